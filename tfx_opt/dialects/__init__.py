@@ -1,0 +1,30 @@
+"""What each op is: operands, traits, effects and verifier. Importing a dialect's module registers it."""
+
+from functools import cache
+from importlib import import_module
+
+MODELLED = frozenset(
+    {"arith", "builtin", "cf", "func", "ml_program", "tensor", "tf", "tf_device", "tf_executor", "tf_type"}
+)
+
+CLOSED = frozenset({"builtin", "cf", "func", "tf_executor", "tf_type"})
+"""The dialects in which an op that we do not know is a mistake."""
+
+PASSED_THROUGH = frozenset(
+    {
+        "affine", "async", "bufferization", "chlo", "complex", "gpu", "index", "linalg", "llvm", "math", "memref",
+        "mhlo", "pdl", "quant", "quantfork", "scf", "sdy", "shape", "sparse_tensor", "stablehlo", "tf_framework",
+        "tf_saved_model", "tfg", "tfl", "tosa", "ub", "vector", "vhlo",
+    }
+)  # fmt: skip
+"""The other dialects that tf-opt registers. Their ops, in generic form, need no flag."""
+
+
+def is_registered(dialect: str) -> bool:
+    return dialect in MODELLED or dialect in PASSED_THROUGH
+
+
+@cache
+def load(dialect: str) -> None:
+    if dialect in MODELLED:
+        import_module(f"{__name__}.{dialect}")

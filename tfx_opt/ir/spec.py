@@ -1,0 +1,148 @@
+"""What each kind of op is, and the registry that loads a dialect when its first op appears."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from tfx_opt.ir.attributes import Attribute
+from tfx_opt.ir.types import Type
+
+if TYPE_CHECKING:
+    from tfx_opt.ir.operation import Operation
+    from tfx_opt.ir.symbols import SymbolTables
+
+# Traits that the core acts on. Dialects may add their own.
+PURE = "Pure"
+RECURSIVE_EFFECTS = "RecursiveMemoryEffects"
+TERMINATOR = "IsTerminator"
+NO_TERMINATOR = "NoTerminator"
+ISOLATED = "IsolatedFromAbove"
+GRAPH_REGIONS = "GraphRegions"
+SYMBOL_TABLE = "SymbolTable"
+SYMBOL = "Symbol"
+CONSTANT = "ConstantLike"
+COMMUTATIVE = "IsCommutative"
+SIZED_OPERANDS = "AttrSizedOperandSegments"
+SIZED_RESULTS = "AttrSizedResultSegments"
+
+OPERAND_SEGMENTS = "operandSegmentSizes"
+RESULT_SEGMENTS = "resultSegmentSizes"
+
+
+class TypeConstraint(NamedTuple):
+    description: str
+    accepts: Callable[[Type], bool]
+
+
+class AttrConstraint(NamedTuple):
+    description: str
+    accepts: Callable[[Attribute], bool]
+
+
+ANY_TYPE = TypeConstraint("any type", lambda _: True)
+
+
+class Effect(NamedTuple):
+    """`resource` is a kind of state, such as "Variable" or "Send"."""
+
+    access: Literal["Read", "Write", "Allocate", "Free"]
+    resource: str
+
+
+class Port(NamedTuple):
+    """A named operand or result, or with `variadic` a run of them."""
+
+    name: str
+    constraint: TypeConstraint = ANY_TYPE
+    variadic: bool = False
+    effects: tuple[Effect, ...] = ()
+
+
+class AttrSpec(NamedTuple):
+    """One of an op's own attributes. One that is required and has a default is filled in."""
+
+    name: str
+    constraint: AttrConstraint
+    optional: bool = False
+    default: Attribute | None = None
+
+
+class RegionSpec(NamedTuple):
+    name: str
+    single_block: bool = True
+    variadic: bool = False
+
+
+class OpSpec:
+    """Everything that holds for all ops of one name. Nothing is known of one that is not `registered`."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        operands: Sequence[Port] = (),
+        results: Sequence[Port] = (),
+        attributes: Sequence[AttrSpec] = (),
+        regions: Sequence[RegionSpec] = (),
+        successors: int | None = 0,
+        traits: Collection[str] = (),
+        effects: Sequence[Effect] = (),
+        parents: Sequence[str] = (),
+        terminator: str | None = None,
+        op_class: type[Operation] | None = None,
+        verify: Callable[[Any], None] | None = None,
+        verify_symbols: Callable[[Any, SymbolTables], None] | None = None,
+        result_name: Callable[[Any], str | None] | None = None,
+        registered: bool = True,
+    ) -> None:
+        self.name = name
+        self.dialect = name.partition(".")[0]
+        self.operands = operands
+        self.results = results
+        self.attributes = {attribute.name: attribute for attribute in attributes}
+        self.regions = regions
+        self.successors = successors
+        self.traits = frozenset(traits)
+        self.effects = effects
+        self.parents = parents
+        self.terminator = terminator
+        self.op_class = op_class
+        self.verify = verify
+        self.verify_symbols = verify_symbols
+        self.result_name = result_name
+        self.registered = registered
+        self.filled_defaults = {
+            attribute.name: attribute.default
+            for attribute in attributes
+            if attribute.default is not None and not attribute.optional
+        }
+
+    def __repr__(self) -> str:
+        return f"<spec of {self.name}>"
+
+
+_specs: dict[str, OpSpec] = {}
+_spec_sources: dict[str, Callable[[str], OpSpec]] = {}
+
+
+def define(name: str, **properties: Any) -> None:
+    """Register an op. The keywords are those of `OpSpec`."""
+    _specs[name] = OpSpec(name, **properties)
+
+
+def define_on_demand(dialect: str, make_spec: Callable[[str], OpSpec]) -> None:
+    """Register a dialect that is too large to define up front."""
+    _spec_sources[dialect] = make_spec
+
+
+def spec_for(name: str) -> OpSpec:
+    if spec := _specs.get(name):
+        return spec
+    dialect = name.partition(".")[0]
+    import_module("tfx_opt.dialects").load(dialect)
+    if name not in _specs:
+        make_spec = _spec_sources.get(dialect)
+        _specs[name] = make_spec(name) if make_spec else OpSpec(name, registered=False)
+    return _specs[name]

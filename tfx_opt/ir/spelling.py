@@ -1,0 +1,65 @@
+"""How types, attributes, locations and strings are written in MLIR's syntax."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+_BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+_ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 32 <= byte < 127 or byte == ord('"')}
+_ESCAPES[ord("\\")] = "\\\\"
+
+
+def to_bytes(text: str) -> bytes:
+    """The bytes that an IR string stands for. MLIR's strings need not be UTF-8."""
+    return text.encode("utf-8", "surrogateescape")
+
+
+def from_bytes(data: bytes) -> str:
+    """The inverse of `to_bytes`; it loses nothing."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def quote(text: str | bytes) -> str:
+    data = to_bytes(text) if isinstance(text, str) else text
+    return f'"{data.decode("latin-1").translate(_ESCAPES)}"'
+
+
+def quote_if_needed(name: str) -> str:
+    return name if _BARE_NAME.fullmatch(name) else quote(name)
+
+
+class Spelled:
+    """Something with a textual form."""
+
+    __slots__ = ("__weakref__",)
+
+    alias_stem: str | None = None
+    """The stem of the `#name` under which the printer hoists this to the top of the file."""
+
+    def spell(self, show: Speller) -> str:
+        """The text of this item. Nested items go through `show`, which may abbreviate them."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return Speller()(self)
+
+
+class Speller:
+    """Spells each distinct item once, under one set of printing options."""
+
+    def __init__(self, hex_above: int | None = 100, elide_above: int | None = None) -> None:
+        self.hex_above = hex_above
+        self.elide_above = elide_above
+        self.resources_used: dict[str, None] = {}
+        self.distinct_numbers: dict[Spelled, int] = {}
+        self._texts: dict[Spelled, str] = {}
+
+    def __call__(self, item: Spelled) -> str:
+        text = self._texts.get(item)
+        if text is None:
+            text = self._texts[item] = item.spell(self)
+        return text
+
+    def join(self, items: Iterable[Spelled]) -> str:
+        return ", ".join([self(item) for item in items])

@@ -1,0 +1,92 @@
+"""SSA values and their uses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final
+
+from tfx_opt.ir.locations import Location
+from tfx_opt.ir.types import Type
+
+if TYPE_CHECKING:
+    from tfx_opt.ir.block import Block
+    from tfx_opt.ir.operation import Operation
+
+Use = tuple["Operation", int]
+"""An op, and the index of one of its operands."""
+
+
+class Edits:
+    """Every method that changes IR raises `count`, which tells the pass manager what is still valid."""
+
+    __slots__ = ("count",)
+
+    def __init__(self) -> None:
+        self.count = 0
+
+
+EDITS = Edits()
+
+
+class Value:
+    """Result number `index` of `op`, or a `BlockArgument`, whose `op` is None."""
+
+    __slots__ = ("type", "op", "index", "_uses")
+
+    def __init__(self, type: Type, op: Operation | None, index: int) -> None:
+        self.type: Final = type
+        self.op = op
+        self.index = index
+        self._uses: dict[Use, None] = {}
+
+    def set_type(self, type: Type) -> None:
+        if type is not self.type:
+            self.type = type  # type: ignore[misc]
+            EDITS.count += 1
+
+    @property
+    def block(self) -> Block | None:
+        """The block that defines this value."""
+        return self.op.block if self.op else None
+
+    @property
+    def uses(self) -> list[Use]:
+        """A snapshot, newest first. That is MLIR's order, and some passes' output depends on it."""
+        return list(reversed(self._uses))
+
+    @property
+    def users(self) -> list[Operation]:
+        """The ops of `uses`, each once."""
+        return list({op: None for op, _ in reversed(self._uses)})
+
+    @property
+    def use_count(self) -> int:
+        return len(self._uses)
+
+    @property
+    def is_used(self) -> bool:
+        return bool(self._uses)
+
+    def defined_by(self, *names: str) -> Operation | None:
+        """The defining op, if it has one of these names."""
+        return self.op if self.op is not None and self.op.name in names else None
+
+    def replace_uses(self, new: Value, where: Callable[[Operation], bool] | None = None) -> None:
+        """Make the users of this value, or those that satisfy `where`, use `new` instead."""
+        for op, index in self.uses:
+            if where is None or where(op):
+                op.set_operand(index, new)
+
+    def __repr__(self) -> str:
+        owner = f"result {self.index} of {self.op.name}" if self.op else f"argument {self.index}"
+        return f"<{owner} : {self.type}>"
+
+
+class BlockArgument(Value):
+    __slots__ = ("block", "location")
+    block: Block
+
+    def __init__(self, type: Type, block: Block, index: int, location: Location) -> None:
+        super().__init__(type, None, index)
+        self.block = block
+        self.location = location

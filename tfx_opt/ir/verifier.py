@@ -1,0 +1,195 @@
+"""Checks that IR is well formed, in one walk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from tfx_opt.ir.block import Block, Region
+from tfx_opt.ir.diagnostics import Diagnostic, DiagnosticError
+from tfx_opt.ir.dominance import dominator_tree, successors_of
+from tfx_opt.ir.operation import Operation
+from tfx_opt.ir.signature import check_regions_and_successors, check_signature
+from tfx_opt.ir.spec import GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SYMBOL, SYMBOL_TABLE, TERMINATOR
+from tfx_opt.ir.symbols import SymbolTables, symbol_name, visibility
+from tfx_opt.ir.value import Value
+
+
+def verify(root: Operation) -> None:
+    """Raise a `DiagnosticError` with the first fault of each function in `root`, which must be isolated."""
+    verifier = _Verifier()
+    verifier.check_isolated(root)
+    if not verifier.errors:
+        verifier.check_symbol_users()
+    if verifier.errors:
+        raise DiagnosticError(*verifier.errors)
+
+
+class _Verifier:
+    def __init__(self) -> None:
+        self.errors: list[Diagnostic] = []
+        self._visible: set[Value] = set()
+        self._good_signatures: set[tuple[object, ...]] = set()
+        self._symbol_users: list[Operation] = []
+
+    def check_isolated(self, op: Operation) -> None:
+        outer, self._visible = self._visible, set()
+        try:
+            self._check_op(op)
+            self._check_regions(op)
+        except DiagnosticError as error:
+            self.errors += error.diagnostics
+        self._visible = outer
+
+    def check_symbol_users(self) -> None:
+        tables = SymbolTables()
+        for op in self._symbol_users:
+            assert op.spec.verify_symbols is not None
+            op.spec.verify_symbols(op, tables)
+
+    def _check_op(self, op: Operation) -> None:
+        spec = op.spec
+        if op.successors and op.next is not None:
+            raise op.plain_error("operation with block successors must terminate its parent block")
+        if spec.registered:
+            # Real graphs repeat a few hundred signatures thousands of times.
+            signature = (
+                spec,
+                id(op.attributes),
+                len(op.operands),
+                *[v.type for v in (*op.operands, *op.results)],
+            )
+            if signature not in self._good_signatures:
+                check_signature(op)
+                self._good_signatures.add(signature)
+            if op.regions or spec.regions or op.successors or spec.successors:
+                check_regions_and_successors(op)
+            if spec.parents and ((parent := op.parent) is None or parent.name not in spec.parents):
+                choice = "to be one of " if len(spec.parents) > 1 else ""
+                raise op.error(f"expects parent op {choice}'{', '.join(spec.parents)}'")
+            if op.next is not None and TERMINATOR in spec.traits:
+                raise op.error("must be the last operation in the parent block")
+            if SYMBOL in spec.traits:
+                _check_symbol(op)
+        if spec.verify is not None:
+            spec.verify(op)
+        if spec.verify_symbols is not None:
+            self._symbol_users.append(op)
+
+    def _check_regions(self, op: Operation) -> None:
+        spec = op.spec
+        for region in op.regions:
+            if len(region.blocks) != 1 or successors_of(region.entry):
+                self._check_branching_region(op, region)
+            else:
+                is_unordered = not spec.registered or GRAPH_REGIONS in spec.traits
+                early = _values_of([region.entry]) if is_unordered else []
+                self._visible.update(early)
+                self._visible.difference_update(self._check_block(op, region.entry), early)
+        if SYMBOL_TABLE in spec.traits:
+            _check_unique_symbols(op)
+
+    def _check_branching_region(self, op: Operation, region: Region) -> None:
+        if not region.blocks:
+            return
+        for block in region.blocks:
+            for target in successors_of(block):
+                if target.region is not region:
+                    raise block.terminator.error("branching to block of a different region")
+                if target is region.entry:
+                    raise op.plain_error("entry block of region may not have predecessors")
+        tree = dominator_tree(region)
+        pending: list[Block | list[Value]] = [region.entry]
+        while pending:
+            item = pending.pop()
+            if isinstance(item, Block):
+                pending += [self._check_block(op, item), *reversed(tree[item])]
+            else:
+                self._visible.difference_update(item)
+        # Anything dominates a block that is never reached.
+        everything = _values_of(region.blocks)
+        self._visible.update(everything)
+        for block in region.blocks:
+            if block not in tree:
+                self._check_block(op, block)
+        self._visible.difference_update(everything)
+
+    def _check_block(self, parent: Operation, block: Block) -> list[Value]:
+        """Check the ops, and return the values that the block made visible."""
+        visible = self._visible
+        defined: list[Value] = list(block.arguments)
+        visible.update(defined)
+        if block.last is None:
+            _check_terminator(parent, block)
+        op = block.first
+        while op is not None:
+            if ISOLATED in op.spec.traits:
+                self.check_isolated(op)
+            else:
+                self._check_op(op)
+                if op.regions:
+                    self._check_regions(op)
+            if not visible.issuperset(op.operands):
+                raise _invisible_operand(op, visible)
+            if op.results:
+                visible.update(op.results)
+                defined += op.results
+            op = op.next
+        if block.last is None or block.last.name != parent.spec.terminator:
+            _check_terminator(parent, block)
+        return defined
+
+
+def _values_of(blocks: Iterable[Block]) -> list[Value]:
+    values: list[Value] = []
+    for block in blocks:
+        values += block.arguments
+        values += [result for op in block.ops for result in op.results]
+    return values
+
+
+def _check_terminator(parent: Operation, block: Block) -> None:
+    spec, last = parent.spec, block.last
+    if (not spec.registered or NO_TERMINATOR in spec.traits) and len(parent.regions[0].blocks) <= 1:
+        return
+    if last is None:
+        if spec.terminator:
+            raise parent.error("expects a non-empty block")
+        raise parent.plain_error("empty block: expect at least a terminator")
+    if last.spec.registered and TERMINATOR not in last.spec.traits:
+        raise last.plain_error(f"block with no terminator, has '{last.name}'")
+    if spec.terminator and last.name != spec.terminator:
+        raise parent.error(f"expects regions to end with '{spec.terminator}', found '{last.name}'").note(
+            parent.location,
+            f"in custom textual format, the absence of terminator implies '{spec.terminator}'",
+        )
+
+
+def _invisible_operand(op: Operation, visible: set[Value]) -> DiagnosticError:
+    index, value = next((i, value) for i, value in enumerate(op.operands) if value not in visible)
+    owner = None if value.block is None else value.block.parent
+    if owner is None:
+        return op.error(f"operand #{index} is the result of an op that was erased")
+    isolated = next((ancestor for ancestor in op.ancestors() if ISOLATED in ancestor.spec.traits), None)
+    if isolated is not None and not isolated.contains(owner):
+        error = op.error("using value defined outside the region")
+        return error.note(isolated.location, "required by region isolation constraints")
+    error = op.plain_error(f"operand #{index} does not dominate this use")
+    return error.note((value.op or owner).location, "operand defined here")
+
+
+def _check_symbol(op: Operation) -> None:
+    if visibility(op) not in ("public", "private", "nested"):
+        raise op.error(
+            f'visibility expected to be one of ["public", "private", "nested"], but got "{visibility(op)}"'
+        )
+    parent = op.parent
+    if symbol_name(op) and parent and parent.spec.registered and SYMBOL_TABLE not in parent.spec.traits:
+        raise op.error("symbol's parent must have the SymbolTable trait")
+
+
+def _check_unique_symbols(table: Operation) -> None:
+    seen: dict[str, Operation] = {}
+    for op in table.body.ops:
+        if (name := symbol_name(op)) is not None and seen.setdefault(name, op) is not op:
+            error = op.plain_error(f"redefinition of symbol named '{name}'")
+            raise error.note(seen[name].location, "see existing symbol definition here")
