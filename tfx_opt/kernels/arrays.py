@@ -1,0 +1,90 @@
+"""Broadcast views, which stand for splats, and the limit on how large an array may be made."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from contextvars import ContextVar
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tfx_opt.kernels.dtypes import DType
+from tfx_opt.kernels.errors import KernelError
+
+Array: TypeAlias = NDArray[Any]
+
+DEFAULT_MAX_ELEMENTS = 1 << 28
+MAX_ELEMENTS = ContextVar("max elements", default=DEFAULT_MAX_ELEMENTS)
+
+
+def check_size(shape: Sequence[int]) -> None:
+    """Call before making an array that can be larger than the operands."""
+    if min(shape, default=0) < 0:
+        raise KernelError(f"cannot make a tensor of shape {list(shape)}")
+    if math.prod(shape) > MAX_ELEMENTS.get():
+        raise KernelError(
+            f"needs a tensor of shape {list(shape)}: the limit is {MAX_ELEMENTS.get()} elements"
+        )
+
+
+def compact(array: Array) -> Array:
+    """A view in which each axis that was broadcast has size one again."""
+    if 0 not in array.strides or not array.size:
+        return array
+    return array[tuple([slice(None if stride else 1) for stride in array.strides])]
+
+
+def is_splat(array: Array) -> bool:
+    """Whether one stored element stands for all."""
+    return compact(array).size == 1
+
+
+def splat(value: ArrayLike, shape: Sequence[int], dtype: DType) -> Array:
+    """An array of any size that takes the memory of one element."""
+    if min(shape, default=0) < 0:
+        raise KernelError(f"cannot make a tensor of shape {list(shape)}")
+    return np.broadcast_to(np.asarray(value, dtype), shape)
+
+
+def zeros(shape: Sequence[int], dtype: DType) -> Array:
+    """A splat of zero, or of the empty string."""
+    return splat(b"" if dtype.hasobject else 0, shape, dtype)
+
+
+def writable(array: Array) -> Array:
+    """A row-major copy that a kernel may change."""
+    check_size(array.shape)
+    return np.array(array, order="C")
+
+
+def convert(array: Array, dtype: DType) -> Array:
+    """`astype`, without expanding a broadcast view."""
+    if array.dtype == dtype:
+        return array
+    stored = compact(array)
+    return array.astype(dtype) if stored is array else np.broadcast_to(stored.astype(dtype), array.shape)
+
+
+def normalize_axis(axis: int, rank: int) -> int:
+    if not -rank <= axis < rank:
+        raise KernelError(f"has axis {axis}, which is not in [{-rank}, {rank})")
+    return axis % rank
+
+
+def check_rank(array: Array, rank: int, role: str) -> None:
+    if array.ndim != rank:
+        raise KernelError(f"needs {role} of rank {rank}, but got shape {list(array.shape)}")
+
+
+def check_shape(array: Array, shape: Sequence[int], role: str) -> None:
+    if array.shape != tuple(shape):
+        raise KernelError(f"needs {role} of shape {list(shape)}, but got shape {list(array.shape)}")
+
+
+def check_indices(indices: Array, size: int) -> None:
+    """Refuse negative indices too, which numpy would count from the end."""
+    if indices.size and (indices.min() < 0 or indices.max() >= size):
+        outside = indices[(indices < 0) | (indices >= size)]
+        raise KernelError(f"has index {outside.flat[0]}, which is not in [0, {size})")

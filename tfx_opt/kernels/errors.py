@@ -1,0 +1,10 @@
+"""The one way in which a kernel fails."""
+
+
+class KernelError(Exception):
+    """An op cannot run on these values. The message reads on from the op's name, as a verifier's does."""
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise KernelError(message)

@@ -1,0 +1,90 @@
+"""How a kernel's annotation for an operand checks and converts the run-time value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Annotated, TypeAlias
+
+import numpy as np
+
+from tfx_opt.kernels.arrays import Array, check_size
+from tfx_opt.kernels.dtypes import Kind, kind_of
+from tfx_opt.kernels.errors import KernelError
+from tfx_opt.kernels.values import RunValue, TensorList, Variable, dereference, type_of
+
+Indices: TypeAlias = Annotated[Array, Kind.INTEGER]
+"""Integers of any width, given to the kernel as int64."""
+Mask: TypeAlias = Annotated[Array, Kind.BOOL]
+AnyArray: TypeAlias = Annotated[Array, Kind.ANY]
+"""A tensor whose dtype is its own affair. Operands annotated `Array` must all have the same one."""
+Ints: TypeAlias = tuple[int, ...]
+"""A vector of integers, such as a shape. A scalar counts as a vector of one."""
+
+
+def _refuse(expected: str, value: RunValue) -> KernelError:
+    return KernelError(f"needs {expected}, but got '{type_of(value)}'")
+
+
+def _tensor(value: RunValue) -> Array:
+    if isinstance(value, np.ndarray) or isinstance(value := dereference(value), np.ndarray):
+        return value
+    raise _refuse("a tensor", value)
+
+
+def _of_kind(value: RunValue, kind: Kind, expected: str) -> Array:
+    array = _tensor(value)
+    if kind_of(array.dtype) is not kind:
+        raise _refuse(expected, array)
+    check_size(array.shape)
+    return array
+
+
+def _indices(value: RunValue) -> Array:
+    return _of_kind(value, Kind.INTEGER, "integer indices").astype(np.int64, copy=False)
+
+
+def _mask(value: RunValue) -> Array:
+    array = _tensor(value)
+    if array.dtype != bool:
+        raise _refuse("booleans", array)
+    return array
+
+
+def _int(value: RunValue) -> int:
+    array = _of_kind(value, Kind.INTEGER, "an integer")
+    if array.size != 1 or array.ndim > 1:
+        raise _refuse("a single integer", array)
+    return int(array.item())
+
+
+def _ints(value: RunValue) -> Ints:
+    array = _of_kind(value, Kind.INTEGER, "a vector of integers")
+    if array.ndim > 1:
+        raise _refuse("a vector of integers", array)
+    return tuple(array.reshape(-1).tolist())
+
+
+def _variable(value: RunValue) -> Variable:
+    if isinstance(value, Variable):
+        return value
+    raise _refuse("a variable", value)
+
+
+def _tensor_list(value: RunValue) -> TensorList:
+    if isinstance(value, TensorList):
+        return value
+    raise _refuse("a tensor list", value)
+
+
+Converter: TypeAlias = Callable[[RunValue], object]
+CONVERTERS: dict[object, Converter] = {
+    Array: _tensor,
+    AnyArray: _tensor,
+    Indices: _indices,
+    Mask: _mask,
+    int: _int,
+    Ints: _ints,
+    Variable: _variable,
+    TensorList: _tensor_list,
+    RunValue: lambda value: value,
+}

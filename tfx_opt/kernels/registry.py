@@ -1,0 +1,79 @@
+"""The `@kernel` decorator, and the loading of an op's family when the op is first needed."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from importlib import import_module
+from typing import NamedTuple, TypeVar, get_args, get_origin
+
+from tfx_opt.kernels.arrays import Array
+from tfx_opt.kernels.catalog import FAMILY_OF
+from tfx_opt.kernels.dtypes import Kind
+from tfx_opt.kernels.errors import KernelError
+from tfx_opt.kernels.operands import CONVERTERS, Converter
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+class Operand(NamedTuple):
+    convert: Converter
+    is_list: bool
+    shares_dtype: bool
+
+
+class Kernel(NamedTuple):
+    function: Callable[..., object]
+    takes: Kind | None
+    keeps_splats: bool
+    is_elementwise: bool
+
+    def signature(self) -> tuple[list[Operand], list[inspect.Parameter]]:
+        """The operands, and the keyword-only parameters."""
+        operands, keywords = [], []
+        for parameter in inspect.signature(self.function, eval_str=True).parameters.values():
+            if parameter.kind is parameter.KEYWORD_ONLY:
+                keywords.append(parameter)
+                continue
+            is_list = get_origin(parameter.annotation) is list
+            annotation = get_args(parameter.annotation)[0] if is_list else parameter.annotation
+            operands.append(Operand(CONVERTERS[annotation], is_list, annotation == Array))
+        return operands, keywords
+
+
+KERNELS: dict[str, Kernel] = {}
+"""The kernels of the families that have been loaded."""
+
+
+def kernel(
+    *names: str, takes: Kind | None = None, keeps_splats: bool = False, elementwise: bool = False
+) -> Callable[[Function], Function]:
+    """Make a function the kernel of the ops `names`, which `catalog` must list under its family.
+
+    Positional parameters are operands, converted as their annotations say (see `operands`); a `list` of
+    those is variadic. Keyword-only parameters are attributes, or one of `state`, `result_dtype` and
+    `result_types`. Several results are returned as a tuple or a list. Each is rounded to its declared dtype.
+
+    A kernel that does arithmetic says which dtypes it `takes`, and is given narrow floats as float32.
+    One that `keeps_splats` never expands an operand, so it may be given splats of any size.
+    An `elementwise` one is given only the stored elements of broadcast views.
+    """
+
+    def register(function: Function) -> Function:
+        for name in names:
+            KERNELS[name] = Kernel(function, takes, keeps_splats or elementwise, elementwise)
+        return function
+
+    return register
+
+
+def elementwise(*names: str, takes: Kind | None = None) -> Callable[[Function], Function]:
+    return kernel(*names, takes=takes, elementwise=True)
+
+
+def kernel_for(name: str) -> Kernel:
+    if name not in KERNELS:
+        if name not in FAMILY_OF:
+            raise KernelError("has no kernel")
+        import_module(f"tfx_opt.kernels.ops.{FAMILY_OF[name]}")
+    return KERNELS[name]
