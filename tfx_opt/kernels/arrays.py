@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tfx_opt.kernels.dtypes import DType
+from tfx_opt.kernels.dtypes import DType, is_narrow_float
 from tfx_opt.kernels.errors import KernelError
 
 Array: TypeAlias = NDArray[Any]
@@ -88,3 +88,13 @@ def check_indices(indices: Array, size: int) -> None:
     if indices.size and (indices.min() < 0 or indices.max() >= size):
         outside = indices[(indices < 0) | (indices >= size)]
         raise KernelError(f"has index {outside.flat[0]}, which is not in [0, {size})")
+
+
+def widen(array: Array) -> Array:
+    """Narrow floats as float32, in which arithmetic on them is done."""
+    return convert(array, np.dtype(np.float32)) if is_narrow_float(array.dtype) else array
+
+
+def check_scalars(*arrays: Array) -> None:
+    for array in arrays:
+        check_rank(array, 0, "an operand")

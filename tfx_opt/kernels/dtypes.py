@@ -88,3 +88,12 @@ def kind_of(dtype: DType) -> Kind:
 def is_narrow_float(dtype: DType) -> bool:
     """Whether arithmetic on it is done in float32 and then rounded."""
     return dtype.itemsize < 4 and kind_of(dtype) is Kind.FLOAT
+
+
+@cache
+def finite_range(dtype: DType) -> tuple[float, float]:
+    """The lowest and the highest finite value of a real dtype."""
+    library = np if dtype.type.__module__ == "numpy" else import_module("ml_dtypes")
+    if kind_of(dtype) is Kind.INTEGER:
+        return library.iinfo(dtype).min, library.iinfo(dtype).max
+    return float(library.finfo(dtype).min), float(library.finfo(dtype).max)

@@ -22,16 +22,16 @@ from tfx_opt.ir import (
     Type,
     TypeAttr,
 )
-from tfx_opt.kernels.arrays import MAX_ELEMENTS, Array, check_size, compact, convert
+from tfx_opt.ir.locations import NameLoc
+from tfx_opt.kernels.arrays import MAX_ELEMENTS, Array, check_size, compact, convert, widen
 from tfx_opt.kernels.constants import to_array
-from tfx_opt.kernels.dtypes import dtype_of, element_type_of, is_narrow_float, kind_of
+from tfx_opt.kernels.dtypes import dtype_of, element_type_of, kind_of
 from tfx_opt.kernels.errors import KernelError
 from tfx_opt.kernels.registry import Kernel, Operand, kernel_for
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import RunValue, TensorList, Variable, dereference, has_type, type_of
 
 _NUMPY_ERRORS = (ValueError, TypeError, LookupError, ArithmeticError, MemoryError)
-_FLOAT32 = np.dtype(np.float32)
 _signature_of = cache(Kernel.signature)
 
 
@@ -59,6 +59,8 @@ class BoundKernel:
             name = keyword.name
             if name == "state":
                 self._needs_state = True
+            elif name == "node_name":
+                self._keywords[name] = _node_name(op)
             elif name == "result_types":
                 self._keywords[name] = self._result_types
             elif name == "result_dtype" and op.results:
@@ -116,7 +118,7 @@ class BoundKernel:
             return array
         if kind_of(array.dtype) not in self._kernel.takes:
             raise KernelError(f"does not take elements of type '{element_type_of(array.dtype)}'")
-        return convert(array, _FLOAT32) if is_narrow_float(array.dtype) else array
+        return widen(array)
 
     def _run_elementwise(self, tensors: list[Array], keywords: dict[str, object]) -> Array:
         shape = _broadcast_shape(tensors)
@@ -138,6 +140,12 @@ def _assign_operands(operands: list[Operand], count: int) -> list[tuple[Operand,
         slots.append((operand, slice(start, stop)))
         start = stop
     return slots
+
+
+def _node_name(op: Operation) -> str:
+    """The name of the graph node that the op came from, or else its place in the input."""
+    names = [part.name for part in op.location.walk() if isinstance(part, NameLoc)]
+    return next((name for name in names if not name.endswith(":")), str(op.origin or op.location))
 
 
 def _python_value(attribute: Attribute) -> object:

@@ -27,18 +27,25 @@ class Kernel(NamedTuple):
     takes: Kind | None
     keeps_splats: bool
     is_elementwise: bool
+    passes_to: Callable[..., object] | None
 
     def signature(self) -> tuple[list[Operand], list[inspect.Parameter]]:
         """The operands, and the keyword-only parameters."""
-        operands, keywords = [], []
-        for parameter in inspect.signature(self.function, eval_str=True).parameters.values():
-            if parameter.kind is parameter.KEYWORD_ONLY:
-                keywords.append(parameter)
-                continue
-            is_list = get_origin(parameter.annotation) is list
-            annotation = get_args(parameter.annotation)[0] if is_list else parameter.annotation
-            operands.append(Operand(CONVERTERS[annotation], is_list, annotation == Array))
-        return operands, keywords
+        parameters = _parameters(self.function)
+        operands = [_operand(p.annotation) for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
+        if self.passes_to:
+            parameters += _parameters(self.passes_to)
+        return operands, [p for p in parameters if p.kind is p.KEYWORD_ONLY]
+
+
+def _parameters(function: Callable[..., object]) -> list[inspect.Parameter]:
+    return list(inspect.signature(function, eval_str=True).parameters.values())
+
+
+def _operand(annotation: object) -> Operand:
+    is_list = get_origin(annotation) is list
+    single = get_args(annotation)[0] if is_list else annotation
+    return Operand(CONVERTERS[single], is_list, single == Array)
 
 
 KERNELS: dict[str, Kernel] = {}
@@ -46,22 +53,27 @@ KERNELS: dict[str, Kernel] = {}
 
 
 def kernel(
-    *names: str, takes: Kind | None = None, keeps_splats: bool = False, elementwise: bool = False
+    *names: str,
+    takes: Kind | None = None,
+    keeps_splats: bool = False,
+    elementwise: bool = False,
+    passes_to: Callable[..., object] | None = None,
 ) -> Callable[[Function], Function]:
     """Make a function the kernel of the ops `names`, which `catalog` must list under its family.
 
     Positional parameters are operands, converted as their annotations say (see `operands`); a `list` of
-    those is variadic. Keyword-only parameters are attributes, or one of `state`, `result_dtype` and
-    `result_types`. Several results are returned as a tuple or a list. Each is rounded to its declared dtype.
+    those is variadic. Keyword-only parameters are attributes, or one of `state`, `node_name`,
+    `result_dtype` and `result_types`. Several results are a tuple or a list. Each is rounded to its type.
 
     A kernel that does arithmetic says which dtypes it `takes`, and is given narrow floats as float32.
     One that `keeps_splats` never expands an operand, so it may be given splats of any size.
     An `elementwise` one is given only the stored elements of broadcast views.
+    Kernels that share attributes take them as `**keywords`, and name the function that each `passes_to`.
     """
 
     def register(function: Function) -> Function:
         for name in names:
-            KERNELS[name] = Kernel(function, takes, keeps_splats or elementwise, elementwise)
+            KERNELS[name] = Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to)
         return function
 
     return register

@@ -28,10 +28,12 @@ class Variable:
             raise KernelError(f"reads the uninitialized variable '{self.name}'")
         return self.value
 
-    def read_tensor(self) -> Array:
+    def read_tensor(self, dtype: DType | None = None) -> Array:
         value = self.read()
         if isinstance(value, TensorList):
             raise KernelError(f"needs a tensor, but the variable '{self.name}' holds a tensor list")
+        if dtype is not None and value.dtype != dtype:
+            raise KernelError(f"needs {dtype} elements, but the variable '{self.name}' holds {value.dtype}")
         return value
 
 
@@ -40,7 +42,8 @@ class TensorList:
     """A variant that holds tensors. An item that was never set is None, and reads as zeros."""
 
     items: tuple[Array | None, ...]
-    dtype: DType
+    dtype: DType | None
+    """None for a list that has held nothing yet, and whose type does not say what it will."""
     element_shape: Shape | None = None
     max_size: int = -1
 

@@ -1,8 +1,13 @@
-"""Ops that hand on a value."""
+"""Ops that hand on a value, at most checking it."""
 
-from tfx_opt.kernels.arrays import Array
+import numpy as np
+
+from tfx_opt.ir.types import DYNAMIC, Shape, shapes_are_compatible, spell_shape
+from tfx_opt.kernels.arrays import Array, compact, widen, zeros
+from tfx_opt.kernels.dtypes import DType
+from tfx_opt.kernels.errors import require
 from tfx_opt.kernels.registry import kernel
-from tfx_opt.kernels.values import RunValue
+from tfx_opt.kernels.values import RunValue, type_of
 
 
 @kernel("tf.Const", "tf.HostConst", "arith.constant")
@@ -10,6 +15,41 @@ def constant(*, value: Array) -> Array:
     return value
 
 
-@kernel("tf.Identity", keeps_splats=True)
+@kernel(
+    "tf.Identity", "tf.RefIdentity", "tf.StopGradient", "tf.PreventGradient", "tf.Snapshot", "tf.DeepCopy",
+    "tf.GuaranteeConst", "tf.PlaceholderWithDefault", "tf.DebugIdentity", "tf.DebugIdentityV2",
+    "tf.DebugGradientIdentity", "tf._EagerConst", "tf.XlaSharding", "tf.XlaClusterOutput", keeps_splats=True,
+)  # fmt: skip
 def identity(x: RunValue) -> RunValue:
+    return x
+
+
+@kernel("tf.IdentityN", "tf.XlaOptimizationBarrier", "tf._ListToArray", "tf._ArrayToList", keeps_splats=True)
+def identity_n(values: list[RunValue]) -> list[RunValue]:
+    return values
+
+
+@kernel("tf.NoOp")
+def no_op() -> None:
+    pass
+
+
+@kernel("tf.FakeParam")
+def fake_parameter(*, shape: Shape | None, result_dtype: DType) -> Array:
+    """Stands for a value of the branch that was not taken, and is never read."""
+    return zeros([0 if size == DYNAMIC else size for size in shape or ()], result_dtype)
+
+
+@kernel("tf.EnsureShape", keeps_splats=True)
+def ensure_shape(x: RunValue, *, shape: Shape | None) -> RunValue:
+    actual = type_of(x)
+    require(
+        shapes_are_compatible(actual.shape, shape), f"expects shape {spell_shape(shape)}, but got '{actual}'"
+    )
+    return x
+
+
+@kernel("tf.CheckNumerics", "tf.CheckNumericsV2", keeps_splats=True)
+def check_numerics(x: Array, *, message: str) -> Array:
+    require(np.isfinite(widen(compact(x))).all(), f"found a NaN or an infinity: {message}")
     return x

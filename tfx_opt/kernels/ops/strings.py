@@ -1,0 +1,84 @@
+"""Formatting, joining and printing strings, and assertions."""
+
+import numpy as np
+
+from tfx_opt.ir.spelling import from_bytes, to_bytes
+from tfx_opt.kernels.arrays import Array, check_scalars, check_size, widen
+from tfx_opt.kernels.dtypes import Kind, kind_of
+from tfx_opt.kernels.errors import KernelError, require
+from tfx_opt.kernels.operands import AnyArray, Mask
+from tfx_opt.kernels.registry import elementwise, kernel
+from tfx_opt.kernels.state import RunState
+
+
+def _spell_float(number: Array) -> str:
+    """Six digits, or fifteen for a double, unless it takes all of them to give the same number back."""
+    few, all_digits = (15, 17) if number.itemsize == 8 else (6, 9)
+    short = f"{number.item():.{few}g}"
+    return short if number.dtype.type(short) == number else f"{number.item():.{all_digits}g}"
+
+
+def _spell_scalar(x: Array, is_quoted: bool) -> str:
+    kind = kind_of(x.dtype)
+    if kind is Kind.STRING:
+        return f'"{from_bytes(x.item())}"' if is_quoted else from_bytes(x.item())
+    if kind is Kind.COMPLEX:
+        return f"({_spell_float(x.real)},{_spell_float(x.imag)})"
+    return _spell_float(widen(x)) if kind is Kind.FLOAT else str(int(x))
+
+
+def _summarize(x: Array, edge: int, depth: int = 0) -> str:
+    """Nested brackets, with `edge` entries at either end of each axis, or all if it is negative."""
+    if not x.ndim:
+        return _spell_scalar(x, is_quoted=depth > 0)
+    check_size(x.shape[:1])
+    is_cut = 0 <= 2 * edge < len(x)
+    shown = [*range(edge), *range(len(x) - edge, len(x))] if is_cut else range(len(x))
+    parts = [_summarize(x[index, ...], edge, depth + 1) for index in shown]
+    if is_cut:
+        parts.insert(edge, "...")
+    separator = " " if x.ndim == 1 else "\n" * (x.ndim - 1) + " " * (depth + 1)
+    return f"[{separator.join(parts)}]"
+
+
+@kernel("tf.StringFormat")
+def format_string(
+    values: list[AnyArray], *, template: str = "%s", placeholder: str = "%s", summarize: int = 3
+) -> bytes:
+    first, *pieces = template.split(placeholder)
+    require(len(pieces) == len(values), f"has {len(pieces)} placeholders for {len(values)} operands")
+    return to_bytes(first + "".join([_summarize(x, summarize) + piece for x, piece in zip(values, pieces)]))
+
+
+@kernel("tf.StringJoin", takes=Kind.STRING)
+def join(values: list[Array], *, separator: str = "") -> Array:
+    require(len({x.shape for x in values if x.ndim}) <= 1, "needs scalars or operands of one shape")
+    joint = to_bytes(separator)
+    return np.frompyfunc(lambda *parts: joint.join(parts), len(values), 1)(*values)
+
+
+@elementwise("tf.StringStrip", takes=Kind.STRING)
+def strip(x: Array) -> Array:
+    return np.asarray(np.frompyfunc(bytes.strip, 1, 1)(x), object)
+
+
+@kernel("tf.PrintV2", takes=Kind.STRING)
+def print_text(text: Array, *, end: str = "\n", state: RunState) -> None:
+    """Whatever the op's `output_stream` names, the text goes to the run's state."""
+    check_scalars(text)
+    state.printed.append(from_bytes(text.item()) + end)
+
+
+@kernel("tf.Print")
+def print_and_forward(
+    x: Array, values: list[AnyArray], *, message: str = "", summarize: int = 3, state: RunState
+) -> Array:
+    state.printed.append(message + "".join([_summarize(value, summarize) for value in values]) + "\n")
+    return x
+
+
+@kernel("tf.Assert")
+def check(condition: Mask, values: list[AnyArray], *, summarize: int = 3) -> None:
+    check_scalars(condition)
+    if not condition:
+        raise KernelError(" ".join(["failed:", *[_summarize(x, summarize) for x in values]]))
