@@ -77,11 +77,11 @@ QUANTIZED = tuple(TFType(name) for name in ("qint8", "qint16", "qint32", "quint8
 _REFERENTS_BY_STEM: dict[str, Type] = {
     "f32": F32, "f64": F64, "half": F16, "bfloat16": BF16, "bool": I1,
     "complex64": COMPLEX64, "complex128": COMPLEX128,
-    **{f"int{width}": IntegerType(width) for width in (2, 4, 8, 16, 32, 64)},
-    **{f"uint{width}": IntegerType(width, "ui") for width in (2, 4, 8, 16, 32, 64)},
+    **{f"int{width}": IntegerType(width) for width in (4, 8, 16, 32, 64)},
+    **{f"uint{width}": IntegerType(width, "ui") for width in (4, 8, 16, 32, 64)},
     **{
         f"float{name.lower()}": FloatType(f"f{name}")
-        for name in ("8E4M3FN", "8E5M2", "8E4M3FNUZ", "8E4M3B11FNUZ", "8E5M2FNUZ", "4E2M1FN")
+        for name in ("8E4M3FN", "8E5M2", "8E4M3FNUZ", "8E4M3B11FNUZ", "8E5M2FNUZ")
     },
     **{type.name: type for type in (STRING, RESOURCE, VARIANT, *QUANTIZED)},
 }  # fmt: skip
@@ -235,10 +235,6 @@ def are_broadcast_compatible(left: Type, right: Type) -> bool:
         if not (isinstance(left.element, VariantType) and isinstance(right.element, VariantType)):
             return False
         ours, theirs = left.element.subtypes, right.element.subtypes
-        if (
-            ours
-            and theirs
-            and (len(ours) != len(theirs) or not all(map(are_broadcast_compatible, ours, theirs)))
-        ):
+        if ours and theirs and (len(ours) != len(theirs) or not all(map(are_broadcast_compatible, ours, theirs))):
             return False
     return left.shape is None or right.shape is None or broadcast_shapes(left.shape, right.shape) is not None

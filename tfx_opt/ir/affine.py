@@ -75,11 +75,7 @@ def _belongs_on_the_right(left: Expression, right: Expression) -> bool:
 
 
 def _split_constant(expression: Expression, operator: str) -> tuple[Expression, int | None]:
-    if (
-        isinstance(expression, Binary)
-        and expression.operator == operator
-        and isinstance(expression.right, int)
-    ):
+    if isinstance(expression, Binary) and expression.operator == operator and isinstance(expression.right, int):
         return expression.left, expression.right
     return expression, None
 
@@ -133,15 +129,11 @@ class AffineSetAttr(Attribute):
     __slots__ = ("dimensions", "symbols", "constraints")
     alias_stem = "set"
 
-    def __init__(
-        self, dimensions: int, symbols: int, constraints: tuple[tuple[Expression, str], ...]
-    ) -> None:
+    def __init__(self, dimensions: int, symbols: int, constraints: tuple[tuple[Expression, str], ...]) -> None:
         self.dimensions = dimensions
         self.symbols = symbols
         self.constraints = constraints
 
     def spell(self, show: Speller) -> str:
-        constraints = ", ".join(
-            f"{_spell(expression)} {relation} 0" for expression, relation in self.constraints
-        )
+        constraints = ", ".join(f"{_spell(expression)} {relation} 0" for expression, relation in self.constraints)
         return f"affine_set<{_spell_variables(self.dimensions, self.symbols)} : ({constraints})>"

@@ -229,7 +229,8 @@ class OpaqueAttr(Attribute):
 UNIT = UnitAttr()
 TRUE, FALSE = IntegerAttr(1, I1), IntegerAttr(0, I1)
 
-AttributeLike: TypeAlias = "Attribute | Type | bool | int | float | str | bytes | Sequence[AttributeLike] | Mapping[str, AttributeLike]"
+_Plain = Attribute | Type | bool | int | float | str | bytes
+AttributeLike: TypeAlias = "_Plain | Sequence[AttributeLike] | Mapping[str, AttributeLike]"
 
 
 def to_attribute(value: AttributeLike) -> Attribute:

@@ -116,8 +116,9 @@ class Block:
         self.region.insert(rest, after=self)
         moving: Operation | None = op
         while moving is not None:
-            moving, current = moving.next, moving
-            rest.append(current)
+            following = moving.next
+            rest.append(moving)
+            moving = following
         return rest
 
     def erase(self) -> None:
@@ -179,9 +180,7 @@ class Region:
         if block.region is not None:
             block.region.blocks.remove(block)
         is_last = after is None or after is self.blocks[-1]
-        self.blocks.insert(
-            len(self.blocks) if after is None or is_last else self.blocks.index(after) + 1, block
-        )
+        self.blocks.insert(len(self.blocks) if after is None or is_last else self.blocks.index(after) + 1, block)
         block.region = self
         EDITS.count += 1
 

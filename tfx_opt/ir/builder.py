@@ -16,9 +16,7 @@ from tfx_opt.ir.value import Value
 class Builder:
     """Inserts into `block` in front of `anchor`, or at the end. New ops get `location`."""
 
-    def __init__(
-        self, block: Block, anchor: Operation | None = None, location: Location = UNKNOWN_LOC
-    ) -> None:
+    def __init__(self, block: Block, anchor: Operation | None = None, location: Location = UNKNOWN_LOC) -> None:
         self.block = block
         self.anchor = anchor
         self.location = location

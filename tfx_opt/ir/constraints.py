@@ -45,9 +45,7 @@ def at_least(integer: AttrConstraint, minimum: int) -> AttrConstraint:
 
 
 def array_of(element: AttrConstraint, description: str) -> AttrConstraint:
-    return AttrConstraint(
-        description, lambda value: isinstance(value, ArrayAttr) and all(map(element.accepts, value))
-    )
+    return AttrConstraint(description, lambda value: isinstance(value, ArrayAttr) and all(map(element.accepts, value)))
 
 
 def dense_array_of(element: IntegerType) -> AttrConstraint:
@@ -74,8 +72,6 @@ FLAT_SYMBOL_ATTR = AttrConstraint(
 BOOL_ATTR = integer_of(I1, "bool attribute")
 I32_ATTR = integer_of(I32, "32-bit signless integer attribute")
 I64_ATTR = integer_of(I64, "64-bit signless integer attribute")
-F32_ATTR = AttrConstraint(
-    "32-bit float attribute", lambda value: isinstance(value, FloatAttr) and value.type is F32
-)
+F32_ATTR = AttrConstraint("32-bit float attribute", lambda value: isinstance(value, FloatAttr) and value.type is F32)
 DICT_ARRAY_ATTR = array_of(DICT_ATTR, "Array of dictionary attributes")
 SEGMENT_SIZES_ATTR = dense_array_of(I32)

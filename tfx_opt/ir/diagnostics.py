@@ -17,9 +17,7 @@ Severity = Literal["error", "warning", "remark", "note"]
 
 
 class Diagnostic:
-    def __init__(
-        self, severity: Severity, location: Location, message: str, op: Operation | None = None
-    ) -> None:
+    def __init__(self, severity: Severity, location: Location, message: str, op: Operation | None = None) -> None:
         self.severity = severity
         self.location = location
         self.message = message
@@ -27,6 +25,8 @@ class Diagnostic:
         self.notes: list[Diagnostic] = []
         self.hints: list[str] = []
         """Advice for people. Unlike notes, `--verify-diagnostics` does not see it."""
+        self.is_advice = False
+        """Whether the whole diagnostic is such advice, which tf-opt would not give."""
 
     @property
     def position(self) -> FileLoc | None:

@@ -217,9 +217,7 @@ class Operation(AttributeAccess):
     def walk(self, kind: type[Op], *, post_order: bool = False) -> Iterator[Op]: ...
     @overload
     def walk(self, kind: str | None = None, *, post_order: bool = False) -> Iterator[Operation]: ...
-    def walk(
-        self, kind: type[Operation] | str | None = None, *, post_order: bool = False
-    ) -> Iterator[Operation]:
+    def walk(self, kind: type[Operation] | str | None = None, *, post_order: bool = False) -> Iterator[Operation]:
         """This op and all inside it, or those with a class or name.
 
         The IR may be edited meanwhile: erased ops are skipped, and new ones are not visited.
@@ -297,6 +295,12 @@ class Operation(AttributeAccess):
 
     def warn(self, message: str) -> None:
         emit(Diagnostic("warning", self.location, message, self))
+
+    def advise(self, message: str) -> None:
+        """A warning that tf-opt does not give, such as why a pass skipped this op. Tests of diagnostics ignore it."""
+        diagnostic = Diagnostic("warning", self.location, message, self)
+        diagnostic.is_advice = True
+        emit(diagnostic)
 
     def remark(self, message: str) -> None:
         emit(Diagnostic("remark", self.location, message, self))

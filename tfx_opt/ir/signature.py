@@ -23,9 +23,7 @@ def check_signature(op: Operation) -> None:
             raise op.error(f"requires attribute '{name}'")
     for name, declared in spec.attributes.items():
         if name in op.attributes and not declared.constraint.accepts(op.attributes[name]):
-            raise op.error(
-                f"attribute '{name}' failed to satisfy constraint: {declared.constraint.description}"
-            )
+            raise op.error(f"attribute '{name}' failed to satisfy constraint: {declared.constraint.description}")
     _check_types(op, "operand", spec.operands, op.operand_groups(), len(op.operands))
     _check_types(op, "result", spec.results, op.result_groups(), len(op.results))
 
@@ -39,9 +37,7 @@ def check_regions_and_successors(op: Operation) -> None:
         raise op.error(_requires(len(declared), "region", len(op.regions)))
     for index, (region, expected) in enumerate(zip(op.regions, declared)):
         if expected.single_block and len(region.blocks) != 1:
-            raise op.error(
-                f"region #{index} ('{expected.name}') failed to verify constraint: region with 1 blocks"
-            )
+            raise op.error(f"region #{index} ('{expected.name}') failed to verify constraint: region with 1 blocks")
     if spec.successors is not None and len(op.successors) != spec.successors:
         raise op.error(f"requires {spec.successors} successors but found {len(op.successors)}")
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 # Traits that the core acts on. Dialects may add their own.
 PURE = "Pure"
-RECURSIVE_EFFECTS = "RecursiveMemoryEffects"
 TERMINATOR = "IsTerminator"
 NO_TERMINATOR = "NoTerminator"
 ISOLATED = "IsolatedFromAbove"

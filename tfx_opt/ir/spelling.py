@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 _BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+_LONGEST_KEPT = 1 << 16  # Keeping the text of weights would double the memory that printing takes.
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 32 <= byte < 127 or byte == ord('"')}
 _ESCAPES[ord("\\")] = "\\\\"
 
@@ -58,8 +59,14 @@ class Speller:
     def __call__(self, item: Spelled) -> str:
         text = self._texts.get(item)
         if text is None:
-            text = self._texts[item] = item.spell(self)
+            text = item.spell(self)
+            if len(text) < _LONGEST_KEPT:
+                self._texts[item] = text
         return text
+
+    def late(self, item: Spelled) -> str:
+        """For the location after an op, whose alias may be defined at the end of the file."""
+        return self(item)
 
     def join(self, items: Iterable[Spelled]) -> str:
         return ", ".join([self(item) for item in items])

@@ -180,9 +180,7 @@ class VectorType(ShapedType):
         self.scalable_axes = scalable_axes
 
     def spell(self, show: Speller) -> str:
-        sizes = [
-            f"[{n}]x" if axis in self.scalable_axes else f"{n}x" for axis, n in enumerate(self.shape or ())
-        ]
+        sizes = [f"[{n}]x" if axis in self.scalable_axes else f"{n}x" for axis, n in enumerate(self.shape or ())]
         return f"vector<{''.join(sizes)}{show(self.element)}>"
 
 

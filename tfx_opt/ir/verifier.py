@@ -18,10 +18,18 @@ def verify(root: Operation) -> None:
     """Raise a `DiagnosticError` with the first fault of each function in `root`, which must be isolated."""
     verifier = _Verifier()
     verifier.check_isolated(root)
-    if not verifier.errors:
-        verifier.check_symbol_users()
     if verifier.errors:
         raise DiagnosticError(*verifier.errors)
+    if root.block is None:  # Inside a module, others may be halfway through the same change.
+        verify_symbol_users(verifier.symbol_users)
+
+
+def verify_symbol_users(ops: Iterable[Operation]) -> None:
+    """Check ops, such as calls, against the symbols that they name."""
+    tables = SymbolTables()
+    for op in ops:
+        if op.spec.verify_symbols is not None:
+            op.spec.verify_symbols(op, tables)
 
 
 class _Verifier:
@@ -29,7 +37,7 @@ class _Verifier:
         self.errors: list[Diagnostic] = []
         self._visible: set[Value] = set()
         self._good_signatures: set[tuple[object, ...]] = set()
-        self._symbol_users: list[Operation] = []
+        self.symbol_users: list[Operation] = []
 
     def check_isolated(self, op: Operation) -> None:
         outer, self._visible = self._visible, set()
@@ -39,12 +47,6 @@ class _Verifier:
         except DiagnosticError as error:
             self.errors += error.diagnostics
         self._visible = outer
-
-    def check_symbol_users(self) -> None:
-        tables = SymbolTables()
-        for op in self._symbol_users:
-            assert op.spec.verify_symbols is not None
-            op.spec.verify_symbols(op, tables)
 
     def _check_op(self, op: Operation) -> None:
         spec = op.spec
@@ -73,7 +75,7 @@ class _Verifier:
         if spec.verify is not None:
             spec.verify(op)
         if spec.verify_symbols is not None:
-            self._symbol_users.append(op)
+            self.symbol_users.append(op)
 
     def _check_regions(self, op: Operation) -> None:
         spec = op.spec
@@ -179,9 +181,7 @@ def _invisible_operand(op: Operation, visible: set[Value]) -> DiagnosticError:
 
 def _check_symbol(op: Operation) -> None:
     if visibility(op) not in ("public", "private", "nested"):
-        raise op.error(
-            f'visibility expected to be one of ["public", "private", "nested"], but got "{visibility(op)}"'
-        )
+        raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got "{visibility(op)}"')
     parent = op.parent
     if symbol_name(op) and parent and parent.spec.registered and SYMBOL_TABLE not in parent.spec.traits:
         raise op.error("symbol's parent must have the SymbolTable trait")

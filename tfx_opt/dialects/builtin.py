@@ -1,0 +1,66 @@
+"""The module, and the cast that stands in for a conversion."""
+
+from __future__ import annotations
+
+from tfx_opt.ir import Block, Operation, Region
+from tfx_opt.ir.constraints import STRING_ATTR
+from tfx_opt.ir.spec import (
+    GRAPH_REGIONS,
+    ISOLATED,
+    NO_TERMINATOR,
+    PURE,
+    SYMBOL,
+    SYMBOL_TABLE,
+    AttrSpec,
+    Port,
+    RegionSpec,
+    define,
+)
+
+Metadata = dict[str, dict[str, dict[str, str]]]
+"""A file's `{-# ... #-}` block: section, then owner, then key, to the value as it was written."""
+
+
+class Module(Operation):
+    __slots__ = ("_metadata",)
+    _metadata: Metadata
+
+    @staticmethod
+    def empty() -> Module:
+        return Module.create("builtin.module", regions=[Region(Block())])
+
+    @property
+    def metadata(self) -> Metadata:
+        if not hasattr(self, "_metadata"):
+            self._metadata = {}
+        return self._metadata
+
+
+def _verify_module(module: Module) -> None:
+    if module.body.arguments:
+        raise module.error("region should have no arguments")
+    for name in module.attributes:
+        if "." not in name and name not in module.spec.attributes:
+            raise module.error(f"can only contain attributes with dialect-prefixed names, found: '{name}'")
+
+
+def _verify_cast(cast: Operation) -> None:
+    if not cast.results:
+        raise cast.error("expected at least one result for cast operation")
+
+
+define(
+    "builtin.module",
+    op_class=Module,
+    attributes=[AttrSpec(name, STRING_ATTR, optional=True) for name in ("sym_name", "sym_visibility")],
+    regions=[RegionSpec("bodyRegion")],
+    traits=[ISOLATED, SYMBOL, SYMBOL_TABLE, GRAPH_REGIONS, NO_TERMINATOR],
+    verify=_verify_module,
+)
+define(
+    "builtin.unrealized_conversion_cast",
+    operands=[Port("inputs", variadic=True)],
+    results=[Port("outputs", variadic=True)],
+    traits=[PURE],
+    verify=_verify_cast,
+)

@@ -1,0 +1,280 @@
+"""Functions, calls and returns."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from tfx_opt.ir import (
+    UNKNOWN_LOC,
+    Attribute,
+    AttributeLike,
+    Block,
+    BlockArgument,
+    DictAttr,
+    FunctionType,
+    Location,
+    Operation,
+    Region,
+    SymbolTables,
+    Type,
+    TypeAttr,
+)
+from tfx_opt.ir.attribute_access import NO_ATTRIBUTES
+from tfx_opt.ir.constraints import DICT_ARRAY_ATTR, FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR
+from tfx_opt.ir.spec import (
+    CONSTANT,
+    ISOLATED,
+    PURE,
+    SYMBOL,
+    TERMINATOR,
+    AttrConstraint,
+    AttrSpec,
+    Port,
+    RegionSpec,
+    TypeConstraint,
+    define,
+)
+from tfx_opt.ir.symbols import visibility
+
+
+class FunctionLike(Operation):
+    """A named region with a signature. Its arguments' and results' attributes are read and set all at once."""
+
+    __slots__ = ()
+
+    @property
+    def symbol(self) -> str:
+        return self.get_str("sym_name") or ""
+
+    @property
+    def is_public(self) -> bool:
+        return visibility(self) == "public"
+
+    @property
+    def is_declaration(self) -> bool:
+        return not self.regions[0].blocks
+
+    @property
+    def arguments(self) -> Sequence[BlockArgument]:
+        return () if self.is_declaration else self.body.arguments
+
+    @property
+    def returns(self) -> list[Operation]:
+        ends = [block.last for block in self.regions[0].blocks]
+        return [end for end in ends if end is not None and end.name == f"{self.spec.dialect}.return"]
+
+    @property
+    def type(self) -> FunctionType:
+        attribute = self.attributes["function_type"]
+        assert isinstance(attribute, TypeAttr) and isinstance(attribute.value, FunctionType)
+        return attribute.value
+
+    def set_type(self, inputs: Iterable[Type], results: Iterable[Type]) -> None:
+        """Set the signature. Attributes of arguments and results that it adds are empty."""
+        arguments, outputs = self.argument_attrs(), self.result_attrs()
+        self.set_attr("function_type", FunctionType(tuple(inputs), tuple(results)))
+        self.set_argument_attrs(arguments)
+        self.set_result_attrs(outputs)
+
+    def update_type(self) -> None:
+        """Take the signature from the entry block's arguments and the first return."""
+        returns = self.returns
+        self.set_type(self.body.argument_types, returns[0].operand_types if returns else self.type.results)
+
+    def argument_attrs(self) -> list[dict[str, Attribute]]:
+        return self._get_dicts("arg_attrs", len(self.type.inputs))
+
+    def result_attrs(self) -> list[dict[str, Attribute]]:
+        return self._get_dicts("res_attrs", len(self.type.results))
+
+    def set_argument_attrs(self, dicts: Sequence[Mapping[str, AttributeLike]]) -> None:
+        self._set_dicts("arg_attrs", dicts, len(self.type.inputs))
+
+    def set_result_attrs(self, dicts: Sequence[Mapping[str, AttributeLike]]) -> None:
+        self._set_dicts("res_attrs", dicts, len(self.type.results))
+
+    def erase_arguments(self, indices: Collection[int]) -> None:
+        """Drop unused arguments. Callers are not updated."""
+        dropped = set(indices)
+        kept = [pair for i, pair in enumerate(zip(self.type.inputs, self.argument_attrs())) if i not in dropped]
+        if not self.is_declaration:
+            self.body.erase_arguments(dropped)
+        self.set_type([type for type, _ in kept], self.type.results)
+        self.set_argument_attrs([attributes for _, attributes in kept])
+
+    def erase_results(self, indices: Collection[int]) -> None:
+        """Drop results from the signature and from every return. Callers are not updated."""
+        dropped = set(indices)
+        kept = [pair for i, pair in enumerate(zip(self.type.results, self.result_attrs())) if i not in dropped]
+        for end in self.returns:
+            end.set_operands([value for i, value in enumerate(end.operands) if i not in dropped])
+        self.set_type(self.type.inputs, [type for type, _ in kept])
+        self.set_result_attrs([attributes for _, attributes in kept])
+
+    def _get_dicts(self, name: str, count: int) -> list[dict[str, Attribute]]:
+        return [entry.to_dict() for entry in self.get_list(name, DictAttr) or [DictAttr()] * count]
+
+    def _set_dicts(self, name: str, dicts: Sequence[Mapping[str, AttributeLike]], count: int) -> None:
+        if any(dicts[:count]):
+            self.set_attr(name, [*dicts[:count], *[NO_ATTRIBUTES] * (count - len(dicts))])
+        else:
+            self.remove_attr(name)
+
+
+class Func(FunctionLike):
+    __slots__ = ()
+
+    @staticmethod
+    def build(
+        symbol: str,
+        inputs: Sequence[Type],
+        results: Sequence[Type],
+        *,
+        private: bool = True,
+        body: Region | None = None,
+        location: Location = UNKNOWN_LOC,
+    ) -> Func:
+        """A function that is in no module yet. Without `body`, it gets an empty entry block."""
+        attributes: dict[str, AttributeLike] = {"sym_name": symbol}
+        attributes["function_type"] = FunctionType(tuple(inputs), tuple(results))
+        if private:
+            attributes["sym_visibility"] = "private"
+        body = body or Region(Block(inputs, location))
+        return Func.create("func.func", attributes=attributes, regions=[body], location=location)
+
+
+def functions_in(module: Operation) -> list[Func]:
+    """The functions directly in a module, declarations too."""
+    return [op for op in module.body.ops if isinstance(op, Func)]
+
+
+def _verify_function(function: FunctionLike) -> None:
+    signature = function.type
+    if function.is_declaration and function.is_public:
+        raise function.error("symbol declaration cannot have public visibility")
+    for name, noun, types in (("arg_attrs", "argument", signature.inputs), ("res_attrs", "result", signature.results)):
+        dicts = function.get_list(name, DictAttr)
+        if dicts is not None and len(dicts) != len(types):
+            raise function.error(
+                f"expects {noun} attribute array to have the same number of elements as the number of "
+                f"function {noun}s, got {len(dicts)}, but expected {len(types)}"
+            )
+        if any("." not in key for entry in dicts or () for key, _ in entry.entries):
+            raise function.error(f"{noun}s may only have dialect attributes")
+    if function.is_declaration:
+        return
+    if len(function.arguments) != len(signature.inputs):
+        raise function.error(f"entry block must have {len(signature.inputs)} arguments to match function signature")
+    for argument, expected in zip(function.arguments, signature.inputs):
+        if argument.type is not expected:
+            raise function.error(
+                f"type of entry block argument #{argument.index}('{argument.type}') must match the type of the "
+                f"corresponding argument in function signature('{expected}')"
+            )
+
+
+def _verify_return(op: Operation) -> None:
+    function = op.parent
+    assert isinstance(function, FunctionLike)
+    expected = function.type.results
+    if len(op.operands) != len(expected):
+        raise op.error(
+            f"has {len(op.operands)} operands, but enclosing function (@{function.symbol}) returns {len(expected)}"
+        )
+    for index, (actual, wanted) in enumerate(zip(op.operand_types, expected)):
+        if actual is not wanted:
+            raise op.plain_error(
+                f"type of return operand {index} ('{actual}') doesn't match function result type ('{wanted}') "
+                f"in function @{function.symbol}"
+            )
+
+
+def _verify_call(call: Operation, symbols: SymbolTables) -> None:
+    callee = symbols.resolve(call, call.attributes["callee"])
+    if not isinstance(callee, Func):
+        raise call.error(f"'{call.get_symbol('callee')}' does not reference a valid function")
+    if len(call.operands) != len(callee.type.inputs):
+        raise call.error("incorrect number of operands for callee")
+    for index, (actual, wanted) in enumerate(zip(call.operand_types, callee.type.inputs)):
+        if actual is not wanted:
+            raise call.error(
+                f"operand type mismatch: expected operand type '{wanted}', but provided '{actual}' "
+                f"for operand number {index}"
+            )
+    if len(call.results) != len(callee.type.results):
+        raise call.error("incorrect number of results for callee")
+    for index, (actual, wanted) in enumerate(zip(call.result_types, callee.type.results)):
+        if actual is not wanted:
+            raise call.error(f"result type mismatch at index {index}").hint(f"the callee returns '{wanted}'")
+
+
+def _verify_indirect_call(call: Operation) -> None:
+    if call.operands[0].type is not FunctionType(tuple(call.operand_types[1:]), tuple(call.result_types)):
+        raise call.error("failed to verify that callee type matches the argument and result types")
+
+
+def _verify_constant(constant: Operation, symbols: SymbolTables) -> None:
+    function = symbols.resolve(constant, constant.attributes["value"])
+    if not isinstance(function, Func):
+        raise constant.error(f"reference to undefined function '{constant.get_symbol('value')}'")
+    if function.type is not constant.result.type:
+        raise constant.error("reference to function with mismatched type")
+
+
+SIGNATURE_ATTRS = [AttrSpec(name, DICT_ARRAY_ATTR, optional=True) for name in ("arg_attrs", "res_attrs")]
+"""The attributes of arguments and results, which functions and calls may carry."""
+_NO_INLINE = AttrSpec("no_inline", UNIT_ATTR, optional=True)
+_FUNCTION_TYPE = TypeConstraint("function type", lambda type: isinstance(type, FunctionType))
+_FUNCTION_TYPE_ATTR = AttrConstraint(
+    "type attribute of function type", lambda value: isinstance(value, TypeAttr) and _FUNCTION_TYPE.accepts(value.value)
+)
+
+
+def define_function(dialect: str, op_class: type[FunctionLike], *attributes: AttrSpec) -> None:
+    """Register `<dialect>.func` and `<dialect>.return`."""
+    define(
+        f"{dialect}.func",
+        op_class=op_class,
+        attributes=[
+            AttrSpec("sym_name", STRING_ATTR),
+            AttrSpec("function_type", _FUNCTION_TYPE_ATTR),
+            AttrSpec("sym_visibility", STRING_ATTR, optional=True),
+            *SIGNATURE_ATTRS,
+            *attributes,
+        ],
+        regions=[RegionSpec("body", single_block=False)],
+        traits=[ISOLATED, SYMBOL],
+        verify=_verify_function,
+    )
+    define(
+        f"{dialect}.return",
+        operands=[Port("operands", variadic=True)],
+        traits=[PURE, TERMINATOR],
+        parents=[f"{dialect}.func"],
+        verify=_verify_return,
+    )
+
+
+define_function("func", Func, _NO_INLINE)
+define(
+    "func.call",
+    operands=[Port("operands", variadic=True)],
+    results=[Port("results", variadic=True)],
+    attributes=[AttrSpec("callee", FLAT_SYMBOL_ATTR), *SIGNATURE_ATTRS, _NO_INLINE],
+    verify_symbols=_verify_call,
+)
+define(
+    "func.call_indirect",
+    operands=[Port("callee", _FUNCTION_TYPE), Port("callee_operands", variadic=True)],
+    results=[Port("results", variadic=True)],
+    attributes=SIGNATURE_ATTRS,
+    verify=_verify_indirect_call,
+)
+define(
+    "func.constant",
+    results=[Port("result")],
+    attributes=[AttrSpec("value", FLAT_SYMBOL_ATTR)],
+    traits=[PURE, CONSTANT],
+    verify_symbols=_verify_constant,
+    result_name=lambda _: "f",
+)
