@@ -1,0 +1,1 @@
+"""MLIR's textual form, in and out."""

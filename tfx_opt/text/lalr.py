@@ -1,0 +1,197 @@
+"""Runs Lark's LALR(1) tables, with a lexer that looks only for what the parser's state accepts.
+
+Lark's own run-time would do, but importing it takes longer than a small run does in all.
+"""
+
+from __future__ import annotations
+
+import marshal
+import re
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from operator import itemgetter
+from typing import Any
+
+from tfx_opt.ir.diagnostics import DiagnosticError, error_at
+from tfx_opt.ir.locations import Source, SourceLoc
+from tfx_opt.text.tables import END, GUESS_PREFIX, SHORTCUT_PREFIX, load_tables
+
+MAX_STACK = 1000
+"""Bounds nesting: a region takes about four entries, a bracket one or two."""
+
+_GAP = r"\s*+(?://[^\n]*+\s*+)*+"
+_LITERAL = r"[#!]?[A-Za-z_][\w$.]*+|->|::|\{-#|#-\}|.|\Z"
+_WORDS = ("NAME", "HASH_NAME", "BANG_NAME")
+_NO_GUESS = object()
+
+Reducer = Callable[["Parser", list[Any]], Any]
+Matcher = Callable[[str, int], Any]
+
+
+class State:
+    __slots__ = ("forced", "actions", "match")
+
+    def __init__(self, number: int, shortcuts: bool) -> None:
+        self.forced: int
+        self.actions: dict[str, int]
+        self.forced, self.actions = marshal.loads(load_tables().states[number])
+        self.match = self.matcher(shortcuts)
+
+    def matcher(self, shortcuts: bool) -> Matcher:
+        names = [name for name in load_tables().patterns if name in self.actions]
+        return _matcher(tuple([name for name in names if shortcuts or not name.startswith(SHORTCUT_PREFIX)]))
+
+
+class _Lazy(dict[int, Any]):
+    def __init__(self, make: Callable[[int], Any]) -> None:
+        self._make = make
+
+    def __missing__(self, number: int) -> Any:
+        self[number] = made = self._make(number)
+        return made
+
+
+@cache
+def _matcher(names: tuple[str, ...]) -> Matcher:
+    groups = [f"(?P<{name}>{load_tables().patterns[name]})" for name in names]
+    return re.compile(f"{_GAP}(?:{'|'.join([*groups, f'(?P<_>{_LITERAL})'])})", re.ASCII).match
+
+
+def _rule(number: int) -> tuple[str, int, Reducer | None]:
+    """A rule's name and length, and what makes its value. None keeps the value of its one symbol."""
+    name, length, alias, picks, spliced = load_tables().rules[number]
+    children = _children(picks, spliced)
+    if alias:
+        owner, _, function = alias.partition("__")
+        action = getattr(import_module(f"tfx_opt.text.syntax.{owner}"), function)
+        if picks == list(range(length)) and not spliced:
+            return name, length, lambda parser, values: action(parser, *values)
+        return name, length, lambda parser, values: action(parser, *children(values))
+    if name.startswith("_") or len(picks) != 1 or spliced:
+        return name, length, lambda _, values: children(values) if spliced else list(children(values))
+    return name, length, None if length == 1 and picks == [0] else lambda _, values: children(values)[0]
+
+
+def _children(picks: list[int], spliced: list[int]) -> Callable[[list[Any]], Any]:
+    def splice(values: list[Any]) -> list[Any]:
+        children: list[Any] = []
+        for position in picks:
+            if position not in spliced:
+                children.append(None if position < 0 else values[position])
+            elif children:
+                children += values[position]
+            else:  # Growing the left-recursive list in place keeps long lists linear.
+                children = values[position]
+        return children
+
+    def pick(values: list[Any]) -> Any:
+        values.append(None)
+        return getter(values)
+
+    if spliced or len(picks) < 2:
+        return splice
+    getter = itemgetter(*picks)
+    return pick
+
+
+_RULES = _Lazy(_rule)
+_STATES = {shortcuts: _Lazy(lambda number, s=shortcuts: State(number, s)) for shortcuts in (False, True)}  # type: ignore[misc]
+
+
+class Parser:
+    """Parses one source. While a rule is reduced, `start` and `end` span its text."""
+
+    def __init__(self, source: Source, shortcuts: bool = True) -> None:
+        self.source = source
+        self.text = source.text
+        self.start = self.end = 0
+        self._states = _STATES[shortcuts]
+        self._meanings: dict[tuple[str, str], Any] = {}
+
+    def here(self) -> SourceLoc:
+        return SourceLoc(self.source, self.start)
+
+    def error(self, message: str, offset: int | None = None) -> DiagnosticError:
+        return error_at(SourceLoc(self.source, self.start if offset is None else offset), message)
+
+    def unexpected(self, state: State, token: str, offset: int, previous_end: int) -> DiagnosticError:
+        raise NotImplementedError
+
+    def parse_fragment(self, text: str, rule: str) -> Any:
+        """Parse other text in the middle of a reduction. Its errors point at the rule being reduced."""
+        saved = self.text, self.start, self.end
+        try:
+            self.text = text
+            return self.parse(rule)
+        except DiagnosticError as error:
+            raise self.error(error.diagnostics[-1].message, saved[1]) from None
+        finally:
+            self.text, self.start, self.end = saved
+
+    def parse(self, rule: str) -> Any:
+        text, states, rules = self.text, self._states, _RULES
+        first, last = load_tables().starts[rule]
+        state, final = states[first], states[last]
+        stack, values, offsets = [state], [], []
+        kind: str | None = None  # Of the token that was read but not yet shifted.
+        token: Any = None
+        token_start = token_end = position = 0
+        while True:
+            action = state.forced
+            if not action:
+                if kind is None:
+                    match = state.match(text, position)
+                    kind = match.lastgroup
+                    token = match[kind]
+                    token_start, token_end = match.span(kind)
+                    if kind == "_":
+                        kind = "'" + token if token else END
+                    elif kind in _WORDS:
+                        kind = "'" + token if "'" + token in state.actions else kind
+                    elif kind.startswith(GUESS_PREFIX):
+                        kind, token, token_end = self._guess(state, kind, token, token_start)
+                action = state.actions.get(kind)
+                if action is None:
+                    if kind == END and state is final:
+                        return values[-1]
+                    raise self.unexpected(state, text[token_start:token_end], token_start, position)
+                if action >= 0:
+                    state = states[action]
+                    stack.append(state)
+                    values.append(token)
+                    offsets.append(token_start)
+                    position, kind = token_end, None
+                    if len(stack) > MAX_STACK:
+                        raise self.error("the input is nested too deeply", token_start)
+                    continue
+            name, length, reduce = rules[~action]
+            if not length:
+                self.start = self.end = position
+                offsets.append(position)
+                values.append(reduce(self, []))
+            else:
+                del stack[-length:]
+                if reduce is not None:
+                    self.start, self.end = offsets[-length], position
+                    del offsets[len(offsets) - length + 1 :]
+                    values[-length:] = (reduce(self, values[-length:]),)
+            state = states[stack[-1].actions[name]]
+            stack.append(state)
+
+    def _guess(self, state: State, kind: str, token: str, start: int) -> tuple[str, Any, int]:
+        """The meaning of a coarse token, or failing that the fine token in its place."""
+        if (cut := token.find(" loc(")) > 0:
+            token = token[:cut]
+        meaning = self._meanings.get((kind, token))
+        if meaning is None:
+            self._meanings[kind, token] = meaning = _NO_GUESS  # While it is parsed, it is no token itself.
+            try:
+                self._meanings[kind, token] = meaning = self.parse_fragment(token, kind[len(GUESS_PREFIX) :].lower())
+            except DiagnosticError:
+                meaning = _NO_GUESS
+        if meaning is not _NO_GUESS:
+            return kind, meaning, start + len(token)
+        match = state.matcher(shortcuts=False)(self.text, start)
+        kind, token = match.lastgroup, match[match.lastgroup]
+        return ("'" + token if kind == "_" or "'" + token in state.actions else kind), token, match.end()

@@ -1,0 +1,208 @@
+"""IR to text, byte for byte as MLIR prints it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from tfx_opt import dialects
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.ir import Block, BlockArgument, Operation, Region, Value
+from tfx_opt.ir.attributes import spell_entries
+from tfx_opt.ir.dominance import successors_of
+from tfx_opt.ir.spec import OpSpec
+from tfx_opt.ir.spelling import Speller, quote, quote_if_needed
+from tfx_opt.ir.types import spell_signature
+from tfx_opt.text.aliases import AliasFinder, AliasSpeller
+from tfx_opt.text.names import Names
+
+_DEFAULT_DIALECTS = {"builtin.module": "builtin.", "func.func": "func."}
+
+
+class PrintOptions(NamedTuple):
+    generic: bool = False
+    """Use no custom syntax."""
+    debug_info: bool = False
+    """Print locations."""
+    local_scope: bool = False
+    """Use no aliases."""
+    elide_above: int | None = None
+    """Leave out the contents of constants with more elements than this."""
+    hex_above: int | None = 100
+    """Print constants with more elements than this in hex."""
+    skip_regions: bool = False
+
+
+def print_op(op: Operation, options: PrintOptions | None = None) -> str:
+    """The text of a verified op. IR that does not verify can be printed in generic form."""
+    return "".join(print_pieces(op, options or PrintOptions()))
+
+
+def print_pieces(op: Operation, options: PrintOptions) -> list[str]:
+    """The same text in pieces, which saves a copy of it."""
+    names = Names(op, options.generic)
+    is_file = op.block is None and not options.local_scope
+    show = (AliasFinder if is_file else Speller)(options.hex_above, options.elide_above)
+    pieces = Printer(names, show, options).print(op)
+    if isinstance(show, AliasFinder) and show.depths:
+        show = AliasSpeller(show)
+        pieces = [
+            *show.definitions(early=True),
+            *Printer(names, show, options).print(op),
+            *show.definitions(early=False),
+        ]
+    if is_file and isinstance(op, Module):
+        pieces += _metadata(op, show.resources_used)
+    return pieces
+
+
+def _metadata(module: Module, resources_used: Iterable[str]) -> list[str]:
+    sections = []
+    for section, owners in sorted(module.metadata.items()):
+        groups = []
+        for owner, entries in owners.items():
+            if (section, owner) == ("dialect_resources", "builtin"):
+                entries = {name: entries[name] for name in resources_used if name in entries}
+            if entries:
+                lines = ",\n".join([f"      {quote_if_needed(key)}: {value}" for key, value in entries.items()])
+                groups.append(f"    {owner}: {{\n{lines}\n    }}")
+        if groups:
+            sections.append(f"  {section}: {{\n" + ",\n".join(groups) + "\n  }")
+    return ["\n{-#\n", ",\n".join(sections), "\n#-}\n"] if sections else []
+
+
+@cache
+def _custom_printer(spec: OpSpec) -> Callable[[Printer, Any], None] | None:
+    if not spec.registered or spec.dialect not in dialects.MODELLED or spec.dialect == "tf":
+        return None
+    printers: dict[str, Callable[[Printer, Any], None]] = import_module(f"tfx_opt.text.syntax.{spec.dialect}").PRINTERS
+    return printers.get(spec.name)
+
+
+class Printer:
+    """Prints the generic form, and offers custom syntaxes the pieces that they are made of."""
+
+    def __init__(self, names: Names, show: Speller, options: PrintOptions) -> None:
+        self.show = show
+        self.indent = ""
+        self._names = names
+        self._options = options
+        self._pieces: list[str] = []
+        self.write = self._pieces.append
+        self._default_dialect = "builtin."
+        self._tails: dict[tuple[object, ...], tuple[str, str, str]] = {}
+
+    def print(self, op: Operation) -> list[str]:
+        self._statement(op)
+        return self._pieces
+
+    def _statement(self, op: Operation) -> None:
+        ending = f" loc({self.show.late(op.location)})\n" if self._options.debug_info else "\n"
+        self.write(self.indent + self._names.definitions[op] if op.results else self.indent)
+        custom = None if self._options.generic else _custom_printer(op.spec)
+        if custom is None:
+            self.generic(op)
+        else:
+            custom(self, op)
+        self.write(ending)
+
+    def generic(self, op: Operation) -> None:
+        # Real graphs repeat a few hundred combinations of attributes and types.
+        key = (
+            op.spec,
+            id(op.attributes),
+            op.properties,
+            len(op.operands),
+            *[v.type for v in (*op.operands, *op.results)],
+        )
+        name, properties, signature = self._tails.get(key) or self._tails.setdefault(key, self._tail(op))
+        self.write(f"{name}({self.values(op.operands)})")
+        if op.successors:
+            self.write(f"[{', '.join(map(self.block_name, op.successors))}]")
+        self.write(properties)
+        if op.regions:
+            for index, region in enumerate(op.regions):
+                self.write(", " if index else " (")
+                self.region(region, show_entry=True)
+            self.write(")")
+        self.write(signature)
+
+    def _tail(self, op: Operation) -> tuple[str, str, str]:
+        own = sorted([item for item in op.attributes.items() if item[0] in op.spec.attributes])
+        properties = f" <{spell_entries(own, self.show)}>" if own else ""
+        if op.properties is not None:
+            properties = f" <{self.show(op.properties)}>"
+        return quote(op.name), properties, f"{self.attributes(op, *op.spec.attributes)} : {self.signature(op)}"
+
+    def region(self, region: Region, show_entry: bool = False) -> None:
+        """`show_entry` labels the entry block if it has arguments or is empty."""
+        if self._options.skip_regions:
+            self.write("{...}")
+            return
+        indent, default_dialect = self.indent, self._default_dialect
+        self._default_dialect = _DEFAULT_DIALECTS.get(region.op.name if region.op else "", "")
+        self.indent = indent + "  "
+        self.write("{\n")
+        predecessors = self._predecessors(region) if len(region.blocks) > 1 else {}
+        for block in region.blocks:
+            if block in predecessors or (show_entry and (block.arguments or block.first is None)):
+                arguments = f"({', '.join(map(self.argument, block.arguments))})" if block.arguments else ""
+                self.write(f"{indent}{self.block_name(block)}{arguments}:{predecessors.get(block, '')}\n")
+            op = block.first
+            while op is not None:
+                self._statement(op)
+                op = op.next
+        self.indent, self._default_dialect = indent, default_dialect
+        self.write(indent + "}")
+
+    def _predecessors(self, region: Region) -> dict[Block, str]:
+        """The comment after the label of each block but the first."""
+        sources: dict[Block, list[str]] = {block: [] for block in region.blocks[1:]}
+        for block in region.blocks:
+            for target in successors_of(block):
+                sources.get(target, []).append(self.block_name(block))
+        leads = {0: "no predecessors", 1: "pred: "}
+        return {
+            block: f"  // {leads.get(len(names), f'{len(names)} preds: ')}{', '.join(names)}"
+            for block, names in sources.items()
+        }
+
+    # Pieces of text. Those that may be empty bring their own leading space.
+
+    def name_of(self, op: Operation) -> str:
+        return op.name.removeprefix(self._default_dialect)
+
+    def block_name(self, block: Block) -> str:
+        return f"^bb{self._names.blocks.get(block, '?')}"
+
+    def values(self, values: Sequence[Value]) -> str:
+        names = self._names.values
+        return ", ".join([names.get(value, "<<UNKNOWN SSA VALUE>>") for value in values])
+
+    def typed_values(self, values: Sequence[Value]) -> str:
+        return f" {self.values(values)} : {self.show.join([value.type for value in values])}" if values else ""
+
+    def argument(self, argument: BlockArgument, attributes: str = "") -> str:
+        text = f"{self.values([argument])}: {self.show(argument.type)}{attributes}"
+        if not self._options.debug_info:
+            return text
+        self.show(argument.location)  # MLIR gives it an alias, and then does not use it.
+        return f"{text} loc({argument.location.spell(self.show)})"
+
+    def attributes(self, op: Operation, *left_out: str, keyword: bool = False) -> str:
+        entries = sorted([item for item in op.attributes.items() if item[0] not in left_out])
+        return f" {'attributes ' * keyword}{spell_entries(entries, self.show)}" if entries else ""
+
+    def signature(self, op: Operation) -> str:
+        return spell_signature(op.operand_types, op.result_types, self.show)
+
+
+def print_return_like(printer: Printer, op: Operation) -> None:
+    printer.write(f"{printer.name_of(op)}{printer.attributes(op)}{printer.typed_values(op.operands)}")
+
+
+def print_cast(printer: Printer, op: Operation) -> None:
+    types = f"{printer.show(op.operands[0].type)} to {printer.show(op.result.type)}"
+    printer.write(f"{op.name} {printer.values(op.operands)}{printer.attributes(op)} : {types}")

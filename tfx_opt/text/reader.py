@@ -1,0 +1,202 @@
+"""What the grammar's actions share while a file is read: aliases, names in scope, the open block."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tfx_opt import dialects
+from tfx_opt.dialects.builtin import Metadata
+from tfx_opt.ir import Attribute, AttributeLike, Block, DiagnosticError, Location, Operation, Region, Type, Value
+from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes, freeze
+from tfx_opt.ir.attributes import DistinctAttr
+from tfx_opt.ir.locations import Source, SourceLoc
+from tfx_opt.ir.spec import TERMINATOR, OpSpec, spec_for
+from tfx_opt.text.lalr import Parser, State
+from tfx_opt.text.syntax_errors import explain_unexpected
+
+MAX_IMPLIED_RESULTS = 1_000_000
+
+
+class Argument(NamedTuple):
+    """A block argument as written."""
+
+    name: str
+    type: Type
+    location: Location
+
+
+class LaterLocation(Location):
+    """Stands for an alias that the file defines further down."""
+
+    __slots__ = ("alias", "first_use")
+
+    def __init__(self, alias: str, first_use: SourceLoc) -> None:
+        self.alias = alias
+        self.first_use = first_use
+
+    def resolved(self) -> Location:
+        return self.first_use.resolved()
+
+
+class Scope:
+    """A region being read."""
+
+    __slots__ = ("region", "block", "value_names", "blocks", "undefined_blocks")
+
+    def __init__(self) -> None:
+        self.region = Region()
+        self.block: Block | None = None
+        self.value_names: list[str] = []
+        self.blocks: dict[str, Block] = {}
+        self.undefined_blocks: dict[str, int] = {}
+
+    def open_block(self, block: Block) -> Block:
+        self.block = block
+        self.region.insert(block)
+        return block
+
+
+class Reader(Parser):
+    def __init__(self, source: Source, allow_unregistered: bool = False, shortcuts: bool = True) -> None:
+        super().__init__(source, shortcuts)
+        self.allow_unregistered = allow_unregistered
+        self.attribute_aliases: dict[str, Attribute] = {}
+        self.type_aliases: dict[str, Type] = {}
+        self.later_locations: dict[str, LaterLocation] = {}
+        self.distinct_attributes: dict[str, DistinctAttr] = {}
+        self.affine_variables: dict[str, str] = {}
+        self.metadata: Metadata = {}
+        self.scopes = [Scope()]
+        self.entry_arguments: Sequence[Argument] = ()
+        """The arguments that a custom syntax named ahead of the region that opens next."""
+        self.specs: dict[str, OpSpec] = {}
+        self._values: dict[str, Value] = {}
+        self._undefined: dict[str, tuple[Value, int]] = {}
+
+    def unexpected(self, state: State, token: str, offset: int, previous_end: int) -> DiagnosticError:
+        return explain_unexpected(self, state, token, offset, previous_end)
+
+    def require_dialect(self, dialect: str, what: str) -> None:
+        if not self.allow_unregistered and not dialects.is_registered(dialect):
+            error = self.error(f"{what} belongs to the unregistered dialect '{dialect}'")
+            raise error.hint("pass --allow-unregistered-dialect to let it through untouched")
+
+    # Ops
+
+    def spec(self, name: str) -> OpSpec:
+        if name not in self.specs:
+            if not name:
+                raise self.error("empty operation name is invalid")
+            spec = spec_for(name)
+            self.require_dialect(spec.dialect, f"operation '{name}'")
+            if not spec.registered and spec.dialect in dialects.CLOSED:
+                raise self.error(
+                    f"unregistered operation '{name}' found in dialect ('{spec.dialect}') "
+                    "that does not allow unknown operations"
+                )
+            self.specs[name] = spec
+        return self.specs[name]
+
+    def build(
+        self,
+        name: str,
+        operands: Sequence[Value] = (),
+        result_types: Sequence[Type] = (),
+        written: Attributes | None = None,
+        implied: Mapping[str, AttributeLike] | None = None,
+        regions: Sequence[Region] = (),
+    ) -> Operation:
+        """An op in custom syntax, with the attributes `written` in braces and those that the syntax `implied`."""
+        attributes = written or NO_ATTRIBUTES
+        if implied:
+            if repeated := next((key for key in implied if key in attributes), None):
+                raise self.error(f"attribute '{repeated}' occurs more than once in the attribute list")
+            attributes = freeze({**attributes, **implied})
+        spec, here = self.spec(name), self.here()
+        op = (spec.op_class or Operation)(spec, list(operands), result_types, attributes, here, here)
+        if regions:
+            op.set_regions(regions)
+        return op
+
+    def single_block(self, op_name: str, region: Region) -> Block:
+        """The region's one block, with the terminator that the op's custom syntax may leave out."""
+        if len(region.blocks) > 1:
+            raise self.custom_error(op_name, "expects a single block region")
+        if not region.blocks:
+            region.insert(Block())
+        block, terminator = region.entry, self.spec(op_name).terminator
+        if terminator and (block.last is None or TERMINATOR not in block.last.spec.traits):
+            block.append(self.build(terminator))
+        return block
+
+    def check_result_count(self, op_name: str, count: int) -> None:
+        """For a syntax in which a few digits ask for any number of results."""
+        if count > MAX_IMPLIED_RESULTS:
+            raise self.custom_error(op_name, f"would have {count} results; the limit is {MAX_IMPLIED_RESULTS}")
+
+    def custom_error(self, op_name: str, message: str) -> DiagnosticError:
+        return self.error(f"custom op '{op_name}' {message}")
+
+    # Values
+
+    def use(self, name: str, type: Type) -> Value:
+        """The value of this name, or a stand-in until it is defined."""
+        value = self._values.get(name) or self._values.get(name := name.removesuffix("#0"))
+        if value is None:
+            if name.partition("#")[0] in self._values:
+                raise self.error("reference to invalid result number", self._find(name))
+            value, _ = self._undefined.setdefault(name, (Value(type, None, 0), self.start))
+        if value.type is not type:
+            message = f"use of value '{name}' expects different type than prior uses: '{type}' vs '{value.type}'"
+            raise self.error(message, self._find(name)).note(self._previous(name), "prior use here")
+        return value
+
+    def uses(self, names: Sequence[str] | None, types: Sequence[Type]) -> list[Value]:
+        names = names or ()
+        if len(names) != len(types):
+            raise self.error(f"expected {len(names)} operand type{'s' * (len(names) != 1)} but had {len(types)}")
+        known = self._values.get
+        return [
+            value if (value := known(name)) is not None and value.type is type else self.use(name, type)
+            for name, type in zip(names, types)
+        ]
+
+    def define(self, name: str, value: Value) -> None:
+        if name in self._values:
+            error = self.error(f"redefinition of SSA value '{name}'", self._find(name))
+            raise error.note(self._previous(name), "previously defined here")
+        self._values[name] = value
+        self.scopes[-1].value_names.append(name)
+        if name in self._undefined:
+            stand_in, offset = self._undefined.pop(name)
+            if stand_in.type is not value.type:
+                error = self.error(f"definition of SSA value '{name}' has type '{value.type}'")
+                raise error.note(SourceLoc(self.source, offset), f"previously used here with type '{stand_in.type}'")
+            stand_in.replace_uses(value)
+
+    def define_arguments(self, block: Block, arguments: Sequence[Argument]) -> None:
+        for name, type, location in arguments:
+            self.define(name, block.add_argument(type, location))
+
+    def close_scope(self) -> Region:
+        scope = self.scopes.pop()
+        for offset in scope.undefined_blocks.values():
+            raise self.error("reference to an undefined block", offset)
+        for name in scope.value_names:
+            del self._values[name]
+        if not self.scopes:
+            for name, (_, offset) in self._undefined.items():
+                raise self.error(f"use of undeclared SSA value name '{name}'", self._find(name, offset))
+        return scope.region
+
+    def _find(self, name: str, start: int | None = None) -> int:
+        """Names carry no position, to save time, so an error looks for the name in its op's text."""
+        start = self.start if start is None else start
+        match = re.compile(rf"{re.escape(name.partition('#')[0])}(?![\w$.-])").search(self.text, start)
+        return match.start() if match else start
+
+    def _previous(self, name: str) -> SourceLoc:
+        mentions = re.compile(rf"{re.escape(name.partition('#')[0])}(?![\w$.-])").finditer(self.text, 0, self.start)
+        return SourceLoc(self.source, max((mention.start() for mention in mentions), default=self.start))

@@ -1,0 +1,204 @@
+"""Reads ops in generic form, blocks, regions, aliases and file metadata."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from types import MappingProxyType
+from typing import Any
+
+from tfx_opt.ir import Attribute, Block, DictAttr, FunctionType, Location, Operation, Region, Type, Value
+from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
+from tfx_opt.ir.locations import SourceLoc
+from tfx_opt.ir.spec import OpSpec
+from tfx_opt.text.literals import string_value
+from tfx_opt.text.reader import Argument, Reader, Scope
+
+Head = tuple[OpSpec, list[str]]
+Signature = tuple[Attributes, FunctionType]
+
+
+class Tail:
+    """All that follows the operands of an op with no regions. Many ops share one."""
+
+    __slots__ = ("properties", "attributes", "type", "merged")
+
+    def __init__(self, properties: Attribute | None, signature: Signature) -> None:
+        self.properties = properties
+        self.attributes, self.type = signature
+        self.merged: dict[OpSpec, Attributes] = {}
+
+
+def nothing(reader: Reader, *children: object) -> None:
+    return None
+
+
+def items(reader: Reader, *children: object) -> Sequence[object]:
+    return children
+
+
+def source_text(reader: Reader, *children: object) -> str:
+    return reader.text[reader.start : reader.end]
+
+
+def attribute_alias(reader: Reader, _: None, name: str, value: Attribute) -> None:
+    _define_alias(reader, "attribute", reader.attribute_aliases, name, value)
+
+
+def type_alias(reader: Reader, _: None, name: str, value: Type) -> None:
+    _define_alias(reader, "type", reader.type_aliases, name, value)
+
+
+def _define_alias(reader: Reader, kind: str, aliases: dict[str, Any], name: str, value: object) -> None:
+    if name in aliases or "." in name:
+        problem = f"redefinition of {kind} alias id '{name[1:]}'"
+        if "." in name:
+            problem = f"{kind} names with a '.' are reserved for dialect-defined names"
+        raise reader.error(problem, reader.text.rfind(name, 0, reader.end))
+    aliases[name] = value
+
+
+def statement(reader: Reader, results: str | None, op: Operation, location: Location | None) -> None:
+    if location is not None:
+        op.location = location
+    scope = reader.scopes[-1]
+    (scope.block or scope.open_block(Block())).append(op)
+    if results is None:
+        return
+    names = results[:-2].split(", ")
+    is_plain = len(names) == len(op.results) and ":" not in results and results.count(" ") == len(names)
+    if is_plain and results[-2] == " " and results.count("%") == len(names) and results.isprintable():
+        for name, result in zip(names, op.results):
+            reader.define(name, result)
+    else:
+        _define_groups(reader, results, op)
+
+
+def _define_groups(reader: Reader, results: str, op: Operation) -> None:
+    written = re.findall(r"(%[\w$.-]+)\s*(?::\s*(\d+))?", re.sub("//.*", "", results))
+    groups = [(name, int(count or 1)) for name, count in written]
+    total = sum(count for _, count in groups)
+    if not op.results:
+        raise reader.error("cannot name an operation with no results")
+    if total != len(op.results):
+        raise reader.error(f"operation defines {len(op.results)} results but was provided {total} to bind")
+    values = iter(op.results)
+    for name, count in groups:
+        if not count:
+            raise reader.error("expected named operation to have at least 1 result")
+        for index in range(count):
+            reader.define(f"{name}#{index}" if index else name, next(values))
+
+
+def values(reader: Reader, *runs: str) -> list[str]:
+    return ", ".join(runs).split(", ")
+
+
+def typed_values(reader: Reader, names: list[str], types: Sequence[Type]) -> list[Value]:
+    return reader.uses(names, types)
+
+
+def op_head(reader: Reader, name: str, operands: list[str] | None) -> Head:
+    return reader.spec(string_value(reader, name)), operands or []
+
+
+def whole_op_head(reader: Reader, text: str) -> Head:
+    name, _, operands = text[1:-1].partition('"(')
+    return reader.specs.get(name) or reader.spec(name), operands.split(", ") if operands else []
+
+
+def signature(reader: Reader, attributes: Attributes | None, type: FunctionType) -> Signature:
+    return attributes or NO_ATTRIBUTES, type
+
+
+def op_tail(reader: Reader, properties: Attribute | None, signature: Signature) -> Tail:
+    return Tail(properties, signature)
+
+
+def op_with_tail(reader: Reader, head: Head, tail: Tail) -> Operation:
+    spec, names = head
+    attributes = tail.attributes
+    if tail.properties is not None and spec.registered:
+        if spec not in tail.merged:
+            tail.merged[spec] = _merge_properties(reader, spec, tail)
+        attributes = tail.merged[spec]
+    here = SourceLoc(reader.source, reader.start)
+    operands = reader.uses(names, tail.type.inputs)
+    op = (spec.op_class or Operation)(spec, operands, tail.type.results, attributes, here, here)
+    if not spec.registered:
+        op.properties = tail.properties
+    return op
+
+
+def _merge_properties(reader: Reader, spec: OpSpec, tail: Tail) -> Attributes:
+    if not isinstance(tail.properties, DictAttr) or not spec.attributes:
+        reason = "expected DictionaryAttr" if spec.attributes else "this operation does not support properties"
+        raise reader.error(f"invalid properties {tail.properties} for op {spec.name}: {reason}")
+    # Like MLIR, ignore a property that the op does not have.
+    own = {name: value for name, value in tail.properties.entries if name in spec.attributes}
+    return MappingProxyType(tail.attributes | own)
+
+
+def generic_op(
+    reader: Reader,
+    head: Head,
+    successors: Sequence[Block] | None,
+    properties: Attribute | None,
+    regions: Sequence[Region] | None,
+    signature: Signature,
+) -> Operation:
+    op = op_with_tail(reader, head, Tail(properties, signature))
+    op.successors = successors or ()
+    if regions:
+        op.set_regions(regions)
+    return op
+
+
+def return_like(reader: Reader, name: str, attributes: Attributes | None, operands: list[Value] | None) -> Operation:
+    return reader.build("func.return" if name == "return" else name, operands or (), (), attributes)
+
+
+def cast(reader: Reader, name: str, value: str, attributes: Attributes | None, source: Type, target: Type) -> Operation:
+    return reader.build(name, [reader.use(value, source)], [target], attributes)
+
+
+def region_start(reader: Reader) -> None:
+    reader.scopes.append(Scope())
+    if arguments := reader.entry_arguments:
+        reader.entry_arguments = ()
+        reader.define_arguments(reader.scopes[-1].open_block(Block()), arguments)
+
+
+def region(reader: Reader, start: None, body: None) -> Region:
+    return reader.close_scope()
+
+
+def block_argument(reader: Reader, name: str, type: Type, location: Location | None) -> Argument:
+    if "#" in name:
+        raise reader.error("result number not allowed in argument list")
+    return Argument(name, type, location or reader.here())
+
+
+def block_label(reader: Reader, _: None, name: str, arguments: Sequence[Argument] | None) -> None:
+    scope = reader.scopes[-1]
+    reader.start = reader.text.rfind(name, 0, reader.end)
+    block = scope.blocks.setdefault(name, Block())
+    if block.region is not None:
+        raise reader.error(f"redefinition of block '{name}'")
+    scope.undefined_blocks.pop(name, None)
+    reader.define_arguments(scope.open_block(block), arguments or ())
+
+
+def successor(reader: Reader, name: str) -> Block:
+    scope = reader.scopes[-1]
+    if name not in scope.blocks:
+        scope.blocks[name] = Block()
+        scope.undefined_blocks[name] = reader.start
+    return scope.blocks[name]
+
+
+def metadata_section(reader: Reader, section: str, *owners: Sequence[Any]) -> None:
+    if section not in ("dialect_resources", "external_resources"):
+        raise reader.error(f"unknown key '{section}' in file metadata dictionary")
+    for owner, *entries in owners:
+        reader.metadata.setdefault(section, {}).setdefault(owner, {}).update(entries)

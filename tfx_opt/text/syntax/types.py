@@ -1,0 +1,106 @@
+"""Reads builtin types, type aliases and the types of other dialects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tfx_opt.ir import (
+    DYNAMIC,
+    Attribute,
+    ComplexType,
+    FloatType,
+    FunctionType,
+    IntegerAttr,
+    IntegerType,
+    Shape,
+    TensorType,
+    Type,
+)
+from tfx_opt.ir.affine import AffineMapAttr
+from tfx_opt.ir.floats import FLOAT_FORMATS
+from tfx_opt.ir.types import INDEX, MemRefType, NoneType, OpaqueType, TupleType, VectorType
+from tfx_opt.text.opaque import dialect_reader, opaque_text
+from tfx_opt.text.reader import Reader
+
+_MAX_INTEGER_WIDTH = (1 << 24) - 1
+
+
+def read_shape(text: str | None) -> Shape | None:
+    """From dimensions such as `2x?x`; None for `*`."""
+    sizes = "".join((text or "").split()).split("x")
+    return None if "*" in sizes else tuple([DYNAMIC if size == "?" else int(size) for size in sizes if size])
+
+
+def function(reader: Reader, inputs: Sequence[Type], results: Sequence[Type]) -> Type:
+    return FunctionType(tuple(inputs), tuple(results))
+
+
+def integer(reader: Reader, name: str) -> Type:
+    sign, _, width = name.partition("i")
+    if int(width) > _MAX_INTEGER_WIDTH:
+        raise reader.error(f"integer bitwidth is limited to {_MAX_INTEGER_WIDTH} bits")
+    return IntegerType(int(width), f"{sign}i")
+
+
+def floating(reader: Reader, name: str) -> Type:
+    if name not in FLOAT_FORMATS:
+        raise reader.error(f"unknown floating-point type '{name}'")
+    return FloatType(name)
+
+
+def index(reader: Reader) -> Type:
+    return INDEX
+
+
+def none(reader: Reader) -> Type:
+    return NoneType()
+
+
+def complex_number(reader: Reader, part: Type) -> Type:
+    if not isinstance(part, IntegerType | FloatType) or part is INDEX:
+        raise reader.error("invalid element type for complex")
+    return ComplexType(part)
+
+
+def tuple_of(reader: Reader, *members: Type) -> Type:
+    return TupleType(members)
+
+
+def tensor(reader: Reader, dimensions: str | None, element: Type, encoding: Attribute | None) -> Type:
+    shape = read_shape(dimensions)
+    if isinstance(element, TensorType | MemRefType | FunctionType | TupleType | NoneType):
+        raise reader.error("invalid tensor element type")
+    if shape is None and encoding is not None:
+        raise reader.error("cannot apply encoding to unranked tensor")
+    return TensorType(shape, element, encoding)
+
+
+def memref(reader: Reader, dimensions: str | None, element: Type, *parameters: Attribute) -> Type:
+    if isinstance(element, TensorType | FunctionType | TupleType | NoneType):
+        raise reader.error("invalid memref element type")
+    return MemRefType(read_shape(dimensions), element, tuple([p for p in parameters if not _is_default(p)]))
+
+
+def _is_default(parameter: Attribute) -> bool:
+    if isinstance(parameter, AffineMapAttr):
+        return parameter.is_identity
+    return isinstance(parameter, IntegerAttr) and parameter.value == 0
+
+
+def vector(reader: Reader, dimensions: str | None, element: Type) -> Type:
+    sizes = "".join((dimensions or "").split()).split("x")[:-1]
+    shape = tuple([int(size.strip("[]")) for size in sizes])
+    if 0 in shape:
+        raise reader.error("vector types must have positive constant sizes")
+    return VectorType(shape, element, tuple([axis for axis, size in enumerate(sizes) if size[0] == "["]))
+
+
+def named(reader: Reader, name: str, body: str | None) -> Type:
+    if "." not in name and body is None:
+        if name not in reader.type_aliases:
+            raise reader.error(f"undefined symbol alias id '{name[1:]}'")
+        return reader.type_aliases[name]
+    if read := dialect_reader(reader, name, "named_type"):
+        type: Type = read(reader, name, body)
+        return type
+    return OpaqueType(opaque_text(reader, name, body))
