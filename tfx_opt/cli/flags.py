@@ -1,0 +1,61 @@
+"""LLVM's way with flags, on top of click: one dash or two, and `--flag=false`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+import click
+
+from tfx_opt.pipeline.registry import suggestion
+
+_TRUTHS = {"true": True, "1": True, "false": False, "0": False}
+
+
+class LLVMCommand(click.Command):
+    """`bare_values` gives the value of each option that may also stand alone, like a flag."""
+
+    def __init__(self, *arguments: Any, bare_values: Mapping[str, str] | None = None, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.bare_values = bare_values or {}
+        self.context_settings.setdefault("help_option_names", ["-h", "--help"])
+
+    def other_flag(self, context: click.Context, name: str, value: str) -> bool:
+        """Take a flag that is not among the command's options, or return False."""
+        return False
+
+    def other_flag_names(self) -> list[str]:
+        return []
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        declared = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        options = {spelling.lstrip("-"): (spelling, option) for option in declared for spelling in option.opts}
+        plain: list[str] = []
+        words = iter(args)
+        for word in words:
+            name, equals, value = word.lstrip("-").partition("=")
+            if word == "--":
+                plain += [word, *words]
+            elif word == "-" or not word.startswith("-"):
+                plain.append(word)
+            elif name in options:
+                spelling, option = options[name]
+                if option.is_flag:
+                    plain += _switch(spelling, option, value if equals else "true")
+                elif equals or name in self.bare_values:
+                    plain += [spelling, value if equals else self.bare_values[name]]
+                else:
+                    plain += [spelling, *islice(words, 1)]
+            elif word[1] in options and word[2:].isdigit():
+                plain += [word[:2], word[2:]]
+            elif not self.other_flag(ctx, name, value):
+                known = [*[spelling for spelling, _ in options.values()], *[f"--{n}" for n in self.other_flag_names()]]
+                raise click.UsageError(f"unknown command line argument '{word}'{suggestion(f'--{name}', known)}")
+        return super().parse_args(ctx, plain)
+
+
+def _switch(spelling: str, option: click.Option, value: str) -> list[str]:
+    if value.lower() not in _TRUTHS:
+        raise click.UsageError(f"{spelling} takes true or false, not '{value}'")
+    return [spelling] if _TRUTHS[value.lower()] else option.secondary_opts[:1]

@@ -1,0 +1,37 @@
+"""The tables that `tfx-opt` draws: its passes, and where its time went."""
+
+from __future__ import annotations
+
+import sys
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from tfx_opt.pipeline.options import spell_options
+from tfx_opt.pipeline.registry import find_pass, pass_names
+from tfx_opt.pipeline.timing import Timer
+
+_PIPE_WIDTH = 400  # Wide enough that grep finds each row on one line.
+
+
+def list_passes() -> None:
+    table = Table("Pass", "Runs on", "What it does", box=None, pad_edge=False)
+    table.columns[0].no_wrap = table.columns[1].no_wrap = True
+    for definition in map(find_pass, pass_names()):
+        options = [spell_options({key: value}) or f"{key}=a,b" for key, value in definition.defaults.items()]
+        summary = Text.assemble(definition.summary, (f" {{{' '.join(options)}}}" if options else "", "dim"))
+        table.add_row(Text(definition.name, "bold"), definition.anchor or "(pipeline)", summary)
+    console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH)
+    with console.capture() as drawn:
+        console.print(table)
+    sys.stdout.writelines(f"{line.rstrip()}\n" for line in drawn.get().splitlines())
+
+
+def show_timing(timer: Timer) -> None:
+    total = timer.total
+    table = Table("Wall time", "Share", "Name", title="Execution time report", box=None, pad_edge=False)
+    table.columns[0].justify = table.columns[1].justify = "right"
+    for name, seconds in [*timer.seconds.items(), ("Rest", total - sum(timer.seconds.values())), ("Total", total)]:
+        table.add_row(f"{seconds:.4f} s", f"{seconds / total:.1%}", Text(name))
+    Console(stderr=True, width=None if sys.stderr.isatty() else _PIPE_WIDTH).print(table)

@@ -1,0 +1,1 @@
+"""Passes on branches, loops and calls."""

@@ -1,0 +1,1 @@
+"""Passes on launches, clusters and replicas."""

@@ -1,0 +1,117 @@
+from __future__ import annotations
+
+from collections import deque
+from heapq import heapify, heappop, heappush
+
+from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf_executor import Graph, Island, control_operands, data_operands, inputs_of
+from tfx_opt.ir import Builder, Value, erase_all
+from tfx_opt.pipeline import function_pass
+
+Groups = dict[int, deque[Island]]
+"""Islands to merge, in order, by the position in the graph where the merged island will stand."""
+Edges = set[tuple[int, int]]
+"""The positions of a producer and a consumer."""
+
+
+@function_pass("tf-executor-island-coarsening")
+def coarsen_islands(function: Func) -> None:
+    """Merge islands into as few as the graph's other nodes allow.
+
+    An island joins its nearest producer, or its nearest consumer, if that is an island too. As in
+    TensorFlow, this can put a live op into an island that a Switch makes dead.
+    """
+    for graph in function.walk(Graph, post_order=True):
+        _gather_fetches(graph)
+        for place, islands in _plan_merges(graph):
+            if len(islands) > 1:
+                _merge(graph, islands, place)
+
+
+def _gather_fetches(graph: Graph) -> None:
+    """Route all that is fetched through one empty island, which ties independent islands together."""
+    fetch = graph.fetch
+    controls = control_operands(fetch)
+    island = Builder.before(fetch).insert(Island.build([], data_operands(fetch), controls, fetch.location))
+    fetch.set_operands(island.results if controls else island.outputs)
+
+
+def _plan_merges(graph: Graph) -> list[tuple[Island, deque[Island]]]:
+    nodes = graph.body.ops
+    positions = {node: position for position, node in enumerate(nodes)}
+    islands = {position: node for position, node in enumerate(nodes) if isinstance(node, Island)}
+    groups = {position: deque([island]) for position, island in islands.items()}
+    edges = {
+        (positions[value.op], consumer)
+        for consumer, node in enumerate(nodes)
+        for value in inputs_of(node)
+        if value.op in positions
+    }
+    count = 0
+    while count != len(groups):
+        count = len(groups)
+        edges = _sweep(groups, edges, towards_producers=True)
+        edges = _sweep(groups, edges, towards_producers=False)
+    return [(islands[position], group) for position, group in groups.items()]
+
+
+def _sweep(groups: Groups, edges: Edges, towards_producers: bool) -> Edges:
+    """Let each group join its nearest neighbour on one side; return the edges that remain.
+
+    Groups are visited from the far side, so a neighbour has not moved yet when it is chosen. A heap
+    of neighbours for each group, always merged smaller into larger, keeps this near linear.
+    """
+    sign = -1 if towards_producers else 1
+    neighbours: dict[int, list[int]] = {position: [] for position in groups}
+    for producer, consumer in edges:
+        own, other = (consumer, producer) if towards_producers else (producer, consumer)
+        if own in neighbours:
+            neighbours[own].append(sign * other)
+    for heap in neighbours.values():
+        heapify(heap)
+    joined: dict[int, int] = {}
+    for position in sorted(groups, reverse=towards_producers):
+        heap = neighbours[position]
+        while heap and heap[0] == sign * position:
+            heappop(heap)
+        if not heap or (target := sign * heap[0]) not in groups:
+            continue
+        joined[position] = target
+        ours, theirs = groups.pop(position), groups[target]
+        groups[target] = _concatenate(theirs, ours) if towards_producers else _concatenate(ours, theirs)
+        smaller, neighbours[target] = sorted((heap, neighbours[target]), key=len)
+        for neighbour in smaller:
+            heappush(neighbours[target], neighbour)
+    for position in reversed(joined):
+        joined[position] = joined.get(joined[position], joined[position])
+    moved = {(joined.get(producer, producer), joined.get(consumer, consumer)) for producer, consumer in edges}
+    return {(producer, consumer) for producer, consumer in moved if producer != consumer}
+
+
+def _concatenate(first: deque[Island], second: deque[Island]) -> deque[Island]:
+    if len(first) >= len(second):
+        first.extend(second)
+        return first
+    second.extendleft(reversed(first))
+    return second
+
+
+def _merge(graph: Graph, islands: deque[Island], place: Island) -> None:
+    members, body = set(islands), graph.body
+    controls = {control: None for island in islands for control in island.operands if control.op not in members}
+    exported: dict[Value, Value] = {}
+    for island in islands:
+        for inner, output in zip(island.yielded, island.results):
+            for user, index in output.uses:
+                if body.ancestor_of(user) in members:
+                    user.set_operand(index, inner)
+                else:
+                    exported[output] = inner
+    ops = [op for island in islands for op in island.body.without_terminator()]
+    merged = Builder.before(place).insert(Island.build(ops, list(exported.values()), controls, place.location))
+    for old, new in zip(exported, merged.outputs):
+        old.replace_uses(new)
+    erase_all(islands)
+    for island in islands:
+        if island.control.is_used:
+            island.control.replace_uses(merged.control)

@@ -1,0 +1,1 @@
+"""Passes that simplify `tf` ops and refine their types."""

@@ -1,0 +1,1 @@
+"""Passes on SavedModels, their initializers and entry points."""

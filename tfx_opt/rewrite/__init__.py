@@ -1,0 +1,1 @@
+"""Edits to IR that several passes make."""
