@@ -91,6 +91,7 @@ class OpSpec:
         parents: Sequence[str] = (),
         terminator: str | None = None,
         op_class: type[Operation] | None = None,
+        verify_types: Callable[[Any], None] | None = None,
         verify: Callable[[Any], None] | None = None,
         verify_symbols: Callable[[Any, SymbolTables], None] | None = None,
         result_name: Callable[[Any], str | None] | None = None,
@@ -108,6 +109,8 @@ class OpSpec:
         self.parents = parents
         self.terminator = terminator
         self.op_class = op_class
+        self.verify_types = verify_types
+        """A check that reads only the op's attributes and types, and so runs once for all ops that share them."""
         self.verify = verify
         self.verify_symbols = verify_symbols
         self.result_name = result_name

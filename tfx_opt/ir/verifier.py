@@ -62,6 +62,8 @@ class _Verifier:
             )
             if signature not in self._good_signatures:
                 check_signature(op)
+                if spec.verify_types is not None:
+                    spec.verify_types(op)
                 self._good_signatures.add(signature)
             if op.regions or spec.regions or op.successors or spec.successors:
                 check_regions_and_successors(op)
