@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from collections import deque
-from heapq import heapify, heappop, heappush
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import Graph, Island, control_operands, data_operands, inputs_of
@@ -50,40 +49,26 @@ def _plan_merges(graph: Graph) -> list[tuple[Island, deque[Island]]]:
     count = 0
     while count != len(groups):
         count = len(groups)
-        edges = _sweep(groups, edges, towards_producers=True)
         edges = _sweep(groups, edges, towards_producers=False)
+        edges = _sweep(groups, edges, towards_producers=True)
     return [(islands[position], group) for position, group in groups.items()]
 
 
 def _sweep(groups: Groups, edges: Edges, towards_producers: bool) -> Edges:
-    """Let each group join its nearest neighbour on one side; return the edges that remain.
-
-    Groups are visited from the far side, so a neighbour has not moved yet when it is chosen. A heap
-    of neighbours for each group, always merged smaller into larger, keeps this near linear.
-    """
-    sign = -1 if towards_producers else 1
-    neighbours: dict[int, list[int]] = {position: [] for position in groups}
+    """Let each group join its nearest neighbour on one side; return the edges that remain."""
+    neighbours: dict[int, list[int]] = {}
     for producer, consumer in edges:
         own, other = (consumer, producer) if towards_producers else (producer, consumer)
-        if own in neighbours:
-            neighbours[own].append(sign * other)
-    for heap in neighbours.values():
-        heapify(heap)
+        neighbours.setdefault(own, []).append(other)
+    nearest = max if towards_producers else min
     joined: dict[int, int] = {}
-    for position in sorted(groups, reverse=towards_producers):
-        heap = neighbours[position]
-        while heap and heap[0] == sign * position:
-            heappop(heap)
-        if not heap or (target := sign * heap[0]) not in groups:
-            continue
-        joined[position] = target
-        ours, theirs = groups.pop(position), groups[target]
-        groups[target] = _concatenate(theirs, ours) if towards_producers else _concatenate(ours, theirs)
-        smaller, neighbours[target] = sorted((heap, neighbours[target]), key=len)
-        for neighbour in smaller:
-            heappush(neighbours[target], neighbour)
-    for position in reversed(joined):
-        joined[position] = joined.get(joined[position], joined[position])
+    # Starting from that side, a group's neighbours have all moved by the time it chooses.
+    for position in sorted(groups.keys() & neighbours, reverse=not towards_producers):
+        target = nearest([joined.get(other, other) for other in neighbours[position]])
+        if target in groups:
+            joined[position] = target
+            ours, theirs = groups.pop(position), groups[target]
+            groups[target] = _concatenate(theirs, ours) if towards_producers else _concatenate(ours, theirs)
     moved = {(joined.get(producer, producer), joined.get(consumer, consumer)) for producer, consumer in edges}
     return {(producer, consumer) for producer, consumer in moved if producer != consumer}
 

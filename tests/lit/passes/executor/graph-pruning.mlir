@@ -59,10 +59,10 @@ func.func @two_loops() -> tensor<i16> {
 }
 
 // CHECK-LABEL: func @must_execute
-// CHECK: "tf._TPUCompileMlirPlaceholderProgramKey"
+// CHECK: "tf._XlaCompileMlirPlaceholderProgramKey"
 func.func @must_execute() {
   tf_executor.graph {
-    %key:2 = tf_executor.island wraps "tf._TPUCompileMlirPlaceholderProgramKey"() : () -> tensor<3x!tf_type.string>
+    %key:2 = tf_executor.island wraps "tf._XlaCompileMlirPlaceholderProgramKey"() : () -> tensor<3x!tf_type.string>
   }
   return
 }
