@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -10,7 +11,7 @@ import click
 from tfx_opt import __version__
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.job import Job
-from tfx_opt.cli.loading import Flags, input_options, open_input
+from tfx_opt.cli.loading import Command, Flags, input_options, open_input
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.streams import write_pieces
 from tfx_opt.ir.locations import Source
@@ -45,7 +46,7 @@ class OptCommand(LLVMCommand):
                 )
 
 
-def _switch(name: str, help: str) -> Any:
+def _switch(name: str, help: str) -> Callable[[Command], Command]:
     return click.option(name, is_flag=True, help=help)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tfx_opt.dialects.tf_type import are_broadcast_compatible, is_ref
+from tfx_opt.dialects.tf_type import are_broadcast_compatible, drop_ref_and_subtypes, is_ref
 from tfx_opt.ir import (
     FALSE,
     UNKNOWN_LOC,
@@ -197,7 +197,7 @@ def _verify_switch_n(switch: Operation) -> None:
         if not isinstance(output, TensorType):
             raise switch.error(f"expects outputs to have tensor type but got '{output}'")
         _verify_reference_is_kept(switch, data, output)
-        if not are_broadcast_compatible(data, output):
+        if not are_broadcast_compatible(drop_ref_and_subtypes(data), drop_ref_and_subtypes(output)):
             raise switch.error(
                 f"expects data operand to be broadcastable with all output types but got '{data}' vs '{output}'"
             )
@@ -214,7 +214,7 @@ def _verify_merge(merge: Operation) -> None:
         if not isinstance(operand.type, TensorType):
             raise merge.error(f"expects data operands to have tensor type but got '{operand.type}'")
         _verify_reference_is_kept(merge, operand.type, output)
-        if not are_broadcast_compatible(output, operand.type):
+        if not are_broadcast_compatible(drop_ref_and_subtypes(output), drop_ref_and_subtypes(operand.type)):
             raise merge.error(
                 f"expects all operands to be broadcastable with output type but got '{operand.type}' vs '{output}'"
             )

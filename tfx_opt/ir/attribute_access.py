@@ -18,6 +18,7 @@ from tfx_opt.ir.attributes import (
     SymbolRefAttr,
     to_attribute,
 )
+from tfx_opt.ir.forms import Form
 from tfx_opt.ir.spec import OpSpec
 from tfx_opt.ir.value import EDITS
 
@@ -37,9 +38,10 @@ def freeze(attributes: Mapping[str, AttributeLike]) -> Attributes:
 class AttributeAccess:
     """The getters fall back on the op's declared default, and give None for another kind of attribute."""
 
-    __slots__ = ("spec", "attributes")
+    __slots__ = ("spec", "attributes", "form")
     spec: OpSpec
     attributes: Attributes
+    form: Form | None
 
     def get_attr(self, name: str, kind: type[A]) -> A | None:
         attribute = self.attributes.get(name)
@@ -96,4 +98,5 @@ class AttributeAccess:
     def set_attrs(self, attributes: Mapping[str, AttributeLike]) -> None:
         """Replace all the attributes."""
         self.attributes = freeze(attributes)
+        self.form = None
         EDITS.count += 1

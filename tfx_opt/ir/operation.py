@@ -52,6 +52,7 @@ class Operation(AttributeAccess):
             [Value(type, self, index) for index, type in enumerate(result_types)] if result_types else ()
         )
         self.attributes = freeze(spec.filled_defaults | attributes) if spec.filled_defaults else attributes
+        self.form = None
         self.regions: Sequence[Region] = ()
         self.successors: Sequence[Block] = ()
         self.properties: Attribute | None = None
@@ -130,6 +131,8 @@ class Operation(AttributeAccess):
         operands: Any = self.operands
         index %= len(operands)
         if operands[index] is not value:
+            if operands[index].type is not value.type:
+                self.form = None
             del operands[index]._uses[self, index]
             operands[index] = value
             value._uses[self, index] = None
@@ -139,7 +142,7 @@ class Operation(AttributeAccess):
         values = list(values)
         for index, operand in enumerate(self.operands):
             del operand._uses[self, index]
-        self.operands = values
+        self.operands, self.form = values, None
         for index, operand in enumerate(values):
             operand._uses[self, index] = None
         EDITS.count += 1
@@ -149,6 +152,7 @@ class Operation(AttributeAccess):
         for value in values:
             value._uses[self, len(operands)] = None
             operands.append(value)
+            self.form = None
             EDITS.count += 1
 
     def set_results(self, results: Iterable[Value | Type]) -> None:
@@ -156,6 +160,7 @@ class Operation(AttributeAccess):
         self.results = [Value(item, self, 0) if isinstance(item, Type) else item for item in results]
         for index, result in enumerate(self.results):
             result.op, result.index = self, index
+        self.form = None
         EDITS.count += 1
 
     def set_regions(self, regions: Iterable[Region]) -> None:
@@ -261,7 +266,7 @@ class Operation(AttributeAccess):
         self.detach()
         for index, operand in enumerate(self.operands):
             del operand._uses[self, index]
-        self.operands = []
+        self.operands, self.form = [], None
         for region in self.regions:
             for block in region.blocks:
                 while block.last is not None:

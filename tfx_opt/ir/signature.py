@@ -30,14 +30,16 @@ def check_signature(op: Operation) -> None:
 
 def check_regions_and_successors(op: Operation) -> None:
     spec = op.spec
-    declared = list(spec.regions)
+    declared = spec.regions
     if declared and declared[-1].variadic:
-        declared[-1:] = declared[-1:] * (len(op.regions) - len(declared) + 1)
+        declared = [*declared[:-1], *[declared[-1]] * (len(op.regions) - len(declared) + 1)]
     if len(op.regions) != len(declared):
         raise op.error(_requires(len(declared), "region", len(op.regions)))
-    for index, (region, expected) in enumerate(zip(op.regions, declared)):
-        if expected.single_block and len(region.blocks) != 1:
-            raise op.error(f"region #{index} ('{expected.name}') failed to verify constraint: region with 1 blocks")
+    for region in op.regions:
+        if len(region.blocks) != 1 and declared[index := op.regions.index(region)].single_block:
+            raise op.error(
+                f"region #{index} ('{declared[index].name}') failed to verify constraint: region with 1 blocks"
+            )
     if spec.successors is not None and len(op.successors) != spec.successors:
         raise op.error(f"requires {spec.successors} successors but found {len(op.successors)}")
 

@@ -124,7 +124,7 @@ def map_references(op: Operation, change: Callable[[SymbolRefAttr], SymbolRefAtt
     for name, attribute in op.attributes.items():
         op.set_attr(name, rewrite(attribute))
     if op.properties is not None:
-        op.properties = rewrite(op.properties)
+        op.properties, op.form = rewrite(op.properties), None
 
 
 def rename_references(root: Operation, new_names: Mapping[str, str]) -> None:

@@ -42,6 +42,10 @@ class Value:
     def set_type(self, type: Type) -> None:
         if type is not self.type:
             self.type = type  # type: ignore[misc]
+            if self.op is not None:
+                self.op.form = None
+            for user, _ in self._uses:
+                user.form = None
             EDITS.count += 1
 
     @property

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from tfx_opt.ir.block import Block, Region
 from tfx_opt.ir.diagnostics import Diagnostic, DiagnosticError
 from tfx_opt.ir.dominance import dominator_tree, successors_of
+from tfx_opt.ir.forms import Forms
 from tfx_opt.ir.operation import Operation
 from tfx_opt.ir.signature import check_regions_and_successors, check_signature
 from tfx_opt.ir.spec import GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SYMBOL, SYMBOL_TABLE, TERMINATOR
@@ -36,38 +37,32 @@ class _Verifier:
     def __init__(self) -> None:
         self.errors: list[Diagnostic] = []
         self._visible: set[Value] = set()
-        self._good_signatures: set[tuple[object, ...]] = set()
+        self._forms = Forms()
         self.symbol_users: list[Operation] = []
 
     def check_isolated(self, op: Operation) -> None:
         outer, self._visible = self._visible, set()
         try:
-            self._check_op(op)
+            self._check_op(op, op.parent)
             self._check_regions(op)
         except DiagnosticError as error:
             self.errors += error.diagnostics
         self._visible = outer
 
-    def _check_op(self, op: Operation) -> None:
+    def _check_op(self, op: Operation, parent: Operation | None) -> None:
         spec = op.spec
         if op.successors and op.next is not None:
             raise op.plain_error("operation with block successors must terminate its parent block")
         if spec.registered:
-            # Real graphs repeat a few hundred signatures thousands of times.
-            signature = (
-                spec,
-                id(op.attributes),
-                len(op.operands),
-                *[v.type for v in (*op.operands, *op.results)],
-            )
-            if signature not in self._good_signatures:
+            form = op.form or self._forms.assign(op)
+            if not form.is_verified:
                 check_signature(op)
                 if spec.verify_types is not None:
                     spec.verify_types(op)
-                self._good_signatures.add(signature)
+                form.is_verified = True
             if op.regions or spec.regions or op.successors or spec.successors:
                 check_regions_and_successors(op)
-            if spec.parents and ((parent := op.parent) is None or parent.name not in spec.parents):
+            if spec.parents and (parent is None or parent.name not in spec.parents):
                 choice = "to be one of " if len(spec.parents) > 1 else ""
                 raise op.error(f"expects parent op {choice}'{', '.join(spec.parents)}'")
             if op.next is not None and TERMINATOR in spec.traits:
@@ -82,13 +77,13 @@ class _Verifier:
     def _check_regions(self, op: Operation) -> None:
         spec = op.spec
         for region in op.regions:
-            if len(region.blocks) != 1 or successors_of(region.entry):
+            blocks = region.blocks
+            if len(blocks) != 1 or ((last := blocks[0].last) is not None and last.successors):
                 self._check_branching_region(op, region)
-            else:
-                is_unordered = not spec.registered or GRAPH_REGIONS in spec.traits
-                early = _values_of([region.entry]) if is_unordered else []
-                self._visible.update(early)
-                self._visible.difference_update(self._check_block(op, region.entry), early)
+                continue
+            if not spec.registered or GRAPH_REGIONS in spec.traits:  # Here a use may come before its definition.
+                self._visible.update(_values_of(blocks))
+            self._visible.difference_update(self._check_block(op, blocks[0]))
         if SYMBOL_TABLE in spec.traits:
             _check_unique_symbols(op)
 
@@ -120,8 +115,9 @@ class _Verifier:
     def _check_block(self, parent: Operation, block: Block) -> list[Value]:
         """Check the ops, and return the values that the block made visible."""
         visible = self._visible
-        defined: list[Value] = list(block.arguments)
-        visible.update(defined)
+        defined: list[Value] = [*block.arguments]
+        if defined:
+            visible.update(defined)
         if block.last is None:
             _check_terminator(parent, block)
         op = block.first
@@ -129,7 +125,7 @@ class _Verifier:
             if ISOLATED in op.spec.traits:
                 self.check_isolated(op)
             else:
-                self._check_op(op)
+                self._check_op(op, parent)
                 if op.regions:
                     self._check_regions(op)
             if not visible.issuperset(op.operands):

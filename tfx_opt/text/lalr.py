@@ -133,7 +133,9 @@ class Parser:
         text, states, rules = self.text, self._states, _RULES
         first, last = load_tables().starts[rule]
         state, final = states[first], states[last]
-        stack, values, offsets = [state], [], []
+        stack = [state]
+        values: list[Any] = []
+        offsets: list[int] = []
         kind: str | None = None  # Of the token that was read but not yet shifted.
         token: Any = None
         token_start = token_end = position = 0

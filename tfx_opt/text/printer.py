@@ -12,7 +12,8 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Block, BlockArgument, Operation, Region, Value
 from tfx_opt.ir.attributes import spell_entries
 from tfx_opt.ir.dominance import successors_of
-from tfx_opt.ir.spec import OpSpec
+from tfx_opt.ir.forms import Form, Forms
+from tfx_opt.ir.spec import ISOLATED, OpSpec
 from tfx_opt.ir.spelling import Speller, quote, quote_if_needed
 from tfx_opt.ir.types import spell_signature
 from tfx_opt.text.aliases import AliasFinder, AliasSpeller
@@ -42,7 +43,9 @@ def print_op(op: Operation, options: PrintOptions | None = None) -> str:
 
 def print_pieces(op: Operation, options: PrintOptions) -> list[str]:
     """The same text in pieces, which saves a copy of it."""
-    names = Names(op, options.generic)
+    # Values are named as they are in the enclosing function.
+    scope = next((outer for outer in (op, *op.ancestors()) if ISOLATED in outer.spec.traits), op)
+    names = Names(scope, options.generic)
     is_file = op.block is None and not options.local_scope
     show = (AliasFinder if is_file else Speller)(options.hex_above, options.elide_above)
     pieces = Printer(names, show, options).print(op)
@@ -92,7 +95,8 @@ class Printer:
         self._pieces: list[str] = []
         self.write = self._pieces.append
         self._default_dialect = "builtin."
-        self._tails: dict[tuple[object, ...], tuple[str, str, str]] = {}
+        self._forms = Forms()
+        self._tails: dict[Form, tuple[str, str, str]] = {}
 
     def print(self, op: Operation) -> list[str]:
         self._statement(op)
@@ -109,15 +113,8 @@ class Printer:
         self.write(ending)
 
     def generic(self, op: Operation) -> None:
-        # Real graphs repeat a few hundred combinations of attributes and types.
-        key = (
-            op.spec,
-            id(op.attributes),
-            op.properties,
-            len(op.operands),
-            *[v.type for v in (*op.operands, *op.results)],
-        )
-        name, properties, signature = self._tails.get(key) or self._tails.setdefault(key, self._tail(op))
+        form = op.form or self._forms.assign(op)
+        name, properties, signature = self._tails.get(form) or self._tails.setdefault(form, self._tail(op))
         self.write(f"{name}({self.values(op.operands)})")
         if op.successors:
             self.write(f"[{', '.join(map(self.block_name, op.successors))}]")

@@ -9,6 +9,7 @@ from typing import Any
 
 from tfx_opt.ir import Attribute, Block, DictAttr, FunctionType, Location, Operation, Region, Type, Value
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
+from tfx_opt.ir.forms import Form
 from tfx_opt.ir.locations import SourceLoc
 from tfx_opt.ir.spec import OpSpec
 from tfx_opt.text.literals import string_value
@@ -21,12 +22,12 @@ Signature = tuple[Attributes, FunctionType]
 class Tail:
     """All that follows the operands of an op with no regions. Many ops share one."""
 
-    __slots__ = ("properties", "attributes", "type", "merged")
+    __slots__ = ("properties", "attributes", "type", "by_spec")
 
     def __init__(self, properties: Attribute | None, signature: Signature) -> None:
         self.properties = properties
         self.attributes, self.type = signature
-        self.merged: dict[OpSpec, Attributes] = {}
+        self.by_spec: dict[OpSpec, tuple[Attributes, Form]] = {}
 
 
 def nothing(reader: Reader, *children: object) -> None:
@@ -117,14 +118,14 @@ def op_tail(reader: Reader, properties: Attribute | None, signature: Signature) 
 
 def op_with_tail(reader: Reader, head: Head, tail: Tail) -> Operation:
     spec, names = head
-    attributes = tail.attributes
-    if tail.properties is not None and spec.registered:
-        if spec not in tail.merged:
-            tail.merged[spec] = _merge_properties(reader, spec, tail)
-        attributes = tail.merged[spec]
+    if spec not in tail.by_spec:
+        is_merged = tail.properties is not None and spec.registered
+        tail.by_spec[spec] = _merge_properties(reader, spec, tail) if is_merged else tail.attributes, Form()
+    attributes, form = tail.by_spec[spec]
     here = SourceLoc(reader.source, reader.start)
     operands = reader.uses(names, tail.type.inputs)
     op = (spec.op_class or Operation)(spec, operands, tail.type.results, attributes, here, here)
+    op.form = form
     if not spec.registered:
         op.properties = tail.properties
     return op
