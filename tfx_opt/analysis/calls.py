@@ -1,0 +1,155 @@
+"""Which functions an op calls or refers to, who uses a symbol, and the call graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from tfx_opt.dialects.func import Func, FunctionLike, functions_in
+from tfx_opt.ir import ArrayAttr, Attribute, Operation, SymbolRefAttr, SymbolTables, Value
+from tfx_opt.ir.symbols import references_of, symbol_uses
+
+Node = TypeVar("Node", bound=Hashable)
+
+CALLEE_ATTRIBUTE = {
+    "func.call": "callee",
+    "tf.LegacyCall": "f",
+    "tf.PartitionedCall": "f",
+    "tf.StatefulPartitionedCall": "f",
+    "tf.TPUPartitionedCall": "f",
+    "tf_device.cluster_func": "func",
+}
+"""The direct calls, which pass their operands to one function and return its results."""
+
+_BRANCH_ATTRIBUTES = {"tf.If": ("then_branch", "else_branch"), "tf.While": ("cond", "body"), "tf.Case": ("branches",)}
+
+
+def is_call(op: Operation) -> bool:
+    return op.name in CALLEE_ATTRIBUTE
+
+
+def callee_of(call: Operation, symbols: SymbolTables) -> Func | None:
+    """The function of a direct call, which may be a declaration. None for any other op, or an unknown name."""
+    name = CALLEE_ATTRIBUTE.get(call.name)
+    callee = symbols.resolve(call, call.attributes.get(name)) if name else None
+    return callee if isinstance(callee, Func) else None
+
+
+def call_arguments(op: Operation) -> Sequence[Value]:
+    """The operands of a call, `tf.If`, `tf.Case` or `tf.While` that become its functions' arguments."""
+    if op.name in ("tf.If", "tf.Case"):
+        return op.operands[1:]
+    return op.operands[:-1] if op.name == "tf.TPUPartitionedCall" else op.operands
+
+
+def branches_of(op: Operation, symbols: SymbolTables) -> list[Func]:
+    """Then and else of a `tf.If`, cond and body of a `tf.While`, the branches of a `tf.Case`; else nothing."""
+    references: list[Attribute] = []
+    for name in _BRANCH_ATTRIBUTES.get(op.name, ()):
+        attribute = op.attributes[name]
+        references += attribute.elements if isinstance(attribute, ArrayAttr) else [attribute]
+    return _functions(op, references, symbols)
+
+
+def referenced_functions(op: Operation, symbols: SymbolTables) -> list[Func]:
+    """The functions named anywhere in the op's own attributes, each once, in order of the attributes' names."""
+    return list(dict.fromkeys(_functions(op, references_of(op), symbols)))
+
+
+def _functions(user: Operation, references: Iterable[Attribute], symbols: SymbolTables) -> list[Func]:
+    found = [symbols.resolve(user, reference) for reference in references]
+    return [function for function in found if isinstance(function, Func)]
+
+
+class CallGraph:
+    """Every reference to the symbols of one module. Get it with `analysis_of(module, CallGraph)`.
+
+    An edge is any reference, not only a call: a branch, a loop body or a dataset's function counts.
+    """
+
+    def __init__(self, module: Operation) -> None:
+        self.symbols = SymbolTables()
+        self.functions = functions_in(module)
+        self._uses: dict[Operation, list[tuple[Operation, SymbolRefAttr]]] = {}
+        self._callees: dict[Operation, dict[Func, None]] = {function: {} for function in self.functions}
+        table = self.symbols.of(module)
+        for user, reference in symbol_uses(module):
+            if (symbol := table.get(reference.name)) is None:
+                continue
+            self._uses.setdefault(symbol, []).append((user, reference))
+            holder = module.body.ancestor_of(user)
+            if isinstance(symbol, Func) and holder in self._callees:
+                self._callees[holder][symbol] = None
+
+    def users(self, symbol: Operation) -> list[Operation]:
+        """The ops that refer to a function or other symbol, each once, in the order of the text."""
+        return list({user: None for user, _ in self._uses.get(symbol, ())})
+
+    def use_count(self, symbol: Operation) -> int:
+        """The number of references. A `tf.If` with one function for both branches makes two."""
+        return len(self._uses.get(symbol, ()))
+
+    def callees(self, function: FunctionLike) -> list[Func]:
+        """The functions that `function` refers to, in order of first reference."""
+        return list(self._callees.get(function, ()))
+
+    def reachable_from(self, roots: Iterable[Func]) -> list[Func]:
+        """The roots and all that they refer to, nearest first."""
+        found = list(dict.fromkeys(roots))
+        seen = set(found)
+        for function in found:
+            new = [callee for callee in self.callees(function) if callee not in seen]
+            seen.update(new)
+            found += new
+        return found
+
+    def components(self) -> list[list[Func]]:
+        """The groups of functions that reach one another, callees before their callers."""
+        return strongly_connected_components(self.functions, self.callees)
+
+    def bottom_up(self) -> list[Func]:
+        """Every function after those that it refers to, as far as recursion allows."""
+        return [function for component in self.components() for function in component]
+
+    def recursive_functions(self) -> list[Func]:
+        """The functions that can reach themselves."""
+        cycles = [group for group in self.components() if len(group) > 1 or group[0] in self._callees[group[0]]]
+        return [function for group in cycles for function in group]
+
+
+def strongly_connected_components(
+    nodes: Iterable[Node], successors: Callable[[Node], Iterable[Node]]
+) -> list[list[Node]]:
+    """Tarjan's algorithm, without recursion. Each component comes after those that it reaches."""
+    components: list[list[Node]] = []
+    seen: set[Node] = set()
+    unplaced: list[Node] = []
+    lowest: dict[Node, int] = {}  # For each unplaced node, the earliest position in `unplaced` that it reaches.
+    path: list[tuple[Node, int, Iterator[Node]]] = []
+
+    def enter(node: Node) -> None:
+        seen.add(node)
+        lowest[node] = len(unplaced)
+        path.append((node, len(unplaced), iter(successors(node))))
+        unplaced.append(node)
+
+    for root in nodes:
+        if root not in seen:
+            enter(root)
+        while path:
+            node, position, remaining = path[-1]
+            for successor in remaining:
+                if successor not in seen:
+                    enter(successor)
+                    break
+                lowest[node] = min(lowest[node], lowest.get(successor, position))
+            else:
+                path.pop()
+                if lowest[node] < position:
+                    parent = path[-1][0]
+                    lowest[parent] = min(lowest[parent], lowest[node])
+                    continue
+                components.append([unplaced.pop() for _ in range(len(unplaced) - position)])
+                for member in components[-1]:
+                    del lowest[member]
+    return components
