@@ -1,0 +1,131 @@
+"""Write the data files of tfx_opt/protos/ from TensorFlow's wheel.
+
+    PYTHONPATH=. python scripts/generate_protos.py
+
+Run it with a Python that has tensorflow-cpu==2.21.0. `messages.binpb` is a FileDescriptorSet with
+the messages named below and those they contain. `op_defs.binpb` maps op names to serialized OpDefs.
+"""
+
+from __future__ import annotations
+
+import importlib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from google.protobuf import descriptor_pb2, descriptor_pool, text_format
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FileDescriptor
+
+from tfx_opt import protos
+
+ROOTS = {
+    "tensorflow.core.framework.graph_pb2": ["GraphDef"],
+    "tensorflow.core.framework.graph_debug_info_pb2": ["GraphDebugInfo"],
+    "tensorflow.core.framework.op_def_pb2": ["OpList"],
+    "tensorflow.core.framework.variable_pb2": ["VariableDef"],
+    "tensorflow.core.protobuf.saved_model_pb2": ["SavedModel"],
+    "tensorflow.core.protobuf.tensor_bundle_pb2": ["BundleHeaderProto", "BundleEntryProto"],
+    "tensorflow.core.protobuf.trackable_object_graph_pb2": ["TrackableObjectGraph"],
+    "tensorflow.core.protobuf.tpu.topology_pb2": ["TopologyProto"],
+    "tensorflow.core.protobuf.tpu.tpu_embedding_configuration_pb2": ["TPUEmbeddingConfiguration"],
+    "tensorflow.compiler.xla.xla_data_pb2": ["OpSharding", "DeviceAssignmentProto"],
+}
+
+# Our own container: reading it splits the table without decoding any OpDef.
+OP_TABLE_FILE = """
+name: "tfx/op_table.proto" package: "tfx" syntax: "proto3"
+message_type {
+  name: "OpTable"
+  field { name: "ops" number: 1 label: LABEL_REPEATED type: TYPE_MESSAGE type_name: ".tfx.OpTable.OpsEntry" }
+  nested_type {
+    name: "OpsEntry" options { map_entry: true }
+    field { name: "key" number: 1 label: LABEL_OPTIONAL type: TYPE_STRING }
+    field { name: "value" number: 2 label: LABEL_OPTIONAL type: TYPE_BYTES }
+  }
+}
+"""
+
+
+def outermost(item: Descriptor | EnumDescriptor) -> Descriptor | EnumDescriptor:
+    return outermost(item.containing_type) if item.containing_type else item
+
+
+def contained_types(message: Descriptor) -> Iterable[Descriptor | EnumDescriptor]:
+    for field in message.fields:
+        if item := field.message_type or field.enum_type:
+            yield outermost(item)
+    for nested in message.nested_types:
+        yield from contained_types(nested)
+
+
+def needed_types() -> dict[str, Descriptor | EnumDescriptor]:
+    pending = [getattr(importlib.import_module(path), name).DESCRIPTOR for path in ROOTS for name in ROOTS[path]]
+    found = {}
+    while pending:
+        item = pending.pop()
+        if item.full_name not in found:
+            found[item.full_name] = item
+            pending += contained_types(item) if isinstance(item, Descriptor) else []
+    return found
+
+
+def descriptor_set() -> descriptor_pb2.FileDescriptorSet:
+    """The files that define the needed types, cut down to those types, each after the files it imports."""
+    needed = needed_types()
+    files = {item.file.name: item.file for item in needed.values()}
+    result, done = descriptor_pb2.FileDescriptorSet(), set()
+
+    def add(file: FileDescriptor) -> None:
+        if file.name in done:
+            return
+        done.add(file.name)
+        messages = [item for item in file.message_types_by_name.values() if item.full_name in needed]
+        imports = sorted({item.file.name for message in messages for item in contained_types(message)} - {file.name})
+        for name in imports:
+            add(files[name])
+        whole = descriptor_pb2.FileDescriptorProto.FromString(file.serialized_pb)
+        result.file.add(
+            name=whole.name,
+            package=whole.package,
+            syntax=whole.syntax,
+            edition=whole.edition or None,
+            dependency=imports,
+            message_type=[item for item in whole.message_type if f"{file.package}.{item.name}" in needed],
+            enum_type=[item for item in whole.enum_type if f"{file.package}.{item.name}" in needed],
+        )
+
+    for name in sorted(files):
+        add(files[name])
+    text_format.Parse(OP_TABLE_FILE, result.file.add())
+    return result
+
+
+def op_table() -> bytes:
+    """Every registered op but the wheel's own test ops, without its documentation."""
+    from tensorflow.python.client import pywrap_tf_session as session
+    from tensorflow.python.framework import test_ops
+
+    test_names = set(re.findall(r'tf_export\("raw_ops\.(\w+)"\)', Path(test_ops.__file__).read_text()))
+    table = protos.new("tfx.OpTable")
+    for op in protos.decode("OpList", session.TF_GetBuffer(session.TF_GetAllOpList())).op:
+        op.summary = ""
+        for part in [op, *op.input_arg, *op.output_arg, *op.attr]:
+            part.description = ""
+        if op.name not in test_names:
+            table.ops[op.name] = op.SerializeToString(deterministic=True)
+    print(f"{len(table.ops)} ops")
+    return table.SerializeToString(deterministic=True)
+
+
+def main() -> None:
+    folder = Path(protos.__file__).parent
+    files, pool = descriptor_set(), descriptor_pool.DescriptorPool()
+    for file in files.file:
+        pool.Add(file)  # Fails if the cut removed something that is needed.
+    (folder / "messages.binpb").write_bytes(files.SerializeToString(deterministic=True))
+    print(f"{sum(len(file.message_type) for file in files.file)} messages in {len(files.file)} files")
+    (folder / "op_defs.binpb").write_bytes(op_table())
+
+
+if __name__ == "__main__":
+    main()
