@@ -87,7 +87,7 @@ def descriptor_set() -> descriptor_pb2.FileDescriptorSet:
         result.file.add(
             name=whole.name,
             package=whole.package,
-            syntax=whole.syntax,
+            syntax=whole.syntax or None,
             edition=whole.edition or None,
             dependency=imports,
             message_type=[item for item in whole.message_type if f"{file.package}.{item.name}" in needed],
