@@ -14,7 +14,7 @@ import click
 
 from tfx_opt.cli.reporting import report, report_crash, report_plain
 from tfx_opt.ir import DiagnosticError
-from tfx_opt.pipeline.registry import PipelineError
+from tfx_opt.pipeline.errors import PipelineError
 
 _INTERRUPTED = 130
 

@@ -12,9 +12,9 @@ CLOSED = frozenset({"builtin", "cf", "func", "tf_executor", "tf_type"})
 
 PASSED_THROUGH = frozenset(
     {
-        "affine", "async", "bufferization", "chlo", "complex", "gpu", "index", "linalg", "llvm", "math", "memref",
-        "mhlo", "pdl", "quant", "quantfork", "scf", "sdy", "shape", "sparse_tensor", "stablehlo", "tf_framework",
-        "tf_saved_model", "tfg", "tfl", "tosa", "ub", "vector", "vhlo",
+        "_tf", "affine", "async", "bufferization", "chlo", "complex", "gpu", "index", "linalg", "llvm", "math",
+        "memref", "mhlo", "pdl", "quant", "quantfork", "scf", "sdy", "shape", "sparse_tensor", "stablehlo",
+        "tf_framework", "tf_saved_model", "tfg", "tfl", "tosa", "ub", "vector", "vhlo",
     }
 )  # fmt: skip
 """The other dialects that tf-opt registers. Their ops, in generic form, need no flag."""

@@ -327,8 +327,10 @@ def _of_kind(ops: Iterable[Operation], kind: type[Operation] | str | None) -> It
 def _split(values: Sequence[Value], ports: Sequence[Port], sizes: list[int] | None) -> list[Sequence[Value]]:
     if sizes is None:
         variadic = sum([port.variadic for port in ports])
-        share = (len(values) - len(ports) + variadic) // max(variadic, 1)
+        share, spare = divmod(len(values) - len(ports) + variadic, max(variadic, 1))
         sizes = [share if port.variadic else 1 for port in ports]
+        if spare:  # MLIR does not insist that the values share out evenly.
+            sizes[max(index for index, port in enumerate(ports) if port.variadic)] += spare
     groups, start = [], 0
     for size in sizes:
         groups.append(values[start : start + size])

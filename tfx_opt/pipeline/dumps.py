@@ -74,10 +74,10 @@ class IRDumper(Instrumentation):
             file.write(to_bytes(text))
 
     def _path(self, root: str, step: Step, op: Operation) -> str:
-        """A folder for each enclosing op, and a file named for how many dumps each of those has had."""
+        """A folder for each enclosing op, and a file named for the latest dump of each of those."""
         chain = [op, *op.ancestors()][::-1]
+        self._counters[op] = self._counters.get(op, -1) + 1
         counts = [str(self._counters.get(owner, 0)) for owner in chain]
-        self._counters[op] = self._counters.get(op, 0) + 1
         folders = [f"{owner.name.replace('.', '_')}_{symbol_name(owner) or 'no-symbol-name'}" for owner in chain]
         parts = [*folders, f"{'_'.join(counts)}_{step.name}.mlir"]
         return os.path.join(root, *[re.sub(r"[^\w.-]", "_", part)[-200:] for part in parts])

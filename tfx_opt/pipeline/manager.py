@@ -9,8 +9,9 @@ from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
 from tfx_opt.ir.spec import ISOLATED
 from tfx_opt.ir.value import EDITS
 from tfx_opt.ir.verifier import verify, verify_symbol_users
+from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.plan import Nest, Step
-from tfx_opt.pipeline.registry import ANY, FUNCTION, PipelineError
+from tfx_opt.pipeline.registry import ANY, FUNCTION
 
 
 class PassCrashError(Exception):
@@ -55,10 +56,12 @@ class PassManager:
         self.instrumentation = instrumentation
         self.verify_each = verify_each
         self._analyses: Cache = {}
+        self._started: set[int] = set()
 
     def run(self, module: Operation) -> None:
         """Change the module in place. After a `DiagnosticError` it may be half changed."""
         edits = EDITS.count
+        self._started.clear()
         for watcher in self.instrumentation:
             watcher.before_pipeline(module)
         with caching_analyses() as self._analyses:
@@ -69,8 +72,18 @@ class PassManager:
                 self._run_nest(self.pipeline.merged(), module)
         if not self.verify_each and EDITS.count != edits:
             verify(module)
+        self._warn_of_idle_passes(module)
         for watcher in self.instrumentation:
             watcher.after_pipeline(module)
+
+    def _warn_of_idle_passes(self, module: Operation) -> None:
+        idle = {step.name: None for step in self.pipeline.steps() if id(step) not in self._started}
+        nests = [sweep for sweep in self.pipeline.sweeps() if id(next(sweep.steps())) not in self._started]
+        if idle and module.body.first is not None:
+            kinds = ", ".join(dict.fromkeys(f"'{op.name}'" for op in module.body.ops))
+            module.advise(
+                f"{', '.join(idle)} did not run: no op is nested as in {nests[0]}; the module directly holds {kinds}"
+            )
 
     def _run_sweep(self, sweep: Nest, module: Operation) -> None:
         changed = self._run_nest(sweep, module)
@@ -100,6 +113,7 @@ class PassManager:
         return changed
 
     def _run_step(self, step: Step, op: Operation) -> bool:
+        self._started.add(id(step))
         for watcher in self.instrumentation:
             watcher.before_pass(step, op)
         try:

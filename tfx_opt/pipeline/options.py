@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from tfx_opt.pipeline.registry import OptionValue, Pass, PipelineError, suggestion
+from tfx_opt.pipeline.errors import PipelineError
+from tfx_opt.pipeline.registry import OptionValue, Pass, suggestion
 
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
 

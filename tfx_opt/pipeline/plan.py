@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.options import outside_quotes, parse_options, spell_options
-from tfx_opt.pipeline.registry import ANY, FUNCTION, MODULE, OptionValue, Pass, PipelineError, find_pass
+from tfx_opt.pipeline.registry import ANY, FUNCTION, MODULE, OptionValue, Pass, find_pass
 
 MAX_NESTING = 32
+_OLD_ANCHORS = {"module": MODULE, "func": FUNCTION, "builtin.func": FUNCTION}
 _NAME = re.compile(r"\s*([^\s(){},]*)\s*")
 
 
@@ -73,20 +75,22 @@ class Nest(NamedTuple):
             for part in item.sweeps() if isinstance(item, Nest) else [item]:
                 yield Nest(self.anchor, [part])
 
+    def outline(self, indent: str = "") -> str:
+        """The pipeline with one step to a line."""
+        inner = indent + "  "
+        lines = [inner + (item.outline(inner) if isinstance(item, Nest) else str(item)) for item in self.items]
+        return f"{self.anchor}(\n" + ",\n".join(lines) + f"\n{indent})"
+
     def __str__(self) -> str:
         return f"{self.anchor}({','.join(map(str, self.items))})"
 
 
-def parse_pipeline(text: str, *, strict: bool = False) -> Nest:
-    """Read a pipeline. Unless `strict`, `builtin.module(...)` and `func.func(...)` may be left out."""
+def parse_pipeline(text: str, *, auto_nest: bool = True) -> Nest:
+    """Read a pipeline. The outer `builtin.module(...)` may be left out, and with `auto_nest` `func.func(...)` too."""
     outer = Nest(MODULE, [])
-    _PipelineText(text, auto_nest=not strict).read_all(outer)
+    _PipelineText(text, auto_nest).read_all(outer)
     if len(outer.items) == 1 and isinstance(root := outer.items[0], Nest) and root.anchor in (MODULE, ANY):
         return root
-    if strict:
-        raise PipelineError(
-            f"expected pass pipeline to be wrapped with the anchor operation type: '{MODULE}({text.strip()})'"
-        )
     return outer
 
 
@@ -106,7 +110,7 @@ class _PipelineText:
             raise self._error("the pipeline is nested too deeply")
         while name := self._read_name():
             if self._take("("):
-                into.items.append(nest := Nest(name, []))
+                into.items.append(nest := Nest(_OLD_ANCHORS.get(name, name), []))
                 self._read_list(nest, depth + 1)
                 if not self._take(")"):
                     raise self._error("expected ',' or ')'")

@@ -12,14 +12,22 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
+from tfx_opt.pipeline.errors import PipelineError
+from tfx_opt.pipeline.plugins import load_installed_plugins
+
 OptionValue = bool | int | str | tuple[str, ...]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 MODULE, FUNCTION, ANY = "builtin.module", "func.func", "any"
 
-
-class PipelineError(Exception):
-    """A pipeline, or a pass's options, cannot be understood."""
+RENAMED = {
+    "print-op-graph": "view-op-graph",
+    "tf-cluster-tpu-bridge-v2": "tf-replicated-clustering-bridge-v2",
+    "tf-graph-export": "tf-dialect-to-executor-v1",
+    "tf-tpu-bridge": "tf-replicated-clustering-bridge-v2",
+    "tf-tpu-extract-head-tail-outside-compilation": "tf-extract-head-tail-outside-compilation",
+    "tf-tpu-extract-outside-compilation": "tf-extract-outside-compilation",
+}
 
 
 class Pass(NamedTuple):
@@ -94,15 +102,19 @@ def _built_in() -> dict[str, str]:
 
 
 def pass_names() -> list[str]:
+    load_installed_plugins()
     return sorted({*_built_in(), *_passes})
 
 
 def is_pass(name: str) -> bool:
+    load_installed_plugins()
     return name in _passes or name in _built_in()
 
 
 def find_pass(name: str) -> Pass:
     if not is_pass(name):
+        if name in RENAMED:
+            raise PipelineError(f"the pass '{name}' is now called '{RENAMED[name]}'")
         problem = f"'{name}' does not refer to a registered pass or pass pipeline"
         raise PipelineError(problem + suggestion(name, pass_names()))
     if name not in _passes:

@@ -16,6 +16,8 @@ class Timer(Instrumentation):
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = {}
+        self.stage = ""
+        """What is being timed now."""
         self._created = self._pass_started = perf_counter()
 
     @property
@@ -24,14 +26,14 @@ class Timer(Instrumentation):
 
     @contextmanager
     def timing(self, name: str) -> Iterator[None]:
-        started = perf_counter()
+        self.stage, started = name, perf_counter()
         try:
             yield
         finally:
             self._add(name, started)
 
     def before_pass(self, step: Step, op: Operation) -> None:
-        self._pass_started = perf_counter()
+        self.stage, self._pass_started = step.name, perf_counter()
 
     def after_pass(self, step: Step, op: Operation, changed: bool) -> None:
         self._add(step.name, self._pass_started)

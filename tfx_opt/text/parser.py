@@ -16,6 +16,10 @@ def parse_module(source: Source, *, allow_unregistered: bool = False, shortcuts:
     top = reader.scopes[0].open_block(Block())
     reader.parse("file")
     region = reader.close_scope()
+    if reader.is_old:
+        from tfx_opt.text.syntax.legacy import upgrade
+
+        upgrade(region)
     if isinstance(top.first, Module) and top.first is top.last:
         module = top.first
         module.detach()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from typing import NamedTuple
 
 from tfx_opt import dialects
@@ -68,6 +69,8 @@ class Reader(Parser):
         self.distinct_attributes: dict[str, DistinctAttr] = {}
         self.affine_variables: dict[str, str] = {}
         self.metadata: Metadata = {}
+        self.is_old = False
+        """Whether the file has old syntax, and its ops need upgrading."""
         self.scopes = [Scope()]
         self.entry_arguments: Sequence[Argument] = ()
         """The arguments that a custom syntax named ahead of the region that opens next."""
@@ -90,14 +93,20 @@ class Reader(Parser):
             if not name:
                 raise self.error("empty operation name is invalid")
             spec = spec_for(name)
-            self.require_dialect(spec.dialect, f"operation '{name}'")
-            if not spec.registered and spec.dialect in dialects.CLOSED:
-                raise self.error(
-                    f"unregistered operation '{name}' found in dialect ('{spec.dialect}') "
-                    "that does not allow unknown operations"
-                )
-            self.specs[name] = spec
+            self.specs[name] = spec if spec.registered or spec.dialect == "tf" else self._unmodelled(spec)
         return self.specs[name]
+
+    def _unmodelled(self, spec: OpSpec) -> OpSpec:
+        if modern := import_module("tfx_opt.text.syntax.legacy").modern_name(spec.name):
+            self.is_old = True
+            return spec_for(modern)
+        self.require_dialect(spec.dialect, f"operation '{spec.name}'")
+        if spec.dialect in dialects.CLOSED:
+            raise self.error(
+                f"unregistered operation '{spec.name}' found in dialect ('{spec.dialect}') "
+                "that does not allow unknown operations"
+            )
+        return spec
 
     def build(
         self,

@@ -15,6 +15,8 @@ from tfx_opt.ir.spec import OpSpec
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.reader import Argument, Reader, Scope
 
+_OLD_ATTRIBUTES = frozenset({"type", "operand_segment_sizes", "result_segment_sizes"})
+
 Head = tuple[OpSpec, list[str]]
 Signature = tuple[Attributes, FunctionType]
 
@@ -119,6 +121,7 @@ def op_tail(reader: Reader, properties: Attribute | None, signature: Signature) 
 def op_with_tail(reader: Reader, head: Head, tail: Tail) -> Operation:
     spec, names = head
     if spec not in tail.by_spec:
+        reader.is_old |= not _OLD_ATTRIBUTES.isdisjoint(tail.attributes)
         is_merged = tail.properties is not None and spec.registered
         tail.by_spec[spec] = _merge_properties(reader, spec, tail) if is_merged else tail.attributes, Form()
     attributes, form = tail.by_spec[spec]

@@ -1,0 +1,2 @@
+class PipelineError(Exception):
+    """A pipeline, a pass's options or a plugin cannot be used."""
