@@ -49,7 +49,7 @@ class LLVMCommand(click.Command):
                     plain += [spelling, *islice(words, 1)]
             elif word[1] in options and word[2:].isdigit():
                 plain += [word[:2], word[2:]]
-            elif not self.other_flag(ctx, name, value):
+            elif not self.other_flag(ctx, name, value) and not ctx.resilient_parsing:
                 known = [*[spelling for spelling, _ in options.values()], *[f"--{n}" for n in self.other_flag_names()]]
                 raise click.UsageError(f"unknown command line argument '{word}'{suggestion(f'--{name}', known)}")
         return super().parse_args(ctx, plain)

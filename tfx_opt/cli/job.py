@@ -2,25 +2,39 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
+
+import click
+
 from tfx_opt.cli.loading import Flags, to_module
-from tfx_opt.cli.reporting import report
+from tfx_opt.cli.reporting import report, report_plain
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Diagnostic, DiagnosticError
 from tfx_opt.ir.diagnostics import Handler, handling_diagnostics
 from tfx_opt.ir.locations import Source
-from tfx_opt.pipeline.manager import Instrumentation, PassManager
-from tfx_opt.pipeline.plan import Nest
-from tfx_opt.pipeline.registry import find_pass
+from tfx_opt.pipeline.manager import Instrumentation, PassCrashError, PassManager
+from tfx_opt.pipeline.plan import Nest, parse_pipeline
+from tfx_opt.pipeline.plugins import load_plugin_file
+from tfx_opt.pipeline.registry import MODULE, find_pass
 from tfx_opt.pipeline.timing import Timer
 from tfx_opt.text.printer import PrintOptions, print_pieces
 
+_MOST_REPEATS = 3
+
 
 class Job:
-    def __init__(self, pipeline: Nest, flags: Flags) -> None:
-        self.pipeline = pipeline
+    """Made from the flags alone, so that a worker process can make its own."""
+
+    def __init__(self, flags: Flags) -> None:
+        for path in flags["load_pass_plugin"]:
+            load_plugin_file(path)
+        self.pipeline = _pipeline(flags)
         self.flags = flags
         self.timer = Timer()
         self.failed = False
+        self._repeats: Counter[tuple[str, str]] = Counter()
+        self._left_out: dict[tuple[str, str], Diagnostic] = {}
         hex_above = flags["mlir_print_elementsattrs_with_hex_if_larger"]
         self.print_options = PrintOptions(
             generic=flags["mlir_print_op_generic"],
@@ -35,7 +49,9 @@ class Job:
         """The module after the pipeline, or None after an error. That error may have been expected."""
         mode = self.flags["verify_diagnostics"]
         if mode is None or not isinstance(chunk, Source):
-            return self._try_transform(chunk, self._report)
+            module = self._try_transform(chunk, self._report)
+            self._summarise_repeats()
+            return module
         from tfx_opt.text.expectations import find_mismatches
 
         seen: list[Diagnostic] = []
@@ -54,19 +70,44 @@ class Job:
             with handling_diagnostics(handler):
                 with self.timer.timing("Parser"):
                     module = to_module(chunk, self.flags)
-                PassManager(self.pipeline, self._instrumentation(), verify_each=self.flags["verify_each"]).run(module)
+                self._run_passes(module, chunk if isinstance(chunk, Source) else None)
         except DiagnosticError as error:
             for diagnostic in error.diagnostics:
                 handler(diagnostic)
             return None
         return module
 
+    def _run_passes(self, module: Module, source: Source | None) -> None:
+        flags, pipeline, writer = self.flags, self.pipeline, None
+        if flags["run_reproducer"] or flags["mlir_pass_pipeline_crash_reproducer"]:
+            from tfx_opt.pipeline.reproducer import ReproducerWriter, take_pipeline
+
+            pipeline = take_pipeline(module, source) if flags["run_reproducer"] else pipeline
+            if path := flags["mlir_pass_pipeline_crash_reproducer"]:
+                writer = ReproducerWriter(path, pipeline, flags["verify_each"])
+        watchers = [*([writer] if writer else []), *self._dumper, self.timer]
+        try:
+            PassManager(pipeline, watchers, verify_each=flags["verify_each"]).run(module)
+        except (DiagnosticError, PassCrashError):
+            if writer and writer.write():
+                report_plain(f"reproducer generated at '{writer.path}'; replay it with --run-reproducer", "note")
+            raise
+
     def _report(self, diagnostic: Diagnostic) -> None:
         self.failed |= diagnostic.severity == "error"
-        report(diagnostic, show_op=self.flags["mlir_print_op_on_diagnostic"])
+        kind = diagnostic.severity, re.sub(r"\d+|@[\w$.]+", "", diagnostic.message)
+        self._repeats[kind] += 1
+        if self._repeats[kind] <= _MOST_REPEATS or diagnostic.severity == "remark":
+            report(diagnostic, show_op=self.flags["mlir_print_op_on_diagnostic"])
+        else:
+            self._left_out.setdefault(kind, diagnostic)
 
-    def _instrumentation(self) -> list[Instrumentation]:
-        return [*self._dumper, *[self.timer] * self.flags["mlir_timing"]]
+    def _summarise_repeats(self) -> None:
+        for kind, first in self._left_out.items():
+            count = self._repeats[kind] - _MOST_REPEATS
+            report_plain(f"{count} more like this, from {first.place} on: {first.message}", first.severity)
+        self._repeats.clear()
+        self._left_out.clear()
 
     def _make_dumper(self) -> list[Instrumentation]:
         asked = {
@@ -91,3 +132,17 @@ class Job:
             folder=asked["tree_dir"],
         )
         return [IRDumper(request, self.print_options)]
+
+
+def _pipeline(flags: Flags) -> Nest:
+    ways = [flags["pass_pipeline"] is not None, bool(flags["pass_flags"]), flags["run_reproducer"]]
+    if sum(ways) > 1:
+        raise click.UsageError(
+            "name passes in one way only: --pass-pipeline, individual pass options or --run-reproducer"
+        )
+    if flags["pass_pipeline"] is not None:
+        return parse_pipeline(flags["pass_pipeline"], auto_nest=False)
+    pipeline = Nest(MODULE, [])
+    for name, options in flags["pass_flags"]:
+        pipeline.add(name, options)
+    return pipeline

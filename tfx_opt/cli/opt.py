@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tfx_opt import __version__
+from tfx_opt.cli.batch import process_file, process_files
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.job import Job
-from tfx_opt.cli.loading import Command, Flags, input_options, open_input
+from tfx_opt.cli.loading import Command, input_options
 from tfx_opt.cli.process import run_command
-from tfx_opt.cli.streams import write_pieces
-from tfx_opt.ir.locations import Source
-from tfx_opt.pipeline.plan import Nest, parse_pipeline
-from tfx_opt.pipeline.registry import MODULE, find_pass, is_pass, pass_names
-from tfx_opt.text.sources import SPLIT_MARKER, split
+from tfx_opt.pipeline.plugins import load_plugin_file
+from tfx_opt.pipeline.registry import RENAMED, find_pass, is_pass, pass_names
+from tfx_opt.text.sources import SPLIT_MARKER
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _PASS_FLAGS = "tfx_opt.pass_flags"
 
@@ -25,7 +28,21 @@ _PASS_FLAGS = "tfx_opt.pass_flags"
 class OptCommand(LLVMCommand):
     """Every pass is a flag too."""
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Plugins come first, since their passes are flags.
+        for word, following in zip(args, [*args[1:], ""]):
+            name, _, path = word.partition("=")
+            if name in ("-load-pass-plugin", "--load-pass-plugin") and not ctx.resilient_parsing:
+                load_plugin_file(path or following)
+        return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        dashes = "--" if incomplete.startswith("--") else "-"
+        return super().shell_complete(ctx, incomplete) + _complete_pass(dashes, incomplete)
+
     def other_flag(self, context: click.Context, name: str, value: str) -> bool:
+        if name in RENAMED:
+            find_pass(name)
         if is_pass(name):
             context.meta.setdefault(_PASS_FLAGS, []).append((name, value))
         return is_pass(name)
@@ -46,14 +63,39 @@ class OptCommand(LLVMCommand):
                 )
 
 
+def _complete_pass(prefix: str, incomplete: str) -> list[CompletionItem]:
+    from click.shell_completion import CompletionItem
+
+    return [CompletionItem(prefix + name) for name in pass_names() if (prefix + name).startswith(incomplete)]
+
+
+def _complete_pipeline(context: click.Context, parameter: click.Parameter, incomplete: str) -> list[CompletionItem]:
+    return _complete_pass(incomplete[: max(map(incomplete.rfind, "(,")) + 1], incomplete)
+
+
 def _switch(name: str, help: str) -> Callable[[Command], Command]:
     return click.option(name, is_flag=True, help=help)
 
 
 @click.command("tfx-opt", cls=OptCommand, bare_values={"split-input-file": SPLIT_MARKER, "verify-diagnostics": "all"})
-@click.argument("file", default="-")
+@click.argument("files", nargs=-1, metavar="[FILE]...", type=click.Path(readable=False))
 @click.option("-o", "output", default="-", metavar="FILE", help="Write here, and only if the run succeeds.")
-@click.option("-p", "--pass-pipeline", metavar="PIPELINE", help="Such as 'builtin.module(func.func(cse),symbol-dce)'.")
+@click.option("--output-dir", metavar="FOLDER", help="With several files: write each one's result here.")
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(0),
+    default=1,
+    metavar="N",
+    help="Share files or chunks among N processes; 0 is one a core.",
+)
+@click.option(
+    "-p",
+    "--pass-pipeline",
+    metavar="PIPELINE",
+    shell_complete=_complete_pipeline,
+    help="Such as 'builtin.module(func.func(cse),symbol-dce)'.",
+)
 @input_options
 @click.option("--split-input-file", metavar="[=MARKER]", help="Process the chunks between '// -----' one by one.")
 @click.option(
@@ -63,10 +105,29 @@ def _switch(name: str, help: str) -> Callable[[Command], Command]:
     help="Compare diagnostics with the input's 'expected-*' comments.",
 )
 @click.option("--verify-each/--no-verify-each", default=True, help="Verify after each pass, or only at the end.")
+@click.option("--load-pass-plugin", multiple=True, metavar="FILE.py", help="Add the passes and rules of a Python file.")
+@click.option(
+    "--mlir-pass-pipeline-crash-reproducer",
+    metavar="FILE",
+    help="If a pass fails, save the input and the pipeline here.",
+)
+@_switch("--run-reproducer", "Run the pipeline that the input, a reproducer, names.")
 @_switch("--list-passes", "List the passes and their options.")
 @_switch("--dump-pass-pipeline", "Print the pipeline that will run.")
-@click.option("--mlir-print-ir-before", multiple=True, metavar="PASSES", help="Print the IR before these passes.")
-@click.option("--mlir-print-ir-after", multiple=True, metavar="PASSES", help="Print the IR after these passes.")
+@click.option(
+    "--mlir-print-ir-before",
+    multiple=True,
+    metavar="PASSES",
+    shell_complete=_complete_pipeline,
+    help="Print the IR before these passes.",
+)
+@click.option(
+    "--mlir-print-ir-after",
+    multiple=True,
+    metavar="PASSES",
+    shell_complete=_complete_pipeline,
+    help="Print the IR after these passes.",
+)
 @_switch("--mlir-print-ir-before-all", "Print the IR before each pass.")
 @_switch("--mlir-print-ir-after-all", "Print the IR after each pass.")
 @_switch("--mlir-print-ir-after-change", "Print it after a pass only if the pass changed it.")
@@ -92,7 +153,7 @@ def _switch(name: str, help: str) -> Callable[[Command], Command]:
 @_switch("--mlir-disable-threading", "Accepted, and changes nothing: passes run on one thread.")
 @click.version_option(__version__, message="%(prog)s %(version)s")
 @click.pass_context
-def command(context: click.Context, /, file: str, output: str, **flags: Any) -> int:
+def command(context: click.Context, /, files: tuple[str, ...], output: str, **flags: Any) -> int:
     """Run TensorFlow's graph passes on FILE, or on stdin, and print the result.
 
     Name passes in --pass-pipeline, or each as a flag: -symbol-dce, or with options
@@ -104,38 +165,21 @@ def command(context: click.Context, /, file: str, output: str, **flags: Any) -> 
 
         list_passes()
         return 0
-    pipeline = _pipeline(flags, context.meta.get(_PASS_FLAGS, []))
+    job = Job(flags | {"pass_flags": context.meta.get(_PASS_FLAGS, [])})
     if flags["dump_pass_pipeline"]:
-        print(f"Pass Manager with {len(pipeline.items)} passes:\n{pipeline}", file=sys.stderr)
-    job = Job(pipeline, flags)
-    _process(job, file, output)
+        print(f"Pass Manager with {len(job.pipeline.items)} passes:\n{job.pipeline.outline()}\n", file=sys.stderr)
+    workers = flags["jobs"] or os.cpu_count() or 1
+    if flags["output_dir"] is not None and output == "-":
+        process_files(job, files or ["-"], flags["output_dir"], workers)
+    elif flags["output_dir"] is None and len(files) < 2:
+        process_file(job, files[0] if files else "-", output, workers)
+    else:
+        raise click.UsageError("give one file and perhaps -o, or any number of files and --output-dir")
     if flags["mlir_timing"]:
         from tfx_opt.cli.tables import show_timing
 
         show_timing(job.timer)
     return job.failed
-
-
-def _pipeline(flags: Flags, pass_flags: list[tuple[str, str]]) -> Nest:
-    if flags["pass_pipeline"] is not None:
-        if pass_flags:
-            raise click.UsageError("'--pass-pipeline' option can't be used with individual pass options")
-        return parse_pipeline(flags["pass_pipeline"], strict=True)
-    pipeline = Nest(MODULE, [])
-    for name, options in pass_flags:
-        pipeline.add(name, options)
-    return pipeline
-
-
-def _process(job: Job, file: str, output: str) -> None:
-    opened, marker = open_input(file, job.flags), job.flags["split_input_file"]
-    pieces: list[str] = []
-    for index, chunk in enumerate(split(opened, marker) if marker and isinstance(opened, Source) else [opened]):
-        pieces += [f"{SPLIT_MARKER}\n"] if index else []
-        if module := job.transform(chunk):
-            pieces += job.print(module)
-    if output == "-" or not job.failed:
-        write_pieces(output, pieces)
 
 
 def main() -> None:

@@ -6,8 +6,8 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NoReturn
 
 import click
@@ -27,27 +27,25 @@ def run_command(command: click.Command, arguments: Sequence[str] | None = None, 
         sys.stderr.reconfigure(errors="backslashreplace")
     status = trouble
     try:
-        status = _invoke(command, sys.argv[1:] if arguments is None else arguments, trouble)
-        sys.stdout.flush()
+        with reporting_trouble():
+            outcome = _invoke(command, sys.argv[1:] if arguments is None else arguments)
+            sys.stdout.flush()
+            status = outcome
+        sys.stderr.flush()
     except BrokenPipeError:
         status = 0  # The reader has all that it wants, as with `| head`.
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    except OSError as error:
+    except OSError:  # Not even stderr works.
         status = trouble
-        with suppress(OSError):
-            report_plain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
-    with suppress(OSError):
-        sys.stderr.flush()
     os._exit(status)  # Freeing every op one by one would only waste time.
 
 
-def _invoke(command: click.Command, arguments: Sequence[str], trouble: int) -> int:
+@contextmanager
+def reporting_trouble() -> Iterator[None]:
+    """Show any error from the block as a message, and go on after the block."""
     try:
-        with command.make_context(command.name, list(arguments)) as context:
-            return int(command.invoke(context) or 0)
-    except click.exceptions.Exit as done:
-        return done.exit_code
+        yield
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:
@@ -59,8 +57,23 @@ def _invoke(command: click.Command, arguments: Sequence[str], trouble: int) -> i
             report(diagnostic)
     except MemoryError:
         report_plain("out of memory")
-    except OSError:
+    except BrokenPipeError:
         raise
+    except OSError as error:
+        report_plain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
     except Exception as error:
         report_crash(error)
-    return trouble
+
+
+def _invoke(command: click.Command, arguments: Sequence[str]) -> int:
+    name = command.name or ""
+    variable = f"_{name.replace('-', '_').upper()}_COMPLETE"
+    if instruction := os.environ.get(variable):
+        from click.shell_completion import shell_complete
+
+        return shell_complete(command, {}, name, variable, instruction)
+    try:
+        with command.make_context(name, list(arguments)) as context:
+            return int(command.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code

@@ -12,6 +12,7 @@ from tfx_opt.ir.locations import FileLoc, SourceLoc, node_name
 Line = list[tuple[str, str]]
 """Pieces of text, each with its style."""
 
+CLEAR_LINE = "\r\x1b[K"
 _STYLES = {"error": "bold red", "warning": "bold magenta", "remark": "bold blue", "note": "bold cyan"}
 _WIDEST = 200
 _MOST_OP_LINES = 12
@@ -85,4 +86,5 @@ def _draw(lines: list[Line]) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    sys.stderr.write(CLEAR_LINE)  # Of a line that shows progress.
     Console(stderr=True, soft_wrap=True).print(Text("\n").join([Text.assemble(*line) for line in lines]))

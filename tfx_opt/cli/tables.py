@@ -29,7 +29,7 @@ def list_passes() -> None:
 
 
 def show_timing(timer: Timer) -> None:
-    total = timer.total
+    total = max(timer.total, sum(timer.seconds.values()))  # Workers run side by side.
     table = Table("Wall time", "Share", "Name", title="Execution time report", box=None, pad_edge=False)
     table.columns[0].justify = table.columns[1].justify = "right"
     for name, seconds in [*timer.seconds.items(), ("Rest", total - sum(timer.seconds.values())), ("Total", total)]:

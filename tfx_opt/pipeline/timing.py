@@ -30,16 +30,16 @@ class Timer(Instrumentation):
         try:
             yield
         finally:
-            self._add(name, started)
+            self.add(name, perf_counter() - started)
 
     def before_pass(self, step: Step, op: Operation) -> None:
         self.stage, self._pass_started = step.name, perf_counter()
 
     def after_pass(self, step: Step, op: Operation, changed: bool) -> None:
-        self._add(step.name, self._pass_started)
+        self.add(step.name, perf_counter() - self._pass_started)
 
     def after_failure(self, step: Step, op: Operation) -> None:
-        self._add(step.name, self._pass_started)
+        self.add(step.name, perf_counter() - self._pass_started)
 
-    def _add(self, name: str, started: float) -> None:
-        self.seconds[name] = self.seconds.get(name, 0) + perf_counter() - started
+    def add(self, name: str, seconds: float) -> None:
+        self.seconds[name] = self.seconds.get(name, 0) + seconds

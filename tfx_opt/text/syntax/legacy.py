@@ -42,7 +42,8 @@ _MOVED_OPS = {
     **{f"std.{name}": f"func.{name}" for name in ("return", "call", "call_indirect")},
     **{f"std.{name}": f"cf.{name}" for name in ("br", "cond_br", "switch", "assert")},
     **{f"std.{name}": f"arith.{name}i" for name in ("and", "or", "xor")},
-    **{f"std.{name}": f"arith.{name}" for name in ("constant", "select", "index_cast", "cmpi", "cmpf", "sitofp", "fptosi")},
+    **{f"std.{name}": f"arith.{name}" for name in ("constant", "select", "cmpi", "cmpf")},
+    **{f"std.{name}": f"arith.{name}" for name in ("index_cast", "sitofp", "fptosi")},
     **{f"std.{name}": f"arith.{name}" for name in ("addf", "subf", "mulf", "divf", "negf", "addi", "subi", "muli")},
 }
 _SEGMENT_SIZES = {"operand_segment_sizes": OPERAND_SEGMENTS, "result_segment_sizes": RESULT_SEGMENTS}

@@ -1,0 +1,116 @@
+"""Takes a job through its files and their chunks, in this process or in several."""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stderr
+from typing import Any, NamedTuple, TypeVar
+
+import click
+
+from tfx_opt.cli.job import Job
+from tfx_opt.cli.loading import Flags, open_input
+from tfx_opt.cli.process import reporting_trouble
+from tfx_opt.cli.progress import showing_progress
+from tfx_opt.cli.streams import write_pieces
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.ir.locations import Source
+from tfx_opt.text.sources import SPLIT_MARKER, split
+
+Task = TypeVar("Task")
+Work = Callable[[Job, Task], list[str]]
+
+
+def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
+    """Chunks that succeed are printed even if others fail, but a file is written only if all do."""
+    opened, marker = open_input(file, job.flags), job.flags["split_input_file"]
+    chunks = split(opened, marker) if marker and isinstance(opened, Source) else [opened]
+    pieces: list[str] = []
+    for index, text in enumerate(_each(job, _process_chunk, chunks, workers)):
+        pieces += [f"{SPLIT_MARKER}\n", *text] if index else text
+    if output == "-" or not job.failed:
+        write_pieces(output, pieces)
+
+
+def process_files(job: Job, files: Sequence[str], folder: str, workers: int) -> None:
+    """Write each file's result under its own name in `folder`."""
+    sources: dict[str, str] = {}
+    for file in files:
+        name = os.path.splitext(os.path.basename(os.path.abspath(file)))[0] + ".mlir"
+        if file == "-" or sources.setdefault(name, file) != file:
+            problem = "stdin has no name" if file == "-" else f"{sources[name]} and {file} would both become {name}"
+            raise click.UsageError(f"--output-dir cannot be used: {problem}")
+    os.makedirs(folder, exist_ok=True)
+    list(_each(job, _process_pair, [(file, os.path.join(folder, name)) for name, file in sources.items()], workers))
+
+
+def _process_chunk(job: Job, chunk: Source | Module) -> list[str]:
+    with showing_progress(job.timer):
+        module = job.transform(chunk)
+        return job.print(module) if module else []
+
+
+def _process_pair(job: Job, paths: tuple[str, str]) -> list[str]:
+    failed_before, job.failed = job.failed, False
+    try:
+        process_file(job, *paths)
+    finally:
+        job.failed |= failed_before
+    gc.collect()  # Automatic collection is off, and the file's IR is garbage now.
+    return []
+
+
+def _attempt(job: Job, work: Work[Task], task: Task) -> list[str]:
+    """Trouble with one task does not stop the others."""
+    with reporting_trouble():
+        return work(job, task)
+    job.failed = True
+    return []
+
+
+def _each(job: Job, work: Work[Task], tasks: Sequence[Task], workers: int) -> Iterator[list[str]]:
+    """Each task's output in order, with its diagnostics shown in that order too."""
+    if min(workers, len(tasks)) < 2:
+        yield from (_attempt(job, work, task) for task in tasks)
+        return
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(min(workers, len(tasks)), initializer=_start_worker, initargs=(job.flags,))
+    try:
+        for outcome in pool.map(_work, [work] * len(tasks), tasks, chunksize=len(tasks) // (8 * workers) + 1):
+            sys.stderr.write(outcome.messages)
+            job.failed |= outcome.failed
+            for name, seconds in outcome.seconds.items():
+                job.timer.add(name, seconds)
+            yield [outcome.text]
+    except BrokenExecutor:
+        raise click.ClickException("a worker process was killed, perhaps for lack of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+class _Outcome(NamedTuple):
+    text: str
+    messages: str
+    failed: bool
+    seconds: dict[str, float]
+
+
+_worker_flags: dict[str, Any] = {}
+
+
+def _start_worker(flags: Flags) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The parent alone answers an interrupt.
+    _worker_flags.update(flags)
+
+
+def _work(work: Work[Task], task: Task) -> _Outcome:
+    job = Job(_worker_flags)
+    with redirect_stderr(io.StringIO()) as messages:
+        text = "".join(_attempt(job, work, task))
+    return _Outcome(text, messages.getvalue(), job.failed, job.timer.seconds)
