@@ -24,9 +24,7 @@ def check_size(shape: Sequence[int]) -> None:
     if min(shape, default=0) < 0:
         raise KernelError(f"cannot make a tensor of shape {list(shape)}")
     if math.prod(shape) > MAX_ELEMENTS.get():
-        raise KernelError(
-            f"needs a tensor of shape {list(shape)}: the limit is {MAX_ELEMENTS.get()} elements"
-        )
+        raise KernelError(f"needs a tensor of shape {list(shape)}: the limit is {MAX_ELEMENTS.get()} elements")
 
 
 def compact(array: Array) -> Array:

@@ -12,6 +12,12 @@ _OPS_BY_FAMILY = {
         ReciprocalGrad Rint Round Sign Square SquaredDifference Sub TruncateDiv TruncateMod Xdivy
     """,
     "casts": "Bitcast Cast",
+    "containers": """
+        OptionalFromValue OptionalGetValue OptionalHasValue OptionalNone StackCloseV2 StackPopV2 StackPushV2
+        StackV2 TensorArrayCloseV3 TensorArrayConcatV3 TensorArrayGatherV3 TensorArrayGradV3
+        TensorArrayReadV3 TensorArrayScatterV3 TensorArraySizeV3 TensorArraySplitV3 TensorArrayV3
+        TensorArrayWriteV3
+    """,
     "convolution": """
         Conv2D Conv2DBackpropFilter Conv2DBackpropFilterV2 Conv2DBackpropInput Conv2DBackpropInputV2 Conv3D
         Conv3DBackpropFilter Conv3DBackpropFilterV2 Conv3DBackpropInput Conv3DBackpropInputV2
@@ -19,6 +25,8 @@ _OPS_BY_FAMILY = {
         ExtractImagePatches
     """,
     "creation": "Empty Fill LinSpace OneHot OnesLike Range ZerosLike",
+    "fourier": "FFT FFT2D FFT3D IFFT IFFT2D IFFT3D IRFFT IRFFT2D IRFFT3D RFFT RFFT2D RFFT3D",
+    "fused": "_FusedConv2D _FusedMatMul",
     "gather_scatter": """
         DynamicPartition DynamicStitch Gather GatherNd GatherV2 InplaceAdd InplaceUpdate
         ParallelDynamicStitch ScatterNd SparseToDense TensorScatterAdd TensorScatterMax TensorScatterMin
@@ -32,7 +40,7 @@ _OPS_BY_FAMILY = {
     """,
     "images": """
         ResizeBicubic ResizeBicubicGrad ResizeBilinear ResizeBilinearGrad ResizeNearestNeighbor
-        ResizeNearestNeighborGrad
+        ResizeNearestNeighborGrad ScaleAndTranslate ScaleAndTranslateGrad
     """,
     "layout": """
         BatchToSpace BatchToSpaceND Concat ConcatV2 ConjugateTranspose DepthToSpace MirrorPad MirrorPadGrad
@@ -64,6 +72,10 @@ _OPS_BY_FAMILY = {
         AvgPool AvgPool3D AvgPool3DGrad AvgPoolGrad MaxPool MaxPool3D MaxPool3DGrad MaxPoolGrad
         MaxPoolGradV2 MaxPoolV2
     """,
+    "quantization": """
+        FakeQuantWithMinMaxArgs FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel
+        QuantizeAndDequantizeV2 QuantizeAndDequantizeV4
+    """,
     "random": """
         RandomShuffle RandomStandardNormal RandomUniform RandomUniformInt RngReadAndSkip
         StatelessRandomGetAlg StatelessRandomGetKeyCounter StatelessRandomGetKeyCounterAlg
@@ -86,7 +98,7 @@ _OPS_BY_FAMILY = {
     """,
     "slicing": """
         ResourceStridedSliceAssign Slice Split SplitV StridedSlice StridedSliceGrad TensorStridedSliceUpdate
-        Unpack
+        Unpack XlaDynamicSlice XlaDynamicUpdateSlice
     """,
     "strings": "Assert Print PrintV2 StringFormat StringJoin StringStrip",
     "tensor_lists": """
@@ -110,9 +122,7 @@ _OPS_BY_FAMILY = {
 }
 
 FAMILY_OF = {
-    name if "." in name else f"tf.{name}": family
-    for family, names in _OPS_BY_FAMILY.items()
-    for name in names.split()
+    name if "." in name else f"tf.{name}": family for family, names in _OPS_BY_FAMILY.items() for name in names.split()
 }
 
 

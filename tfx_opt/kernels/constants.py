@@ -11,6 +11,7 @@ from tfx_opt.ir.elements import (
     DenseStringsAttr,
     ElementsAttr,
     SparseElementsAttr,
+    is_numeric,
 )
 from tfx_opt.ir.types import TensorType, Type
 from tfx_opt.kernels.arrays import Array, check_size, compact, writable, zeros
@@ -53,6 +54,7 @@ def to_constant(array: Array, element: Type | None = None) -> DenseAttr:
     """The attribute that holds `array`. `element` chooses among the types that share its dtype."""
     type = TensorType(array.shape, element or element_type_of(array.dtype))
     require(dtype_of(type) == array.dtype, f"cannot hold {array.dtype} elements in '{type}'")
+    require(array.dtype.hasobject or is_numeric(type.element), f"cannot write a constant of type '{type}'")
     stored = compact(array)
     if stored.size != 1:
         stored = array

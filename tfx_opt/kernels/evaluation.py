@@ -31,7 +31,7 @@ from tfx_opt.kernels.registry import Kernel, Operand, kernel_for
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import RunValue, TensorList, Variable, dereference, has_type, type_of
 
-_NUMPY_ERRORS = (ValueError, TypeError, LookupError, ArithmeticError, MemoryError)
+_NUMPY_ERRORS = (ValueError, TypeError, AttributeError, LookupError, ArithmeticError, MemoryError)
 _signature_of = cache(Kernel.signature)
 
 

@@ -11,7 +11,6 @@ from tfx_opt.kernels.errors import require
 def gather(x: Array, indices: Array, axis: int = 0, batch_dims: int = 0) -> Array:
     axis = normalize_axis(axis, x.ndim)
     batch_dims += indices.ndim if batch_dims < 0 else 0
-    axis = axis or batch_dims
     batch, outer, inner = x.shape[:batch_dims], x.shape[batch_dims:axis], x.shape[axis + 1 :]
     agree = 0 <= batch_dims <= axis and indices.shape[:batch_dims] == batch
     require(agree, f"cannot take {batch_dims} batch dimensions of {list(x.shape)} and {list(indices.shape)}")
@@ -30,9 +29,7 @@ def gather(x: Array, indices: Array, axis: int = 0, batch_dims: int = 0) -> Arra
 
 def _as_rows(x: Array, indices: Array) -> tuple[Array, Array]:
     """Merge the axes that the index vectors address into one, and turn the vectors into row numbers."""
-    require(
-        indices.ndim and indices.shape[-1] <= x.ndim, f"cannot index {list(x.shape)} by {list(indices.shape)}"
-    )
+    require(indices.ndim and indices.shape[-1] <= x.ndim, f"cannot index {list(x.shape)} by {list(indices.shape)}")
     check_size(x.shape)
     depth = indices.shape[-1]
     numbers = np.zeros(indices.shape[:-1], np.int64)
@@ -61,8 +58,7 @@ def scatter(x: Array, indices: Array, updates: Array, combine: np.ufunc | None =
 
 
 def scatter_nd(x: Array, indices: Array, updates: Array, combine: np.ufunc | None = None) -> Array:
-    if indices.ndim == 1 and updates.shape == indices.shape + x.shape[1:]:
-        indices = indices[:, None]
+    require(indices.ndim >= 2, f"needs indices of rank 2 or more, but got shape {list(indices.shape)}")
     rows, numbers = _as_rows(x, indices)
     check_shape(updates, numbers.shape + rows.shape[1:], "updates")
     return scatter(rows, numbers, updates, combine).reshape(x.shape)

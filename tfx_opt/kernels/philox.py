@@ -33,9 +33,7 @@ class Philox(NamedTuple):
     @staticmethod
     def scrambled(first: int, second: int) -> Philox:
         """The stream of a stateless op with these seeds."""
-        mixed = Philox(_SCRAMBLING_KEY, first % 2**64 | second % 2**64 << 64).integers(
-            [2], np.dtype(np.uint64)
-        )
+        mixed = Philox(_SCRAMBLING_KEY, first % 2**64 | second % 2**64 << 64).integers([2], np.dtype(np.uint64))
         return Philox(int(mixed[0]), int(mixed[1]) << 64)
 
     def blocks(self, offsets: Array) -> Array:
@@ -45,9 +43,7 @@ class Philox(NamedTuple):
         high = (low < start).astype(np.uint64) + np.uint64((self.counter >> 64) % 2**64)
         a, b, c, d = low & _WORD, low >> _WORD_BITS, high & _WORD, high >> _WORD_BITS
         for round in range(10):
-            keys = [
-                np.uint64(((self.key >> 32 * i) + round * step) % 2**32) for i, step in enumerate(_KEY_STEPS)
-            ]
+            keys = [np.uint64(((self.key >> 32 * i) + round * step) % 2**32) for i, step in enumerate(_KEY_STEPS)]
             left, right = a * _MULTIPLIERS[0], c * _MULTIPLIERS[1]
             a, b, c, d = (
                 right >> _WORD_BITS ^ b ^ keys[0],

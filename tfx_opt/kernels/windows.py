@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Required, TypedDict, TypeVar
 
@@ -10,6 +11,8 @@ import numpy as np
 from tfx_opt.kernels.arrays import Array, check_size, splat, writable
 from tfx_opt.kernels.dtypes import DType
 from tfx_opt.kernels.errors import require
+
+_MAX_TAPS = 1 << 20  # Pooling takes a turn of a Python loop for each.
 
 T = TypeVar("T")
 Tap = tuple[int, ...]
@@ -75,22 +78,16 @@ class Windows:
         self.sizes = tuple(sizes)
         self.strides = _spatial(strides, 1, rank, data_format, "strides")
         self.dilations = _spatial(dilations, 1, rank, data_format, "dilations")
-        require(
-            min(*sizes, *self.strides, *self.dilations) > 0, "needs positive sizes, strides and dilations"
-        )
+        require(min(*sizes, *self.strides, *self.dilations) > 0, "needs positive sizes, strides and dilations")
         self._spans = [(size - 1) * dilation + 1 for size, dilation in zip(sizes, self.dilations)]
         self._paddings = self._find_paddings(padding, explicit_paddings)
-        self._padded = [
-            before + extent + after for extent, (before, after) in zip(self.extents, self._paddings)
-        ]
-        room = [
-            padded - span + stride for padded, span, stride in zip(self._padded, self._spans, self.strides)
-        ]
+        self._padded = [before + extent + after for extent, (before, after) in zip(self.extents, self._paddings)]
+        room = [padded - span + stride for padded, span, stride in zip(self._padded, self._spans, self.strides)]
         self.counts = tuple([int(spare / stride) for spare, stride in zip(room, self.strides)])
         """How many windows fit along each axis."""
         require(min(self.counts) >= 0, f"cannot fit windows of {self._spans} into {self._padded}")
         check_size([self.batch, *self.counts, self.channels])
-        check_size(self.sizes)
+        require(math.prod(sizes) <= _MAX_TAPS, f"has windows of {list(sizes)}, over {_MAX_TAPS} elements")
 
     def _find_paddings(self, padding: str, explicit: Sequence[int]) -> Sequence[tuple[int, int]]:
         require(padding in ("SAME", "VALID", "EXPLICIT"), f"has the unknown padding '{padding}'")
@@ -112,9 +109,7 @@ class Windows:
         return writable(splat(fill, [self.batch, *self._padded, self.channels], dtype))
 
     def interior(self, padded: Array) -> Array:
-        return padded[
-            :, *[slice(before, before + size) for size, (before, _) in zip(self.extents, self._paddings)]
-        ]
+        return padded[:, *[slice(before, before + size) for size, (before, _) in zip(self.extents, self._paddings)]]
 
     def pad(self, x: Array, fill: float = 0) -> Array:
         """The input, padded and with channels last."""
@@ -137,12 +132,8 @@ class Windows:
         shape = (self.batch, *self.counts, *self.sizes, self.channels)
         check_size(shape)
         batch, *spatial, channel = padded.strides
-        between, within = (
-            [a * b for a, b in zip(spatial, steps)] for steps in (self.strides, self.dilations)
-        )
-        return np.lib.stride_tricks.as_strided(
-            padded, shape, (batch, *between, *within, channel), writeable=False
-        )
+        between, within = ([a * b for a, b in zip(spatial, steps)] for steps in (self.strides, self.dilations))
+        return np.lib.stride_tricks.as_strided(padded, shape, (batch, *between, *within, channel), writeable=False)
 
     def coverage(self) -> Array:
         """How many elements of each undilated window are not padding, of shape [*counts, 1]."""

@@ -36,7 +36,8 @@ def multiply_no_nan(x: Array, y: Array) -> Array:
     return np.where(y == 0, 0, x * y)
 
 
-@elementwise("tf.Div", "tf.RealDiv", takes=Kind.NUMBER)
+@elementwise("tf.Div", takes=Kind.NUMBER)
+@elementwise("tf.RealDiv", takes=Kind.INEXACT)
 def divide(x: Array, y: Array) -> Array:
     return truncate_divide(x, y) if _is_integer(x) else x / y
 

@@ -122,7 +122,5 @@ def depthwise_filter_gradient(x: Array, shape: Ints, dy: Array, **geometry: Unpa
 
 @kernel("tf.ExtractImagePatches")
 def extract_patches(x: Array, *, ksizes: Ints, strides: Ints, rates: Ints, padding: str) -> Array:
-    windows = Windows(
-        x.shape, spatial_sizes(ksizes, "NHWC"), strides=strides, padding=padding, dilations=rates
-    )
+    windows = Windows(x.shape, spatial_sizes(ksizes, "NHWC"), strides=strides, padding=padding, dilations=rates)
     return windows.patches(x).reshape(len(x), *windows.counts, math.prod(ksizes) * windows.channels)

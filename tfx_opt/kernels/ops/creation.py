@@ -41,17 +41,15 @@ def ones_like(x: Array) -> Array:
 
 
 @kernel("tf.Range", takes=Kind.REAL)
-def make_range(start: Array, limit: Array, delta: Array) -> Array:
+def make_range(start: Array, limit: Array, delta: Array, *, result_dtype: DType) -> Array:
     require(all(x.shape in ((), (1,)) for x in (start, limit, delta)), "needs scalar operands")
     first, last, step = start.item(), limit.item(), delta.item()
     require(step != 0, "needs a delta other than zero")
-    require(
-        first <= last if step > 0 else first >= last, f"cannot get from {first} to {last} in steps of {step}"
-    )
+    require(first <= last if step > 0 else first >= last, f"cannot get from {first} to {last} in steps of {step}")
     if kind_of(start.dtype) is Kind.INTEGER:
         count = -((first - last) // step)
     else:
-        count = math.ceil(((limit - start) / delta).item())
+        count = math.ceil(((limit - start).astype(result_dtype) / delta.astype(result_dtype)).item())
     check_size([count])
     return start + np.arange(count).astype(start.dtype) * delta
 

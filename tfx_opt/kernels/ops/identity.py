@@ -43,9 +43,7 @@ def fake_parameter(*, shape: Shape | None, result_dtype: DType) -> Array:
 @kernel("tf.EnsureShape", keeps_splats=True)
 def ensure_shape(x: RunValue, *, shape: Shape | None) -> RunValue:
     actual = type_of(x)
-    require(
-        shapes_are_compatible(actual.shape, shape), f"expects shape {spell_shape(shape)}, but got '{actual}'"
-    )
+    require(shapes_are_compatible(actual.shape, shape), f"expects shape {spell_shape(shape)}, but got '{actual}'")
     return x
 
 

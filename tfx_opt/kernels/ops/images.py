@@ -1,6 +1,7 @@
 """Resizing images. Each axis is resampled on its own, as a weighted sum of a few source pixels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -22,10 +23,7 @@ _CUBIC_STEPS = 1024
 class _Axis:
     """Where the pixels of a resized axis lie in the source. The arithmetic is TensorFlow's float32."""
 
-    def __init__(
-        self, old: int, new: int, *, align_corners: bool = False, half_pixel_centers: bool = False
-    ) -> None:
-        require(old > 0 and new > 0, f"cannot resize {old} pixels to {new}")
+    def __init__(self, old: int, new: int, *, align_corners: bool = False, half_pixel_centers: bool = False) -> None:
         require(not (align_corners and half_pixel_centers), "cannot align both corners and pixel centers")
         self.old = old
         self.align_corners = align_corners
@@ -67,9 +65,14 @@ def _cubic(axis: _Axis) -> Samples:
     return list(zip(axis.clamp(pixels), weights))
 
 
-def _axes(shape: Ints, size: Ints, alignment: dict[str, bool]) -> tuple[_Axis, _Axis]:
-    require(len(shape) == 4 and len(size) == 2, f"cannot resize shape {list(shape)} to {list(size)}")
+def _check_resize(shape: Ints, size: Ints) -> None:
+    fits = len(shape) == 4 and len(size) == 2 and min(*shape[1:3], *size) > 0
+    require(fits, f"cannot resize shape {list(shape)} to {list(size)}")
     check_size([max(shape[0], 1), max(shape[1], size[0]), max(shape[2], size[1]), max(shape[3], 1)])
+
+
+def _axes(shape: Ints, size: Ints, alignment: dict[str, bool]) -> tuple[_Axis, _Axis]:
+    _check_resize(shape, size)
     return _Axis(shape[1], size[0], **alignment), _Axis(shape[2], size[1], **alignment)
 
 
@@ -126,3 +129,64 @@ def resize_bicubic(images: Array, size: Ints, **alignment: bool) -> Array:
 @kernel("tf.ResizeBicubicGrad", takes=Kind.FLOAT, passes_to=_Axis)
 def resize_bicubic_gradient(dy: Array, images: AnyArray, **alignment: bool) -> Array:
     return _resample_gradient(dy, images.shape[1:3], _cubic, alignment)
+
+
+def _lanczos(radius: int, d: Array) -> Array:
+    return np.where(d > radius, 0, np.sinc(d) * np.sinc(d / radius))
+
+
+def _spline(b: float, c: float, d: Array) -> Array:
+    """The cubics of Mitchell and Netravali."""
+    near = np.polyval([12 - 9 * b - 6 * c, -18 + 12 * b + 6 * c, 0, 6 - 2 * b], d)
+    far = np.polyval([-b - 6 * c, 6 * b + 30 * c, -12 * b - 48 * c, 8 * b + 24 * c], d)
+    return np.select([d < 1, d < 2], [near, far]) / 6
+
+
+_FILTERS: dict[str, Callable[[Array], Array]] = {
+    **{f"lanczos{radius}": partial(_lanczos, radius) for radius in (1, 3, 5)},
+    "gaussian": lambda d: np.where(d < 1.5, np.exp(-2 * d * d), 0),
+    "box": lambda d: np.select([d < 0.5, d == 0.5], [1, 0.5]),
+    "triangle": lambda d: np.maximum(1 - d, 0),
+    "keyscubic": partial(_spline, 0, 1 / 2),
+    "mitchellcubic": partial(_spline, 1 / 3, 1 / 3),
+}
+
+
+def _filter_matrices(
+    shape: Ints, size: Ints, scales: Array, shifts: Array, kernel_type: str, antialias: bool
+) -> Iterator[Array]:
+    """For the rows and then the columns, the weight of each source pixel in each pixel of the result."""
+    _check_resize(shape, size)
+    require(kernel_type in _FILTERS, f"has the unknown kernel type '{kernel_type}'")
+    require(scales.shape == shifts.shape == (2,) and (scales > 0).all(), "needs two positive scales and two shifts")
+    for old, new, stride, shift in zip(shape[1:3], size, 1 / scales, shifts):
+        check_size([new, old])
+        centers = (np.arange(new, dtype=np.float32)[:, None] + _HALF) * stride - stride * shift
+        distances = np.abs(np.arange(old, dtype=np.float32) + _HALF - centers) * (
+            1 / max(stride, 1) if antialias else 1
+        )
+        weights = _FILTERS[kernel_type](distances) * ((centers >= 0) & (centers <= old))
+        totals = weights.sum(axis=1, keepdims=True)
+        yield np.where(totals == 0, 0, weights / totals).astype(np.float32)
+
+
+@kernel("tf.ScaleAndTranslate", takes=Kind.REAL)
+def scale_and_translate(
+    images: Array,
+    size: Ints,
+    scales: AnyArray,
+    shifts: AnyArray,
+    *,
+    kernel_type: str = "lanczos3",
+    antialias: bool = True,
+) -> Array:
+    rows, columns = _filter_matrices(images.shape, size, scales, shifts, kernel_type, antialias)
+    return np.einsum("nhwc,yh,xw->nyxc", images.astype(np.float32), rows, columns, optimize=True)
+
+
+@kernel("tf.ScaleAndTranslateGrad", takes=Kind.FLOAT)
+def scale_and_translate_gradient(
+    dy: Array, images: Array, scales: Array, shifts: Array, *, kernel_type: str = "lanczos3", antialias: bool = True
+) -> Array:
+    rows, columns = _filter_matrices(images.shape, dy.shape[1:3], scales, shifts, kernel_type, antialias)
+    return np.einsum("nyxc,yh,xw->nhwc", dy, rows, columns, optimize=True)

@@ -139,9 +139,7 @@ def space_to_batch(x: Array, block: Ints, paddings: Indices) -> Array:
     check_shape(paddings, [count, 2], "paddings")
     x = pad(x, np.pad(paddings, [(1, x.ndim - count - 1), (0, 0)]))
     spatial, rest = x.shape[1 : count + 1], x.shape[count + 1 :]
-    require(
-        not np.remainder(spatial, block).any(), f"cannot divide {list(spatial)} into blocks of {list(block)}"
-    )
+    require(not np.remainder(spatial, block).any(), f"cannot divide {list(spatial)} into blocks of {list(block)}")
     reduced = [size // step for size, step in zip(spatial, block)]
     split = x.reshape(len(x), *[size for pair in zip(reduced, block) for size in pair], *rest)
     blocks_first = np.moveaxis(split, range(2, 2 * count + 1, 2), range(count))
@@ -188,6 +186,4 @@ def depth_to_space(x: Array, *, block_size: int, data_format: str = "NHWC") -> A
     x = to_channels_last(x, data_format)
     batch, rows, columns, depth = *x.shape[:3], x.shape[3] // block_size**2
     blocks = x.reshape(batch, rows, columns, block_size, block_size, depth).swapaxes(2, 3)
-    return from_channels_last(
-        blocks.reshape(batch, rows * block_size, columns * block_size, depth), data_format
-    )
+    return from_channels_last(blocks.reshape(batch, rows * block_size, columns * block_size, depth), data_format)

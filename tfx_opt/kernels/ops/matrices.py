@@ -77,9 +77,7 @@ def einsum(operands: list[Array], *, equation: str) -> Array:
         rest = operand.ndim - len(after)
         batch = np.broadcast_shapes(batch, operand.shape[len(before) : rest])
         for label, size in [*zip(before, operand.shape), *zip(after, operand.shape[rest:])]:
-            require(
-                sizes.setdefault(label, size) == size, f"has sizes {sizes[label]} and {size} for '{label}'"
-            )
+            require(sizes.setdefault(label, size) == size, f"has sizes {sizes[label]} and {size} for '{label}'")
     check_size([*batch, *[sizes.get(label, 1) for label in output]])
     return np.asarray(np.einsum(equation, *operands, optimize=len(operands) > 1))
 
@@ -99,9 +97,7 @@ def band_part(x: Array, lower: int, upper: int) -> Array:
     if not x.size:
         return x
     offsets = np.arange(columns) - np.arange(rows)[:, None]
-    return np.where(
-        ((lower < 0) | (offsets >= -lower)) & ((upper < 0) | (offsets <= upper)), x, zeros((), x.dtype)
-    )
+    return np.where(((lower < 0) | (offsets >= -lower)) & ((upper < 0) | (offsets <= upper)), x, zeros((), x.dtype))
 
 
 @kernel("tf.Diag")
@@ -121,9 +117,7 @@ class _Band:
     """The diagonals from `k[0]` to `k[-1]` of a matrix, packed one to a row with the highest first."""
 
     def __init__(self, k: Ints, rows: int, columns: int, align: str) -> None:
-        require(
-            len(k) in (1, 2) and k[0] <= k[-1], f"needs one diagonal or a range of them, but got {list(k)}"
-        )
+        require(len(k) in (1, 2) and k[0] <= k[-1], f"needs one diagonal or a range of them, but got {list(k)}")
         for offset in k:
             require(not offset or -rows < offset < columns, f"has no diagonal {offset} in {rows}x{columns}")
         length = min(rows + min(k[-1], 0), columns - max(k[0], 0))

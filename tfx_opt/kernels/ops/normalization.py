@@ -44,11 +44,7 @@ def batch_norm(
         variance = _mean(np.square(x - mean))
         fresh = [mean, variance * (count / max(count - 1, 1))]
         weight = exponential_avg_factor
-        running = (
-            [(1 - weight) * old + weight * new for old, new in zip(running, fresh)]
-            if reads_running
-            else fresh
-        )
+        running = [(1 - weight) * old + weight * new for old, new in zip(running, fresh)] if reads_running else fresh
     y = from_channels_last((x - mean) * (scale / np.sqrt(variance + epsilon)) + offset, data_format)
     return [y, *running, mean, variance, *map(_unused, result_types[5:])]
 

@@ -62,18 +62,14 @@ def keras_momentum(
 
 
 @kernel("tf.ResourceApplyAdagradV2", takes=Kind.INEXACT)
-def adagrad(
-    slots: list[Variable], lr: Array, epsilon: Array, grad: Array, *, update_slots: bool = True
-) -> None:
+def adagrad(slots: list[Variable], lr: Array, epsilon: Array, grad: Array, *, update_slots: bool = True) -> None:
     var, accum = _read(slots, grad, lr, epsilon)
     accum = accum + grad * grad if update_slots else accum
     _write(slots, var - grad * lr / (np.sqrt(accum) + epsilon), accum)
 
 
 @kernel("tf.ResourceApplyAdagrad", takes=Kind.INEXACT)
-def adagrad_without_epsilon(
-    slots: list[Variable], lr: Array, grad: Array, *, update_slots: bool = True
-) -> None:
+def adagrad_without_epsilon(slots: list[Variable], lr: Array, grad: Array, *, update_slots: bool = True) -> None:
     adagrad(slots, lr, np.zeros_like(lr), grad, update_slots=update_slots)
 
 
@@ -124,9 +120,7 @@ def adamax(
 
 
 @kernel("tf.ResourceApplyRMSProp", takes=Kind.INEXACT)
-def rms_prop(
-    slots: list[Variable], lr: Array, rho: Array, momentum: Array, epsilon: Array, grad: Array
-) -> None:
+def rms_prop(slots: list[Variable], lr: Array, rho: Array, momentum: Array, epsilon: Array, grad: Array) -> None:
     var, ms, mom = _read(slots, grad, lr, rho, momentum, epsilon)
     ms = ms + (grad * grad - ms) * (1 - rho)
     mom = mom * momentum + grad * lr / np.sqrt(ms + epsilon)
@@ -168,18 +162,14 @@ def ftrl_without_shrinkage(
 
 
 @kernel("tf.ResourceApplyAddSign", takes=Kind.FLOAT)
-def add_sign(
-    slots: list[Variable], lr: Array, alpha: Array, sign_decay: Array, beta: Array, grad: Array
-) -> None:
+def add_sign(slots: list[Variable], lr: Array, alpha: Array, sign_decay: Array, beta: Array, grad: Array) -> None:
     var, m = _read(slots, grad, lr, alpha, sign_decay, beta)
     m = m * beta + grad * (1 - beta)
     _write(slots, var - lr * (alpha + sign_decay * np.sign(grad) * np.sign(m)) * grad, m)
 
 
 @kernel("tf.ResourceApplyPowerSign", takes=Kind.FLOAT)
-def power_sign(
-    slots: list[Variable], lr: Array, logbase: Array, sign_decay: Array, beta: Array, grad: Array
-) -> None:
+def power_sign(slots: list[Variable], lr: Array, logbase: Array, sign_decay: Array, beta: Array, grad: Array) -> None:
     var, m = _read(slots, grad, lr, logbase, sign_decay, beta)
     m = m * beta + grad * (1 - beta)
     _write(slots, var - lr * np.exp(logbase * sign_decay * np.sign(grad) * np.sign(m)) * grad, m)

@@ -83,9 +83,7 @@ def integers_from_seed(shape: Ints, seed: Ints, low: Array, high: Array) -> Arra
 
 
 @kernel("tf.StatelessRandomUniformIntV2", takes=Kind.INTEGER)
-def integers_from_key(
-    shape: Ints, key: Ints, counter: Ints, algorithm: int, low: Array, high: Array
-) -> Array:
+def integers_from_key(shape: Ints, key: Ints, counter: Ints, algorithm: int, low: Array, high: Array) -> Array:
     return _between(_keyed_stream(key, counter, algorithm), shape, low, high)
 
 

@@ -95,9 +95,7 @@ def _add_tensors(terms: list[Array]) -> Array:
     check_size(terms[0].shape)
     for term in terms:
         check_shape(term, terms[0].shape, "an operand")
-        require(
-            term.dtype == terms[0].dtype and kind_of(term.dtype) in Kind.NUMBER, "needs numbers of one type"
-        )
+        require(term.dtype == terms[0].dtype and kind_of(term.dtype) in Kind.NUMBER, "needs numbers of one type")
     # TensorFlow adds in groups of eight after the odd ones out, and the grouping shows in the last bit.
     first = (len(terms) - 2) % 8 + 2
     groups = [terms[:first], *[terms[start : start + 8] for start in range(first, len(terms), 8)]]

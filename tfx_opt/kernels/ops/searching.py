@@ -47,6 +47,7 @@ def in_top_k(predictions: Array, targets: Indices, k: int) -> Array:
 
 @kernel("tf.Where", takes=Kind.NUMBER | Kind.BOOL)
 def where(x: Array) -> Array:
+    require(x.ndim, "needs an operand of rank 1 or more")
     return np.argwhere(x)
 
 

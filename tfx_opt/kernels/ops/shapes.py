@@ -121,7 +121,5 @@ def map_axes(axes: Indices, *, src_format: str = "NHWC", dst_format: str = "NCHW
 def permute_vector(x: Array, *, src_format: str = "NHWC", dst_format: str = "NCHW") -> Array:
     if len(x) == len(src_format) - 2:
         src_format, dst_format = (text.replace("N", "").replace("C", "") for text in (src_format, dst_format))
-    require(
-        len(x) == len(src_format) == len(dst_format), f"cannot read shape {list(x.shape)} as {src_format}"
-    )
+    require(len(x) == len(src_format) == len(dst_format), f"cannot read shape {list(x.shape)} as {src_format}")
     return x[[src_format.index(letter) for letter in dst_format]]

@@ -31,6 +31,7 @@ def _subscript(
 ) -> Subscript:  # fmt: skip
     """The Python subscript that a strided slice's operands and masks encode."""
     require(len(begin) == len(end) == len(strides), "needs begin, end and strides of one length")
+    require(ellipsis_mask.bit_count() <= 1, "has more than one ellipsis")
     subscript: list[int | slice | EllipsisType | None] = []
     for position, (start, stop, step) in enumerate(zip(begin, end, strides)):
         bit = 1 << position
@@ -42,9 +43,7 @@ def _subscript(
             require(step > 0, "needs a positive stride on an axis that it drops")
             subscript.append(start)
         else:
-            subscript.append(
-                slice(None if begin_mask & bit else start, None if end_mask & bit else stop, step)
-            )
+            subscript.append(slice(None if begin_mask & bit else start, None if end_mask & bit else stop, step))
     return tuple(subscript if ... in subscript else [*subscript, ...])
 
 
@@ -54,18 +53,14 @@ def strided_slice(x: Array, begin: Ints, end: Ints, strides: Ints, **masks: int)
 
 
 @kernel("tf.TensorStridedSliceUpdate", passes_to=_subscript)
-def update_strided_slice(
-    x: Array, begin: Ints, end: Ints, strides: Ints, update: Array, **masks: int
-) -> Array:
+def update_strided_slice(x: Array, begin: Ints, end: Ints, strides: Ints, update: Array, **masks: int) -> Array:
     updated = writable(x)
     updated[_subscript(begin, end, strides, **masks)] = update
     return updated
 
 
 @kernel("tf.StridedSliceGrad", passes_to=_subscript)
-def strided_slice_gradient(
-    shape: Ints, begin: Ints, end: Ints, strides: Ints, dy: Array, **masks: int
-) -> Array:
+def strided_slice_gradient(shape: Ints, begin: Ints, end: Ints, strides: Ints, dy: Array, **masks: int) -> Array:
     dx = zeros(shape, dy.dtype)
     check_shape(dy, strided_slice(dx, begin, end, strides, **masks).shape, "a gradient")
     return update_strided_slice(dx, begin, end, strides, dy, **masks)
@@ -75,9 +70,7 @@ def strided_slice_gradient(
 def assign_strided_slice(
     variable: Variable, begin: Ints, end: Ints, strides: Ints, update: Array, **masks: int
 ) -> None:
-    variable.value = update_strided_slice(
-        variable.read_tensor(update.dtype), begin, end, strides, update, **masks
-    )
+    variable.value = update_strided_slice(variable.read_tensor(update.dtype), begin, end, strides, update, **masks)
 
 
 @kernel("tf.Split", keeps_splats=True)
@@ -97,7 +90,25 @@ def split_by_sizes(x: Array, sizes: Ints, axis: int) -> list[Array]:
 @kernel("tf.Unpack", keeps_splats=True)
 def unpack(x: Array, *, axis: int = 0, result_types: Sequence[Type]) -> list[Array]:
     rows = np.moveaxis(x, axis, 0)
-    require(
-        len(rows) == len(result_types), f"has {len(result_types)} results, but the axis has size {len(rows)}"
-    )
+    require(len(rows) == len(result_types), f"has {len(result_types)} results, but the axis has size {len(rows)}")
     return [rows[index, ...] for index in range(len(rows))]
+
+
+def _clamped_window(x: Array, begin: Ints, size: Ints) -> Subscript:
+    """XLA moves a window that sticks out back inside."""
+    fits = len(begin) == len(size) == x.ndim and all(0 <= count <= whole for count, whole in zip(size, x.shape))
+    require(fits, f"cannot place {list(size)} elements at {list(begin)} in shape {list(x.shape)}")
+    starts = [min(max(start, 0), whole - count) for start, count, whole in zip(begin, size, x.shape)]
+    return (*[slice(start, start + count) for start, count in zip(starts, size)], ...)
+
+
+@kernel("tf.XlaDynamicSlice", keeps_splats=True)
+def dynamic_slice(x: Array, begin: Ints, size: Ints) -> Array:
+    return x[_clamped_window(x, begin, size)]
+
+
+@kernel("tf.XlaDynamicUpdateSlice")
+def update_dynamic_slice(x: Array, update: Array, begin: Ints) -> Array:
+    updated = writable(x)
+    updated[_clamped_window(x, begin, update.shape)] = update
+    return updated

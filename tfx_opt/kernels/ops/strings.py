@@ -18,10 +18,10 @@ def _spell_float(number: Array) -> str:
     return short if number.dtype.type(short) == number else f"{number.item():.{all_digits}g}"
 
 
-def _spell_scalar(x: Array, is_quoted: bool) -> str:
+def _spell_scalar(x: Array) -> str:
     kind = kind_of(x.dtype)
     if kind is Kind.STRING:
-        return f'"{from_bytes(x.item())}"' if is_quoted else from_bytes(x.item())
+        return f'"{from_bytes(x.item())}"'
     if kind is Kind.COMPLEX:
         return f"({_spell_float(x.real)},{_spell_float(x.imag)})"
     return _spell_float(widen(x)) if kind is Kind.FLOAT else str(int(x))
@@ -30,7 +30,7 @@ def _spell_scalar(x: Array, is_quoted: bool) -> str:
 def _summarize(x: Array, edge: int, depth: int = 0) -> str:
     """Nested brackets, with `edge` entries at either end of each axis, or all if it is negative."""
     if not x.ndim:
-        return _spell_scalar(x, is_quoted=depth > 0)
+        return _spell_scalar(x)
     check_size(x.shape[:1])
     is_cut = 0 <= 2 * edge < len(x)
     shown = [*range(edge), *range(len(x) - edge, len(x))] if is_cut else range(len(x))

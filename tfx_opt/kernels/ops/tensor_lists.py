@@ -25,23 +25,17 @@ def _partial_shape(shape: Array) -> Shape | None:
 
 def _merge(left: Shape | None, right: Shape | None) -> Shape | None:
     if not shapes_are_compatible(left, right):
-        raise KernelError(
-            f"has the conflicting element shapes [{spell_shape(left)}] and [{spell_shape(right)}]"
-        )
+        raise KernelError(f"has the conflicting element shapes [{spell_shape(left)}] and [{spell_shape(right)}]")
     if left is None or right is None:
         return right if left is None else left
     return tuple(map(max, left, right))
 
 
-def _new_list(
-    size: int, shape: Array, declared: Type | None, list_type: Type, max_size: int = -1
-) -> TensorList:
+def _new_list(size: int, shape: Array, declared: Type | None, list_type: Type, max_size: int = -1) -> TensorList:
     """The element type is in an attribute after import, and in the result type after inference."""
     check_size([size])
     element = next(iter(subtypes_of(list_type)), declared)
-    return TensorList(
-        (None,) * size, None if element is None else dtype_of(element), _partial_shape(shape), max_size
-    )
+    return TensorList((None,) * size, None if element is None else dtype_of(element), _partial_shape(shape), max_size)
 
 
 def _with_items(tensors: TensorList, items: Sequence[Array | None], like: Array) -> TensorList:
@@ -66,9 +60,7 @@ def _blank(tensors: TensorList, shape: Shape | None, dtype: DType) -> Array:
             break
         shape = shape if item is None else _merge(shape, item.shape)
     if shape is None or DYNAMIC in shape:
-        raise KernelError(
-            f"reads an element that was never set, and whose shape [{spell_shape(shape)}] is not known"
-        )
+        raise KernelError(f"reads an element that was never set, and whose shape [{spell_shape(shape)}] is not known")
     return zeros(shape, dtype)
 
 
@@ -187,20 +179,19 @@ def scatter(x: Array, indices: Ints, shape: Indices) -> TensorList:
     return scatter_sized(x, indices, shape, -1)
 
 
+def split_rows(x: Array, lengths: Ints) -> list[Array]:
+    fits = min(lengths, default=0) >= 0 and sum(lengths) == len(x)
+    require(fits, f"cannot split {len(x)} rows into {list(lengths)}")
+    return np.split(x, np.cumsum(lengths, dtype=np.int64))[:-1]
+
+
 @kernel("tf.TensorListSplit")
 def split(x: Array, shape: Indices, lengths: Ints) -> TensorList:
-    require(
-        min(lengths, default=0) >= 0 and sum(lengths) == len(x),
-        f"cannot split {len(x)} rows into {list(lengths)}",
-    )
-    parts = np.split(x, np.cumsum(lengths, dtype=np.int64))[:-1]
-    return TensorList(tuple(parts), x.dtype, _partial_shape(shape))
+    return TensorList(tuple(split_rows(x, lengths)), x.dtype, _partial_shape(shape))
 
 
 @kernel("tf.TensorListConcatV2")
-def concatenate(
-    tensors: TensorList, shape: Indices, lengths: Ints, *, result_dtype: DType
-) -> tuple[Array, Array]:
+def concatenate(tensors: TensorList, shape: Indices, lengths: Ints, *, result_dtype: DType) -> tuple[Array, Array]:
     """`lengths` gives the first dimension of items that were never set, unless the element shape does."""
     known = _merge(tensors.element_shape, _partial_shape(shape))
     for item in tensors.items:
@@ -208,9 +199,7 @@ def concatenate(
     if not known or DYNAMIC in known[1:]:
         raise KernelError(f"cannot concatenate elements of shape [{spell_shape(known)}]")
     items = [
-        zeros((lengths[index] if known[0] == DYNAMIC else known[0], *known[1:]), result_dtype)
-        if item is None
-        else item
+        zeros((lengths[index] if known[0] == DYNAMIC else known[0], *known[1:]), result_dtype) if item is None else item
         for index, item in enumerate(tensors.items)
     ]
     check_size([sum(item.size for item in items)])

@@ -9,10 +9,12 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tfx_opt.kernels.arrays import Array
+from tfx_opt.kernels.arrays import Array, compact
 from tfx_opt.kernels.dtypes import Kind, kind_of
 from tfx_opt.kernels.errors import require
-from tfx_opt.kernels.registry import elementwise
+from tfx_opt.kernels.registry import elementwise, kernel
+
+_VECTOR_LENGTH = 8
 
 
 def _double(x: Array) -> Array:
@@ -42,9 +44,11 @@ def sqrt_gradient(y: Array, dy: Array) -> Array:
     return dy * y.dtype.type(0.5) / y.conj()
 
 
-@elementwise("tf.Rsqrt", takes=Kind.INEXACT)
+@kernel("tf.Rsqrt", takes=Kind.INEXACT, keeps_splats=True)
 def reciprocal_sqrt(x: Array) -> Array:
-    return np.reciprocal(np.sqrt(x))
+    """TensorFlow rounds twice on a tensor too short for its vector code, which is nearer to rounding once."""
+    stored = compact(x) if x.size < _VECTOR_LENGTH else _double(compact(x))
+    return np.broadcast_to(np.reciprocal(np.sqrt(stored)), x.shape)
 
 
 @elementwise("tf.RsqrtGrad", takes=Kind.INEXACT)
@@ -135,7 +139,7 @@ def atanh(x: Array) -> Array:
 
 @elementwise("tf.TanhGrad", takes=Kind.INEXACT)
 def tanh_gradient(y: Array, dy: Array) -> Array:
-    return dy * (1 - y * y).conj()
+    return dy * (1 - y * y)
 
 
 @elementwise("tf.Sigmoid", takes=Kind.INEXACT)
@@ -145,7 +149,7 @@ def sigmoid(x: Array) -> Array:
 
 @elementwise("tf.SigmoidGrad", takes=Kind.INEXACT)
 def sigmoid_gradient(y: Array, dy: Array) -> Array:
-    return dy * y.conj() * (1 - y.conj())
+    return dy * y * (1 - y)
 
 
 @elementwise("tf.Atan2", takes=Kind.FLOAT)

@@ -26,9 +26,7 @@ def local_variable() -> Variable:
 
 
 @kernel("tf.Variable", "tf.VariableV2")
-def legacy_variable(
-    *, container: str = "", shared_name: str = "", node_name: str, state: RunState
-) -> Variable:
+def legacy_variable(*, container: str = "", shared_name: str = "", node_name: str, state: RunState) -> Variable:
     return state.variable(container, shared_name or node_name, is_reference=True)
 
 
@@ -108,7 +106,7 @@ def subtract_from_reference(variable: Variable, value: Array) -> Variable:
 
 @kernel("tf.ResourceGather")
 def gather_rows(variable: Variable, indices: Indices, *, batch_dims: int = 0) -> Array:
-    return gather(variable.read_tensor(), indices, batch_dims=batch_dims)
+    return gather(variable.read_tensor(), indices, batch_dims, batch_dims)
 
 
 @kernel("tf.ResourceGatherNd")
