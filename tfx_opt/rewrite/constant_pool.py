@@ -1,0 +1,76 @@
+"""Merges equal constants and hoists them to the top of their function or island."""
+
+from __future__ import annotations
+
+from tfx_opt.ir import UNKNOWN_LOC, Attribute, Block, Builder, DenseResourceAttr, ElementsAttr, Operation, Type, Value
+from tfx_opt.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
+from tfx_opt.ir.spec import CONSTANT, ISOLATED
+
+
+def constant_of(value: Value) -> Attribute | None:
+    """The attribute that a constant op of any dialect gives `value`."""
+    op = value.op
+    return op.attributes.get("value") if op is not None and CONSTANT in op.spec.traits else None
+
+
+def is_elided(attribute: Attribute | None) -> bool:
+    """Whether the constant's contents are unknown, so that it equals no other."""
+    return isinstance(attribute, DenseResourceAttr) and attribute.is_elided
+
+
+def constant_op_name(dialect: str, attribute: Attribute, type: Type) -> str | None:
+    """The op in which a dialect holds the constants that its ops fold to, if it can hold this one."""
+    if dialect == "tf":
+        return "tf.Const" if isinstance(attribute, ElementsAttr) else None
+    if dialect == "func":
+        return "func.constant" if isinstance(attribute, SymbolRefAttr) else None
+    if dialect in ("arith", "tensor") and isinstance(attribute, ElementsAttr | IntegerAttr | FloatAttr):
+        is_signless = not isinstance(attribute, IntegerAttr) or attribute.type.prefix == "i"
+        return "arith.constant" if attribute.type is type and is_signless else None
+    return None
+
+
+def materialize(build: Builder, dialect: str, attribute: Attribute, type: Type) -> Value | None:
+    """Build the constant that an op of `dialect` folded to."""
+    name = constant_op_name(dialect, attribute, type)
+    return build(name, type=type, value=attribute) if name else None
+
+
+def home_of(block: Block) -> Block:
+    """The block at whose top the constants of `block` belong."""
+    while True:
+        assert block.region is not None
+        op = block.region.op
+        if op is None or op.block is None or _keeps_constants(op):
+            return block.region.entry
+        block = op.block
+
+
+def _keeps_constants(op: Operation) -> bool:
+    # An unknown op might be isolated, and a constant outside an island would escape its control inputs.
+    return ISOLATED in op.spec.traits or not op.spec.registered or op.name == "tf_executor.island"
+
+
+class ConstantPool:
+    """The constants seen so far in one sweep over the IR."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[Block, str, Attribute, Type], Operation] = {}
+        self._members: set[Operation] = set()
+
+    def add(self, op: Operation) -> Operation:
+        """Hoist a constant and return it; or return an equal one, with which the caller replaces it."""
+        assert op.block is not None
+        home, value = home_of(op.block), op.attributes["value"]
+        if not is_elided(value):
+            known = self._known.setdefault((home, op.name, value, op.results[0].type), op)
+            if known is not op:
+                known.set_location(UNKNOWN_LOC)
+                return known
+        if op.block is not home:
+            op.set_location(UNKNOWN_LOC)
+            home.insert(op, home.first)
+        elif op.previous is not None and op.previous not in self._members:
+            home.insert(op, home.first)
+        self._members.add(op)
+        return op

@@ -1,0 +1,164 @@
+"""Erases dead ops, folds, and applies rules, until nothing changes.
+
+The order in which ops are visited decides which of two rules wins and where constants end up, so it is
+exactly that of MLIR's greedy driver.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tfx_opt.analysis.effects import is_dead_if_unused
+from tfx_opt.ir import Operation, Region, Value
+from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT
+from tfx_opt.rewrite.constant_pool import ConstantPool, constant_of, constant_op_name
+from tfx_opt.rewrite.rule_set import Constants, Folded, Rule
+from tfx_opt.rewrite.worklist import Rewriter, Worklist
+
+NO_LIMIT = -1
+_REWRITES_PER_OP = 1000
+"""No sound set of rules comes near this. It turns two rules that undo each other into an error, not a hang."""
+
+
+class Strategy(NamedTuple):
+    """How the driver goes about it. The defaults are those of MLIR's `applyPatternsGreedily`."""
+
+    top_down: bool = False
+    max_iterations: int = 10
+    max_rewrites: int = NO_LIMIT
+    """In one iteration."""
+    simplify_regions: bool = True
+    merge_blocks: bool = True
+    merge_constants: bool = True
+
+
+class Driver:
+    """`rules_for` gives the rules for an op's name. `fold` is `rules.folding.fold_op`, or None not to fold."""
+
+    def __init__(
+        self,
+        rules_for: Callable[[str], Sequence[Rule]],
+        fold: Callable[[Operation, Constants], Folded | None] | None,
+        strategy: Strategy,
+    ) -> None:
+        self._rules_for = rules_for
+        self._fold = fold
+        self._strategy = strategy
+        self._rules: dict[str, Sequence[Rule]] = {}
+        self._branching: list[Region] = []
+
+    def run(self, root: Operation) -> bool:
+        """Rewrite what is inside `root`, and return whether that reached a fixed point."""
+        converged = [self._converge(region) for region in root.regions if region.blocks]
+        return all(converged)
+
+    def _converge(self, region: Region) -> bool:
+        iteration = 0
+        while iteration != self._strategy.max_iterations:
+            iteration += 1
+            rewriter = Rewriter(Worklist(region), region.entry)
+            self._branching = []
+            self._seed(region, rewriter, ConstantPool())
+            if self._strategy.top_down:
+                rewriter.worklist.stack.reverse()
+            changed = self._drain(rewriter)
+            if self._strategy.simplify_regions and self._branching:
+                from tfx_opt.rewrite.blocks import simplify_blocks
+
+                for branching in self._branching:
+                    changed |= simplify_blocks(branching, merge=self._strategy.merge_blocks)
+            if not changed:
+                return True
+        return False
+
+    def _seed(self, region: Region, rewriter: Rewriter, pool: ConstantPool) -> None:
+        """Queue every op, merging and hoisting constants on the way."""
+        add, top_down, merge_constants = rewriter.worklist.add, self._strategy.top_down, self._strategy.merge_constants
+        if len(region.blocks) > 1:
+            self._branching.append(region)
+        for block in region.blocks:
+            for op in block.ops:
+                if op.regions:
+                    if top_down:
+                        add(op)
+                    for inner in op.regions:
+                        self._seed(inner, rewriter, pool)
+                elif merge_constants and CONSTANT in op.spec.traits and (known := pool.add(op)) is not op:
+                    rewriter.replace(op, known.results)
+                    continue
+                add(op)
+
+    def _drain(self, rewriter: Rewriter) -> bool:
+        stack, queued = rewriter.worklist.stack, rewriter.worklist.queued
+        changed, rewrites, limit = False, 0, self._strategy.max_rewrites
+        runaway = _REWRITES_PER_OP * (len(stack) + 10)
+        while stack and rewrites != limit:
+            op = stack.pop()
+            queued.discard(op)
+            if op.block is None:
+                continue
+            for result in op.results:
+                if result.is_used:
+                    break
+            else:
+                if is_dead_if_unused(op):
+                    rewriter.erase(op)
+                    changed = True
+                    continue
+            if op.results and CONSTANT not in op.spec.traits and self._try_fold(op, rewriter):
+                changed = True
+                continue
+            rules = self._rules.get(op.name)
+            if rules is None:
+                rules = self._rules[op.name] = self._rules_for(op.name)
+            if rules and (rule := _try_rules(op, rules, rewriter)):
+                changed = True
+                rewrites += 1
+                if rewrites > runaway:
+                    raise op.error(f"is rewritten without end, last by the rule '{rule.__name__}'")
+        return changed
+
+    def _try_fold(self, op: Operation, rewriter: Rewriter) -> bool:
+        if self._fold is None:
+            return False
+        constants = [constant_of(operand) for operand in op.operands]
+        folded = self._fold(op, constants)
+        if folded is not None:
+            return _replace_with_folded(op, folded, rewriter)
+        if COMMUTATIVE in op.spec.traits and any(constants):
+            ordered = sorted(op.operands, key=lambda operand: constant_of(operand) is not None)
+            if ordered != op.operands:
+                op.set_operands(ordered)
+                rewriter.changed(op)
+                return True
+        return False
+
+
+def _replace_with_folded(op: Operation, folded: Folded, rewriter: Rewriter) -> bool:
+    names = [
+        "" if isinstance(item, Value) else constant_op_name(op.spec.dialect, item, result.type)
+        for item, result in zip(folded, op.results, strict=True)
+    ]
+    if None in names:
+        return False
+    rewriter.move_to(op)
+    values = [
+        item if isinstance(item, Value) else rewriter(name or "", type=result.type, value=item)
+        for item, name, result in zip(folded, names, op.results)
+    ]
+    rewriter.replace(op, values)
+    return True
+
+
+def _try_rules(op: Operation, rules: Sequence[Rule], rewriter: Rewriter) -> Rule | None:
+    """Apply the first rule that matches, and return it."""
+    rewriter.move_to(op)
+    for rule in rules:
+        outcome = rule(op, rewriter)
+        if outcome is None or outcome is False:
+            continue
+        if outcome is not True:
+            rewriter.replace(op, [outcome] if isinstance(outcome, Value) else outcome)
+        return rule
+    return None

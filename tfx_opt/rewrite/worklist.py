@@ -1,0 +1,95 @@
+"""The ops that the driver has yet to look at, and the builder through which rules add to them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from tfx_opt.ir import Block, Builder, Operation, Region, Value
+from tfx_opt.ir.operation import Op
+
+_FEW_USES = 16
+
+
+class Worklist:
+    """A stack of ops inside `scope`. An op that is already on it keeps its place."""
+
+    def __init__(self, scope: Region) -> None:
+        self.scope = scope
+        self.stack: list[Operation] = []
+        self.queued: set[Operation] = set()
+
+    def add(self, op: Operation) -> None:
+        """Push the op, then its ancestors, whose rules may look inside them."""
+        block = op.block
+        if block is not None and block.region is self.scope:
+            if op not in self.queued:
+                self.queued.add(op)
+                self.stack.append(op)
+            return
+        chain = []
+        ancestor: Operation | None = op
+        while ancestor is not None and ancestor.block is not None and (region := ancestor.block.region):
+            if ancestor not in self.queued:
+                chain.append(ancestor)
+            if region is self.scope:
+                self.queued.update(chain)
+                self.stack += chain
+                return
+            ancestor = region.op
+
+
+class Rewriter(Builder):
+    """A builder that tells the driver what a rule changed. It starts in front of the rule's root op."""
+
+    def __init__(self, worklist: Worklist, block: Block) -> None:
+        super().__init__(block)
+        self.worklist = worklist
+
+    def move_to(self, op: Operation) -> None:
+        """Build in front of `op` from now on, and with its location."""
+        assert op.block is not None
+        self.block, self.anchor, self.location = op.block, op, op.location
+
+    def insert(self, op: Op) -> Op:
+        self.block.insert(op, self.anchor)
+        self.worklist.add(op)
+        return op
+
+    def changed(self, op: Operation) -> None:
+        """Have an op that was edited in place looked at again."""
+        self.worklist.add(op)
+
+    def replace_uses(self, old: Value, new: Value) -> None:
+        for user, index in old.uses:
+            user.set_operand(index, new)
+            self.worklist.add(user)
+
+    def replace(self, op: Operation, values: Iterable[Value]) -> None:
+        for result, value in zip(op.results, values, strict=True):
+            self.replace_uses(result, value)
+        self.erase(op)
+
+    def erase(self, op: Operation) -> None:
+        """Erase an op, and revisit the producers that it leaves with one user or none."""
+        for region in reversed(op.regions):
+            for block in reversed(region.blocks):
+                while block.last is not None:
+                    self.erase(block.last)
+        operands = op.operands
+        if op is self.anchor:
+            self.anchor = op.next
+        op.erase()
+        for value in operands:
+            if value.op is not None:
+                count = value.use_count
+                if count < 2 or (count < _FEW_USES and len(value.users) < 2):
+                    self.worklist.add(value.op)
+
+    def inline(self, block: Block, before: Operation, arguments: Iterable[Value] = ()) -> list[Value]:
+        """Move a block's ops in front of `before`, without its terminator, and return what that was given."""
+        for argument, value in zip(block.arguments, arguments, strict=True):
+            self.replace_uses(argument, value)
+        for op in block.without_terminator():
+            op.move_before(before)
+            self.worklist.add(op)
+        return list(block.terminator.operands)

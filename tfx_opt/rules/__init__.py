@@ -1,0 +1,1 @@
+"""Per-op shape functions, folds and canonical forms, by op family."""

@@ -1,0 +1,101 @@
+"""Folding one op: by its own folds, by its traits, or by running its kernel on constants."""
+
+from __future__ import annotations
+
+from tfx_opt.analysis.effects import is_effect_free
+from tfx_opt.dialects.tf_type import VariantType
+from tfx_opt.ir import Attribute, DenseElementsAttr, FloatType, IntegerType, Operation, TensorType, Type, Value
+from tfx_opt.ir.elements import DenseAttr, SparseElementsAttr
+from tfx_opt.ir.spec import CONSTANT
+from tfx_opt.kernels import KernelError, has_kernel
+from tfx_opt.rewrite.constant_pool import constant_of
+from tfx_opt.rewrite.rule_set import Constants, Folded
+from tfx_opt.rules.registry import fold
+
+_MOST_OPERAND_BITS = 1 << 30
+_SMALL_RESULT_BITS = 1 << 16
+_MOST_ELEMENTS = 1 << 25
+"""TensorFlow counts a result of unknown shape as empty. This bounds what a kernel may allocate for one."""
+
+_NEVER_EVALUATED = frozenset({"NoConstantFold", "CallOpInterface"})
+_CONTROL_FLOW = ("tf.If", "tf.Case", "tf.While")
+
+
+def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
+    """What each result of `op` is, an existing value or a constant; or None. The IR is not changed.
+
+    `constants` has the value of each operand that is known; by default, of those that constant ops define.
+    A constant's type may be more exact than its result's. A value's type is that of its result.
+    """
+    if constants is None:
+        constants = [constant_of(operand) for operand in op.operands]
+    for function in fold.of(op.name):
+        if (outcome := function(op, constants)) is not None:
+            folded = [outcome] if isinstance(outcome, Value | Attribute) else outcome
+            if all(_can_stand_for(item, result) for item, result in zip(folded, op.results, strict=True)):
+                return folded
+    traits = op.spec.traits
+    if CONSTANT in traits:
+        return [op.attributes["value"]]
+    if op.spec.dialect != "tf" or not op.results:
+        return None
+    if "IsIdempotent" in traits or "IsInvolution" in traits:
+        operand = op.operands[0]
+        if inner := operand.defined_by(op.name):
+            value = operand if "IsIdempotent" in traits else inner.operands[0]
+            if _can_stand_for(value, op.result):
+                return [value]
+    if None not in constants or 0 in (op.results[0].type.shape or ()):
+        return _fold_by_policy(op, constants)
+    return None
+
+
+def _can_stand_for(item: Value | Attribute, result: Value) -> bool:
+    return not isinstance(item, Value) or (item.type is result.type and item is not result)
+
+
+def _fold_by_policy(op: Operation, constants: Constants) -> Folded | None:
+    if op.regions or op.name in _CONTROL_FLOW or op.spec.traits & _NEVER_EVALUATED or not is_effect_free(op):
+        return None
+    types = [type for type in op.result_types if isinstance(type, TensorType)]
+    if len(types) != len(op.results) or any(isinstance(type.element, VariantType) for type in types):
+        return None
+    operand_bits = sum(map(_bits, op.operand_types))
+    if operand_bits > _MOST_OPERAND_BITS or sum(map(_bits, op.result_types)) > max(
+        _SMALL_RESULT_BITS, 2 * operand_bits
+    ):
+        return None
+    if op.spec.registered and all(type.size == 0 and _is_real(type.element) for type in types):
+        return [DenseElementsAttr(type, b"") for type in types]
+    return evaluate_constants(op, constants)
+
+
+def _is_real(element: Type) -> bool:
+    return isinstance(element, IntegerType | FloatType)
+
+
+def _bits(type: Type) -> int:
+    element = type.element
+    return (type.size or 0) * element.width if isinstance(element, IntegerType | FloatType) else 0
+
+
+def evaluate_constants(op: Operation, constants: Constants) -> list[DenseAttr] | None:
+    """Run the op's kernel, whatever the policy says. None if an operand is unknown or the kernel fails."""
+    operands = [constant for constant in constants if isinstance(constant, DenseAttr | SparseElementsAttr)]
+    if len(operands) != len(constants) or not has_kernel(op.name):
+        return None
+    # Imported here, so that a run that folds nothing does not load numpy.
+    from numpy import ndarray
+
+    from tfx_opt.kernels.constants import to_array, to_constant
+    from tfx_opt.kernels.evaluation import evaluate
+    from tfx_opt.kernels.state import RunState
+
+    try:
+        results = evaluate(op, [to_array(operand) for operand in operands], RunState(max_elements=_MOST_ELEMENTS))
+        arrays = [result for result in results if isinstance(result, ndarray)]
+        if len(arrays) != len(results):
+            return None
+        return [to_constant(array, type.element) for array, type in zip(arrays, op.result_types)]
+    except KernelError:
+        return None
