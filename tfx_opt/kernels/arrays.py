@@ -17,13 +17,15 @@ Array: TypeAlias = NDArray[Any]
 
 DEFAULT_MAX_ELEMENTS = 1 << 28
 MAX_ELEMENTS = ContextVar("max elements", default=DEFAULT_MAX_ELEMENTS)
+_LONG_SUM = 1024
 
 
 def check_size(shape: Sequence[int]) -> None:
     """Call before making an array that can be larger than the operands."""
     if min(shape, default=0) < 0:
         raise KernelError(f"cannot make a tensor of shape {list(shape)}")
-    if math.prod(shape) > MAX_ELEMENTS.get():
+    # An empty axis counts as one, because reducing over it leaves all the others.
+    if math.prod(filter(None, shape)) > MAX_ELEMENTS.get():
         raise KernelError(f"needs a tensor of shape {list(shape)}: the limit is {MAX_ELEMENTS.get()} elements")
 
 
@@ -63,6 +65,12 @@ def convert(array: Array, dtype: DType) -> Array:
         return array
     stored = compact(array)
     return array.astype(dtype) if stored is array else np.broadcast_to(stored.astype(dtype), array.shape)
+
+
+def total(array: Array, axes: Sequence[int], keep_dims: bool = False) -> Array:
+    """numpy adds along outer axes one by one, so a long sum of float32 is taken in double precision."""
+    is_long = array.dtype == np.float32 and math.prod([array.shape[axis] for axis in axes]) > _LONG_SUM
+    return np.asarray(array.sum(tuple(axes), np.float64 if is_long else array.dtype, keepdims=keep_dims), array.dtype)
 
 
 def normalize_axis(axis: int, rank: int) -> int:

@@ -25,7 +25,7 @@ from tfx_opt.ir import (
 from tfx_opt.ir.locations import NameLoc
 from tfx_opt.kernels.arrays import MAX_ELEMENTS, Array, check_size, compact, convert, widen
 from tfx_opt.kernels.constants import to_array
-from tfx_opt.kernels.dtypes import dtype_of, element_type_of, kind_of
+from tfx_opt.kernels.dtypes import DType, Kind, dtype_of, element_type_of, is_narrow_float, kind_of
 from tfx_opt.kernels.errors import KernelError
 from tfx_opt.kernels.registry import Kernel, Operand, kernel_for
 from tfx_opt.kernels.state import RunState
@@ -107,25 +107,28 @@ class BoundKernel:
                         shared = value.dtype if shared is None else shared
                         if value.dtype != shared:
                             raise KernelError(f"needs one element type, but got ({_describe(operands)})")
-                        value = self._for_arithmetic(value)
+                        if kernel.takes and _needs_widening(kernel.takes, shared):
+                            value = widen(value)
                     tensors.append(value)
                 group.append(value)
             arguments.append(group if operand.is_list else group[0])
         return arguments, tensors
 
-    def _for_arithmetic(self, array: Array) -> Array:
-        if self._kernel.takes is None:
-            return array
-        if kind_of(array.dtype) not in self._kernel.takes:
-            raise KernelError(f"does not take elements of type '{element_type_of(array.dtype)}'")
-        return widen(array)
-
     def _run_elementwise(self, tensors: list[Array], keywords: dict[str, object]) -> Array:
         shape = _broadcast_shape(tensors)
+        if all(0 not in tensor.strides and tensor.shape in ((), shape) for tensor in tensors):
+            return _to_array(self._kernel.function(*tensors, **keywords))
         stored = [compact(tensor) for tensor in tensors]
         check_size(_broadcast_shape(stored))
         result = _to_array(self._kernel.function(*stored, **keywords))
         return result if result.shape == shape else np.broadcast_to(result, shape)
+
+
+@cache
+def _needs_widening(takes: Kind, dtype: DType) -> bool:
+    if kind_of(dtype) not in takes:
+        raise KernelError(f"does not take elements of type '{element_type_of(dtype)}'")
+    return is_narrow_float(dtype)
 
 
 def _assign_operands(operands: list[Operand], count: int) -> list[tuple[Operand, slice]]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
-from tfx_opt.dialects.tf_type import ResourceType, VariantType, drop_ref, is_ref
+from tfx_opt.dialects.tf_type import HandleType, ResourceType, VariantType, drop_ref, is_ref
 from tfx_opt.ir.types import Shape, TensorType, Type, shapes_are_compatible
 from tfx_opt.kernels.arrays import Array
 from tfx_opt.kernels.dtypes import DType, dtype_of, element_type_of
@@ -60,14 +61,18 @@ def type_of(value: RunValue) -> TensorType:
 
 def has_type(value: RunValue, type: Type) -> bool:
     """Whether an SSA value of `type` may hold `value`. What a handle holds is not looked at."""
+    if isinstance(value, np.ndarray):
+        fits = value.shape == type.shape or shapes_are_compatible(value.shape, type.shape)
+        return fits and _holds_dtype(type.element, value.dtype)
     element = drop_ref(type.element)
     if isinstance(value, Variable):
         return is_ref(type) if value.is_reference else isinstance(element, ResourceType)
-    if isinstance(value, TensorList):
-        return isinstance(element, VariantType)
-    if isinstance(element, ResourceType | VariantType) or value.dtype != dtype_of(element):
-        return False
-    return value.shape == type.shape or shapes_are_compatible(value.shape, type.shape)
+    return isinstance(element, VariantType)
+
+
+@cache
+def _holds_dtype(element: Type, dtype: DType) -> bool:
+    return not isinstance(drop_ref(element), HandleType) and dtype == dtype_of(element)
 
 
 def dereference(value: RunValue) -> RunValue:

@@ -93,6 +93,7 @@ def test_a_splat_is_never_expanded():
         Case("OneHot", [0, 1], 2**30, 1, 0),
         Case("AddV2", np.arange(2**15, dtype=I32), np.arange(2**15, dtype=I32)[:, None]),
         Case("MatMul", np.zeros((2**20, 0), I32), np.zeros((0, 2**20), I32)),
+        Case("Sum", np.zeros((0, 2**40), I32), 0),
         Case("UnsortedSegmentSum", [1], [0], 2**30),
         Case("StatelessRandomUniformFullInt", [2**20, 2**20], [1, 2]),
     ],

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tfx_opt.kernels.arrays import Array, check_indices, check_rank, check_shape, check_size
+from tfx_opt.kernels.arrays import Array, check_indices, check_rank, check_shape, check_size, total
 from tfx_opt.kernels.dtypes import Kind
 from tfx_opt.kernels.errors import require
 from tfx_opt.kernels.operands import Indices
@@ -28,7 +28,7 @@ def add_bias(x: Array, bias: Array, *, data_format: str = "NHWC") -> Array:
 
 @kernel("tf.BiasAddGrad", takes=Kind.NUMBER)
 def bias_gradient(dy: Array, *, data_format: str = "NHWC") -> Array:
-    return np.asarray(_features(dy, data_format).sum(axis=tuple(range(dy.ndim - 1))))
+    return total(_features(dy, data_format), range(dy.ndim - 1))
 
 
 @elementwise("tf.Relu", takes=Kind.REAL)

@@ -69,6 +69,6 @@ def evenly_spaced(start: Array, stop: Array, count: int) -> Array:
 def one_hot(indices: Indices, depth: int, on_value: Array, off_value: Array, *, axis: int = -1) -> Array:
     check_scalars(on_value, off_value)
     require(axis >= -1, f"has axis {axis}, which is less than -1")
-    check_size([max(indices.size, 1), depth])
+    check_size([indices.size, depth])
     hot = np.where(indices[..., None] == np.arange(depth), on_value, off_value)
     return np.moveaxis(hot, -1, normalize_axis(axis, hot.ndim))

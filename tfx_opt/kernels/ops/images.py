@@ -68,7 +68,7 @@ def _cubic(axis: _Axis) -> Samples:
 def _check_resize(shape: Ints, size: Ints) -> None:
     fits = len(shape) == 4 and len(size) == 2 and min(*shape[1:3], *size) > 0
     require(fits, f"cannot resize shape {list(shape)} to {list(size)}")
-    check_size([max(shape[0], 1), max(shape[1], size[0]), max(shape[2], size[1]), max(shape[3], 1)])
+    check_size([shape[0], max(shape[1], size[0]), max(shape[2], size[1]), shape[3]])
 
 
 def _axes(shape: Ints, size: Ints, alignment: dict[str, bool]) -> tuple[_Axis, _Axis]:

@@ -16,7 +16,7 @@ from tfx_opt.kernels.arrays import (
     writable,
     zeros,
 )
-from tfx_opt.kernels.dtypes import DType, Kind
+from tfx_opt.kernels.dtypes import DType, Kind, kind_of
 from tfx_opt.kernels.errors import require
 from tfx_opt.kernels.operands import AnyArray, Ints
 from tfx_opt.kernels.registry import kernel
@@ -52,6 +52,8 @@ def _for_blas(x: Array) -> Array:
 def mixed_batch_matmul(
     x: AnyArray, y: AnyArray, *, adj_x: bool = False, adj_y: bool = False, result_dtype: DType
 ) -> Array:
+    kinds = {kind_of(dtype) for dtype in (x.dtype, y.dtype, result_dtype)}
+    require(len(kinds) == 1 or Kind.COMPLEX not in kinds, "cannot mix complex and real types")
     x, y = (widen(convert(operand, result_dtype)) for operand in (x, y))
     return batch_matmul(x, y, adj_x=adj_x, adj_y=adj_y)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tfx_opt.ir.types import Type
-from tfx_opt.kernels.arrays import Array, check_rank, check_shape, check_size, splat
+from tfx_opt.kernels.arrays import Array, check_rank, check_shape, check_size, splat, total
 from tfx_opt.kernels.dtypes import Kind
 from tfx_opt.kernels.errors import require
 from tfx_opt.kernels.operands import AnyArray
@@ -15,9 +15,8 @@ from tfx_opt.kernels.windows import from_channels_last, to_channels_last
 
 
 def _mean(x: Array) -> Array:
-    """Per channel. numpy adds along outer axes one by one, which in float32 would lose too much."""
-    total = x.sum(axis=tuple(range(x.ndim - 1)), dtype=np.float64)
-    return np.asarray(total / math.prod(x.shape[:-1]), x.dtype)
+    """Per channel."""
+    return total(x, range(x.ndim - 1)) / x.dtype.type(math.prod(x.shape[:-1]))
 
 
 def _image(x: Array, data_format: str, *per_channel: Array) -> Array:

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from tfx_opt.kernels.arrays import Array, check_shape, check_size, normalize_axis, splat
+from tfx_opt.kernels.arrays import Array, check_shape, check_size, normalize_axis, splat, total
 from tfx_opt.kernels.dtypes import DType, Kind, finite_range, kind_of
 from tfx_opt.kernels.errors import require
 from tfx_opt.kernels.indexing import scatter
@@ -29,7 +29,7 @@ def _extremes(dtype: DType) -> tuple[float, float]:
 
 @kernel("tf.Sum", takes=Kind.NUMBER)
 def reduce_sum(x: Array, axes: Indices, *, keep_dims: bool = False) -> Array:
-    return _reduce(np.add, x, axes, keep_dims, 0) if axes.size else x
+    return total(x, _axes(x, axes), keep_dims) if axes.size else x
 
 
 @kernel("tf.Prod", takes=Kind.NUMBER)
@@ -57,11 +57,11 @@ def reduce_any(x: Array, axes: Indices, *, keep_dims: bool = False) -> Array:
     return _reduce(np.logical_or, x, axes, keep_dims, False)
 
 
-def _divide_by_count(total: Array, count: Array) -> Array:
-    count = count.astype(total.dtype)
-    if kind_of(total.dtype) is Kind.INTEGER:
-        return (total - np.fmod(total, count)) // count
-    return total / count
+def _divide_by_count(sums: Array, count: Array) -> Array:
+    count = count.astype(sums.dtype)
+    if kind_of(sums.dtype) is Kind.INTEGER:
+        return (sums - np.fmod(sums, count)) // count
+    return sums / count
 
 
 @kernel("tf.Mean", takes=Kind.NUMBER)

@@ -1,4 +1,4 @@
-"""What TensorFlow's CPU kernels cannot vouch for, checked against the kernels that they can."""
+"""What TensorFlow's CPU kernels cannot vouch for, checked by identities instead."""
 
 import numpy as np
 import pytest
@@ -48,3 +48,7 @@ def test_xla_slices_are_moved_back_inside():
     x = np.arange(5.0)
     assert run("XlaDynamicSlice", x, [4], [2]).tolist() == [3, 4]
     assert run("XlaDynamicUpdateSlice", x, np.array([8.0, 9]), [-1]).tolist() == [8, 9, 2, 3, 4]
+
+
+def test_a_long_sum_does_not_drift():
+    assert np.allclose(run("Sum", np.full((100_000, 2), 0.1, np.float32), 0), 10_000, rtol=1e-7)
