@@ -8,14 +8,17 @@ from tfx_opt.dialects.tf_device import RETURN, Replicate
 from tfx_opt.ir import (
     I32,
     UNKNOWN_LOC,
+    ArrayAttr,
     AttributeLike,
     Block,
     Builder,
     DenseArrayAttr,
+    DictAttr,
     IntegerAttr,
     Location,
     Operation,
     Region,
+    StringAttr,
     Type,
     Value,
 )
@@ -214,6 +217,13 @@ def add_replicated_input(replicate: Replicate, values: Sequence[Value], type: Ty
     replicate.set_operands([*replicated, *values, *packed])
     replicate.set_attr(OPERAND_SEGMENTS, _sizes(len(replicated) + len(values), len(packed)))
     return argument
+
+
+def replica_devices(replicate: Replicate) -> dict[str, list[str]]:
+    """Each device alias of a replicate, with the device that it stands for in each replica."""
+    aliases = (replicate.get_attr("devices", DictAttr) or DictAttr()).entries
+    lists = [(alias, devices) for alias, devices in aliases if isinstance(devices, ArrayAttr)]
+    return {alias: [name.value for name in devices if isinstance(name, StringAttr)] for alias, devices in lists}
 
 
 def _sizes(*sizes: int) -> DenseArrayAttr:
