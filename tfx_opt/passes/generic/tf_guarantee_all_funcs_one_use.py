@@ -22,10 +22,24 @@ def give_each_user_a_copy(module: Module) -> None:
     table = SymbolTable(module)
     # A copy adds users to the functions that it refers to, so each round may call for another.
     while shared := [function for function in graph.functions if len(graph.users(function)) > 1]:
+        position = _positions(module)
         for function in shared:
-            for user in graph.users(function)[1:]:
+            for user in sorted(graph.users(function), key=position.__getitem__)[1:]:
                 _redirect_to_copy(user, function, table)
         graph = CallGraph(module)
+
+
+def _positions(module: Module) -> dict[Operation, int]:
+    """The order in which MLIR meets users, which decides who keeps the original: a region, then its last op's."""
+    order: list[Operation] = []
+    for symbol in module.body.ops:
+        order.append(symbol)
+        regions = list(symbol.regions)
+        while regions:
+            ops = [op for block in regions.pop().blocks for op in block.ops]
+            order += ops
+            regions += [region for op in ops for region in op.regions]
+    return {op: position for position, op in enumerate(order)}
 
 
 def _redirect_to_copy(user: Operation, function: Func, table: SymbolTable) -> None:
