@@ -11,6 +11,7 @@ from tfx_opt.ir.files import replacing
 from tfx_opt.ir.spelling import to_bytes
 
 _PIECES_PER_WRITE = 256
+_SLICE = 1 << 16  # Weights go out in slices, so that they are not copied whole.
 
 
 def display_name(path: str) -> str:
@@ -38,4 +39,7 @@ def writing(path: str) -> Iterator[BinaryIO]:
 def write_pieces(path: str, pieces: Sequence[str]) -> None:
     with writing(path) as output:
         for start in range(0, len(pieces), _PIECES_PER_WRITE):
-            output.write(to_bytes("".join(pieces[start : start + _PIECES_PER_WRITE])))
+            batch = pieces[start : start + _PIECES_PER_WRITE]
+            for text in batch if sum(map(len, batch)) > _SLICE else ["".join(batch)]:
+                for offset in range(0, len(text), _SLICE):
+                    output.write(to_bytes(text[offset : offset + _SLICE]))

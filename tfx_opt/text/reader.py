@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
@@ -172,22 +172,26 @@ class Reader(Parser):
             for name, type in zip(names, types)
         ]
 
-    def define(self, name: str, value: Value) -> None:
-        if name in self._values:
-            error = self.error(f"redefinition of SSA value '{name}'", self._find(name))
-            raise error.note(self._previous(name), "previously defined here")
-        self._values[name] = value
-        self.scopes[-1].value_names.append(name)
-        if name in self._undefined:
-            stand_in, offset = self._undefined.pop(name)
-            if stand_in.type is not value.type:
-                error = self.error(f"definition of SSA value '{name}' has type '{value.type}'")
-                raise error.note(SourceLoc(self.source, offset), f"previously used here with type '{stand_in.type}'")
-            stand_in.replace_uses(value)
+    def define(self, names: list[str], values: Sequence[Value]) -> None:
+        known = self._values
+        for name, value in zip(names, values):
+            if known.setdefault(name, value) is not value:
+                error = self.error(f"redefinition of SSA value '{name}'", self._find(name))
+                raise error.note(self._previous(name), "previously defined here")
+            if name in self._undefined:
+                self._resolve(name, value)
+        self.scopes[-1].value_names += names
+
+    def _resolve(self, name: str, value: Value) -> None:
+        stand_in, offset = self._undefined.pop(name)
+        if stand_in.type is not value.type:
+            error = self.error(f"definition of SSA value '{name}' has type '{value.type}'")
+            raise error.note(SourceLoc(self.source, offset), f"previously used here with type '{stand_in.type}'")
+        stand_in.replace_uses(value)
 
     def define_arguments(self, block: Block, arguments: Sequence[Argument]) -> None:
-        for name, type, location in arguments:
-            self.define(name, block.add_argument(type, location))
+        values = [block.add_argument(type, location) for _, type, location in arguments]
+        self.define([argument.name for argument in arguments], values)
 
     def close_scope(self) -> Region:
         scope = self.scopes.pop()
@@ -203,9 +207,11 @@ class Reader(Parser):
     def _find(self, name: str, start: int | None = None) -> int:
         """Names carry no position, to save time, so an error looks for the name in its op's text."""
         start = self.start if start is None else start
-        match = re.compile(rf"{re.escape(name.partition('#')[0])}(?![\w$.-])").search(self.text, start)
-        return match.start() if match else start
+        return next(self._mentions(name, start, len(self.text)), start)
 
     def _previous(self, name: str) -> SourceLoc:
-        mentions = re.compile(rf"{re.escape(name.partition('#')[0])}(?![\w$.-])").finditer(self.text, 0, self.start)
-        return SourceLoc(self.source, max((mention.start() for mention in mentions), default=self.start))
+        return SourceLoc(self.source, max(self._mentions(name, 0, self.start), default=self.start))
+
+    def _mentions(self, name: str, start: int, end: int) -> Iterator[int]:
+        pattern = re.compile(rf'"(?:[^"\\\n]|\\.)*+"|//.*|({re.escape(name.partition("#")[0])})(?![\w$.-])')
+        return (match.start() for match in pattern.finditer(self.text, start, end) if match[1])

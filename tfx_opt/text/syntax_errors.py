@@ -46,7 +46,8 @@ def _wanted(state: State) -> str:
         return summary
     literals = sorted(f"{symbol}'" for symbol in state.actions if symbol.startswith("'"))
     terminals = [s for s in state.actions if s.isupper() and s[0] != "'" and not s.startswith(SHORTCUT_PREFIX)]
-    *others, last = literals + sorted(_TERMINALS.get(name, name.lower().replace("_", " ")) for name in terminals)
+    names = sorted(_TERMINALS.get(name, name.lower().replace("_", " ")) for name in terminals)
+    *others, last = literals + names or [_TERMINALS["$END"]]
     return f"{', '.join(others[:8])} or {last}" if others else last
 
 

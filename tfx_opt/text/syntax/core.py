@@ -15,6 +15,8 @@ from tfx_opt.ir.spec import OpSpec
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.reader import Argument, Reader, Scope
 
+_RESULT_NAME = re.compile(r"%[\w$.-]+")
+_RESULT_GROUP = re.compile(r"(%[\w$.-]+)\s*(?::\s*(\d+))?")
 _OLD_ATTRIBUTES = frozenset({"type", "operand_segment_sizes", "result_segment_sizes"})
 
 Head = tuple[OpSpec, list[str]]
@@ -68,29 +70,25 @@ def statement(reader: Reader, results: str | None, op: Operation, location: Loca
     (scope.block or scope.open_block(Block())).append(op)
     if results is None:
         return
-    names = results[:-2].split(", ")
-    is_plain = len(names) == len(op.results) and ":" not in results and results.count(" ") == len(names)
-    if is_plain and results[-2] == " " and results.count("%") == len(names) and results.isprintable():
-        for name, result in zip(names, op.results):
-            reader.define(name, result)
-    else:
-        _define_groups(reader, results, op)
+    if "/" in results:
+        results = re.sub("//.*", "", results)
+    names = _RESULT_NAME.findall(results)
+    if ":" in results or len(names) != len(op.results):
+        names = _expand_groups(reader, results, op)
+    reader.define(names, op.results)
 
 
-def _define_groups(reader: Reader, results: str, op: Operation) -> None:
-    written = re.findall(r"(%[\w$.-]+)\s*(?::\s*(\d+))?", re.sub("//.*", "", results))
-    groups = [(name, int(count or 1)) for name, count in written]
-    total = sum(count for _, count in groups)
+def _expand_groups(reader: Reader, results: str, op: Operation) -> list[str]:
+    """`%a:2` names `%a`, which is also `%a#0`, and `%a#1`."""
+    groups = [(name, int(count or 1)) for name, count in _RESULT_GROUP.findall(results)]
+    total = sum([count for _, count in groups])
     if not op.results:
         raise reader.error("cannot name an operation with no results")
     if total != len(op.results):
         raise reader.error(f"operation defines {len(op.results)} results but was provided {total} to bind")
-    values = iter(op.results)
-    for name, count in groups:
-        if not count:
-            raise reader.error("expected named operation to have at least 1 result")
-        for index in range(count):
-            reader.define(f"{name}#{index}" if index else name, next(values))
+    if any(count == 0 for _, count in groups):
+        raise reader.error("expected named operation to have at least 1 result")
+    return [f"{name}#{index}" if index else name for name, count in groups for index in range(count)]
 
 
 def values(reader: Reader, *runs: str) -> list[str]:

@@ -46,6 +46,12 @@ def element(reader: Reader, token: str) -> Literal:
     return Literal((), [token])
 
 
+def long_string(reader: Reader, token: str) -> Literal:
+    if "\n" in token:
+        raise reader.error("expected '\"' in string literal")
+    return Literal((), [token])
+
+
 def complex_element(reader: Reader, real: str, imaginary: str) -> Literal:
     return Literal((), [(real, imaginary)])
 

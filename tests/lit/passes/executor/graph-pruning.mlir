@@ -69,7 +69,7 @@ func.func @must_execute() {
 
 // CHECK-LABEL: func @main
 // CHECK: "tf.NoOp"
-// ADVICE: graph-pruning.mlir:[[@LINE+1]]:1: warning: @main is not pruned, because it has no 'tf.entry_function'
+// ADVICE: graph-pruning.mlir:73:1: warning: @main is not pruned, because it has no 'tf.entry_function'
 func.func @main() {
   tf_executor.graph {
     %done = tf_executor.island wraps "tf.NoOp"() : () -> ()

@@ -1,0 +1,7 @@
+// options: exclude=main
+func.func @main() {
+  return
+}
+func.func @helper() {
+  return
+}

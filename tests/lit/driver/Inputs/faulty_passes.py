@@ -1,0 +1,20 @@
+from tfx_opt.pipeline import function_pass
+
+
+@function_pass("test-crash")
+def crash(function):
+    """Divide by zero."""
+    return 1 / len(function.results)
+
+
+@function_pass("test-drop-return")
+def drop_return(function):
+    """Leave the function without a terminator."""
+    function.body.terminator.erase()
+
+
+@function_pass("test-report")
+def report(function, *, words: tuple[str, ...] = (), times: int = 1, loud: bool = False):
+    """Say the words."""
+    for _ in range(times):
+        (function.warn if loud else function.remark)(" and ".join(words))

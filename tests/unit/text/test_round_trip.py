@@ -1,0 +1,72 @@
+import glob
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from random_ir import RandomIR, structure
+
+import tfx_opt
+from tfx_opt.ir.locations import Source
+from tfx_opt.text.parser import parse_module
+from tfx_opt.text.sources import split
+
+ROOT = Path(__file__).parents[3]
+MLIR_OPT = shutil.which("mlir-opt") or next(iter(sorted(glob.glob("/usr/lib/llvm-2?/bin/mlir-opt"))), None)
+
+
+@pytest.mark.parametrize("generic", [False, True])
+@pytest.mark.parametrize("seed", range(60))
+def test_parsing_undoes_printing(seed, generic):
+    module = RandomIR(seed).module()
+    text = tfx_opt.to_text(module, generic=generic, debug_info=True)
+    assert structure(tfx_opt.parse(text)) == structure(module)
+
+
+@pytest.mark.skipif(MLIR_OPT is None, reason="mlir-opt is not installed")
+def test_mlir_opt_prints_our_generic_form_back_unchanged():
+    ours = [tfx_opt.to_text(RandomIR(seed).module(), generic=True) for seed in range(60)]
+    command = [MLIR_OPT, "--allow-unregistered-dialect", "--split-input-file", "--mlir-print-op-generic"]
+    run = subprocess.run(command, input="// -----\n".join(ours), capture_output=True, text=True, check=True)
+    assert [chunk.strip() for chunk in run.stdout.split("// -----\n")] == [text.strip() for text in ours]
+
+
+def outcome(source, shortcuts):
+    try:
+        module = parse_module(source, allow_unregistered=True, shortcuts=shortcuts)
+    except tfx_opt.DiagnosticError as error:
+        return [(diagnostic.position.line, diagnostic.message) for diagnostic in error.diagnostics]
+    return tfx_opt.to_text(module, generic=True, debug_info=True)
+
+
+def test_shortcuts_change_nothing():
+    paths = [path for path in sorted(ROOT.glob("tests/lit/**/*.mlir")) if "Output" not in path.parts]
+    sources = [chunk for path in paths for chunk in split(Source(path.read_text(), path.name))]
+    sources += [Source(tfx_opt.to_text(RandomIR(seed).module(), debug_info=True)) for seed in range(30)]
+    assert len(sources) > 100
+    for source in sources:
+        assert outcome(source, shortcuts=True) == outcome(source, shortcuts=False), source.name
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        '%a, %b = "tf.Op"() {s = " loc("} : () -> (i1, i1)\n',
+        '%a,%b="tf.Op"(){s=" loc("}:()->(i1,i1)',
+        '%a, // first, %c\n %b = "tf.Op"() {s = " loc("} // why\n : () -> (i1,\n i1)\n',
+        '%a:2 = "tf.\\4Fp"() {"s" = " loc("} : ()\n -> (i1, i1) // %d = \n',
+    ],
+)
+def test_layout_does_not_matter(spelling):
+    assert '%0:2 = "tf.Op"() {s = " loc("} : () -> (i1, i1)' in tfx_opt.to_text(tfx_opt.parse(spelling))
+
+
+@pytest.mark.parametrize("opening", ['"tf.Op"() {a = ' + "[" * 5000, '"tf.Op"() ({' * 5000, "!t = " + "tuple<" * 5000])
+def test_endless_nesting_is_refused(opening):
+    with pytest.raises(tfx_opt.DiagnosticError, match="nested too deeply"):
+        tfx_opt.parse(opening)
+
+
+def test_a_huge_splat_stays_small():
+    constant = "dense<1.000000e+00> : tensor<1000000x1000000xf32>"
+    assert constant in tfx_opt.to_text(tfx_opt.parse(f'"tf.Op"() {{a = {constant}}} : () -> ()'))
