@@ -51,6 +51,12 @@ def branches_of(op: Operation, symbols: SymbolTables) -> list[Func]:
     return _functions(op, references, symbols)
 
 
+def invoked_functions(op: Operation, symbols: SymbolTables) -> list[Func]:
+    """The callee of a call, or the functions of a `tf.If`, `tf.Case` or `tf.While`. They take `call_arguments`."""
+    callee = callee_of(op, symbols)
+    return [callee] if callee else branches_of(op, symbols)
+
+
 def referenced_functions(op: Operation, symbols: SymbolTables) -> list[Func]:
     """The functions named anywhere in the op's own attributes, each once, in order of the attributes' names."""
     return list(dict.fromkeys(_functions(op, references_of(op), symbols)))

@@ -1,0 +1,179 @@
+"""Which resources an op reads and writes, counting all that its regions and its functions do."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+
+from tfx_opt.analysis.aliases import UNKNOWN, YIELDS_RESULTS, Resource, ResourceAliases, handles
+from tfx_opt.analysis.calls import callee_of, invoked_functions, is_call, strongly_connected_components
+from tfx_opt.analysis.effects import MUST_EXECUTE, is_effect_free, may_have_side_effects, memory_effects
+from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf_type import is_resource
+from tfx_opt.ir import Operation, Region
+
+READ, WRITE, ALLOCATE = 1, 2, 4
+Accesses = Mapping[Resource, int]
+"""For each resource, a union of READ, WRITE and ALLOCATE."""
+
+_MODES = {"Read": READ, "Write": WRITE, "Free": WRITE, "Allocate": ALLOCATE}
+_NONE: Accesses = {}
+_ANYTHING: Accesses = {UNKNOWN: READ | WRITE}
+
+_TRANSPARENT = YIELDS_RESULTS | {"tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion"}
+"""These do exactly what the ops in their regions do."""
+_FUNCTIONAL_CONTROL_FLOW = frozenset({"tf.If", "tf.Case", "tf.While"})
+_CHANNEL_KEY = ("send_device", "send_device_incarnation", "recv_device", "tensor_name", "key")
+
+
+class _Summary:
+    """What a function does that its callers cannot tell from the handles that they pass."""
+
+    def __init__(self) -> None:
+        self.is_pure = True
+        self.implicit: dict[Resource, int] = {}
+        """Accesses that need no handle."""
+        self.named: dict[Resource, int] = {}
+        """Accesses to the resources that it opens by name."""
+
+
+class AccessAnalysis:
+    """The accesses of the ops of one module, each worked out when it is first asked for."""
+
+    def __init__(self, aliases: ResourceAliases) -> None:
+        self.aliases = aliases
+        self._accesses: dict[Operation, Accesses] = {}
+        self._summaries: dict[Func, _Summary] = {}
+        self._implicit_resources: dict[Hashable, Resource] = {}
+
+    def of(self, op: Operation) -> Accesses:
+        accesses = self._accesses.get(op)
+        if accesses is None:
+            accesses = self._accesses[op] = self._collect(op)
+        return accesses
+
+    def _collect(self, op: Operation) -> Accesses:
+        if _is_inert(op) or self._calls_pure_function(op):
+            return _NONE
+        if op.name in _TRANSPARENT:
+            return self._inside(op)
+        if op.name == "tf_executor.fetch":
+            return _ANYTHING
+        accesses = dict(self._implicit(op))
+        effects = memory_effects(op) or ()
+        modes = dict.fromkeys(handles([*op.operands, *op.results]), 0)
+        for effect in effects:
+            if effect.value in modes:
+                modes[effect.value] |= _MODES[effect.access]
+        if not (accesses or effects or modes):
+            return _ANYTHING
+        for handle, mode in modes.items():
+            _add(accesses, dict.fromkeys(self.aliases.possible_resources(handle), mode or READ | WRITE))
+        for function in invoked_functions(op, self.aliases.symbols):
+            _add(accesses, self._summary(function).named)
+        return accesses
+
+    def _inside(self, op: Operation) -> Accesses:
+        return _merged([self.of(inner) for region in op.regions for inner in region.entry.without_terminator()])
+
+    def _implicit(self, op: Operation) -> Accesses:
+        """The accesses that go through no handle: to a random generator, a channel, or anything at all."""
+        if _is_inert(op) or op.name in ("tf_executor.yield", "tf_executor.fetch"):
+            return _NONE
+        if is_call(op) or op.name in _FUNCTIONAL_CONTROL_FLOW:
+            functions = invoked_functions(op, self.aliases.symbols)
+            functions = functions[1:] if op.name == "tf.While" else functions
+            return _merged([self._summary(function).implicit for function in functions])
+        if op.name in _TRANSPARENT:
+            return self._implicit_in(op.regions[1:] if op.name == "tf.WhileRegion" else op.regions)
+        effects = memory_effects(op)
+        if not effects:
+            return _ANYTHING
+        accesses = dict(self._implicit_in(op.regions))
+        for access, kind, value in effects:
+            if kind != MUST_EXECUTE and not (value and is_resource(value.type)):
+                instance = _instance(op)
+                if instance is not None:
+                    _add(accesses, {self._implicit_resource(kind, instance): _MODES[access]})
+        return accesses
+
+    def _implicit_in(self, regions: Iterable[Region]) -> Accesses:
+        return _merged([self._implicit(op) for region in regions for block in region.blocks for op in block.ops])
+
+    def _implicit_resource(self, kind: str, instance: Hashable) -> Resource:
+        if (kind, instance) not in self._implicit_resources:
+            is_channel = kind in ("Send", "Recv")
+            description = f"the {kind} channel" if is_channel else f"the {kind} state"
+            self._implicit_resources[kind, instance] = Resource(description, is_channel=is_channel)
+        return self._implicit_resources[kind, instance]
+
+    def _calls_pure_function(self, op: Operation) -> bool:
+        callee = callee_of(op, self.aliases.symbols)
+        return callee is not None and self._summary(callee).is_pure
+
+    def _summary(self, function: Func) -> _Summary:
+        def pending_callees(caller: Func) -> list[Func]:
+            callees = [callee for op in caller.walk() for callee in invoked_functions(op, self.aliases.symbols)]
+            return [callee for callee in callees if callee not in self._summaries]
+
+        if function not in self._summaries:
+            for component in strongly_connected_components([function], pending_callees):
+                # Functions that reach one another do the same things, so they share a summary.
+                summary = _Summary()
+                self._summaries.update(dict.fromkeys(component, summary))
+                for member in component:
+                    self._summarise(member, summary)
+        return self._summaries[function]
+
+    def _summarise(self, function: Func, summary: _Summary) -> None:
+        if function.is_declaration:
+            summary.is_pure = False
+            _add(summary.implicit, _ANYTHING)
+        _add(summary.implicit, dict(self._implicit_in(function.regions)))
+        for op in function.regions[0].walk():
+            if not may_have_side_effects(op) or op.name == "tf.Assert":
+                continue
+            callees = [self._summary(callee) for callee in invoked_functions(op, self.aliases.symbols)]
+            if not (callees and (is_call(op) or op.name == "tf.If") and all(callee.is_pure for callee in callees)):
+                summary.is_pure = False
+            for callee in callees:
+                _add(summary.named, dict(callee.named))
+            effects = memory_effects(op) or ()
+            for handle in handles(op.operands) if op.name != "tf_executor.yield" else ():
+                only_reads = {effect.access for effect in effects if effect.value is handle} == {"Read"}
+                named = [resource for resource in self.aliases.resources_of(handle) if resource.is_named]
+                _add(summary.named, dict.fromkeys(named, READ if only_reads else READ | WRITE))
+
+
+def _is_inert(op: Operation) -> bool:
+    return not may_have_side_effects(op) if op.spec.dialect == "tf" else is_effect_free(op)
+
+
+def _add(accesses: dict[Resource, int], more: Accesses) -> None:
+    for resource, mode in more.items():
+        accesses[resource] = accesses.get(resource, 0) | mode
+
+
+def _merged(parts: list[Accesses]) -> Accesses:
+    if len(parts) == 1:
+        return parts[0]
+    accesses: dict[Resource, int] = {}
+    for part in parts:
+        _add(accesses, part)
+    return accesses
+
+
+def _instance(op: Operation) -> Hashable | None:
+    """What tells this op's state from that of others with the same kind of effect. None if it orders nothing."""
+    if "GetResourceInstanceInterface" not in op.spec.traits:
+        return ""
+    if op.name == "tf.GlobalIterId":
+        return None
+    if op.name == "tf.RandomUniform":
+        return op
+    if op.name.startswith("tf.Collective"):
+        return None if op.operands_named("ordering_token") else ""
+    if op.name.startswith("tf.EnqueueTPUEmbedding"):
+        return op.get_int("device_ordinal"), op.get_str("device") or ""
+    if op.name in ("tf.NcclAllReduce", "tf.XlaLaunch"):
+        return op.get_str("device") or ""
+    return tuple([op.attributes.get(name) for name in _CHANNEL_KEY])
