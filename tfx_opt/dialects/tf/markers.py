@@ -15,6 +15,10 @@ OUTSIDE_COMPILATION = "_xla_outside_compilation"
 PARALLEL_IDS = "_parallel_execution_ids"
 """The branches that an op came from, outermost first: "r0:1,p2:0" is replica 1, then region 0 of a parallel_execute."""
 REPLICA_ID = "_xla_replica_id"
+SKIP_ISLAND_OUTLINING = "_skip_island_outlining"
+"""On a function whose TPU islands are compiled at run time, by a `tf.TPUPartitionedCall`."""
+V1_OUTLINED_MODULE = "_tpu_v1_compat_outlined"
+"""The name of the nested module that holds a v1 graph's TPU islands while the bridge runs on them."""
 
 PER_REPLICA_ENQUEUES = frozenset(
     f"tf.EnqueueTPUEmbedding{kind}TensorBatch" for kind in ("Sparse", "Ragged", "Arbitrary")

@@ -26,10 +26,10 @@ _GENERATOR_FUNCTIONS = ("init_func", "next_func", "finalize_func")
 
 @module_pass("tf-functional-control-flow-to-regions")
 def convert_to_regions(module: Module, *, allow_passthrough_args: bool = False) -> None:
-    """Turn `tf.If`, `tf.Case`, `tf.While` and `tf.GeneratorDataset` into ops whose regions call the same functions.
+    """Turn `tf.If`, `tf.Case` and `tf.While` into ops whose regions call the same functions.
 
     `inline` can then bring the code into the regions. With `allow-passthrough-args`, a loop's
-    condition also yields its arguments.
+    condition also yields its arguments, and `tf.GeneratorDataset` is converted too.
     """
     symbols = SymbolTables()
     for op in module.walk():
@@ -37,7 +37,7 @@ def convert_to_regions(module: Module, *, allow_passthrough_args: bool = False) 
             _convert_branches(op, branches_of(op, symbols))
         elif op.name == "tf.While":
             _convert_while(op, branches_of(op, symbols), allow_passthrough_args)
-        elif op.name == "tf.GeneratorDataset":
+        elif op.name == "tf.GeneratorDataset" and allow_passthrough_args:
             _convert_generator(op, symbols)
 
 

@@ -17,7 +17,7 @@ from tfx_opt.ir import (
     SymbolTables,
     Value,
 )
-from tfx_opt.ir.locations import node_name
+from tfx_opt.ir.locations import CallSiteLoc, Location, NameLoc
 from tfx_opt.ir.spec import CONSTANT, OPERAND_SEGMENTS
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.outline import outline_region
@@ -52,7 +52,7 @@ class _Outliner:
             name = self._unique(former)
         else:
             if op not in self._stems:
-                self._stems[op] = self._unique(node_name(op.location) or op.name)
+                self._stems[op] = self._unique(";".join(_node_names(op.location)) or op.name)
             name = f"{self._stems[op]}_{role}"
         module = op.enclosing(Module)
         assert module is not None
@@ -67,6 +67,15 @@ class _Outliner:
             name = f"{stem}{self._name_counts[stem]}"
         self._name_counts[name] = 0
         return name
+
+
+def _node_names(location: Location) -> list[str]:
+    """The TensorFlow nodes that a location names, leaving out their callers and their ops, such as "If:"."""
+    if isinstance(location, NameLoc):
+        name = location.name.partition("@")[0]
+        return [name] if name and not name.endswith(":") else []
+    parts = [location.callee] if isinstance(location, CallSiteLoc) else location.children()
+    return [name for part in parts for name in _node_names(part)]
 
 
 class _Call(NamedTuple):

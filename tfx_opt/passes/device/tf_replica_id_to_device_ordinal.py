@@ -3,10 +3,9 @@ from __future__ import annotations
 from tfx_opt.dialects.device_names import devices_of
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.markers import PER_REPLICA_ENQUEUES, REPLICA_ID
-from tfx_opt.ir import IntegerAttr
 from tfx_opt.pipeline import function_pass
 
-_ORDINAL, _UNSET = "device_ordinal", IntegerAttr(-1)
+_ORDINAL, _UNSET = "device_ordinal", -1
 
 
 @function_pass("tf-replica-id-to-device-ordinal")
@@ -20,7 +19,8 @@ def set_device_ordinals(function: Func) -> None:
     if not tpu_count:
         return
     enqueues = [op for op in function.walk() if op.name in PER_REPLICA_ENQUEUES]
+    enqueues = [op for op in enqueues if REPLICA_ID in op.attributes and _ORDINAL in op.attributes]
     for op in enqueues:
-        replica = 0 if len(enqueues) == 1 else op.get_int(REPLICA_ID)
-        if replica is not None and op.attributes.get(_ORDINAL) is _UNSET:
+        if op.get_int(_ORDINAL) == _UNSET:
+            replica = 0 if len(enqueues) == 1 else op.get_int(REPLICA_ID) or 0
             op.set_attr(_ORDINAL, replica % tpu_count)

@@ -1,0 +1,147 @@
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tfx_opt.analysis.cache import analysis_of
+from tfx_opt.analysis.calls import CallGraph, referenced_functions
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.tf.markers import COMPILE_DEVICE_TYPE, REPLICATION_INFO, SKIP_ISLAND_OUTLINING
+from tfx_opt.dialects.tf_executor import Graph, Island
+from tfx_opt.ir import Builder, Operation, SymbolRefAttr, erase_all
+from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.ordering import sort_by_dependence
+
+_UNREPLICATED = "__no_replication_cluster"
+_BORDER_OPS = {"tf.Identity", "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput"} | {
+    f"tf.TPUPartitioned{end}{version}" for end in ("Input", "Output") for version in ("", "V2")
+}
+"""The ops that carry values into and out of a cluster. They have no marker of their own."""
+
+Nodes = dict[Island, Operation]
+"""Islands, each with the one op that it wraps."""
+
+
+@module_pass("tf-executor-tpu-v1-island-coarsening")
+def coarsen_tpu_islands(module: Module) -> None:
+    """Merge the islands of each TPU cluster, with its replicated inputs and outputs, into one.
+
+    An op that calls a function with ops of the cluster joins it too. Functions that a
+    `tf.TPUPartitionedCall` reaches are left alone, and marked so that outlining skips them.
+    """
+    calls = analysis_of(module, CallGraph)
+    roots = [callee for op in module.walk("tf.TPUPartitionedCall") for callee in referenced_functions(op, calls.symbols)]
+    skipped = set(calls.reachable_from(roots))
+    clusters_in = {function.symbol: {_cluster_of(op) for op in function.walk()} for function in calls.functions}
+
+    def calls_into(op: Operation, cluster: str) -> bool:
+        callees = [value.name for value in op.attributes.values() if isinstance(value, SymbolRefAttr)]
+        return any(cluster in clusters_in.get(callee, ()) for callee in callees)
+
+    for function in calls.functions:
+        if function in skipped:
+            function.set_attr(SKIP_ISLAND_OUTLINING, True)
+        elif clusters_in[function.symbol] != {None}:
+            for graph in function.walk(Graph, post_order=True):
+                _coarsen(graph, calls_into)
+
+
+def _cluster_of(op: Operation) -> str | None:
+    if (cluster := op.get_str("_tpu_compilation_status")) is not None:
+        return cluster
+    if op.get_str(COMPILE_DEVICE_TYPE) != "TPU":
+        return None
+    return op.get_str(REPLICATION_INFO) or _UNREPLICATED
+
+
+def _coarsen(graph: Graph, calls_into: Callable[[Operation, str], bool]) -> None:
+    nodes = {node: op for node in graph.nodes if isinstance(node, Island) and (op := node.wrapped)}
+    clusters = {island: cluster for island, op in nodes.items() if (cluster := _cluster_of(op)) is not None}
+    borders = _find_borders(graph, nodes, clusters)
+    pending = dict.fromkeys(clusters.values())
+    while pending:
+        # Each merge reorders the graph, and so decides which cluster comes next.
+        rest = [node for node in graph.nodes if isinstance(node, Island) and node in nodes]
+        first = next(node for node in rest if clusters.get(node) in pending)
+        cluster = clusters[first]
+        del pending[cluster]
+        members = {node for node in rest if node in borders[cluster] and node not in clusters}
+        for node in rest[rest.index(first) :]:
+            if clusters[node] == cluster if node in clusters else calls_into(nodes[node], cluster):
+                members.add(node)
+        if len(members) > 1:
+            _merge(graph, {node: nodes[node] for node in rest if node in members}, first)
+    for island in graph.nodes:
+        if isinstance(island, Island) and island.wrapped is None:
+            for op in island.body:
+                if op.name == "tf.Identity" and _cluster_of(op) is None and op.result.type is op.operands[0].type:
+                    op.replace_with(op.operands)
+
+
+def _producers(island: Island, nodes: Nodes) -> list[Island]:
+    return [value.op for value in nodes[island].operands if isinstance(value.op, Island) and value.op in nodes]
+
+
+def _consumers(island: Island, nodes: Nodes) -> list[Island]:
+    return [user.parent for user in island.users if isinstance(user.parent, Island) and user.parent in nodes]
+
+
+def _find_borders(graph: Graph, nodes: Nodes, clusters: dict[Island, str]) -> dict[str, set[Island]]:
+    """For each cluster, the chains of border ops that lead into it and out of it."""
+    borders: dict[str, set[Island]] = {cluster: set() for cluster in clusters.values()}
+    visited: set[Island] = set()
+    for member, cluster in clusters.items():
+        for outwards, inwards in ((_producers, _consumers), (_consumers, _producers)):
+            chain = [member]
+            for current in chain:
+                for island in outwards(current, nodes):
+                    if nodes[island].name not in _BORDER_OPS or island in visited or island in clusters:
+                        continue
+                    if any(clusters.get(other, cluster) != cluster for other in inwards(island, nodes)):
+                        message = "Collect special Tpu ops failed: Graph contains op with inconsistent cluster info"
+                        raise graph.plain_error(message).hint(f"a {nodes[island].name} borders on two clusters")
+                    visited.add(island)
+                    borders[cluster].add(island)
+                    chain.append(island)
+    for cluster, border in borders.items():
+        _drop_outer_identities(border, nodes, clusters, cluster)
+    return borders
+
+
+def _drop_outer_identities(border: set[Island], nodes: Nodes, clusters: dict[Island, str], cluster: str) -> None:
+    """An identity belongs to a cluster only if it has nothing but the cluster on both sides."""
+    pending = list(border)
+    while pending:
+        island = pending.pop()
+        if island in border and nodes[island].name == "tf.Identity":
+            producers, consumers = _producers(island, nodes), _consumers(island, nodes)
+            neighbours = [*producers, *consumers]
+            is_enclosed = all(other in border or clusters.get(other) == cluster for other in neighbours)
+            if not (producers and consumers and is_enclosed):
+                border.remove(island)
+                pending += neighbours
+
+
+def _merge(graph: Graph, members: Nodes, first: Island) -> None:
+    controls = {control: None for island in members for control in island.operands if control.op not in members}
+    inside = {nested for op in members.values() for nested in op.walk()}
+    for island, op in members.items():
+        for output, result in zip(island.outputs, op.results):
+            output.replace_uses(result, inside.__contains__)
+    escaping = {
+        output: result
+        for island, op in members.items()
+        for output, result in zip(island.outputs, op.results)
+        if output.is_used
+    }
+    merged = Island.build(members.values(), list(escaping.values()), controls, first.location)
+    Builder.before(first).insert(merged)
+    for old, new in zip(escaping, merged.outputs):
+        old.replace_uses(new)
+    erase_all(members)
+    for island in members:
+        island.control.replace_uses(merged.control)
+    if not sort_by_dependence(graph.nodes):
+        raise graph.plain_error(
+            "Merging island failed: the TPU cluster likely contains a cycle with non-TPU operations "
+            "or has unsupported ops"
+        )
