@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tfx_opt.analysis.calls import CALLEE_ATTRIBUTE, call_arguments
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import FunctionLike
-from tfx_opt.ir import DictAttr, Operation, SymbolTables
+from tfx_opt.ir import DictAttr, Operation, SymbolTables, Value
 from tfx_opt.ir.symbols import references_of
 from tfx_opt.pipeline import module_pass
 
@@ -51,11 +51,15 @@ def _plan(function: FunctionLike, calls: Sequence[Operation]) -> tuple[dict[int,
     forwarded: dict[int, int] = {}
     for index, (first, *others) in enumerate(zip(*[end.operands for end in returns])):
         is_argument = first in arguments and all(other is first for other in others)
-        if is_argument and all(call.results[index].type is call.operands[first.index].type for call in calls):
+        if is_argument and all(_can_replace(call.results[index], call.operands[first.index]) for call in calls):
             forwarded[index] = first.index
     dropped_uses = Counter(forwarded.values())
     unused = {value.index for value in arguments if value.use_count == dropped_uses[value.index] * len(returns)}
     return forwarded, unused
+
+
+def _can_replace(result: Value, operand: Value) -> bool:
+    return result.type is operand.type or not result.is_used
 
 
 def _update_call(call: Operation, forwarded: dict[int, int], unused: set[int]) -> None:

@@ -29,7 +29,9 @@ def coarsen_tpu_islands(module: Module) -> None:
     `tf.TPUPartitionedCall` reaches are left alone, and marked so that outlining skips them.
     """
     calls = analysis_of(module, CallGraph)
-    roots = [callee for op in module.walk("tf.TPUPartitionedCall") for callee in referenced_functions(op, calls.symbols)]
+    roots = [
+        callee for op in module.walk("tf.TPUPartitionedCall") for callee in referenced_functions(op, calls.symbols)
+    ]
     skipped = set(calls.reachable_from(roots))
     clusters_in = {function.symbol: {_cluster_of(op) for op in function.walk()} for function in calls.functions}
 
@@ -40,7 +42,7 @@ def coarsen_tpu_islands(module: Module) -> None:
     for function in calls.functions:
         if function in skipped:
             function.set_attr(SKIP_ISLAND_OUTLINING, True)
-        elif clusters_in[function.symbol] != {None}:
+        else:
             for graph in function.walk(Graph, post_order=True):
                 _coarsen(graph, calls_into)
 
@@ -88,18 +90,19 @@ def _consumers(island: Island, nodes: Nodes) -> list[Island]:
 def _find_borders(graph: Graph, nodes: Nodes, clusters: dict[Island, str]) -> dict[str, set[Island]]:
     """For each cluster, the chains of border ops that lead into it and out of it."""
     borders: dict[str, set[Island]] = {cluster: set() for cluster in clusters.values()}
-    visited: set[Island] = set()
+    owners = dict(clusters)
     for member, cluster in clusters.items():
         for outwards, inwards in ((_producers, _consumers), (_consumers, _producers)):
             chain = [member]
             for current in chain:
                 for island in outwards(current, nodes):
-                    if nodes[island].name not in _BORDER_OPS or island in visited or island in clusters:
+                    op = nodes[island]
+                    if op.name not in _BORDER_OPS or island in owners or REPLICATION_INFO in op.attributes:
                         continue
-                    if any(clusters.get(other, cluster) != cluster for other in inwards(island, nodes)):
+                    if any(owners.get(other, cluster) != cluster for other in inwards(island, nodes)):
                         message = "Collect special Tpu ops failed: Graph contains op with inconsistent cluster info"
-                        raise graph.plain_error(message).hint(f"a {nodes[island].name} borders on two clusters")
-                    visited.add(island)
+                        raise graph.plain_error(message).hint(f"a {op.name} borders on two clusters")
+                    owners[island] = cluster
                     borders[cluster].add(island)
                     chain.append(island)
     for cluster, border in borders.items():
@@ -113,10 +116,9 @@ def _drop_outer_identities(border: set[Island], nodes: Nodes, clusters: dict[Isl
     while pending:
         island = pending.pop()
         if island in border and nodes[island].name == "tf.Identity":
-            producers, consumers = _producers(island, nodes), _consumers(island, nodes)
-            neighbours = [*producers, *consumers]
+            neighbours = [*_producers(island, nodes), *_consumers(island, nodes)]
             is_enclosed = all(other in border or clusters.get(other) == cluster for other in neighbours)
-            if not (producers and consumers and is_enclosed):
+            if not (is_enclosed and island.is_used):
                 border.remove(island)
                 pending += neighbours
 
