@@ -12,10 +12,9 @@ from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.ordering import sort_by_dependence
 
 _UNREPLICATED = "__no_replication_cluster"
-_BORDER_OPS = {"tf.Identity", "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput"} | {
-    f"tf.TPUPartitioned{end}{version}" for end in ("Input", "Output") for version in ("", "V2")
-}
-"""The ops that carry values into and out of a cluster. They have no marker of their own."""
+# The border ops, which carry values into and out of a cluster, have no marker of their own.
+_INPUT_OPS = ("tf.Identity", "tf.TPUReplicatedInput", "tf.TPUPartitionedInput", "tf.TPUPartitionedInputV2")
+_OUTPUT_OPS = ("tf.Identity", "tf.TPUReplicatedOutput", "tf.TPUPartitionedOutput", "tf.TPUPartitionedOutputV2")
 
 Nodes = dict[Island, Operation]
 """Islands, each with the one op that it wraps."""
@@ -92,12 +91,12 @@ def _find_borders(graph: Graph, nodes: Nodes, clusters: dict[Island, str]) -> di
     borders: dict[str, set[Island]] = {cluster: set() for cluster in clusters.values()}
     owners = dict(clusters)
     for member, cluster in clusters.items():
-        for outwards, inwards in ((_producers, _consumers), (_consumers, _producers)):
+        for names, outwards, inwards in ((_INPUT_OPS, _producers, _consumers), (_OUTPUT_OPS, _consumers, _producers)):
             chain = [member]
             for current in chain:
                 for island in outwards(current, nodes):
                     op = nodes[island]
-                    if op.name not in _BORDER_OPS or island in owners or REPLICATION_INFO in op.attributes:
+                    if op.name not in names or island in owners or REPLICATION_INFO in op.attributes:
                         continue
                     if any(owners.get(other, cluster) != cluster for other in inwards(island, nodes)):
                         message = "Collect special Tpu ops failed: Graph contains op with inconsistent cluster info"
