@@ -12,7 +12,7 @@ config.suffixes = [".mlir", ".pbtxt", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.test_source_root, "Output")
-config.environment["PATH"] = os.pathsep.join([os.environ["PATH"], sysconfig.get_path("scripts")])
+config.environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 for name in ("HOME", "PYTHONPATH", "XDG_CACHE_HOME"):
     if name in os.environ:
         config.environment[name] = os.environ[name]

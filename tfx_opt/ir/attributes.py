@@ -145,7 +145,7 @@ class DictAttr(ContainerAttr):
     __slots__ = ("entries",)
 
     def __init__(self, entries: tuple[tuple[str, Attribute], ...] = ()) -> None:
-        self.entries = tuple(sorted(entries, key=lambda entry: entry[0]))
+        self.entries = tuple(sorted_entries(entries))
 
     @staticmethod
     def of(entries: Mapping[str, AttributeLike]) -> DictAttr:
@@ -260,6 +260,10 @@ def spell_scalar(value: int, type: IntegerType | FloatType) -> str:
     if isinstance(type, FloatType):
         return type.format.spell(value)
     return ("true" if value else "false") if type is I1 else str(value)
+
+
+def sorted_entries(entries: Iterable[tuple[str, Attribute]]) -> list[tuple[str, Attribute]]:
+    return sorted(entries, key=lambda entry: to_bytes(entry[0]))
 
 
 def spell_entries(entries: Iterable[tuple[str, Attribute]], show: Speller) -> str:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tfx_opt import dialects
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Block, BlockArgument, Operation, Region, Value
-from tfx_opt.ir.attributes import spell_entries
+from tfx_opt.ir.attributes import sorted_entries, spell_entries
 from tfx_opt.ir.dominance import successors_of
 from tfx_opt.ir.forms import Form, Forms
 from tfx_opt.ir.spec import ISOLATED, OpSpec
@@ -127,7 +127,7 @@ class Printer:
         self.write(signature)
 
     def _tail(self, op: Operation) -> tuple[str, str, str]:
-        own = sorted([item for item in op.attributes.items() if item[0] in op.spec.attributes])
+        own = sorted_entries([item for item in op.attributes.items() if item[0] in op.spec.attributes])
         properties = f" <{spell_entries(own, self.show)}>" if own else ""
         if op.properties is not None:
             properties = f" <{self.show(op.properties)}>"
@@ -189,7 +189,7 @@ class Printer:
         return f"{text} loc({argument.location.spell(self.show)})"
 
     def attributes(self, op: Operation, *left_out: str, keyword: bool = False) -> str:
-        entries = sorted([item for item in op.attributes.items() if item[0] not in left_out])
+        entries = sorted_entries([item for item in op.attributes.items() if item[0] not in left_out])
         return f" {'attributes ' * keyword}{spell_entries(entries, self.show)}" if entries else ""
 
     def signature(self, op: Operation) -> str:

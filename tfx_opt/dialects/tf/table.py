@@ -13,7 +13,7 @@ from typing import Any
 
 from tfx_opt.dialects.tf.constraints import attribute_constraint, type_constraint
 from tfx_opt.dialects.tf.verifiers import attach_verifiers
-from tfx_opt.ir import to_attribute
+from tfx_opt.ir import I32, DenseArrayAttr, to_attribute
 from tfx_opt.ir.constraints import SEGMENT_SIZES_ATTR
 from tfx_opt.ir.spec import (
     OPERAND_SEGMENTS,
@@ -65,9 +65,10 @@ def make_spec(name: str) -> OpSpec:
     if "in" not in facts:
         return OpSpec(name, traits=traits, registered=False)
     attributes = [_attribute(*item) for item in facts.get("attrs", {}).items()]
-    for trait, sizes in ((SIZED_OPERANDS, OPERAND_SEGMENTS), (SIZED_RESULTS, RESULT_SEGMENTS)):
+    for trait, sizes, ports in ((SIZED_OPERANDS, OPERAND_SEGMENTS, "in"), (SIZED_RESULTS, RESULT_SEGMENTS, "out")):
         if trait in traits:
-            attributes.append(AttrSpec(sizes, SEGMENT_SIZES_ATTR))
+            zeros = DenseArrayAttr(I32, (0,) * len(facts[ports]))
+            attributes.append(AttrSpec(sizes, SEGMENT_SIZES_ATTR, default=zeros))
     spec = OpSpec(
         name,
         operands=[_port(*port) for port in facts["in"]],

@@ -1,0 +1,178 @@
+"""Feed the readers seeded mutations of our own tests, and run every pass on every test input.
+
+    python scripts/fuzz.py text --count 100000 --seed 1
+
+The only outcomes allowed are IR that verifies and reads back, or a located error. Each other
+outcome is shown once, and its input is saved.
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import random
+import re
+import signal
+import sys
+import tempfile
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr
+from pathlib import Path
+
+import tfx_opt
+from tfx_opt.ir.diagnostics import handling_diagnostics
+from tfx_opt.ir.locations import Source
+from tfx_opt.pipeline.plan import parse_pipeline
+from tfx_opt.pipeline.registry import pass_names
+from tfx_opt.text.sources import split
+
+ROOT = Path(__file__).resolve().parent.parent
+PATIENCE_SECONDS = 20
+TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.)*"|[%@^#!]?[\w.$-]+|\s+|.', re.DOTALL)
+EXTREMES = [
+    b"0",
+    b"-1",
+    b"1",
+    b"2",
+    b"65536",
+    b"2147483648",
+    b"-9223372036854775808",
+    b"9" * 30,
+    b"1.0e999",
+    b'""',
+    b"\xff",
+]
+Case = tuple[str, bytes, Callable[[], object]]
+"""What is being tried, the input to save if it goes wrong, and the trial."""
+
+
+class HangError(BaseException):
+    """Not an `Exception`, so that nothing in the product takes it for one of its own."""
+
+
+def corpus(folders: list[Path], suffix: str = ".mlir") -> list[bytes]:
+    paths = [path for folder in folders for path in sorted(folder.rglob(f"*{suffix}")) if "Output" not in path.parts]
+    chunks = [chunk.text for path in paths for chunk in split(Source(path.read_text(encoding="utf-8")))]
+    return [re.sub(r"(?m)^\s*(//|# ).*\n", "", chunk).encode() for chunk in chunks]
+
+
+def kind_of(token: bytes) -> bytes:
+    return b"0" if token.lstrip(b"-")[:1].isdigit() else token[:1]
+
+
+def mutate(rng: random.Random, data: bytes, donor: bytes) -> bytes:
+    """Mostly swaps a token for one of its kind, since such input gets past the grammar."""
+    tokens, spare = TOKEN.findall(data) or [b""], TOKEN.findall(donor) or [b""]
+    for _ in range(rng.choice([1, 1, 1, 2, 4])):
+        at, roll = rng.randrange(len(tokens)), rng.random()
+        if roll < 0.5:
+            at = rng.choice([i for i, token in enumerate(tokens) if len(token.strip()) > 1 or token.isdigit()] or [at])
+            alike = [token for token in rng.choice([tokens, spare]) if kind_of(token) == kind_of(tokens[at])]
+            tokens[at] = rng.choice(EXTREMES if kind_of(tokens[at]) == b"0" else alike or spare)
+        elif roll < 0.65:
+            tokens[at : at + rng.choice([1, 2, 3, 5, 9])] = [b""]
+        elif roll < 0.8:
+            start = rng.randrange(len(spare))
+            tokens[at:at] = spare[start : start + rng.choice([1, 3, 10])]
+        elif roll < 0.97:
+            lines = b"".join(tokens).splitlines(keepends=True) or [b""]
+            moved = lines.pop(rng.randrange(len(lines))) if roll < 0.92 else rng.choice(lines)
+            lines.insert(rng.randint(0, len(lines)), moved if roll > 0.86 else b"")
+            tokens = TOKEN.findall(b"".join(lines)) or [b""]
+        else:
+            tokens = tokens[: at + 1]
+    return b"".join(tokens)
+
+
+def read_transform_and_read_back(data: bytes, pipeline: str) -> None:
+    module = tfx_opt.parse(data, allow_unregistered_dialect=True)
+    try:
+        tfx_opt.run_pipeline(module, pipeline)
+    except tfx_opt.DiagnosticError as error:
+        assert "the IR was valid before the pass" not in str(error), f"invalid IR: {error.diagnostics[0].message}"
+        raise
+    try:
+        tfx_opt.parse(tfx_opt.to_text(module), allow_unregistered_dialect=True)
+    except tfx_opt.DiagnosticError as error:
+        raise AssertionError(f"unreadable output: {error.diagnostics[0].message}") from None
+
+
+def ir_case(data: bytes, pipeline: str) -> Case:
+    return pipeline, data, lambda: read_transform_and_read_back(data, pipeline)
+
+
+def text_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """Mutated IR. What still verifies goes through a pass too."""
+    inputs = corpus(args.inputs)
+    while True:
+        yield ir_case(mutate(rng, rng.choice(inputs), rng.choice(inputs)), rng.choice(args.passes))
+
+
+def pass_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """Every pass on every input, in a random order."""
+    pairs = [(data, name) for data in corpus(args.inputs) for name in args.passes]
+    rng.shuffle(pairs)
+    return (ir_case(*pair) for pair in pairs)
+
+
+def pipeline_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    texts = [str(parse_pipeline(",".join(rng.choices(pass_names(), k=3)))).encode() for _ in range(100)]
+    while True:
+        data = mutate(rng, rng.choice(texts), rng.choice(texts))
+        yield "pipeline", data, lambda data=data: parse_pipeline(data.decode(errors="replace"))
+
+
+TARGETS = {"text": text_cases, "passes": pass_cases, "pipeline": pipeline_cases}
+
+
+def attempt(trial: Callable[[], object]) -> str:
+    """Gives "accepted", "refused", or what went wrong and where."""
+    signal.alarm(PATIENCE_SECONDS)
+    try:
+        with handling_diagnostics(lambda _: None), redirect_stderr(io.StringIO()):
+            trial()
+    except (tfx_opt.DiagnosticError, tfx_opt.PipelineError):
+        return "refused"
+    except (Exception, HangError) as error:
+        cause = error.__cause__ or error
+        frame = traceback.extract_tb(cause.__traceback__)[-1]
+        return f"{Path(frame.filename).name}:{frame.lineno}: {type(cause).__name__}: {str(cause)[:150]}"
+    finally:
+        signal.alarm(0)
+    return "accepted"
+
+
+def give_up(*_: object) -> None:
+    raise HangError
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("targets", nargs="+", choices=TARGETS)
+    parser.add_argument("--count", type=int, default=1000, help="cases for each target")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--inputs", type=Path, nargs="+", default=[ROOT / "tests/lit", ROOT / "examples"])
+    parser.add_argument("--passes", nargs="+", default=pass_names())
+    args = parser.parse_args()
+    signal.signal(signal.SIGALRM, give_up)
+    sys.setrecursionlimit(20_000)
+    faults: set[str] = set()
+    for target in args.targets:
+        tally: Counter[str] = Counter()
+        for _, (what, data, trial) in zip(range(args.count), TARGETS[target](random.Random(args.seed), args)):
+            outcome = attempt(trial)
+            is_fault = outcome not in ("accepted", "refused")
+            tally["faulty" if is_fault else outcome] += 1
+            if is_fault and (kind := re.sub(r"'.*'|\d+(?!\d*:)", "", outcome)) not in faults:
+                faults.add(kind)
+                with tempfile.NamedTemporaryFile(prefix="fuzz-", delete=False) as file:
+                    file.write(data)
+                print(f"{what} {file.name}: {outcome}", flush=True)
+        print(f"{target}: {', '.join(f'{count} {outcome}' for outcome, count in sorted(tally.items()))}", flush=True)
+    return int(bool(faults))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
