@@ -12,9 +12,9 @@ from typing import NamedTuple
 from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT
-from tfx_opt.rewrite.constant_pool import ConstantPool, constant_of, constant_op_name
+from tfx_opt.rewrite.constant_pool import ConstantPool, constant_of, constant_op_name, materialize
 from tfx_opt.rewrite.rule_set import Constants, Folded, Rule
-from tfx_opt.rewrite.worklist import Rewriter, Worklist
+from tfx_opt.rewrite.worklist import Rewriter, Worklist, can_replace
 
 NO_LIMIT = -1
 _REWRITES_PER_OP = 1000
@@ -124,8 +124,8 @@ class Driver:
             return False
         constants = [constant_of(operand) for operand in op.operands]
         folded = self._fold(op, constants)
-        if folded is not None:
-            return _replace_with_folded(op, folded, rewriter)
+        if folded is not None and _replace_with_folded(op, folded, rewriter):
+            return True
         if COMMUTATIVE in op.spec.traits and any(constants):
             ordered = sorted(op.operands, key=lambda operand: constant_of(operand) is not None)
             if ordered != op.operands:
@@ -136,18 +136,16 @@ class Driver:
 
 
 def _replace_with_folded(op: Operation, folded: Folded, rewriter: Rewriter) -> bool:
-    names = [
-        "" if isinstance(item, Value) else constant_op_name(op.spec.dialect, item, result.type)
-        for item, result in zip(folded, op.results, strict=True)
-    ]
-    if None in names:
-        return False
+    dialect, pairs = op.spec.dialect, list(zip(folded, op.results, strict=True))
+    for item, result in pairs:
+        if isinstance(item, Value):
+            if item is result or not can_replace(result, item.type):
+                return False
+        elif not constant_op_name(dialect, item, result.type):
+            return False
     rewriter.move_to(op)
-    values = [
-        item if isinstance(item, Value) else rewriter(name or "", type=result.type, value=item)
-        for item, name, result in zip(folded, names, op.results)
-    ]
-    rewriter.replace(op, values)
+    values = [item if isinstance(item, Value) else materialize(rewriter, dialect, item, x.type) for item, x in pairs]
+    rewriter.replace(op, filter(None, values))
     return True
 
 

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from tfx_opt.ir import Block, Builder, Operation, Region, Value
+from tfx_opt.dialects.tf_type import are_cast_compatible, drop_ref
+from tfx_opt.ir import Block, Builder, Operation, Region, Type, Value
 from tfx_opt.ir.operation import Op
 
 _FEW_USES = 16
+
+
+def can_replace(result: Value, type: Type) -> bool:
+    """Whether a value of `type` may take the place of `result`. Only `tf` ops accept a more or less exact type."""
+    if type is result.type:
+        return True
+    return are_cast_compatible(drop_ref(type), result.type) and all(user.spec.dialect == "tf" for user in result.users)
 
 
 class Worklist:
@@ -44,6 +52,7 @@ class Rewriter(Builder):
     def __init__(self, worklist: Worklist, block: Block) -> None:
         super().__init__(block)
         self.worklist = worklist
+        self._branches: dict[Region, dict[Block, dict[Operation, None]]] = {}
 
     def move_to(self, op: Operation) -> None:
         """Build in front of `op` from now on, and with its location."""
@@ -52,12 +61,28 @@ class Rewriter(Builder):
 
     def insert(self, op: Op) -> Op:
         self.block.insert(op, self.anchor)
-        self.worklist.add(op)
+        self.changed(op)
         return op
 
     def changed(self, op: Operation) -> None:
         """Have an op that was edited in place looked at again."""
         self.worklist.add(op)
+        for target in op.successors:
+            if target.region in self._branches:
+                self._branches[target.region].setdefault(target, {})[op] = None
+
+    def branches_to(self, block: Block) -> list[Operation]:
+        """The terminators that lead to `block`, once for each of their edges."""
+        region = block.region
+        assert region is not None
+        if region not in self._branches:
+            self._branches[region] = {}
+            for end in [source.terminator for source in region.blocks]:
+                for target in end.successors:
+                    self._branches[region].setdefault(target, {})[end] = None
+        # The index is only ever added to, so it may hold branches that were erased or go elsewhere now.
+        known = self._branches[region].get(block, ())
+        return [end for end in known if end.block is not None for target in end.successors if target is block]
 
     def replace_uses(self, old: Value, new: Value) -> None:
         for user, index in old.uses:

@@ -25,33 +25,29 @@ def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
     """What each result of `op` is, an existing value or a constant; or None. The IR is not changed.
 
     `constants` has the value of each operand that is known; by default, of those that constant ops define.
-    A constant's type may be more exact than its result's. A value's type is that of its result.
+    What is returned may have a more or a less exact type than its result: see `can_replace`.
     """
     if constants is None:
         constants = [constant_of(operand) for operand in op.operands]
     for function in fold.of(op.name):
         if (outcome := function(op, constants)) is not None:
-            folded = [outcome] if isinstance(outcome, Value | Attribute) else outcome
-            if all(_can_stand_for(item, result) for item, result in zip(folded, op.results, strict=True)):
-                return folded
+            return [outcome] if isinstance(outcome, Value | Attribute) else outcome
     traits = op.spec.traits
     if CONSTANT in traits:
         return [op.attributes["value"]]
     if op.spec.dialect != "tf" or not op.results:
         return None
-    if "IsIdempotent" in traits or "IsInvolution" in traits:
-        operand = op.operands[0]
-        if inner := operand.defined_by(op.name):
-            value = operand if "IsIdempotent" in traits else inner.operands[0]
-            if _can_stand_for(value, op.result):
-                return [value]
+    if "IsIdempotent" in traits and op.operands[0].defined_by(op.name):
+        return op.operands[:1]
+    if "IsInvolution" in traits and (inner := op.operands[0].defined_by(op.name)) and _undoes_itself(op):
+        return inner.operands[:1]
     if None not in constants or 0 in (op.results[0].type.shape or ()):
         return _fold_by_policy(op, constants)
     return None
 
 
-def _can_stand_for(item: Value | Attribute, result: Value) -> bool:
-    return not isinstance(item, Value) or (item.type is result.type and item is not result)
+def _undoes_itself(op: Operation) -> bool:
+    return op.name != "tf.Reciprocal" or not isinstance(op.result.type.element, IntegerType)
 
 
 def _fold_by_policy(op: Operation, constants: Constants) -> Folded | None:
