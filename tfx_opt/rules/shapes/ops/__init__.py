@@ -1,0 +1,1 @@
+"""The shape functions, one family of ops a module."""
