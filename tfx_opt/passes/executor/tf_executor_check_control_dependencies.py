@@ -8,6 +8,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import Graph, Island
 from tfx_opt.ir import DiagnosticError, Operation
+from tfx_opt.ir.diagnostics import emit
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.islands import require_exportable
 
@@ -21,8 +22,11 @@ def check_control_dependencies(module: Module) -> None:
     try:
         graphs = [require_exportable(function) for function in module.walk(Func)]
     except DiagnosticError as cause:
+        # As a check that changes nothing, this lets the rest of the pipeline run.
         summary = module.error("not suitable for checking control dependencies")
-        raise DiagnosticError(*cause.diagnostics, *summary.diagnostics) from None
+        for diagnostic in [*cause.diagnostics, *summary.diagnostics]:
+            emit(diagnostic)
+        return
     effects = analysis_of(module, SideEffects)
     for graph in graphs:
         for number, path in enumerate(_unexpected_paths(graph, effects)):

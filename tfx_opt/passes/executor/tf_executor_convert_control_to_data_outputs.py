@@ -45,8 +45,7 @@ def convert_control_outputs(module: Module, *, composite_tpuexecute_side_effects
         _remove_control_outputs(graphs[body])
         _thread_tokens(body, graphs[body], chains)
     for body, chains in plans.items():
-        if chains:
-            _extend_loops(calls.users(body), len(chains), calls)
+        _extend_loops(calls.users(body), len(chains), calls)
 
 
 def _is_convertible_body(body: Func, calls: CallGraph, effects: SideEffects) -> bool:
