@@ -1,0 +1,13 @@
+"""The names of the ops with which a graph describes a replicated TPU computation."""
+
+METADATA = "tf.TPUReplicateMetadata"
+"""Holds a cluster's settings, such as its numbers of replicas and of cores in each."""
+
+REPLICATED_INPUT, REPLICATED_OUTPUT = "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput"
+"""One value inside the cluster is one value for each replica outside it."""
+
+PARTITIONED_INPUT, PARTITIONED_OUTPUT = "tf.TPUPartitionedInputV2", "tf.TPUPartitionedOutputV2"
+"""One value inside the cluster is one part for each core outside it."""
+
+OLD_PARTITIONED_INPUT, OLD_PARTITIONED_OUTPUT = "tf.TPUPartitionedInput", "tf.TPUPartitionedOutput"
+"""These split along one dimension only."""

@@ -1,0 +1,105 @@
+from __future__ import annotations
+
+from heapq import heappop, heappush
+
+from tfx_opt.analysis.cache import analysis_of
+from tfx_opt.analysis.dependencies import Dependencies
+from tfx_opt.analysis.side_effects import SideEffects
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.markers import DEVICE
+from tfx_opt.dialects.tf_executor import Island
+from tfx_opt.ir import UNKNOWN_LOC, Builder, Operation
+from tfx_opt.ir.spec import TERMINATOR
+from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.regions import wrap_in_launch
+
+
+@module_pass("tf-device-cluster-formation")
+def form_launches(module: Module) -> None:
+    """Gather the ops that share a `device` into as few `tf_device.launch` ops as their dependencies allow.
+
+    It works on the ops directly in a function or an island. A launch takes the place of its last op.
+    """
+    holders = [op for op in module.walk() if isinstance(op, Func | Island)]
+    blocks = [block for op in holders for block in op.regions[0].blocks if any(map(_device_of, block.ops))]
+    if not blocks:
+        return
+    effects = analysis_of(module, SideEffects)
+    for dependencies in [Dependencies(block, effects) for block in blocks]:
+        for cluster in _find_clusters(dependencies):
+            build = Builder(dependencies.block, cluster.ops[-1], UNKNOWN_LOC)
+            dependencies.absorb(wrap_in_launch(build, cluster.ops, cluster.device), cluster.ops)
+            for op in cluster.ops:
+                op.remove_attr(DEVICE)
+        _restore_order(dependencies)
+
+
+def _device_of(op: Operation) -> str | None:
+    return None if TERMINATOR in op.spec.traits else op.get_str(DEVICE)
+
+
+class _Cluster:
+    """Sets of clusters are bit masks."""
+
+    def __init__(self, device: str, number: int) -> None:
+        self.device = device
+        self.bit = 1 << number
+        self.ops: list[Operation] = []
+        self.dependents = 0
+        """The clusters that wait for this one. Kept up to date only while it can still grow."""
+
+
+def _find_clusters(dependencies: Dependencies) -> list[_Cluster]:
+    """Each op joins the latest cluster of its device, unless that would make a cycle or swap two effects."""
+    clusters: list[_Cluster] = []
+    latest: dict[str, _Cluster] = {}
+    owner: dict[Operation, _Cluster] = {}
+    upstream: dict[Operation, int] = {}  # For an op in no cluster, the nearest clusters that it waits for.
+    for op in dependencies.block.ops:
+        direct = indirect = 0
+        for earlier in dependencies.of(op):
+            if earlier in owner:
+                direct |= owner[earlier].bit
+            else:
+                indirect |= upstream[earlier]
+        awaited = direct | indirect
+        if not (device := _device_of(op)):
+            upstream[op] = awaited
+            continue
+        cluster = latest.get(device)
+        if (
+            cluster is None
+            or indirect & cluster.bit
+            or awaited & cluster.dependents
+            or any(cluster.ops[-1].is_before(earlier) for earlier in dependencies.on_state(op))
+        ):
+            cluster = latest[device] = _Cluster(device, len(clusters))
+            clusters.append(cluster)
+        cluster.ops.append(op)
+        owner[op] = cluster
+        for other in latest.values():
+            if other is not cluster and awaited & (other.bit | other.dependents):
+                other.dependents |= cluster.bit | cluster.dependents
+    return clusters
+
+
+def _restore_order(dependencies: Dependencies) -> None:
+    """Delay each op that now precedes a launch that it waits for, and no further than it must go."""
+    block = dependencies.block
+    end = block.terminator
+    ops = block.without_terminator()
+    waiting = [0] * len(ops)
+    followers: dict[Operation, list[int]] = {op: [] for op in ops}
+    for position, op in enumerate(ops):
+        for earlier in dependencies.of(op):
+            waiting[position] += 1
+            followers[earlier].append(position)
+    ready = [position for position, count in enumerate(waiting) if not count]
+    while ready:
+        op = ops[heappop(ready)]
+        op.move_before(end)
+        for position in followers[op]:
+            waiting[position] -= 1
+            if not waiting[position]:
+                heappush(ready, position)
