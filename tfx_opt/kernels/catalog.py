@@ -100,7 +100,7 @@ _OPS_BY_FAMILY = {
         ResourceStridedSliceAssign Slice Split SplitV StridedSlice StridedSliceGrad TensorStridedSliceUpdate
         Unpack XlaDynamicSlice XlaDynamicUpdateSlice
     """,
-    "strings": "Assert Print PrintV2 StringFormat StringJoin StringStrip",
+    "strings": "Assert Print PrintV2 StringFormat StringJoin StringStrip StringToNumber",
     "tensor_lists": """
         EmptyTensorList TensorListConcatV2 TensorListElementShape TensorListFromTensor TensorListGather
         TensorListGetItem TensorListLength TensorListPopBack TensorListPushBack TensorListReserve

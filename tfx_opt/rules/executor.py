@@ -8,7 +8,7 @@ from tfx_opt.dialects.tf_executor import CONTROL, Graph, Island
 from tfx_opt.dialects.tf_type import STRING
 from tfx_opt.ir import Operation, Value
 from tfx_opt.rewrite.rule_set import Constants
-from tfx_opt.rewrite.worklist import Rewriter
+from tfx_opt.rewrite.worklist import Rewriter, can_replace
 from tfx_opt.rules.registry import canonical, fold
 
 
@@ -22,7 +22,8 @@ def drop_empty_wrapper(op: Operation, build: Rewriter) -> Sequence[Value] | None
     if not _is_empty(op):
         return None
     values = op.body.terminator.operands[: len(op.results)]
-    return values if [value.type for value in values] == op.result_types else None
+    types = [value.type for value in values]
+    return values if len(values) == len(op.results) and all(map(can_replace, op.results, types)) else None
 
 
 @canonical("tf_executor.graph")

@@ -1,5 +1,7 @@
 """Formatting, joining and printing strings, and assertions."""
 
+import re
+
 import numpy as np
 
 from tfx_opt.ir.spelling import from_bytes, to_bytes
@@ -60,6 +62,22 @@ def join(values: list[Array], *, separator: str = "") -> Array:
 @elementwise("tf.StringStrip", takes=Kind.STRING)
 def strip(x: Array) -> Array:
     return np.asarray(np.frompyfunc(bytes.strip, 1, 1)(x), object)
+
+
+_INTEGER = re.compile(rb"\s*-?\d{1,20}\s*")
+_DECIMAL = re.compile(rb"\s*-?(\d{1,20}(\.\d{0,20})?|\.\d{1,20})([eE][-+]?\d{1,3})?\s*")
+
+
+@elementwise("tf.StringToNumber", takes=Kind.STRING)
+def to_number(x: Array, *, result_dtype: np.dtype[np.generic]) -> Array:
+    """Plain decimal notation only."""
+    is_float = kind_of(result_dtype) is Kind.FLOAT
+    texts = x.ravel().tolist()
+    require(all(map((_DECIMAL if is_float else _INTEGER).fullmatch, texts)), "cannot read a string as a number")
+    numbers = [float(text) if is_float else int(text) for text in texts]
+    converted = np.array(numbers, object).astype(result_dtype)
+    require(is_float or converted.tolist() == numbers, "reads a number that is out of range")
+    return converted.reshape(x.shape)
 
 
 @kernel("tf.PrintV2", takes=Kind.STRING)

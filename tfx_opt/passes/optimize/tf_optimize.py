@@ -2,14 +2,16 @@ from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.constants import build_constant
-from tfx_opt.ir import DYNAMIC, F32, I32, I64, Builder, DenseElementsAttr, Operation, TensorType, Value
+from tfx_opt.ir import DYNAMIC, F32, I64, Builder, DenseElementsAttr, Operation, TensorType, Value
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.rule_set import RuleSet
 from tfx_opt.rewrite.worklist import Rewriter
 from tfx_opt.rules.greedy import apply_rules
-from tfx_opt.rules.tf.building import absorb, accepts, broadcast_type, own_attributes
+from tfx_opt.rules.tf.building import absorb, broadcast_type, own_attributes
+from tfx_opt.rules.tf.hazards import transform_real_signal
 
 rule = RuleSet()
+rule("tf.FFT")(transform_real_signal)
 
 
 @function_pass("tf-optimize")
@@ -72,20 +74,6 @@ def scale_before_bias(op: Operation, build: Builder) -> Value | None:
     absorb(build, addition, *[constant.op for constant in (bias, scale) if constant.op])
     scaled = _multiply(build, product, _copy(build, scale))
     return build("tf.AddV2", scaled, _multiply(build, _copy(build, bias), _copy(build, scale)), type=op.result.type)
-
-
-@rule("tf.FFT")
-def transform_real_signal(op: Operation, build: Builder) -> Value | None:
-    cast = op.operands[0].defined_by("tf.Cast")
-    if cast is None:
-        return None
-    signal = cast.operands[0]
-    if not signal.type.shape or signal.type.shape[-1] == DYNAMIC or not accepts("tf.RFFT", signal):
-        return None
-    op.advise("this FFT of real numbers becomes an RFFT, as in TensorFlow, which gives only half the frequencies")
-    absorb(build, cast)
-    length = DenseElementsAttr.of(TensorType((1,), I32), signal.type.shape[-1:])
-    return build("tf.RFFT", signal, build("arith.constant", type=length.type, value=length), type=op.result.type)
 
 
 @rule("tf.BroadcastTo")

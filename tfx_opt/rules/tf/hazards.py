@@ -1,16 +1,17 @@
 """Rules of TensorFlow's that can change a result. Tests of its output rely on them, so they are kept.
 
-`canonicalize{disable-patterns=...}` turns each off by name, and `--check-semantics` reports what they change.
+`canonicalize{disable-patterns=...}` turns off each canonical form by name.
+`--check-semantics` reports what they change.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.ir import Builder, IntegerType, Operation, Value
+from tfx_opt.ir import DYNAMIC, I32, Builder, DenseElementsAttr, IntegerType, Operation, TensorType, Value
 from tfx_opt.rules.registry import canonical
 from tfx_opt.rules.tf.arithmetic import reciprocal_root
-from tfx_opt.rules.tf.building import absorb, own_attributes, successor
+from tfx_opt.rules.tf.building import absorb, accepts, own_attributes, successor
 
 _OPPOSITES = {"tf.Equal": "tf.NotEqual", "tf.Greater": "tf.LessEqual", "tf.GreaterEqual": "tf.Less"}
 _OPPOSITES |= {opposite: name for name, opposite in _OPPOSITES.items()}
@@ -47,3 +48,17 @@ def cancel_integer_reciprocals(op: Operation, build: Builder) -> Value | None:
         _warn(op, "two integer reciprocals are taken to cancel", "cancel_integer_reciprocals")
         return inner.operands[0]
     return None
+
+
+def transform_real_signal(op: Operation, build: Builder) -> Value | None:
+    """For `tf-optimize`: an FFT of real numbers becomes an RFFT, which has only half the frequencies."""
+    cast = op.operands[0].defined_by("tf.Cast")
+    if cast is None:
+        return None
+    signal = cast.operands[0]
+    if not signal.type.shape or signal.type.shape[-1] == DYNAMIC or not accepts("tf.RFFT", signal):
+        return None
+    op.advise("this FFT of real numbers becomes an RFFT, as in TensorFlow, which gives only half the frequencies")
+    absorb(build, cast)
+    length = DenseElementsAttr.of(TensorType((1,), I32), signal.type.shape[-1:])
+    return build("tf.RFFT", signal, build("arith.constant", type=length.type, value=length), type=op.result.type)
