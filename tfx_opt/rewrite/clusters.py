@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from tfx_opt.analysis.calls import CallGraph, referenced_functions
+from collections.abc import Iterable
+
+from tfx_opt.analysis.calls import callee_of
 from tfx_opt.dialects.device_names import REPLICATED_CORE, parse_device
 from tfx_opt.dialects.tf.markers import COMPILE_DEVICE_TYPE, DEVICE, REPLICATION_INFO
-from tfx_opt.ir import Builder, Operation, SymbolRefAttr, SymbolTable
+from tfx_opt.ir import Builder, Operation, SymbolRefAttr, SymbolTable, SymbolTables
 from tfx_opt.rewrite.outline import outline_region
 from tfx_opt.rewrite.regions import LAUNCH
 
@@ -13,14 +15,19 @@ OUTLINED_NAME = "_cluster_outlined_function_name"
 """On a cluster, the name that its function should get."""
 
 
-def ops_run_by(clusters: list[Operation], module: Operation) -> list[Operation]:
-    """The ops inside the clusters, and inside every function that those reach, each once."""
-    if not clusters:
-        return []
-    graph = CallGraph(module)
-    inside = [op for cluster in clusters for op in cluster.regions[0].walk()]
-    called = graph.reachable_from(function for op in inside for function in referenced_functions(op, graph.symbols))
-    return list(dict.fromkeys([*inside, *[op for function in called for op in function.regions[0].walk()]]))
+def ops_run_by(clusters: Iterable[Operation]) -> list[Operation]:
+    """The ops inside the clusters, and inside the functions that those reach by direct calls, each once."""
+    symbols = SymbolTables()
+    pending = list(clusters)
+    seen = set(pending)
+    ops: dict[Operation, None] = {}
+    while pending:
+        for op in pending.pop().regions[0].walk():
+            ops[op] = None
+            if (callee := callee_of(op, symbols)) and callee not in seen:
+                seen.add(callee)
+                pending.append(callee)
+    return list(ops)
 
 
 def forget_placement(op: Operation) -> None:

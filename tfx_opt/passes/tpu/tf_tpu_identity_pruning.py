@@ -11,11 +11,11 @@ from tfx_opt.rewrite.regions import CLUSTER
 
 @module_pass("tf-tpu-identity-pruning")
 def prune_identities(module: Module) -> None:
-    """Remove each `tf.Identity` and `tf.IdentityN` that a cluster runs, in its callees too.
+    """Remove each `tf.Identity` and `tf.IdentityN` in a cluster and in the functions that it calls.
 
     Where an identity changed a type that its user depends on, such as a function's result, a cast remains.
     """
-    for op in ops_run_by(list(module.walk(CLUSTER)), module):
+    for op in ops_run_by(module.walk(CLUSTER)):
         if op.name in ("tf.Identity", "tf.IdentityN"):
             for result, operand in zip(op.results, op.operands):
                 result.replace_uses(
