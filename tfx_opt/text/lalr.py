@@ -23,9 +23,11 @@ MAX_STACK = 1000
 _GAP = r"\s*+(?://[^\n]*+\s*+)*+"
 _LITERAL = r"[#!]?[A-Za-z_][\w$.]*+|->|::|\{-#|#-\}|.|\Z"
 _WORDS = ("NAME", "HASH_NAME", "BANG_NAME")
+_KEEP_FIRST = "core__nothing"  # Its value is never read, so it need not be called.
 _NO_GUESS = object()
 
-Reducer = Callable[["Parser", list[Any]], Any]
+Action = Callable[..., Any]
+Picker = Callable[[list[Any]], Any]
 Matcher = Callable[[str, int], Any]
 
 
@@ -58,22 +60,28 @@ def _matcher(names: tuple[str, ...]) -> Matcher:
     return re.compile(f"{_GAP}(?:{'|'.join([*groups, f'(?P<_>{_LITERAL})'])})", re.ASCII).match
 
 
-def _rule(number: int) -> tuple[str, int, Reducer | None]:
-    """A rule's name and length, and what makes its value. None keeps the value of its one symbol."""
+def _rule(number: int) -> tuple[str, int, Picker | None, Action | None]:
+    """A rule's name and length, what picks its children, and what makes its value of them.
+
+    With no picker every symbol is a child. With no action the rule keeps the value of its first symbol.
+    """
     name, length, alias, picks, spliced = load_tables().rules[number]
-    children = _children(picks, spliced)
+    picker = None if picks == list(range(length)) and not spliced else _picker(picks, spliced)
+    if alias == _KEEP_FIRST and length:
+        return name, length, None, None
     if alias:
         owner, _, function = alias.partition("__")
-        action = getattr(import_module(f"tfx_opt.text.syntax.{owner}"), function)
-        if picks == list(range(length)) and not spliced:
-            return name, length, lambda parser, values: action(parser, *values)
-        return name, length, lambda parser, values: action(parser, *children(values))
-    if name.startswith("_") or len(picks) != 1 or spliced:
-        return name, length, lambda _, values: children(values) if spliced else list(children(values))
-    return name, length, None if length == 1 and picks == [0] else lambda _, values: children(values)[0]
+        return name, length, picker, getattr(import_module(f"tfx_opt.text.syntax.{owner}"), function)
+    if picks == [0] and not spliced and not name.startswith("_"):
+        return name, length, None, None
+    if picker is not None and spliced:  # Unpacking a growing list into arguments would be quadratic.
+        return name, length, lambda values: (picker(values),), lambda _, children: children
+    if len(picks) == 1 and not name.startswith("_"):
+        return name, length, picker, lambda _, child: child
+    return name, length, picker, lambda _, *children: list(children)
 
 
-def _children(picks: list[int], spliced: list[int]) -> Callable[[list[Any]], Any]:
+def _picker(picks: list[int], spliced: list[int]) -> Picker:
     def splice(values: list[Any]) -> list[Any]:
         children: list[Any] = []
         for position in picks:
@@ -167,17 +175,22 @@ class Parser:
                     if len(stack) > MAX_STACK:
                         raise self.error("the input is nested too deeply", token_start)
                     continue
-            name, length, reduce = rules[~action]
-            if not length:
+            name, length, pick, reduce = rules[~action]
+            if length == 1:
+                stack.pop()
+                if reduce is not None:
+                    self.start, self.end = offsets[-1], position
+                    values[-1] = reduce(self, values[-1]) if pick is None else reduce(self, *pick(values[-1:]))
+            elif length:
+                self.start, self.end = offsets[-length], position
+                children = values[-length:]
+                del stack[-length:], values[1 - length :], offsets[1 - length :]
+                if reduce is not None:
+                    values[-1] = reduce(self, *children) if pick is None else reduce(self, *pick(children))
+            else:
                 self.start = self.end = position
                 offsets.append(position)
-                values.append(reduce(self, []))
-            else:
-                del stack[-length:]
-                if reduce is not None:
-                    self.start, self.end = offsets[-length], position
-                    del offsets[len(offsets) - length + 1 :]
-                    values[-length:] = (reduce(self, values[-length:]),)
+                values.append(reduce(self, *(pick([]) if pick else ())))
             state = states[stack[-1].actions[name]]
             stack.append(state)
 

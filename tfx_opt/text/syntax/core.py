@@ -20,18 +20,26 @@ _RESULT_GROUP = re.compile(r"(%[\w$.-]+)\s*(?::\s*(\d+))?")
 _OLD_ATTRIBUTES = frozenset({"type", "operand_segment_sizes", "result_segment_sizes"})
 
 Head = tuple[OpSpec, list[str]]
-Signature = tuple[Attributes, FunctionType]
 
 
 class Tail:
-    """All that follows the operands of an op with no regions. Many ops share one."""
+    """An op's properties, attributes and type. Many ops share one."""
 
-    __slots__ = ("properties", "attributes", "type", "by_spec")
+    __slots__ = ("properties", "attributes", "type", "by_spec", "_variants")
 
-    def __init__(self, properties: Attribute | None, signature: Signature) -> None:
+    def __init__(self, properties: Attribute | None, attributes: Attributes, type: FunctionType) -> None:
         self.properties = properties
-        self.attributes, self.type = signature
+        self.attributes = attributes
+        self.type = type
         self.by_spec: dict[OpSpec, tuple[Attributes, Form]] = {}
+        self._variants: dict[Attribute, Tail] = {}
+
+    def with_properties(self, properties: Attribute | None) -> Tail:
+        if properties is None:
+            return self
+        if properties not in self._variants:
+            self._variants[properties] = Tail(properties, self.attributes, self.type)
+        return self._variants[properties]
 
 
 def nothing(reader: Reader, *children: object) -> None:
@@ -108,12 +116,12 @@ def whole_op_head(reader: Reader, text: str) -> Head:
     return reader.specs.get(name) or reader.spec(name), operands.split(", ") if operands else []
 
 
-def signature(reader: Reader, attributes: Attributes | None, type: FunctionType) -> Signature:
-    return attributes or NO_ATTRIBUTES, type
+def signature(reader: Reader, attributes: Attributes | None, type: FunctionType) -> Tail:
+    return Tail(None, attributes or NO_ATTRIBUTES, type)
 
 
-def op_tail(reader: Reader, properties: Attribute | None, signature: Signature) -> Tail:
-    return Tail(properties, signature)
+def op_tail(reader: Reader, properties: Attribute | None, signature: Tail) -> Tail:
+    return signature.with_properties(properties)
 
 
 def op_with_tail(reader: Reader, head: Head, tail: Tail) -> Operation:
@@ -147,9 +155,9 @@ def generic_op(
     successors: Sequence[Block] | None,
     properties: Attribute | None,
     regions: Sequence[Region] | None,
-    signature: Signature,
+    signature: Tail,
 ) -> Operation:
-    op = op_with_tail(reader, head, Tail(properties, signature))
+    op = op_with_tail(reader, head, signature.with_properties(properties))
     op.successors = successors or ()
     if regions:
         op.set_regions(regions)
