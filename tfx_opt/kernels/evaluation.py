@@ -60,7 +60,7 @@ class BoundKernel:
             if name == "state":
                 self._needs_state = True
             elif name == "node_name":
-                self._keywords[name] = _node_name(op)
+                self._keywords[name] = name_of_node(op)
             elif name == "result_types":
                 self._keywords[name] = self._result_types
             elif name == "result_dtype" and op.results:
@@ -145,7 +145,7 @@ def _assign_operands(operands: list[Operand], count: int) -> list[tuple[Operand,
     return slots
 
 
-def _node_name(op: Operation) -> str:
+def name_of_node(op: Operation) -> str:
     """The name of the graph node that the op came from, or else its place in the input."""
     names = [part.name for part in op.location.walk() if isinstance(part, NameLoc)]
     return next((name for name in names if not name.endswith(":")), str(op.origin or op.location))

@@ -11,13 +11,13 @@ from tfx_opt.kernels.registry import kernel
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import RunValue, Variable, dereference, type_of
 
-_ANONYMOUS = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
+ANONYMOUS = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
 """The shared name by which TensorFlow asks for a new variable each time."""
 
 
 @kernel("tf.VarHandleOp")
 def variable_handle(*, container: str = "", shared_name: str = "", state: RunState) -> Variable:
-    return Variable() if shared_name == _ANONYMOUS else state.variable(container, shared_name)
+    return Variable() if shared_name == ANONYMOUS else state.variable(container, shared_name)
 
 
 @kernel("tf.MlirLocalVarOp")

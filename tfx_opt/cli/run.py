@@ -1,0 +1,72 @@
+"""`tfx-run`: run a function on numpy arrays."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import click
+
+from tfx_opt import __version__
+from tfx_opt.cli.flags import LLVMCommand
+from tfx_opt.cli.loading import input_options, load_module
+from tfx_opt.cli.process import run_command
+from tfx_opt.cli.reporting import report
+from tfx_opt.cli.streams import display_name, read_bytes, writing
+from tfx_opt.ir.diagnostics import handling_diagnostics
+
+
+@click.command("tfx-run", cls=LLVMCommand)
+@click.argument("file", default="-", type=click.Path(readable=False))
+@click.option("--entry", metavar="NAME", help="The function to run: by default main, or the only public one.")
+@click.option("--inputs", metavar="IN.npz", help="The inputs, by name or as in0, in1, ...; by default seeded ones.")
+@click.option("-o", "output", metavar="OUT.npz", help="Save the results as out0, out1, ..., and the variables.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Seed the made-up inputs and random ops.")
+@click.option(
+    "--max-steps",
+    type=click.IntRange(0),
+    default=100_000,
+    show_default=True,
+    metavar="N",
+    help="Stop after N iterations and calls.",
+)
+@click.option("--trace", is_flag=True, help="List each node on stderr as it runs, with its shapes.")
+@input_options
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> None:
+    """Run a function of FILE, or of stdin, with numpy, and show or save its results.
+
+    A resource argument is given as the variable's value, and its final value is saved under the same name.
+    """
+    from tfx_opt.cli.run_display import show_values, trace_node
+    from tfx_opt.interpreter.archives import Archive, write_archive
+    from tfx_opt.interpreter.errors import StepLimitError
+    from tfx_opt.interpreter.running import run
+
+    if file == inputs == "-":
+        raise click.UsageError("FILE and --inputs cannot both be stdin")
+    with handling_diagnostics(report):
+        module = load_module(file, flags)
+    try:
+        outcome = run(
+            module,
+            None if inputs is None else Archive(read_bytes(inputs), display_name(inputs)),
+            entry=flags["entry"],
+            seed=flags["seed"],
+            max_steps=flags["max_steps"],
+            trace=trace_node if flags["trace"] else None,
+        )
+    except StepLimitError as error:
+        raise error.hint("if it does end, raise --max-steps") from None
+    sys.stderr.writelines(outcome.printed)
+    values = {f"out{index}": result for index, result in enumerate(outcome.results)}
+    values |= {name if name not in values else f"{name}.final": value for name, value in outcome.variables.items()}
+    if output is None:
+        show_values(values)
+    else:
+        with writing(output) as archive:
+            write_archive(archive, values)
+
+
+def main() -> None:
+    run_command(command)

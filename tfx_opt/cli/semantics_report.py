@@ -1,0 +1,57 @@
+"""The semantics check as `tfx-opt` runs it: it says what it checked, and saves the inputs that show a difference."""
+
+from __future__ import annotations
+
+import shlex
+import tempfile
+from typing import Any
+
+from tfx_opt.cli.reporting import report_plain
+from tfx_opt.interpreter.archives import write_archive
+from tfx_opt.interpreter.check import SemanticsCheck, SemanticsError
+from tfx_opt.ir import Operation
+from tfx_opt.ir.files import replacing
+from tfx_opt.pipeline.plan import Step
+
+
+class ReportingCheck(SemanticsCheck):
+    def __init__(self, inputs_path: str | None, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._inputs_path = inputs_path
+
+    def after_sweep(self, step: Step, module: Operation, changed: bool) -> None:
+        try:
+            super().after_sweep(step, module, changed)
+        except SemanticsError as error:
+            try:
+                path = self._save_inputs(error)
+            except OSError as trouble:
+                raise error.hint(f"the inputs could not be saved: {trouble}") from None
+            replay = shlex.join(["--entry", error.function, "--inputs", path])
+            raise error.hint(f"the inputs are saved in {path}; run them with tfx-run FILE {replay}") from None
+
+    def after_pipeline(self, module: Operation) -> None:
+        if not self.verdicts:
+            report_plain("nothing is checked: the module has no public function", "warning")
+        for symbol, verdict in self.verdicts.items():
+            if verdict.trials and (verdict.passes or not self.passes):
+                unreached = f"; {_count(verdict.unreached, 'block')} never ran" if verdict.unreached else ""
+                report_plain(
+                    f"@{symbol} kept its results through {verdict.passes} of {_count(self.passes, 'pass')}, on "
+                    f"{_count(verdict.trials, 'set')} of inputs, within {self.settings.tolerance:g}{unreached}",
+                    "note",
+                )
+
+    def _save_inputs(self, error: SemanticsError) -> str:
+        if self._inputs_path is None:
+            with tempfile.NamedTemporaryFile(prefix="tfx-inputs-", suffix=".npz", delete=False) as draft:
+                path = draft.name
+        else:
+            path = self._inputs_path
+        with replacing(path) as file:
+            write_archive(file, error.inputs)
+        return path
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")

@@ -1,0 +1,85 @@
+"""`.npz` files, read and written without pickle."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from tokenize import TokenError
+from typing import BinaryIO
+
+import numpy as np
+
+from tfx_opt.interpreter.running import Contents
+from tfx_opt.ir import DiagnosticError
+from tfx_opt.ir.diagnostics import error_at
+from tfx_opt.ir.locations import FileLoc
+from tfx_opt.kernels.arrays import Array
+from tfx_opt.kernels.dtypes import is_narrow_float
+from tfx_opt.kernels.values import TensorList
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, TokenError, ValueError, EOFError, OSError, RuntimeError, MemoryError)
+
+
+class Archive(Mapping[str, Array]):
+    """Reads an array only when it is asked for, so those that no input needs can be anything."""
+
+    def __init__(self, data: bytes, name: str) -> None:
+        self._name = name
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except _DAMAGE:
+            raise self._error("this is not an .npz file").hint(
+                "numpy.savez(path, in0=..., in1=...) writes one"
+            ) from None
+        self._members = {member.removesuffix(".npy"): member for member in self._zip.namelist()}
+
+    def __getitem__(self, key: str) -> Array:
+        try:
+            with self._zip.open(self._members[key]) as member:
+                return np.lib.format.read_array(member, allow_pickle=False)
+        except _DAMAGE as error:
+            raise self._error(f"cannot read the array '{key}': {error}") from None
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._members
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._members)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def _error(self, message: str) -> DiagnosticError:
+        return error_at(FileLoc(self._name, 0, 0), message)
+
+
+def write_archive(file: BinaryIO, values: Mapping[str, Contents]) -> None:
+    """A tensor list is saved as its items stacked or, if they differ in shape, as `name/0`, `name/1`, ..."""
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, value in values.items():
+            for key, array in _arrays(name, value):
+                # `numpy.savez` would mistake an array called "file" for its own parameter.
+                with archive.open(zipfile.ZipInfo(f"{key}.npy"), "w", force_zip64=True) as member:
+                    np.lib.format.write_array(member, _portable(array), allow_pickle=False)
+
+
+def _arrays(name: str, value: Contents) -> Iterator[tuple[str, Array]]:
+    if isinstance(value, TensorList):
+        items = {index: item for index, item in enumerate(value.items) if item is not None}
+        if len(items) < len(value.items) or len({item.shape for item in items.values()}) > 1:
+            yield from [(f"{name}/{index}", item) for index, item in items.items()]
+        else:
+            yield name, np.stack(list(items.values())) if items else np.zeros(0, value.dtype)
+    elif value is not None:
+        yield name, value
+
+
+def _portable(array: Array) -> Array:
+    """The array in a dtype that numpy reads back by itself."""
+    if array.dtype.hasobject:
+        return array.astype(bytes)
+    if array.dtype.type.__module__ != "numpy":
+        return array.astype(np.float32 if is_narrow_float(array.dtype) else np.int8)
+    return array

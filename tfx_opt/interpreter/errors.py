@@ -1,0 +1,29 @@
+"""The ways in which a run stops early. Each is located at an op."""
+
+from __future__ import annotations
+
+from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
+
+
+class RunError(DiagnosticError):
+    """The program fails on these inputs, as it would in TensorFlow."""
+
+    def __init__(self, op: Operation, message: str, *, names_op: bool = True) -> None:
+        self.message = f"'{op.name}' op {message}" if names_op else message
+        self.op = op
+        super().__init__(Diagnostic("error", op.location, self.message, op))
+
+
+class CannotRunError(RunError):
+    """The program may be right, but it needs something that the interpreter lacks."""
+
+
+class StepLimitError(CannotRunError):
+    """A loop or a recursion went on for too long."""
+
+
+class InputError(CannotRunError):
+    """An input is missing, does not fit, or cannot be made up."""
+
+    def __init__(self, op: Operation, message: str) -> None:
+        super().__init__(op, message, names_op=False)

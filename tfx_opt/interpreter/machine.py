@@ -1,0 +1,147 @@
+"""One run of a program: blocks, calls and kernels, with the state that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TypeAlias
+
+from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf_executor import CONTROL, TOKEN
+from tfx_opt.interpreter.control_flow import BRANCHES, HANDLERS, take_branch
+from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError
+from tfx_opt.interpreter.operands import Environment, conform_all
+from tfx_opt.interpreter.program import Program
+from tfx_opt.interpreter.races import Accesses, Order, Suspects
+from tfx_opt.ir import Attribute, Block, Operation, Region, Value
+from tfx_opt.ir.spec import TERMINATOR
+from tfx_opt.kernels import KernelError
+from tfx_opt.kernels.state import RunState
+from tfx_opt.kernels.values import RunValue, Variable
+
+Observer: TypeAlias = Callable[[Value, RunValue], None]
+"""Told of every result and block argument, each time it gets a value."""
+Tracer: TypeAlias = Callable[[Operation, Sequence[RunValue | None] | None], None]
+"""Told of every op or node as it ends, with its data results. None stands for a dead result, or a dead node."""
+Feeder: TypeAlias = Callable[[Operation], RunValue | None]
+"""Gives a placeholder its value."""
+
+
+class Machine:
+    def __init__(
+        self,
+        program: Program,
+        state: RunState,
+        feed: Feeder,
+        max_steps: int,
+        order: Order,
+        observe: Observer | None = None,
+        trace: Tracer | None = None,
+    ) -> None:
+        self.program = program
+        self.state = state
+        self.feed = feed
+        self.order = order
+        self.shuffler = None if order.shuffle is None else Random(order.shuffle)
+        self.steps = 0
+        self.suspects: Suspects = {}
+        self._max_steps = max_steps
+        self._observe = observe
+        self._trace = trace
+        self._accesses: Accesses = {}
+
+    def count_step(self, op: Operation) -> None:
+        """Count an iteration of a loop, a jump or a call."""
+        self.steps += 1
+        if self.steps > self._max_steps:
+            raise StepLimitError(op, f"goes past the limit of {self._max_steps} steps")
+
+    def callee(self, op: Operation, reference: Attribute | None) -> Func:
+        function = self.program.symbols.resolve(op, reference)
+        if not isinstance(function, Func):
+            raise RunError(op, f"calls {reference or 'nothing'}, which is not a function")
+        if function.is_declaration:
+            raise CannotRunError(op, f"calls {reference}, which has no body")
+        return function
+
+    def call(self, op: Operation, function: Func, arguments: Sequence[RunValue]) -> list[RunValue]:
+        try:
+            return self.run_region(op, function.regions[0], arguments, {})
+        except RecursionError:
+            raise StepLimitError(op, "nests calls too deeply") from None
+
+    def run_region(
+        self, op: Operation, region: Region, arguments: Sequence[RunValue], environment: Environment
+    ) -> list[RunValue]:
+        """What the region returns or yields, when `op` gives it `arguments`."""
+        if not region.blocks:
+            raise RunError(op, "has an empty region")
+        block = region.entry
+        values = self._run_block(block, conform_all(op, arguments, block.arguments), environment)
+        while (end := block.terminator).name in BRANCHES:
+            self.count_step(end)
+            block, passed = take_branch(end, values)
+            values = self._run_block(block, passed, environment)
+        return values
+
+    def run_task(
+        self, block: Block, arguments: Sequence[RunValue], environment: Environment
+    ) -> tuple[list[RunValue], Accesses]:
+        """Run a block that others run beside. Return what it yields, and the variables that it used."""
+        outer, self._accesses = self._accesses, {}
+        values = self._run_block(block, arguments, environment)
+        inner, self._accesses = self._accesses, outer
+        for variable, is_write in inner.items():
+            outer[variable] = is_write or outer.get(variable, False)
+        return values, inner
+
+    def show_node(self, node: Operation, tokens: Sequence[RunValue | None], is_dead: bool) -> None:
+        if self._observe or self._trace:
+            data = {value: token for value, token in zip(node.results, tokens) if value.type not in (CONTROL, TOKEN)}
+            for value, token in data.items():
+                if self._observe and token is not None:
+                    self._observe(value, token)
+            if self._trace:
+                self._trace(node, None if is_dead else list(data.values()))
+
+    def _run_block(self, block: Block, arguments: Sequence[RunValue], environment: Environment) -> list[RunValue]:
+        self._define(block.arguments, arguments, environment)
+        for op, expired in self.program.steps(block):
+            try:
+                operands = [environment[value] for value in op.operands]
+            except KeyError:
+                raise RunError(op, "uses a value that has not been computed") from None
+            is_end = op.next is None and (TERMINATOR in op.spec.traits or op.name == "tf.Yield")
+            if not is_end:
+                if handler := HANDLERS.get(op.name):
+                    results = conform_all(op, handler(self, op, operands, environment), op.results)
+                else:
+                    results = self._run_kernel(op, operands)
+                self._define(op.results, results, environment)
+                if self._trace:
+                    self._trace(op, results)
+            for value in expired:
+                del environment[value]
+            if is_end:
+                return operands
+        assert block.parent is not None
+        raise RunError(block.parent, "has a block that does not end in a terminator")
+
+    def _define(self, targets: Sequence[Value], values: Sequence[RunValue], environment: Environment) -> None:
+        for target, value in zip(targets, values):
+            environment[target] = value
+            if self._observe:
+                self._observe(target, value)
+
+    def _run_kernel(self, op: Operation, operands: list[RunValue]) -> list[RunValue]:
+        before = [(operand, operand.value) for operand in operands if isinstance(operand, Variable)]
+        try:
+            results = self.program.kernel(op)(operands, self.state)
+        except KernelError as error:
+            raise RunError(op, str(error)) from None
+        for variable, value in before:
+            if variable.value is not value:
+                self._accesses[variable] = True
+            elif not any(result is variable for result in results):  # Handing a handle on is no access.
+                self._accesses.setdefault(variable, False)
+        return results

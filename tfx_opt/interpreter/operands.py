@@ -1,0 +1,53 @@
+"""Run-time values as the ops with regions and functions need them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from tfx_opt.dialects.tf_type import is_ref
+from tfx_opt.interpreter.errors import RunError
+from tfx_opt.ir import FunctionType, Operation, Value
+from tfx_opt.kernels import KernelError
+from tfx_opt.kernels.ops.logic import to_bool
+from tfx_opt.kernels.values import RunValue, dereference, has_type, type_of
+
+Environment: TypeAlias = dict[Value, RunValue]
+"""The values of one call of a function."""
+
+
+def conform(op: Operation, value: RunValue, target: Value) -> RunValue:
+    """`value` as `op` hands it to `target`, whose type it must have."""
+    try:
+        value = value if is_ref(target.type) else dereference(value)
+        if isinstance(target.type, FunctionType) or has_type(value, target.type):
+            return value
+    except KernelError as error:
+        raise RunError(op, str(error)) from None
+    role = "result" if target.op else "argument"
+    raise RunError(op, f"gives '{type_of(value)}' to {role} #{target.index}, of type '{target.type}'")
+
+
+def conform_all(op: Operation, values: Sequence[RunValue], targets: Sequence[Value]) -> list[RunValue]:
+    if len(values) != len(targets):
+        raise RunError(op, f"passes on {len(values)} values where {len(targets)} are expected")
+    return [conform(op, value, target) for value, target in zip(values, targets)]
+
+
+def truth(op: Operation, condition: RunValue) -> bool:
+    try:
+        return to_bool(condition)
+    except KernelError as error:
+        raise RunError(op, str(error)) from None
+
+
+def scalar(op: Operation, value: RunValue, role: str) -> int:
+    try:
+        value = dereference(value)
+    except KernelError as error:
+        raise RunError(op, str(error)) from None
+    if not isinstance(value, np.ndarray) or value.size != 1 or value.dtype.kind not in "biu":
+        raise RunError(op, f"needs {role} with one element, but got '{type_of(value)}'")
+    return int(value.item())

@@ -1,0 +1,66 @@
+"""What the interpreter works out about a module once, for all its runs."""
+
+from __future__ import annotations
+
+from tfx_opt.dialects.tf_executor import Graph
+from tfx_opt.interpreter.errors import CannotRunError, RunError
+from tfx_opt.interpreter.wiring import Wiring
+from tfx_opt.ir import Block, Operation, SymbolTables, Value
+from tfx_opt.kernels import KernelError, has_kernel
+from tfx_opt.kernels.evaluation import BoundKernel
+
+Steps = list[tuple[Operation, list[Value]]]
+"""The ops of a block, each with the values that nothing needs after it."""
+
+
+class Program:
+    """Filled in as the ops are reached, and good until the module is edited."""
+
+    def __init__(self) -> None:
+        self.symbols = SymbolTables()
+        self._steps: dict[Block, Steps] = {}
+        self._kernels: dict[Operation, BoundKernel] = {}
+        self._wirings: dict[Graph, Wiring] = {}
+
+    def has_run(self, block: Block) -> bool:
+        return block in self._steps
+
+    def steps(self, block: Block) -> Steps:
+        if block not in self._steps:
+            self._steps[block] = _with_last_uses(block)
+        return self._steps[block]
+
+    def wiring(self, graph: Graph) -> Wiring:
+        if graph not in self._wirings:
+            self._wirings[graph] = Wiring(graph)
+        return self._wirings[graph]
+
+    def kernel(self, op: Operation) -> BoundKernel:
+        if op not in self._kernels:
+            if not has_kernel(op.name):
+                raise CannotRunError(op, "has no kernel")
+            try:
+                self._kernels[op] = BoundKernel(op)
+            except KernelError as error:
+                kind = CannotRunError if "value" in op.attributes else RunError  # Such as an elided constant.
+                raise kind(op, str(error)) from None
+        return self._kernels[op]
+
+
+def _with_last_uses(block: Block) -> Steps:
+    """Dropping values early keeps a deep network's memory near that of its widest layer."""
+    ops = block.ops
+    if block.region is not None and len(block.region.blocks) > 1:
+        return [(op, []) for op in ops]
+    last_user: dict[Value, Operation] = dict.fromkeys(block.arguments, ops[0]) if ops else {}
+    for op in ops:
+        for user in op.walk() if op.regions else (op,):
+            for value in user.operands:
+                if value in last_user:
+                    last_user[value] = op
+        for result in op.results:
+            last_user[result] = op
+    expiring: dict[Operation, list[Value]] = {op: [] for op in ops}
+    for value, op in last_user.items():
+        expiring[op].append(value)
+    return list(expiring.items())

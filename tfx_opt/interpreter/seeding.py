@@ -1,0 +1,92 @@
+"""Making up inputs. An input's values depend only on its name, its type and the recipe."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tfx_opt.dialects.tf_type import VariantType, subtypes_of
+from tfx_opt.interpreter.errors import InputError
+from tfx_opt.interpreter.inputs import Input, Inputs
+from tfx_opt.ir import DYNAMIC, TensorType, Type
+from tfx_opt.ir.spelling import to_bytes
+from tfx_opt.kernels import KernelError
+from tfx_opt.kernels.arrays import Array, check_size
+from tfx_opt.kernels.dtypes import Kind, dtype_of, kind_of
+
+
+class Recipe(NamedTuple):
+    seed: int = 0
+    size: int = 2
+    """Of every unknown dimension. They are all the same, so that they agree with one another."""
+    integers: range = range(2)
+    sign: Literal["mixed", "mirrored", "positive"] = "mixed"
+    """With one seed, "mirrored" has the opposite floats and booleans to "mixed", and so takes the other branches."""
+    rank: int | None = None
+    """For the inputs of unknown rank, which are otherwise refused."""
+
+
+def make_up_inputs(inputs: Inputs, recipe: Recipe) -> dict[str, Array]:
+    """A value for each argument, and for those placeholders and variables whose types say enough."""
+    made = {input.name: _make_up(input, recipe) for input in inputs.arguments if input.stored is None}
+    for input in [*inputs.placeholders.values(), *inputs.variables.values()]:
+        if input.name not in made and not input.op.operands:
+            try:
+                made[input.name] = _make_up(input, recipe)
+            except InputError:
+                continue  # The run will say so, if it gets as far as needing this one.
+    return made
+
+
+def safe_indices(inputs: Inputs) -> range:
+    """Zeros and ones, unless something is gathered from or scattered into an axis that has no second element."""
+    for op in (op for function in inputs.functions for op in function.walk()):
+        if op.operands and ("Gather" in op.name or "Scatter" in op.name):
+            table = op.operands[0].type
+            if any(1 in (type.shape or ()) for type in (table, *subtypes_of(table))):
+                return range(1)
+    return range(2)
+
+
+def _make_up(input: Input, recipe: Recipe) -> Array:
+    type, leading = input.type, []
+    if type is not None and isinstance(type.element, VariantType):  # A tensor list is given as its items, stacked.
+        type, leading = next(iter(subtypes_of(type)), None), [recipe.size]
+    if type is None:
+        raise _refusal(input, "its type does not say what it holds")
+    shape = type.shape if isinstance(type, TensorType) else ()
+    if shape is None and recipe.rank is None:
+        raise _refusal(input, f"the rank of '{type}' is unknown")
+    sizes = [DYNAMIC] * (recipe.rank or 0) if shape is None else shape
+    try:
+        return _random(input, type, (*leading, *[recipe.size if size == DYNAMIC else size for size in sizes]), recipe)
+    except KernelError as error:
+        raise _refusal(input, f"the interpreter {error}") from None
+
+
+def _refusal(input: Input, reason: str) -> InputError:
+    error = InputError(input.op, f"cannot make up the input '{input.name}': {reason}")
+    return error.hint(f"give it with --inputs, as the array '{input.name}' of an .npz file")
+
+
+def _random(input: Input, type: Type, shape: tuple[int, ...], recipe: Recipe) -> Array:
+    check_size(shape)
+    dtype = dtype_of(type)
+    kind = kind_of(dtype)
+    generator = np.random.default_rng([recipe.seed, zlib.crc32(to_bytes(input.name))])
+    if kind is Kind.BOOL:
+        return np.asarray((generator.random(shape) < 0.5) ^ (recipe.sign == "mirrored"))
+    if kind in (Kind.INTEGER, Kind.STRING):
+        numbers = np.asarray(generator.integers(recipe.integers.start, recipe.integers.stop, shape))
+        return (numbers.astype(bytes) if kind is Kind.STRING else numbers).astype(dtype)
+    values = generator.standard_normal(shape, np.float32 if dtype.itemsize <= 4 else np.float64)
+    if kind is Kind.COMPLEX:
+        values = values + 1j * generator.standard_normal(shape)
+    # Scaled as weights are, so that a deep network neither overflows nor fades. Vectors may be variances.
+    fan_in = max(math.prod(shape[:-1]), 1) if input.is_variable else 1
+    if recipe.sign == "positive" or (input.is_variable and len(shape) < 2):
+        return np.asarray((np.abs(values) + 0.1) / fan_in).astype(dtype)
+    return np.asarray((-values if recipe.sign == "mirrored" else values) / math.sqrt(fan_in)).astype(dtype)
