@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfx_opt import protos
-from tfx_opt.ir import DYNAMIC, Shape, StringAttr
+from tfx_opt.ir import DYNAMIC, Shape
 from tfx_opt.rules.shapes.dims import (
     VECTOR,
     Dims,
@@ -19,6 +19,7 @@ from tfx_opt.rules.shapes.dims import (
     same_shape,
     same_size,
     times,
+    unknown,
     window_count,
     with_rank,
 )
@@ -200,8 +201,10 @@ def quantized_convolution(op: Query) -> Dims:
     image, kernel = at_least(op.shape(0), 2), op.shape(1)
     if image is None or kernel is None:
         return None
+    if op.str_attr("dimension_numbers"):
+        return unknown(len(image))
     count = len(with_rank(kernel, len(image))) - 2
-    axes = _quantized_convolution_axes(op, count)
+    axes = _channels_first(count)
     strides, spacings, dilations = [
         op.ints_attr(name) or [1] * count for name in ("window_strides", "lhs_dilation", "rhs_dilation")
     ]
@@ -218,11 +221,7 @@ def quantized_convolution(op: Query) -> Dims:
     return tuple([sizes.get(axis, DYNAMIC) for axis in range(len(image))])
 
 
-def _quantized_convolution_axes(op: Query, spatial_count: int) -> protos.Proto:
-    """TensorFlow's message for this has the fields of XLA's. By default, channels come before space."""
-    message = "xla.ConvolutionDimensionNumbers"
-    if data := op.attribute("dimension_numbers", StringAttr).data:
-        return protos.decode(message, data)
+def _channels_first(spatial_count: int) -> protos.Proto:
     spatial = {f"{owner}_spatial_dimensions": range(2, 2 + spatial_count) for owner in ("input", "kernel", "output")}
     features = {f"{owner}_feature_dimension": 1 for owner in ("input", "kernel_input", "output")}
-    return protos.new(message, **spatial, **features)
+    return protos.new("xla.ConvolutionDimensionNumbers", **spatial, **features)
