@@ -12,6 +12,8 @@ from tfx_opt.dialects.tf_executor import SINK
 from tfx_opt.dialects.tf_type import HandleType, subtypes_of, with_element
 from tfx_opt.ir import Diagnostic, Operation, TensorType, Type
 from tfx_opt.ir.diagnostics import emit
+from tfx_opt.ir.spec import COMMUTATIVE
+from tfx_opt.rules.folding import fold_op
 from tfx_opt.rules.shapes.dims import ShapeError
 from tfx_opt.rules.shapes.inference import answer
 from tfx_opt.rules.shapes.propagation import callees, handles, loops
@@ -84,7 +86,7 @@ class Steps:
         for result in op.results:
             if can_be_refined(result.type):
                 return True
-        return op.name in self._outward
+        return op.name in self._outward or COMMUTATIVE in op.spec.traits
 
     def _schedule(self, ops: list[Operation]) -> list[tuple[Operation, Step]]:
         """Inner ops come before the op that holds them, and a loop's arguments are set before its inner ops."""
@@ -99,7 +101,7 @@ class Steps:
             if step := special.get(op.name):
                 schedule.append((op, step))
             elif op.results and op.spec.dialect == "tf":
-                schedule.append((op, plain))
+                schedule.append((op, self._commutative if COMMUTATIVE in op.spec.traits else plain))
         return schedule
 
     def _refine_results(self, op: Operation, types: Sequence[Type]) -> None:
@@ -113,10 +115,8 @@ class Steps:
         if not any(map(can_be_refined, types)):
             return
         key = (op.spec, id(op.attributes), *[operand.type for operand in op.operands], *types)
-        if remembered := self._answers.get(key):
-            inferred = remembered[0]
-        else:
-            inferred = self._ask(op, key)
+        remembered = self._answers.get(key)
+        inferred = remembered[0] if remembered else self._ask(op, key)
         for result, type in zip(op.results, inferred):
             if type is not result.type:
                 self._retyper.retype(result, type)
@@ -144,6 +144,16 @@ class Steps:
         for result in op.results:
             if constant := values.constant(result):
                 self._retyper.refine(result, constant.type)
+
+    def _commutative(self, op: Operation) -> None:
+        """TensorFlow's pass tries to fold every op, and that moves known operands to the end."""
+        values = self._inference.values
+        if any(values.constant(operand) for operand in op.operands[:-1]):
+            constants = [values.constant(operand) for operand in op.operands]
+            ordered = sorted(op.operands, key=lambda operand: values.constant(operand) is not None)
+            if ordered != op.operands and fold_op(op, constants) is None:
+                op.set_operands(ordered)
+        self._plain(op)
 
     def _zeros_like(self, op: Operation) -> None:
         """As in TensorFlow, an open result type gives way to the operand's, even if that says less."""
