@@ -42,7 +42,7 @@ def replicate_cluster(cluster: Operation, replicas: int, cores: int) -> Operatio
 
 def _sole_user(value: Value, name: str) -> _Partitioning | None:
     """The op `name`, if `value` goes nowhere else. Identities on the way are allowed."""
-    identities = []
+    identities: list[Operation] = []
     while value.use_count == 1:
         (user,) = value.users
         if user.name != "tf.Identity":

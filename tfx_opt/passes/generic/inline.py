@@ -10,9 +10,10 @@ from tfx_opt.ir import Operation, SymbolTables, erase_all
 from tfx_opt.ir.symbols import references_of, symbol_uses, visibility
 from tfx_opt.ir.value import EDITS
 from tfx_opt.pipeline import module_pass
+from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.manager import PassManager
 from tfx_opt.pipeline.plan import Nest, parse_pipeline
-from tfx_opt.pipeline.registry import FUNCTION, PipelineError
+from tfx_opt.pipeline.registry import FUNCTION
 from tfx_opt.rewrite.inlining import can_inline, inline_call
 
 _NO_THRESHOLD = -1

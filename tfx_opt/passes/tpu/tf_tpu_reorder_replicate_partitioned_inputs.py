@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.tpu_ops import METADATA, PARTITIONED_INPUT, REPLICATED_INPUT
-from tfx_opt.ir import Builder, Operation, erase_all
+from tfx_opt.ir import AttributeLike, Builder, Operation, erase_all
 from tfx_opt.pipeline import function_pass
 
 
@@ -48,6 +48,7 @@ def _reorder(replicated: Operation, sources: list[Operation], cores: int | None)
         by_core = by_core[:1] * cores
     build = Builder.before(replicated)
     parts = []
+    attributes: dict[str, AttributeLike]
     for values in by_core:
         is_packed = replicated.get_flag("is_packed") or (first.get_flag("is_packed") and len(set(values)) == 1)
         attributes = {**replicated.attributes, "is_packed": is_packed}

@@ -1,0 +1,7 @@
+func.func @main(%x: tensor<f32>) -> tensor<f32> {
+  %y = "tf_device.cluster"() ({
+    %z = "tf.Exp"(%x) : (tensor<f32>) -> tensor<f32>
+    tf_device.return %z : tensor<f32>
+  }) : () -> tensor<f32>
+  return %y : tensor<f32>
+}

@@ -1,0 +1,8 @@
+func.func @main(%x: tensor<f32>) -> tensor<f32> {
+  %half = "tf.Const"() {value = dense<0.5> : tensor<f32>} : () -> tensor<f32>
+  %y = "tf_device.cluster"() ({
+    %z = "tf.Mul"(%x, %half) : (tensor<f32>, tensor<f32>) -> tensor<f32>
+    tf_device.return %z : tensor<f32>
+  }) : () -> tensor<f32>
+  return %y : tensor<f32>
+}
