@@ -4,20 +4,26 @@ from functools import cache
 from importlib import import_module
 
 MODELLED = frozenset(
-    {"arith", "builtin", "cf", "func", "ml_program", "tensor", "tf", "tf_device", "tf_executor", "tf_type"}
-)
+    {
+        "arith", "builtin", "cf", "func", "ml_program", "tensor",
+        "tf", "tf_device", "tf_executor", "tf_saved_model", "tf_type", "tfg",
+    }
+)  # fmt: skip
 
-CLOSED = frozenset({"builtin", "cf", "func", "tf_executor", "tf_type"})
+CLOSED = frozenset({"builtin", "cf", "func", "tf_executor", "tf_saved_model", "tf_type"})
 """The dialects in which an op that we do not know is a mistake."""
 
 PASSED_THROUGH = frozenset(
     {
         "_tf", "affine", "async", "bufferization", "chlo", "complex", "gpu", "index", "linalg", "llvm", "math",
         "memref", "mhlo", "pdl", "quant", "quantfork", "scf", "sdy", "shape", "sparse_tensor", "stablehlo",
-        "tf_framework", "tf_saved_model", "tfg", "tfl", "tosa", "ub", "vector", "vhlo",
+        "tf_framework", "tfl", "tosa", "ub", "vector", "vhlo",
     }
 )  # fmt: skip
 """The other dialects that tf-opt registers. Their ops, in generic form, need no flag."""
+
+VERIFY_ATTRIBUTES = ("tf_saved_model",)
+"""The dialects whose `verify_attributes` checks the attributes that bear their name, on other dialects' ops."""
 
 
 def is_registered(dialect: str) -> bool:

@@ -19,6 +19,7 @@ from tfx_opt.ir.types import (
     I1,
     FloatType,
     IntegerType,
+    OpaqueType,
     Shape,
     ShapedType,
     TensorType,
@@ -72,6 +73,8 @@ class VariantType(HandleType):
 
 
 STRING, RESOURCE, VARIANT = TFType("string"), ResourceType(), VariantType()
+ANONYMOUS_NAME = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
+"""As a `shared_name`, it asks for a new resource each time."""
 QUANTIZED = tuple(TFType(name) for name in ("qint8", "qint16", "qint32", "quint8", "quint16"))
 
 _REFERENTS_BY_STEM: dict[str, Type] = {
@@ -88,7 +91,10 @@ _REFERENTS_BY_STEM: dict[str, Type] = {
 REFERENTS: dict[Type, Type] = {TFType(f"{stem}ref"): type for stem, type in _REFERENTS_BY_STEM.items()}
 """What each reference type refers to."""
 REFERENCES = {type: reference for reference, type in REFERENTS.items()}
-TYPES_BY_NAME = {type.name: type for type in (*REFERENTS, *REFERENCES) if isinstance(type, TFType)}
+CONTROL_TOKEN, OPAQUE_TENSOR = OpaqueType("!tf_type.control"), OpaqueType("!tf_type.tensor")
+"""In the `tfg` dialect: a control edge, and a value in a function whose types are not known yet."""
+TYPES_BY_NAME: dict[str, Type] = {type.name: type for type in (*REFERENTS, *REFERENCES) if isinstance(type, TFType)}
+TYPES_BY_NAME |= {"control": CONTROL_TOKEN, "tensor": OPAQUE_TENSOR}
 
 
 class ShapeAttr(Attribute):

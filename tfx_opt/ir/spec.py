@@ -95,6 +95,7 @@ class OpSpec:
         verify: Callable[[Any], None] | None = None,
         verify_symbols: Callable[[Any, SymbolTables], None] | None = None,
         result_name: Callable[[Any], str | None] | None = None,
+        argument_names: Callable[[Any], Sequence[str]] | None = None,
         registered: bool = True,
     ) -> None:
         self.name = name
@@ -114,6 +115,7 @@ class OpSpec:
         self.verify = verify
         self.verify_symbols = verify_symbols
         self.result_name = result_name
+        self.argument_names = argument_names
         self.registered = registered
         self.filled_defaults = {
             attribute.name: attribute.default

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from importlib import import_module
 
+from tfx_opt.ir.attributes import DictAttr
 from tfx_opt.ir.block import Block, Region
 from tfx_opt.ir.diagnostics import Diagnostic, DiagnosticError
 from tfx_opt.ir.dominance import dominator_tree, successors_of
@@ -38,12 +40,14 @@ class _Verifier:
         self.errors: list[Diagnostic] = []
         self._visible: set[Value] = set()
         self._forms = Forms()
+        self._symbols = SymbolTables()
         self.symbol_users: list[Operation] = []
 
     def check_isolated(self, op: Operation) -> None:
         outer, self._visible = self._visible, set()
         try:
             self._check_op(op, op.parent)
+            self._check_dialect_attributes(op)
             self._check_regions(op)
         except DiagnosticError as error:
             self.errors += error.diagnostics
@@ -86,6 +90,17 @@ class _Verifier:
             self._visible.difference_update(self._check_block(op, blocks[0]))
         if SYMBOL_TABLE in spec.traits:
             _check_unique_symbols(op)
+            for child in op.body.ops:
+                if ISOLATED not in child.spec.traits:
+                    self._check_dialect_attributes(child)
+
+    def _check_dialect_attributes(self, op: Operation) -> None:
+        """Only modules, functions and the ops beside them are looked at, which costs other ops nothing."""
+        dicts = [*(op.get_list("arg_attrs", DictAttr) or ()), *(op.get_list("res_attrs", DictAttr) or ())]
+        names = [*op.attributes, *[name for entry in set(dicts) for name, _ in entry.entries]]
+        for dialect in import_module("tfx_opt.dialects").VERIFY_ATTRIBUTES:
+            if any(name.startswith(f"{dialect}.") for name in names):
+                import_module(f"tfx_opt.dialects.{dialect}").verify_attributes(op, self._symbols)
 
     def _check_branching_region(self, op: Operation, region: Region) -> None:
         if not region.blocks:

@@ -35,11 +35,13 @@ class Names:
         outer = self._next_value, self._next_argument, self._next_suffix
         taken: list[str] = []
         nested: list[Region] = []
+        name_arguments = region.op.spec.argument_names if region.op and not self._generic else None
+        preferred = name_arguments(region.op) if name_arguments else ()
         for number, block in enumerate(region.blocks):
             self.blocks[block] = number
             for argument in block.arguments:
-                if number:
-                    self.values[argument] = self._fresh(None, taken)
+                if number or preferred:
+                    self.values[argument] = self._fresh(None if number else preferred[argument.index], taken)
                 else:
                     self.values[argument] = f"%arg{self._next_argument}"
                     self._next_argument += 1

@@ -1,0 +1,101 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf_saved_model import EXPORTED_NAMES, INDEX_PATH, SEMANTICS, signatures
+from tfx_opt.ir import AttributeLike, Builder, SymbolRefAttr, SymbolTable, Value
+from tfx_opt.ir.locations import NameLoc
+from tfx_opt.ir.symbols import rename_references, set_visibility
+from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.entry_functions import ENTRY_FUNCTION, entry_names
+
+_MOST_OUTPUTS = 1 << 16
+
+
+@module_pass("quant-insert-main-function")
+def insert_main(module: Module) -> None:
+    """Add a `@main` that calls every signature, so that the module can be exported as one graph.
+
+    The signatures become private. If two of them name a tensor alike, all inputs or all outputs get
+    their signature's name as a prefix. An existing `@main` is renamed.
+    """
+    _free_the_name_main(module)
+    functions = [function for function in signatures(module) if ENTRY_FUNCTION in function.attributes]
+    for function in functions:
+        _check_names(function)
+    inputs, outputs = _unique_names(functions, "inputs"), _unique_names(functions, "outputs")
+    types = [type for function in functions for type in function.type.inputs]
+    main = Func.build("main", types, (), private=False, location=module.location)
+    build, arguments = Builder(main.body, location=module.location), iter(main.arguments)
+    results: list[Value] = []
+    for function in functions:
+        # A plain call with no results would be removed as dead.
+        kind = "tf.PartitionedCall" if function.type.results else "tf.StatefulPartitionedCall"
+        attributes: dict[str, AttributeLike] = dict.fromkeys(("config", "config_proto", "executor_type"), "")
+        attributes["f"] = SymbolRefAttr(function.symbol)
+        operands = [next(arguments) for _ in function.type.inputs]
+        results += build.op(kind, operands, function.type.results, attributes).results
+        _make_private(function)
+    build.op("func.return", _name_outputs(build, results, outputs))
+    main.update_type()
+    main.set_attr(ENTRY_FUNCTION, {"inputs": ",".join(inputs), "outputs": ",".join(outputs)})
+    if SEMANTICS in module.attributes:
+        main.set_attr(EXPORTED_NAMES, ["main"])
+        main.set_argument_attrs([{INDEX_PATH: [name]} for name in inputs])
+        main.set_result_attrs([{INDEX_PATH: [name]} for name in outputs])
+    module.body.append(main)
+
+
+def _free_the_name_main(module: Module) -> None:
+    table = SymbolTable(module)
+    if old := table.get("main"):
+        name = next(name for number in count() if (name := f"main_{number}") not in table.symbols)
+        old.set_attr("sym_name", name)
+        rename_references(module, {"main": name})
+
+
+def _check_names(function: Func) -> None:
+    for key, types in (("inputs", function.type.inputs), ("outputs", function.type.results)):
+        names = entry_names(function, key)
+        if len(names) != len(types):
+            error = function.plain_error(f"'{ENTRY_FUNCTION}' names {len(names)} {key}, but there are {len(types)}")
+            raise error.hint("bound variables have no name: tf-saved-model-freeze-global-tensors removes them")
+        if odd := next((name for name in names if _port(name) is None), None):
+            raise function.plain_error(f"'{odd}' in '{ENTRY_FUNCTION}' is not the name of a tensor")
+
+
+def _port(name: str) -> int | None:
+    digits = name.partition(":")[2] or "0"
+    return int(digits) if digits.isdecimal() and len(digits) < 9 and int(digits) < _MOST_OUTPUTS else None
+
+
+def _unique_names(functions: Sequence[Func], key: str) -> list[str]:
+    named = [(function.symbol, name) for function in functions for name in entry_names(function, key)]
+    owners = {(symbol, name.partition(":")[0]) for symbol, name in named}
+    is_shared = len({node for _, node in owners}) < len(owners)
+    return [f"{symbol}_{name}" if is_shared else name for symbol, name in named]
+
+
+def _make_private(function: Func) -> None:
+    set_visibility(function, "private")
+    function.remove_attr(EXPORTED_NAMES)
+    function.set_argument_attrs([{k: v for k, v in a.items() if k != INDEX_PATH} for a in function.argument_attrs()])
+    function.set_result_attrs([{k: v for k, v in a.items() if k != INDEX_PATH} for a in function.result_attrs()])
+
+
+def _name_outputs(build: Builder, values: Sequence[Value], names: Sequence[str]) -> list[Value]:
+    """Pass the values through Identity nodes, so that `node:2` is output 2 of a node of that name."""
+    places = [(name.partition(":")[0], _port(name) or 0) for name in names]
+    nodes: dict[str, dict[int, Value]] = {}
+    for (node, port), value in zip(places, values):
+        nodes.setdefault(node, {})[port] = value
+    outputs = {}
+    for node, ports in nodes.items():
+        filler = next(iter(ports.values()))
+        operands = [ports.get(port, filler) for port in range(max(ports) + 1)]
+        kind = "tf.Identity" if len(operands) == 1 else "tf.IdentityN"
+        outputs[node] = build.op(kind, operands, [value.type for value in operands], location=NameLoc(node)).results
+    return [outputs[node][port] for node, port in places]

@@ -1,0 +1,3 @@
+"""The ops of `tf_saved_model` have only the generic syntax."""
+
+PRINTERS: dict[str, object] = {}
