@@ -189,7 +189,19 @@ def _invisible_operand(op: Operation, visible: set[Value]) -> DiagnosticError:
         error = op.error("using value defined outside the region")
         return error.note(isolated.location, "required by region isolation constraints")
     error = op.plain_error(f"operand #{index} does not dominate this use")
-    return error.note((value.op or owner).location, "operand defined here")
+    return error.note((value.op or owner).location, f"operand defined here (op {_relation(value, op)})")
+
+
+def _relation(value: Value, user: Operation) -> str:
+    assert value.block is not None and value.block.region is not None and user.block is not None
+    if value.block is user.block:
+        return "in the same block"
+    if value.block.region is user.block.region:
+        return "in the same region"
+    if value.block.region.contains(user):
+        return "in a parent region"
+    is_inside = user.block.region is not None and user.block.region.defines(value)
+    return "in a child region" if is_inside else "is neither in a parent nor in a child region"
 
 
 def _check_symbol(op: Operation) -> None:

@@ -1,10 +1,11 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_executor import SOURCE, Graph, inputs_of, sink_of
+from tfx_opt.dialects.tf_executor import Graph
 from tfx_opt.ir import Operation, erase_all
 from tfx_opt.ir.spec import Effect
 from tfx_opt.pipeline import function_pass
+from tfx_opt.rewrite.islands import needed_by
 
 _MUST_EXECUTE = Effect("Write", "MustExecute")
 
@@ -17,7 +18,7 @@ def prune_graphs(function: Func, *, ops_to_preserve: tuple[str, ...] = ()) -> No
     `tf.entry_function` is left alone: it was imported without feeds and fetches, so all of it would go.
     """
     for graph in function.walk(Graph, post_order=True):
-        live = _reachable([graph.fetch, *_preserved_nodes(graph, ops_to_preserve)])
+        live = needed_by([graph.fetch, *_preserved_nodes(graph, ops_to_preserve)])
         dead = [node for node in graph.nodes if node not in live]
         if dead and function.symbol == "main" and "tf.entry_function" not in function.attributes:
             function.advise("@main is not pruned, because it has no 'tf.entry_function' attribute to name its outputs")
@@ -29,17 +30,3 @@ def _preserved_nodes(graph: Graph, names: tuple[str, ...]) -> list[Operation]:
     preserved = [op for op in graph.walk() if op.name in names or _MUST_EXECUTE in op.spec.effects]
     nodes = [graph.body.ancestor_of(op) for op in preserved]
     return [node for node in nodes if node is not None and node.regions]
-
-
-def _reachable(roots: list[Operation]) -> set[Operation]:
-    live, pending = set(roots), list(roots)
-    while pending:
-        node = pending.pop()
-        needed = [value.op for value in inputs_of(node)]
-        if node.name == SOURCE:
-            needed.append(sink_of(node))
-        for producer in needed:
-            if producer is not None and producer not in live and producer.block is node.block:
-                live.add(producer)
-                pending.append(producer)
-    return live
