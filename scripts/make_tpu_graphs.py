@@ -31,7 +31,6 @@ OPTIMIZERS = {
     "centered_rmsprop": lambda: v1.train.RMSPropOptimizer(0.1, centered=True),
     "ftrl": lambda: v1.train.FtrlOptimizer(0.1),
     "proximal_adagrad": lambda: v1.train.ProximalAdagradOptimizer(0.1),
-    "adadelta": v1.train.AdadeltaOptimizer,
 }
 
 

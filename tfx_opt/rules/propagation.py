@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tfx_opt.analysis.calls import call_arguments, callee_of, is_call
 from tfx_opt.dialects.cf import case_values, successor_operands
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf_executor import Graph, Island
 from tfx_opt.ir import Attribute, Block, IntegerAttr, Operation, SymbolTables, Value
 from tfx_opt.ir.symbols import references_of, visibility
 from tfx_opt.rewrite.constant_pool import is_elided
@@ -26,6 +27,10 @@ def find_constants(root: Operation) -> dict[Value, Constant]:
     return {value: constant for value, constant in _Solver(root).solve().items() if constant is not None}
 
 
+def _has_v1_control_flow(graph: Graph) -> bool:
+    return not all(isinstance(node, Island) for node in graph.nodes)
+
+
 class _Solver:
     """A value starts with no entry, may become a constant, and may then become None, for one that varies."""
 
@@ -39,6 +44,8 @@ class _Solver:
         self._ops: deque[Operation] = deque()
         self._queued: set[Operation] = set()
         self._escaping = self._escaping_functions()
+        self._in_v1_graphs = {op for graph in root.walk(Graph) if _has_v1_control_flow(graph) for op in graph.walk()}
+        """There an operand also decides whether, and in which loop, an op runs. A constant would lose that."""
 
     def solve(self) -> dict[Value, Constant | None]:
         self._enter_opaque(self._root)
@@ -180,7 +187,8 @@ class _Solver:
         if not all(operand in self._known for operand in op.operands):
             return
         constants = [self._known[operand] for operand in op.operands]
-        folded = fold_op(op, [constant.attribute if constant else None for constant in constants])
+        is_pinned = None in constants and op in self._in_v1_graphs
+        folded = None if is_pinned else fold_op(op, [constant and constant.attribute for constant in constants])
         if folded is None:
             self._vary(op.results)
             return
