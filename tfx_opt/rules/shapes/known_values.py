@@ -76,7 +76,9 @@ class KnownValues:
         if op is None or op.regions:
             return None
         if op.name in _TYPE_READERS:
-            return _read_from_type(op, value)
+            is_all_or_nothing = op.name == "tf.ShapeN" and not self.is_thorough
+            is_known = not is_all_or_nothing or all(operand.type.has_static_shape for operand in op.operands)
+            return _read_from_type(op, value) if is_known else None
         if op.name == "tf.StridedSlice" and self._is_shape(op.operands[0]):
             if (index := self._first_open(op.operands[1:])) is not None:
                 return index

@@ -269,6 +269,7 @@ class Steps:
             callees.send_constants_to_host(op, host, self._retyper)
             if self._retyper.changes != before:
                 self._inference.revisit(host)
+            self._inference.pass_types(host, op.operand_types)
 
     def _embedded_host_compute(self, op: Operation) -> None:
         host = parse_host_function(op) if any(map(can_be_refined, op.result_types)) else None
