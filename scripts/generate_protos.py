@@ -28,6 +28,7 @@ ROOTS = {
     "tensorflow.core.protobuf.trackable_object_graph_pb2": ["TrackableObjectGraph"],
     "tensorflow.core.protobuf.tpu.topology_pb2": ["TopologyProto"],
     "tensorflow.core.protobuf.tpu.tpu_embedding_configuration_pb2": ["TPUEmbeddingConfiguration"],
+    "tensorflow.core.util.quantization.uniform_quant_ops_attr_pb2": ["UniformQuantizedConvolutionDimensionNumbersAttr"],
     "tensorflow.compiler.xla.xla_data_pb2": ["OpSharding", "DeviceAssignmentProto"],
 }
 

@@ -2,32 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
+from tfx_opt.cli.graph_flags import Command, Flags, boundary_from, graph_options, import_options_from
+from tfx_opt.cli.reporting import report_plain
 from tfx_opt.cli.streams import display_name, read_bytes
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.ir.locations import Source
+from tfx_opt.graphdef.formats import recognise
+from tfx_opt.ir.diagnostics import error_at
+from tfx_opt.ir.locations import FileLoc, Source
 from tfx_opt.text.parser import parse_module
 from tfx_opt.text.sources import decode
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-Flags = Mapping[str, Any]
-"""A command's parsed options, by their Python names."""
+if TYPE_CHECKING:
+    from tfx_opt.graphdef.boundary import Boundary
+    from tfx_opt.graphdef.errors import Origin
+    from tfx_opt.protos import Proto
+
+__all__ = ["Command", "Flags", "input_options", "load_module", "open_input", "to_module"]
+
+_MOST_NAMES = 12
 
 
 def input_options(command: Command) -> Command:
     """Add the options that `open_input` and `to_module` read."""
     return click.option(
         "--allow-unregistered-dialect", is_flag=True, help="Let ops, types and attributes of any dialect through."
-    )(command)
+    )(graph_options(command))
 
 
 def open_input(path: str, flags: Flags) -> Source | Module:
     """MLIR text comes back unparsed, so that it can be split first; any other format as a module."""
-    return Source(decode(read_bytes(path)), display_name(path))
+    data, name = read_bytes(path), display_name(path)
+    format = recognise(data, name)
+    if format == "mlir":
+        return Source(decode(data), name)
+    if format == "saved model":
+        raise error_at(FileLoc(name, 0, 0), "this is part of a SavedModel").hint("give the folder that holds it")
+    from tfx_opt.graphdef.files import read_message
+
+    graph, origin = read_message("GraphDef", data, name)
+    del data  # The message has its own copy of the weights, and the IR is about to make another.
+    return _import_with_defaults(graph, origin, flags)
 
 
 def to_module(opened: Source | Module, flags: Flags) -> Module:
@@ -38,3 +56,32 @@ def to_module(opened: Source | Module, flags: Flags) -> Module:
 
 def load_module(path: str, flags: Flags) -> Module:
     return to_module(open_input(path, flags), flags)
+
+
+def _import_with_defaults(graph: Proto, origin: Origin, flags: Flags) -> Module:
+    from tfx_opt.graphdef.importer import Importer
+
+    importer, given = Importer(graph, import_options_from(flags), origin), boundary_from(flags)
+    boundary = importer.completed(given)
+    _announce(given, boundary, origin.name)
+    importer.add_entry("main", boundary)
+    return importer.finish()
+
+
+def _announce(given: Boundary, chosen: Boundary, name: str) -> None:
+    choices = []
+    if chosen.as_function != given.as_function:
+        choices.append("taking its _Arg and _Retval nodes as arguments and results")
+    if chosen.feeds and not given.feeds:
+        choices.append(f"feeding the Placeholders {_some([feed.name for feed in chosen.feeds])}")
+    if chosen.fetches and not given.fetches:
+        choices.append(f"fetching the unused {_some(list(chosen.fetches))}")
+    if chosen.control_outputs and not given.control_outputs:
+        choices.append(f"running the unused {_some(list(chosen.control_outputs))}")
+    if choices:
+        report_plain(f"{name}: {'; '.join(choices)} (-tf-input-arrays and -tf-output-arrays choose others)", "note")
+
+
+def _some(names: list[str]) -> str:
+    rest = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
+    return ", ".join(names[:_MOST_NAMES]) + rest

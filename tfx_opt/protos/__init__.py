@@ -10,6 +10,7 @@ descriptor pool, so they coexist with TensorFlow's own. `scripts/generate_protos
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -68,8 +69,14 @@ def decode(name: str, data: bytes | memoryview) -> Proto:
 
 
 def encode(message: Proto) -> bytes:
-    """The binary form of a message, with map entries in a fixed order."""
-    return bytes(message.SerializeToString(deterministic=True))
+    """The binary form of a message, with map entries in a fixed order. One of 2 GB raises ProtoError."""
+    from google.protobuf.message import EncodeError
+
+    with suppress(EncodeError):
+        data: bytes = message.SerializeToString(deterministic=True)
+        if len(data) < 1 << 31:
+            return data
+    raise ProtoError(f"the {message.DESCRIPTOR.name} is over protobuf's limit of 2 GB")
 
 
 def parse_text(name: str, text: str | bytes) -> Proto:
@@ -82,11 +89,11 @@ def parse_text(name: str, text: str | bytes) -> Proto:
         raise ProtoError(str(error).split(" : ", 1)[-1], error.GetLine() or 0, error.GetColumn() or 0) from None
 
 
-def to_text(message: Proto) -> str:
+def to_text(message: Proto, *, one_line: bool = False) -> str:
     """The text form of a message."""
-    from google.protobuf import text_format
+    from tfx_opt.protos.text_writer import lines
 
-    return text_format.MessageToString(message, as_utf8=False, descriptor_pool=_pool())
+    return " ".join(map(str.lstrip, lines(message))) if one_line else "\n".join([*lines(message), ""])
 
 
 @cache

@@ -1,0 +1,155 @@
+"""`tfx-translate`: between TensorFlow's formats and MLIR text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from tfx_opt import __version__, protos
+from tfx_opt.cli.flags import LLVMCommand
+from tfx_opt.cli.graph_flags import Command, Flags, boundary_from, graph_options, import_options_from, op_defs_from
+from tfx_opt.cli.process import reporting_trouble, run_command
+from tfx_opt.cli.saving import write_graph
+from tfx_opt.cli.streams import display_name, read_bytes, write_pieces
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.graphdef.formats import recognise
+from tfx_opt.ir.diagnostics import error_at
+from tfx_opt.ir.locations import FileLoc, Source
+from tfx_opt.protos import Proto
+from tfx_opt.text.printer import PrintOptions, print_pieces
+from tfx_opt.text.sources import SPLIT_MARKER, decode, split
+
+
+def _import_graph(file: str, flags: Flags) -> Module:
+    from tfx_opt.graphdef.files import read_message
+    from tfx_opt.graphdef.importer import Importer
+
+    data, name = read_bytes(file), display_name(file)
+    if recognise(data, name) == "saved model":
+        raise error_at(FileLoc(name, 0, 0), "this is part of a SavedModel, not a GraphDef").hint(
+            "give the folder that holds it to -savedmodel-signaturedefs-to-mlir"
+        )
+    graph, origin = read_message("GraphDef", data, name)
+    del data  # The message has its own copy of the weights, and the IR is about to make another.
+    boundary, has_shapes = boundary_from(flags), flags["tf_input_shapes"] is not None
+    if not has_shapes:  # As in tf-mlir-translate.
+        boundary = boundary._replace(feeds=[feed._replace(shape=()) for feed in boundary.feeds])
+    importer = Importer(graph, import_options_from(flags, infer_shapes=has_shapes), origin)
+    main = importer.add_entry("main", boundary)
+    if boundary.as_function:
+        main.set_attr("allow_soft_placement", flags["tf_enable_soft_placement_on_import"])
+        if flags["tf_xla_compile_device_type"]:
+            main.set_attr("_xla_compile_device_type", flags["tf_xla_compile_device_type"])
+    return importer.finish()
+
+
+def _import_splatted(file: str, flags: Flags) -> Module:
+    from tfx_opt.graphdef.splats import splat_weights
+
+    module = _import_graph(file, flags)
+    splat_weights(module)
+    return module
+
+
+_IMPORTS: dict[str, tuple[Callable[[str, Flags], Module], str]] = {
+    "graphdef-to-mlir": (_import_graph, "Import a GraphDef, text or binary."),
+    "graphdef-to-splatted-mlir": (_import_splatted, "The same, with one value for each tensor of weights."),
+}
+_EXPORT = "mlir-to-graphdef"
+
+
+def _switch(name: str, help: str) -> Callable[[Command], Command]:
+    return click.option(f"--{name}", is_flag=True, help=help)
+
+
+def _translations(command: Command) -> Command:
+    command = _switch(_EXPORT, "Export a GraphDef: text, or binary if -o ends in .pb.")(command)
+    for name, (_, help) in reversed(_IMPORTS.items()):
+        command = _switch(name, help)(command)
+    return command
+
+
+@click.command("tfx-translate", cls=LLVMCommand, bare_values={"split-input-file": SPLIT_MARKER})
+@click.argument("file", default="-")
+@click.option("-o", "output", default="-", metavar="FILE", help="Write here, and only if the run succeeds.")
+@_translations
+@graph_options
+@click.option("--tf-xla-compile-device-type", metavar="TYPE", help="Recorded on a graph imported as a function.")
+@_switch("tf-enable-soft-placement-on-import", "Recorded on a graph imported as a function.")
+@_switch("tf-export-for-session", "Export Placeholders and fetchable nodes, not _Arg and _Retval.")
+@_switch("tf-export-entry-func-to-flib", "Export @main as a library function.")
+@_switch("tf-export-original-func-name", "Name exported functions by their tf._original_func_name.")
+@click.option("--split-input-file", metavar="[=MARKER]", help="Export the chunks between '// -----' one by one.")
+@_switch("allow-unregistered-dialect", "Let ops, types and attributes of any dialect through.")
+@_switch("mlir-print-debuginfo", "Print locations.")
+@_switch("mlir-print-op-generic", "Print every op in generic form.")
+@_switch("mlir-print-local-scope", "Print no aliases.")
+@click.option(
+    "--mlir-elide-elementsattrs-if-larger", type=click.IntRange(0), metavar="N", help="Leave out larger constants."
+)
+@click.option(
+    "--mlir-print-elementsattrs-with-hex-if-larger",
+    default=100,
+    metavar="N",
+    help="Print larger constants in hex; -1 never.",
+)
+@click.option("--print-after-all", "--mlir-disable-threading", is_flag=True, hidden=True, expose_value=False)
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def command(file: str, output: str, **flags: Any) -> int:
+    """Translate FILE, or stdin, between TensorFlow's formats and MLIR. Flags take one dash or two."""
+    asked = [name for name in (*_IMPORTS, _EXPORT) if flags[name.replace("-", "_")]]
+    if len(asked) != 1:
+        raise click.UsageError(f"give exactly one of {', '.join(f'-{name}' for name in (*_IMPORTS, _EXPORT))}")
+    if asked == [_EXPORT]:
+        return _export(file, output, flags)
+    module = _IMPORTS[asked[0]][0](file, flags)
+    hex_above = flags["mlir_print_elementsattrs_with_hex_if_larger"]
+    options = PrintOptions(
+        generic=flags["mlir_print_op_generic"],
+        debug_info=flags["mlir_print_debuginfo"],
+        local_scope=flags["mlir_print_local_scope"],
+        elide_above=flags["mlir_elide_elementsattrs_if_larger"],
+        hex_above=None if hex_above < 0 else hex_above,
+    )
+    write_pieces(output, print_pieces(module, options))
+    return 0
+
+
+def _export(file: str, output: str, flags: Flags) -> int:
+    data, name = read_bytes(file), display_name(file)
+    if recognise(data, name) != "mlir":
+        raise error_at(FileLoc(name, 0, 0), f"-{_EXPORT} takes MLIR text, but this is one of TensorFlow's formats")
+    source = Source(decode(data), name)
+    del data
+    chunks = split(source, flags["split_input_file"]) if flags["split_input_file"] else [source]
+    if len(chunks) == 1:
+        write_graph(_export_chunk(chunks[0], flags), output)
+        return 0
+    if output.endswith(".pb"):
+        raise click.UsageError("a .pb file holds one graph, so it cannot be used with -split-input-file")
+    texts = []
+    for chunk in chunks:
+        with reporting_trouble():
+            texts.append(protos.to_text(_export_chunk(chunk, flags)))
+    if output == "-" or len(texts) == len(chunks):
+        write_pieces(output, ["# -----\n".join(texts)])
+    return len(texts) != len(chunks)
+
+
+def _export_chunk(source: Source, flags: Flags) -> Proto:
+    from tfx_opt.graphdef.exporter import ExportOptions, export_graph
+    from tfx_opt.text.parser import parse_module
+
+    options = ExportOptions(
+        for_session=flags["tf_export_for_session"],
+        entry_to_library=flags["tf_export_entry_func_to_flib"],
+        original_function_names=flags["tf_export_original_func_name"],
+        op_defs=op_defs_from(flags),
+    )
+    return export_graph(parse_module(source, allow_unregistered=flags["allow_unregistered_dialect"]), options)
+
+
+def main() -> None:
+    run_command(command)

@@ -1,0 +1,125 @@
+"""Writes `@main` as the nodes of a GraphDef. There are two ways to stand for its arguments and results."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from tfx_opt.dialects.tf_executor import SOURCE
+from tfx_opt.dialects.tf_type import ShapeAttr, is_resource, subtypes_of
+from tfx_opt.graphdef.attributes import Rename, export_attributes
+from tfx_opt.graphdef.dtypes import value_dtype_of
+from tfx_opt.graphdef.graph_writer import GraphWriter, op_of
+from tfx_opt.graphdef.names import legal_node_name, preferred_name
+from tfx_opt.graphdef.node_writer import tensor_node
+from tfx_opt.graphdef.nodes import split_tensor_name
+from tfx_opt.ir import Attribute, IntegerAttr, Operation, StringAttr, Type, Value, to_attribute
+from tfx_opt.protos import Proto
+
+_NOT_FOR_NODES = ("tf.device", "tf.aliasing_output")
+
+
+def port_attributes(attributes: Mapping[str, Attribute]) -> dict[str, Attribute]:
+    """Those of an argument or a result that belong in a GraphDef."""
+    return {name: value for name, value in attributes.items() if name[:3] == "tf." and name not in _NOT_FOR_NODES}
+
+
+def shape_attributes(type: Type) -> dict[str, Attribute]:
+    """What an `_Arg` records of its type."""
+    attributes = {"_output_shapes": to_attribute([ShapeAttr(type.shape)])}
+    if is_resource(type) and (held := subtypes_of(type)):
+        attributes["_handle_dtypes"] = to_attribute([each.element for each in held])
+        attributes["_handle_shapes"] = to_attribute([ShapeAttr(each.shape) for each in held])
+    return attributes
+
+
+def _device(attributes: Mapping[str, Attribute]) -> str:
+    device = attributes.get("tf.device")
+    return device.value if isinstance(device, StringAttr) else ""
+
+
+def write_as_function(writer: GraphWriter, nodes: Proto, rename: Rename) -> None:
+    """With `_Arg` and `_Retval` nodes, as TensorFlow's runtime holds a function."""
+    function = writer.function
+
+    def claim(key: str, count: int) -> list[str]:
+        names = [split_tensor_name(name)[0] for name in writer.entry_names(key, count)]
+        return [writer.names.claim(legal_node_name(name)) for name in names or [function.symbol] * count]
+
+    def add(op: str, name: str, index: int, value: Value, given: Mapping[str, Attribute]) -> Proto:
+        node = tensor_node(op, value.type, nodes.add(name=name, device=_device(given)))
+        shapes = shape_attributes(value.type) if op == "_Arg" else {}
+        export_attributes(shapes | port_attributes(given) | {"index": IntegerAttr(index)}, node.attr, rename)
+        return node
+
+    inputs, outputs = claim("inputs", len(function.arguments)), claim("outputs", len(writer.results))
+    for argument, name, attributes in zip(function.arguments, inputs, function.argument_attrs()):
+        writer.references[argument] = add("_Arg", name, argument.index, argument, attributes).name
+    writer.write(nodes)
+    for node in nodes[len(inputs) :]:
+        node.experimental_debug_info.SetInParent()
+    for index, (value, name, attributes) in enumerate(zip(writer.results, outputs, function.result_attrs())):
+        add("_Retval", name, index, value, attributes).input.append(writer.references[value])
+
+
+def write_for_session(writer: GraphWriter, nodes: Proto) -> None:
+    """With Placeholders, and with nodes that answer to the names of the fetches and the control outputs."""
+    function, results = writer.function, writer.results
+    inputs = writer.entry_names("inputs", len(function.arguments))
+    outputs = writer.entry_names("outputs", len(results)) or [f"output_{index}" for index in range(len(results))]
+    fed: dict[tuple[str, int], Value] = {}
+    for argument, attributes in zip(function.arguments, function.argument_attrs()):
+        name, index = tensor = split_tensor_name(inputs[argument.index] if inputs else f"input_{argument.index}")
+        fed[tensor] = argument
+        node = nodes.add(name=writer.names.claim(legal_node_name(f"{name}_{index}" if index else name), "_"))
+        node.device = _device(attributes)
+        tensor_node("Placeholder", argument.type, node, "dtype")
+        export_attributes({"shape": ShapeAttr(argument.type.shape)}, node.attr, str)
+        writer.references[argument] = node.name
+        if inputs and (node.name, 0) != tensor:
+            function.advise(f"the feed '{inputs[argument.index]}' is exported as the Placeholder '{node.name}'")
+
+    fetched: dict[str, dict[int, Value]] = {}
+    for output, value in zip(outputs, results):
+        name, index = split_tensor_name(output)
+        if fed.get((name, index)) is not value or index:
+            fetched.setdefault(name, {})[index] = value
+    targets = writer.entry_names("control_outputs")
+    controls = {preferred_name(op_of(value.op)): value for value in writer.controls if value.op}
+    # A session runs only what the fetches need, so they must wait for the effects that no target stands for.
+    named = {controls[name] for name in targets if name in controls}
+    effects = [value for value in writer.controls if value not in named]
+    reserved: dict[Operation, str] = {}
+    claimed = {name: writer.names.claim(legal_node_name(name), "_") for name in dict.fromkeys([*fetched, *targets])}
+    for name in claimed:
+        owner = controls[name].op if name in controls else None
+        if name in fetched:
+            owner = _node_named(name, fetched[name])
+        if owner is not None and owner.name != SOURCE and all(value.op is owner for value in effects):
+            reserved[owner] = claimed[name]
+    writer.write(nodes, reserved)
+    written = set(reserved.values())
+    for name, node_name in claimed.items():
+        if node_name not in written:
+            awaited = [*effects, controls[name]] if name in controls else effects
+            _add_fetch_node(writer, nodes.add(name=node_name), fetched.get(name, {}), awaited)
+
+
+def _node_named(name: str, values: Mapping[int, Value]) -> Operation | None:
+    """The node that came in under `name`, if it still gives all these outputs."""
+    node = next(iter(values.values())).op
+    is_intact = all(value.op is node and value.index == index for index, value in values.items())
+    return node if node is not None and is_intact and preferred_name(op_of(node)) == name else None
+
+
+def _add_fetch_node(writer: GraphWriter, node: Proto, values: Mapping[int, Value], controls: list[Value]) -> None:
+    """A node whose outputs are `values`. An output that nobody fetches repeats another."""
+    filler = list(values.values())[:1]
+    outputs = [values.get(index, filler[0]) for index in range(max(values, default=-1) + 1)]
+    node.input.extend(writer.inputs([*outputs, *controls]))
+    if len(outputs) == 1:
+        tensor_node("Identity", outputs[0].type, node)
+    elif outputs:
+        node.op = "IdentityN"
+        node.attr["T"].list.type.extend(value_dtype_of(value.type) for value in outputs)
+    else:
+        node.op = "NoOp"

@@ -1,0 +1,51 @@
+"""What is wrong with a graph, and where in its file."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from tfx_opt.ir import DiagnosticError, Location
+from tfx_opt.ir.diagnostics import error_at
+from tfx_opt.ir.locations import FileLoc, Source, SourceLoc
+
+
+class GraphError(Exception):
+    """A fault in a graph. The code that knows the node and the function adds them on the way up."""
+
+    def __init__(self, reason: str, *, node: str | None = None, hint: str | None = None) -> None:
+        super().__init__(reason)
+        self.node = node
+        self.function: str | None = None
+        self.hint = hint
+
+    def in_node(self, name: str) -> GraphError:
+        if self.node is None and self.function is None:
+            self.node = name
+        return self
+
+    def in_function(self, name: str) -> GraphError:
+        self.function = self.function or name
+        return self
+
+
+class Origin(NamedTuple):
+    """The file that a graph came from. With its text, an error can point at a line."""
+
+    name: str = "-"
+    text: str | None = None
+
+    def locate(self, *names: str | None) -> Location:
+        """Where the last of `names` is defined, looking for each after the one before: a function, then its node."""
+        offset = None
+        for name in filter(None, names):
+            pattern = re.compile(rf"""\bname\s*:\s*["']{re.escape(name)}["'](?!\s*\}}\s*\}})""")
+            if match := pattern.search(self.text or "", offset or 0):
+                offset = match.start()
+        return FileLoc(self.name, 0, 0) if offset is None else SourceLoc(Source(self.text or "", self.name), offset)
+
+    def diagnose(self, error: GraphError) -> DiagnosticError:
+        places = [f"{kind} '{name}'" for kind, name in (("node", error.node), ("function", error.function)) if name]
+        message = f"{' of '.join(places)}: {error}" if places else str(error)
+        located = error_at(self.locate(error.function, error.node), message)
+        return located.hint(error.hint) if error.hint else located
