@@ -12,6 +12,8 @@ COMPILE_DEVICE_TYPE = "_xla_compile_device_type"
 COMPILE_DEVICE_TYPES = ("", "CPU", "GPU", "TPU")
 OUTSIDE_COMPILATION = "_xla_outside_compilation"
 """On an op in a TPU cluster that runs on the host."""
+MAP_OUTSIDE_COMPILATION = "_xla_map_outside_compilation"
+"""On such an op, if each core's host runs it on that core's shard."""
 PARALLEL_IDS = "_parallel_execution_ids"
 """The branches that an op came from, outermost first: "r0:1,p2:0" is replica 1, then region 0 of a parallel_execute."""
 REPLICA_ID = "_xla_replica_id"
@@ -29,6 +31,11 @@ PER_REPLICA_ENQUEUES = frozenset(
 def device_and_markers(op: Operation) -> dict[str, Attribute]:
     """What an op that takes the place of `op` inherits: its device, and the attributes that start with `_`."""
     return {name: value for name, value in op.attributes.items() if name == DEVICE or name.startswith("_")}
+
+
+def runs_on_host(op: Operation) -> bool:
+    """Whether the op, or one around it, is marked for outside compilation."""
+    return any(OUTSIDE_COMPILATION in outer.attributes for outer in (op, *op.ancestors()))
 
 
 def check_cluster_markers(op: Operation) -> None:

@@ -1,10 +1,11 @@
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 
-from tfx_opt.analysis.aliases import UNKNOWN, ResourceAliases
+from tfx_opt.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
 from tfx_opt.analysis.cache import analysis_of
-from tfx_opt.analysis.effects import MemoryEffect, memory_effects
+from tfx_opt.analysis.effects import Access, MemoryEffect, memory_effects
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.markers import DEVICE
 from tfx_opt.dialects.tf_device import Replicate
@@ -18,7 +19,7 @@ def hoist_invariants(function: Func) -> None:
     """Move the ops that are the same in every replica in front of their `tf_device.replicate`.
 
     All replicas' inputs are taken to have the shape of the first one's. An op stays if it runs on
-    the replica's own device, draws random numbers, or touches a variable that the body writes.
+    the replica's own device, draws random numbers, updates a variable, or reads one that the body writes.
     """
     for replicate in function.walk(Replicate, post_order=True):
         _hoist_from(replicate, analysis_of(function.parent or function, ResourceAliases))
@@ -26,30 +27,49 @@ def hoist_invariants(function: Func) -> None:
 
 def _hoist_from(replicate: Replicate, aliases: ResourceAliases) -> None:
     device_aliases = replica_devices(replicate)
-    writes = [effect.value for effect in _effects(replicate) if effect.access == "Write"]
-    written = {resource for handle in writes if handle for resource in aliases.possible_resources(handle)}
-
-    def varies(effect: MemoryEffect) -> bool:
-        if effect.value is None or not written:
-            return effect.resource == "RandomGenerator"
-        resources = aliases.possible_resources(effect.value)
-        return UNKNOWN in written or UNKNOWN in resources or not written.isdisjoint(resources)
-
     for shape in replicate.walk("tf.Shape"):
         if not _on_replica_device([shape, *shape.ancestors()], device_aliases):
             _use_first_replica(shape, replicate)
-    for op in replicate.body.without_terminator():
-        if not (
-            any(value.block is replicate.body for value in used_values(op))
-            or any(op.walk("tf._TPUDeviceOrdinalPlaceholder"))
-            or _on_replica_device(op.walk(), device_aliases)
-            or any(map(varies, _effects(op)))
-        ):
+    ops = replicate.body.without_terminator()
+    written = {op: _resources(op, "Write", aliases) for op in ops}
+    writers = Counter(resource for resources in written.values() for resource in resources)
+    touched_earlier: set[Resource] = set()
+    for op in ops:
+        read = _resources(op, "Read", aliases)
+        if op.name == "tf.AssignVariableOp":  # Once is as good as many times, if it overtakes no other access.
+            is_stateful = _overlap(written[op], touched_earlier)
+        else:
+            is_stateful = bool(written[op]) or _overlap(read, writers)
+        if is_stateful or _depends_on_replica(op, replicate, device_aliases):
+            touched_earlier |= read | written[op]
+        else:
             op.move_before(replicate)
+            if written[op]:
+                writers -= Counter(written[op])
+
+
+def _depends_on_replica(op: Operation, replicate: Replicate, device_aliases: Collection[str]) -> bool:
+    return (
+        any(value.block is replicate.body for value in used_values(op))
+        or any(op.walk("tf._TPUDeviceOrdinalPlaceholder"))
+        or _on_replica_device(op.walk(), device_aliases)
+        or any(effect.resource == "RandomGenerator" for effect in _effects(op))
+    )
 
 
 def _effects(root: Operation) -> list[MemoryEffect]:
     return [effect for op in root.walk() for effect in memory_effects(op) or ()]
+
+
+def _resources(op: Operation, access: Access, aliases: ResourceAliases) -> set[Resource]:
+    values = [effect.value for effect in _effects(op) if effect.access == access and effect.value]
+    return {resource for handle in handles(values) for resource in aliases.possible_resources(handle)}
+
+
+def _overlap(ours: Collection[Resource], theirs: Collection[Resource]) -> bool:
+    if not ours or not theirs:
+        return False
+    return UNKNOWN in ours or UNKNOWN in theirs or any(resource in theirs for resource in ours)
 
 
 def _on_replica_device(ops: Iterable[Operation], device_aliases: Collection[str]) -> bool:

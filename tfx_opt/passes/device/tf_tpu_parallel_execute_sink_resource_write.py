@@ -1,9 +1,10 @@
 from __future__ import annotations
 
-from tfx_opt.analysis.aliases import UNKNOWN, Resource
+from tfx_opt.analysis.aliases import UNKNOWN, Resource, handles
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf_device import RETURN
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.regions import PARALLEL_EXECUTE, results_by_region
@@ -13,8 +14,8 @@ from tfx_opt.rewrite.regions import PARALLEL_EXECUTE, results_by_region
 def sink_writes(function: Func) -> None:
     """Move each `tf.AssignVariableOp` of a `tf_device.parallel_execute`'s result into the region that computes it.
 
-    The assignment must be the result's only use. It stays if another region, or an op that it
-    would overtake, touches the variable.
+    The assignment must be the result's only use. It stays if another region is given the variable,
+    or if an op that it would overtake may touch it.
     """
     for parallel_execute in function.walk(PARALLEL_EXECUTE, post_order=True):
         effects = analysis_of(function.parent or function, SideEffects)
@@ -43,9 +44,9 @@ def _sinkable(parallel_execute: Operation, effects: SideEffects) -> dict[Value, 
     # For each resource, the regions that touch it. None stands for the ops that stay behind.
     touched: dict[Resource, set[Region | None]] = {}
     for region in parallel_execute.regions:
-        for op in region.entry.without_terminator():
-            for access in effects.accesses(op):
-                touched.setdefault(access.resource, set()).add(region)
+        for handle in handles([value for op in region.walk() if op.name != RETURN for value in op.operands]):
+            for resource in effects.aliases.possible_resources(handle):
+                touched.setdefault(resource, set()).add(region)
     sunk: dict[Value, Operation] = {}
     following = parallel_execute.next
     while candidates and following is not None:

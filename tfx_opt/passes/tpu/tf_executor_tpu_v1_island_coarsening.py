@@ -89,21 +89,22 @@ def _consumers(island: Island, nodes: Nodes) -> list[Island]:
 def _find_borders(graph: Graph, nodes: Nodes, clusters: dict[Island, str]) -> dict[str, set[Island]]:
     """For each cluster, the chains of border ops that lead into it and out of it."""
     borders: dict[str, set[Island]] = {cluster: set() for cluster in clusters.values()}
-    owners = dict(clusters)
+    visited: set[Island] = set()
     for member, cluster in clusters.items():
         for names, outwards, inwards in ((_INPUT_OPS, _producers, _consumers), (_OUTPUT_OPS, _consumers, _producers)):
             chain = [member]
             for current in chain:
                 for island in outwards(current, nodes):
                     op = nodes[island]
-                    if op.name not in names or island in owners or REPLICATION_INFO in op.attributes:
+                    if op.name not in names or island in clusters or REPLICATION_INFO in op.attributes:
                         continue
-                    if any(owners.get(other, cluster) != cluster for other in inwards(island, nodes)):
+                    if any(clusters.get(other, cluster) != cluster for other in inwards(island, nodes)):
                         message = "Collect special Tpu ops failed: Graph contains op with inconsistent cluster info"
                         raise graph.plain_error(message).hint(f"a {op.name} borders on two clusters")
-                    owners[island] = cluster
-                    borders[cluster].add(island)
-                    chain.append(island)
+                    if island not in visited:
+                        visited.add(island)
+                        borders[cluster].add(island)
+                        chain.append(island)
     for cluster, border in borders.items():
         _drop_outer_identities(border, nodes, clusters, cluster)
     return borders
