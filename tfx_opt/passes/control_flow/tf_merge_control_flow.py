@@ -1,11 +1,13 @@
 from __future__ import annotations
 
+from itertools import pairwise
+
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import AttributeLike, Builder, Operation, Value
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import CLUSTER, region_of, substitute, used_values
+from tfx_opt.rewrite.regions import CLUSTER, captures_of, region_of, substitute, used_values
 
 _NAMES = ("_then_func_name", "_else_func_name")
 
@@ -50,18 +52,36 @@ def _longest_run(ifs: list[Operation], order: _Order) -> tuple[list[Operation], 
     """The leading ifs that can be merged, and the ops between them that depend on one of them."""
     run = {ifs[0]: None}
     dependents: dict[Operation, None] = {}
-    for previous, candidate in zip(ifs, ifs[1:]):
-        if candidate.block is not previous.block or not previous.is_before(candidate):
+    for previous, candidate in pairwise(ifs):
+        if candidate.block is not previous.block or not _put_behind(candidate, previous, order):
             break
         count, op = len(dependents), previous.next
         while op is not None and op is not candidate:
             if any(other in run or other in dependents for other in order.before(op)):
                 dependents[op] = None
             op = op.next
-        if any(other in dependents for other in order.before(candidate)):
+        if any(other in dependents for other in order.before(candidate)) or _nests_use_of(run, candidate):
             return list(run), list(dependents)[:count]
         run[candidate] = None
     return list(run), list(dependents)
+
+
+def _put_behind(op: Operation, other: Operation, order: _Order) -> bool:
+    """An earlier merge may have moved `other` past `op`. Restore their order, if nothing in between waits for `op`."""
+    if op.is_before(other):
+        between = op
+        while between is not other and between.next is not None:
+            between = between.next
+            if op in order.before(between):
+                return False
+        op.move_after(other)
+    return True
+
+
+def _nests_use_of(run: dict[Operation, None], candidate: Operation) -> bool:
+    """TensorFlow does not merge through a use inside further control flow."""
+    nested = [op for region in candidate.regions for op in region.entry if op.regions and op.is_used]
+    return any(value.op in run for op in nested for value in captures_of(op.regions))
 
 
 def _merge(ifs: list[Operation], dependents: list[Operation]) -> Operation:
