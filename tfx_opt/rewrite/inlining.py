@@ -57,6 +57,8 @@ def _has_room(call: Operation, callee: Func) -> bool:
 
 def _can_move(op: Operation, copy: bool) -> bool:
     dialect = op.spec.dialect
+    if dialect == "builtin":
+        return not op.regions
     return dialect in _INLINABLE_DIALECTS and (dialect != "tf" or not copy or can_duplicate(op))
 
 
