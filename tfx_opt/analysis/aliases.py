@@ -16,14 +16,12 @@ from tfx_opt.analysis.calls import (
 )
 from tfx_opt.analysis.effects import memory_effects
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.variables import ANONYMOUS_NAME
 from tfx_opt.dialects.tf_type import is_resource
 from tfx_opt.ir import BlockArgument, Operation, SymbolTables, Value
 
 YIELDS_RESULTS = frozenset({"tf_executor.graph", "tf_executor.island", "tf_device.launch", "tf_device.cluster"})
 """The ops that run their one region once, and return what it yields."""
-
-_ANONYMOUS_NAME = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
-"""The `shared_name` with which TensorFlow asks for a new resource each time."""
 
 
 class Resource:
@@ -155,7 +153,7 @@ class ResourceAliases:
             return per_result[index] if index < len(per_result) else op.get_str(name) or ""
 
         name = text("shared_name")
-        if name == _ANONYMOUS_NAME:
+        if name == ANONYMOUS_NAME:
             return Resource("an anonymous resource")
         return self._intern((text("container"), name, text("device")), f"the resource '{name}'", is_named=True)
 

@@ -1,0 +1,51 @@
+from __future__ import annotations
+
+from tfx_opt.analysis.cache import analysis_of
+from tfx_opt.analysis.calls import CallGraph, referenced_functions
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.ir import Operation
+from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.driver import Driver, Strategy
+from tfx_opt.rewrite.regions import CLUSTER
+from tfx_opt.rewrite.worklist import Rewriter, Worklist
+from tfx_opt.rules.decomposition import decompositions
+from tfx_opt.rules.folding import fold_op
+from tfx_opt.rules.greedy import apply_rules
+
+_MOST_SWEEPS = 20
+
+
+@module_pass("tf-device-decompose-resource-ops-in-cluster")
+def decompose_in_clusters(module: Module) -> None:
+    """Like `tf-device-decompose-resource-ops`, but only in clusters and the functions that they reach."""
+    clusters = list(module.walk(CLUSTER, post_order=True))
+    if not clusters:
+        return
+    calls = analysis_of(module, CallGraph)
+    ops = [op for cluster in clusters for op in cluster.walk()]
+    reached = calls.reachable_from([function for op in ops for function in referenced_functions(op, calls.symbols)])
+    for function in reached:
+        apply_rules(function, decompositions)
+    driver, done = _LocalDriver(decompositions.of, fold_op, Strategy()), set(reached)
+    for cluster in clusters:
+        if cluster.block is not None and done.isdisjoint(cluster.ancestors()):
+            for _ in range(_MOST_SWEEPS):
+                if not driver.sweep(cluster):
+                    break
+
+
+class _NoFollowUp(Worklist):
+    def add(self, op: Operation) -> None:
+        pass
+
+
+class _LocalDriver(Driver):
+    """Visits each op once, in order, and so neither moves constants nor changes anything outside the cluster."""
+
+    def sweep(self, cluster: Operation) -> bool:
+        """Return whether an op was replaced or erased."""
+        ops = list(cluster.regions[0].walk(post_order=True))
+        worklist = _NoFollowUp(cluster.regions[0])
+        worklist.stack += reversed(ops)
+        self._drain(Rewriter(worklist, cluster.body))
+        return any(op.block is None for op in ops)
