@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from tfx_opt.pipeline.registry import suggestion
+from tfx_opt.ir.suggestions import suggestion
 
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -59,3 +59,9 @@ def _switch(spelling: str, option: click.Option, value: str) -> list[str]:
     if value.lower() not in _TRUTHS:
         raise click.UsageError(f"{spelling} takes true or false, not '{value}'")
     return [spelling] if _TRUTHS[value.lower()] else option.secondary_opts[:1]
+
+
+class LLVMGroup(click.Group):
+    """A command whose subcommands take flags in that way."""
+
+    command_class = LLVMCommand

@@ -7,6 +7,7 @@ from collections import Counter
 
 import click
 
+from tfx_opt.cli import semantics
 from tfx_opt.cli.loading import Flags, to_module
 from tfx_opt.cli.reporting import report, report_plain
 from tfx_opt.dialects.builtin import Module
@@ -43,7 +44,7 @@ class Job:
             elide_above=flags["mlir_elide_elementsattrs_if_larger"],
             hex_above=None if hex_above < 0 else hex_above,
         )
-        self._dumper = self._make_dumper()
+        self._watchers = [*self._make_dumper(), *semantics.instrumentation(flags), self.timer]
 
     def transform(self, chunk: Source | Module) -> Module | None:
         """The module after the pipeline, or None after an error. That error may have been expected."""
@@ -85,7 +86,7 @@ class Job:
             pipeline = take_pipeline(module, source) if flags["run_reproducer"] else pipeline
             if path := flags["mlir_pass_pipeline_crash_reproducer"]:
                 writer = ReproducerWriter(path, pipeline, flags["verify_each"])
-        watchers = [*([writer] if writer else []), *self._dumper, self.timer]
+        watchers = [*([writer] if writer else []), *self._watchers]
         try:
             PassManager(pipeline, watchers, verify_each=flags["verify_each"]).run(module)
         except (DiagnosticError, PassCrashError):

@@ -15,6 +15,7 @@ from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.job import Job
 from tfx_opt.cli.loading import Command, input_options
 from tfx_opt.cli.process import run_command
+from tfx_opt.cli.semantics import semantics_options
 from tfx_opt.pipeline.plugins import load_plugin_file
 from tfx_opt.pipeline.registry import RENAMED, find_pass, is_pass, pass_names
 from tfx_opt.text.sources import SPLIT_MARKER
@@ -97,6 +98,7 @@ def _switch(name: str, help: str) -> Callable[[Command], Command]:
     help="Such as 'builtin.module(func.func(cse),symbol-dce)'.",
 )
 @input_options
+@semantics_options
 @click.option("--split-input-file", metavar="[=MARKER]", help="Process the chunks between '// -----' one by one.")
 @click.option(
     "--verify-diagnostics",

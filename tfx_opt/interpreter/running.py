@@ -18,13 +18,13 @@ from tfx_opt.interpreter.races import Order, Suspects
 from tfx_opt.interpreter.seeding import Recipe, make_up_inputs, safe_indices
 from tfx_opt.ir import Operation, TensorType, Type
 from tfx_opt.ir.spelling import to_bytes
+from tfx_opt.ir.suggestions import suggestion
 from tfx_opt.kernels import KernelError
 from tfx_opt.kernels.arrays import Array
 from tfx_opt.kernels.constants import to_array
 from tfx_opt.kernels.dtypes import dtype_of, is_narrow_float
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import RunValue, TensorList, Variable, has_type, type_of
-from tfx_opt.pipeline.registry import suggestion
 
 DEFAULT_MAX_STEPS = 100_000
 

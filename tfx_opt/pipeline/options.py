@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from tfx_opt.ir.suggestions import suggestion
 from tfx_opt.pipeline.errors import PipelineError
-from tfx_opt.pipeline.registry import OptionValue, Pass, suggestion
+from tfx_opt.pipeline.registry import OptionValue, Pass
 
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
 

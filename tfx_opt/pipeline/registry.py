@@ -7,11 +7,12 @@ kept, and a run imports only those that it uses.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
+from tfx_opt.ir.suggestions import suggestion
 from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.plugins import load_installed_plugins
 
@@ -120,11 +121,3 @@ def find_pass(name: str) -> Pass:
     if name not in _passes:
         import_module(_built_in()[name])
     return _passes[name]
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name, with the nearest known one."""
-    from difflib import get_close_matches
-
-    nearest = get_close_matches(name, list(known), n=1, cutoff=0)
-    return f"; did you mean '{nearest[0]}'?" if nearest else ""

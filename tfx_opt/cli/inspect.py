@@ -1,0 +1,107 @@
+"""`tfx-inspect`: answer questions about a graph."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tfx_opt import __version__
+from tfx_opt.cli.flags import LLVMGroup
+from tfx_opt.cli.loading import input_options, load_module
+from tfx_opt.cli.process import run_command
+from tfx_opt.cli.streams import write_pieces
+from tfx_opt.tools.nodes import describe
+
+if TYPE_CHECKING:
+    from tfx_opt.tools.summary import Summary, Tensor
+
+_TROUBLE = 2
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.group("tfx-inspect", cls=LLVMGroup)
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def command() -> None:
+    """Look into anything that tfx-opt reads. Any trouble gives exit status 2."""
+
+
+@command.command()
+@click.argument("file")
+@_json_option
+@input_options
+def summary(file: str, as_json: bool, **flags: Any) -> None:
+    """Show the inputs, outputs, ops, devices and constants of FILE."""
+    from tfx_opt.tools.summary import summarise
+
+    facts = summarise(load_module(file, flags))
+    _print(facts, _summary_lines(facts), as_json)
+
+
+@command.command()
+@click.argument("file")
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@_json_option
+@input_options
+def explain(file: str, first: str, second: str, as_json: bool, **flags: Any) -> None:
+    """Say why node A must run before node B. Give each by its name or its line."""
+    from tfx_opt.analysis.node_names import NodeNames
+    from tfx_opt.tools import explain
+
+    module = load_module(file, flags)
+    names = NodeNames(module)
+    answer = explain.explain(module, names.op(first), names.op(second))
+    lines = [answer["verdict"], *[f"  {describe(link['before'])}" for link in answer["chain"][:1]]]
+    for link in answer["chain"]:
+        lines += [f"    | {link['kind']}: {link['reason']}", f"  {describe(link['after'])}"]
+    _print(answer, lines, as_json)
+
+
+@command.command()
+@click.argument("before", metavar="A")
+@click.argument("after", metavar="B")
+@_json_option
+@input_options
+def diff(before: str, after: str, as_json: bool, **flags: Any) -> int:
+    """Compare two files as graphs. Exit with 0 if they are the same, and with 1 if not."""
+    from tfx_opt.tools import diff
+
+    differences = diff.diff(load_module(before, flags), load_module(after, flags))
+    lines = []
+    for difference in differences:
+        places = [describe(place) for place in (difference["before"], difference["after"]) if place]
+        lines += [f"{difference['kind']} {' -> '.join(places)}", *[f"    {text}" for text in difference["details"]]]
+    _print({"same": not differences, "differences": differences}, lines, as_json)
+    return bool(differences)
+
+
+def _summary_lines(facts: Summary) -> Iterator[str]:
+    yield f"functions: {facts['functions']}"
+    for title, tensors in (("inputs", facts["inputs"]), ("outputs", facts["outputs"])):
+        yield f"{title}: {len(tensors)}"
+        yield from _tensor_lines(tensors)
+    yield f"ops: {sum(facts['ops'].values())}"
+    yield from (f"  {count:>6} {name}" for name, count in facts["ops"].items())
+    yield f"devices: {len(facts['devices']) or 'none'}"
+    yield from (f"  {count:>6} {name}" for name, count in facts["devices"].items())
+    yield f"constants: {facts['constant_bytes']:,} bytes"
+    yield f"v1 control flow: {'yes' if facts['v1_control_flow'] else 'no'}"
+
+
+def _tensor_lines(tensors: list[Tensor]) -> Iterator[str]:
+    """A training step has hundreds of variables with one name and type."""
+    for line, run in groupby(f"  @{tensor['function']} {tensor['name']}: {tensor['type']}" for tensor in tensors):
+        count = len(list(run))
+        yield line if count == 1 else f"{line} ({count} times)"
+
+
+def _print(facts: object, lines: Iterable[str], as_json: bool) -> None:
+    write_pieces("-", [f"{line}\n" for line in ([json.dumps(facts, indent=2)] if as_json else lines)])
+
+
+def main() -> None:
+    run_command(command, trouble=_TROUBLE)

@@ -1,0 +1,87 @@
+from __future__ import annotations
+
+from tfx_opt.analysis.calls import CallGraph
+from tfx_opt.analysis.node_names import NodeNames, argument_names
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf_executor import CONTROL, Graph
+from tfx_opt.ir import DictAttr, Value, erase_all
+from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.islands import needed_by, only_graph
+
+_ADVICE = "slice a graph with one op to an island, as tf-dialect-to-executor-v2 produces"
+
+
+@module_pass("tf-executor-slice")
+def slice_graph(module: Module, *, inputs: tuple[str, ...] = (), outputs: tuple[str, ...] = ()) -> None:
+    """Keep only the subgraph between the named nodes.
+
+    `inputs` become the function's first arguments, and `outputs` its results. Give each as `name`,
+    `name:1` or a line number. Other arguments stay only if the outputs need them. With no `outputs`,
+    the graph keeps its own.
+    """
+    names = NodeNames(module)
+    fed, fetched = ({name: names.value(name) for name in group} for group in (inputs, outputs))
+    if not fed and not fetched:
+        raise module.plain_error("tf-executor-slice needs inputs=... or outputs=... to name where to cut")
+    function, graph = _owner(module, fed | fetched)
+    if fetched:
+        _fetch_only(function, graph, fetched)
+    _feed(function, fed)
+    live = needed_by([graph.fetch])
+    erase_all(node for node in graph.nodes if node not in live)
+    _tidy_arguments(function, list(fed))
+
+
+def _owner(module: Module, values: dict[str, Value]) -> tuple[Func, Graph]:
+    first = next(iter(values.values()))
+    assert first.block is not None
+    function = module.body.ancestor_of(first.block.parent)
+    assert isinstance(function, Func)
+    graph = only_graph(function)
+    if graph is None:
+        raise function.plain_error(f"@{function.symbol} is not a single graph").hint(_ADVICE)
+    if callers := CallGraph(module).users(function):
+        raise callers[0].plain_error(f"@{function.symbol} cannot be sliced, because it is used here")
+    for name, value in values.items():
+        if value.type is CONTROL or value.op is graph or value.block not in (graph.body, function.body):
+            problem = f"'{name}' is not an output of a node in the graph of @{function.symbol}"
+            raise (value.op or function).plain_error(problem).hint(_ADVICE)
+    return function, graph
+
+
+def _fetch_only(function: Func, graph: Graph, fetched: dict[str, Value]) -> None:
+    function.erase_results(range(len(function.type.results)))
+    graph.fetch.set_operands(fetched.values())
+    graph.set_results(graph.fetch.operand_types)
+    function.body.terminator.set_operands(graph.results)
+    function.update_type()
+    _set_signature(function, outputs=",".join(fetched), control_outputs="")
+
+
+def _feed(function: Func, fed: dict[str, Value]) -> None:
+    """Add an argument for each value. Nothing waits for a node that is fed."""
+    for name, value in fed.items():
+        if not value.is_used:
+            raise (value.op or function).plain_error(f"nothing uses the input '{name}', or it is given twice")
+        value.replace_uses(function.body.add_argument(value.type, (value.op or function).location))
+    tokens = {value.op.results[-1] for value in fed.values() if value.op is not None}
+    for node in {user: None for token in tokens if token.type is CONTROL for user in token.users}:
+        node.set_operands([value for value in node.operands if value not in tokens])
+    function.update_type()
+
+
+def _tidy_arguments(function: Func, fed: list[str]) -> None:
+    count = len(function.arguments) - len(fed)
+    names, attributes = [*argument_names(function)[:count], *fed], function.argument_attrs()
+    kept = [*function.arguments[count:], *[argument for argument in function.arguments[:count] if argument.is_used]]
+    _set_signature(function, inputs=",".join(names[argument.index] or f"arg{argument.index}" for argument in kept))
+    attributes = [attributes[argument.index] for argument in kept]
+    function.body.set_arguments(kept)
+    function.update_type()
+    function.set_argument_attrs(attributes)
+
+
+def _set_signature(function: Func, **names: str) -> None:
+    old = function.get_attr("tf.entry_function", DictAttr) or DictAttr()
+    function.set_attr("tf.entry_function", {**old.to_dict(), **names})

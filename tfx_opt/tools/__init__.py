@@ -1,0 +1,1 @@
+"""What `tfx-inspect`, `tfx-reduce` and `tfx-checks` do, as library functions."""
