@@ -12,7 +12,7 @@ _STRING_OR_VALUE = re.compile(r'"(?:[^"\\]|\\.)*"|(%[\w$.-]+)')
 _RESULTS = re.compile(r"\s*(?:%[\w$.-]+(?::\d+)?(?:, )?)+ = ")
 _OP_NAME = re.compile(r'(?:[^"]* wraps )?"?([\w.]+)')
 # What FileCheck, lit or --verify-diagnostics would take for their own.
-_SPECIAL = re.compile(r"\[\[+|\{\{+|(?<=[A-Z0-9]):|(?<=expected)-|(?<=// -)-|(?<=END)\.")
+_SPECIAL = re.compile(r"\[\[+|\{\{+|(?<=[A-Z0-9]):|(?<=expected)-|(?<=// -)-|(?<=END)\.|(?<=RU)N|(?<=CO)M")
 
 Check = tuple[str, str]
 """A directive's suffix, such as "-NEXT", and its pattern."""

@@ -122,11 +122,12 @@ def _align(old: _Structure, new: _Structure, deep: list[Colours], plain: Colours
             if guess or len(ours) == len(theirs):
                 partner.update([*zip(ours, theirs), *zip(theirs, ours)])
 
-    def wiring(node: Operation) -> frozenset[Edge]:
+    def wiring(node: Operation, *, to_users: bool = False) -> frozenset[Edge]:
         """A node's edges, with those of the new module led to their partners in the old."""
         if node in old.inputs:
-            return frozenset(old.inputs[node])
-        return frozenset((role, partner.get(source, source)) for role, source in new.inputs[node])
+            return frozenset((old.users if to_users else old.inputs)[node])
+        edges = (new.users if to_users else new.inputs)[node]
+        return frozenset((role, partner.get(other, other)) for role, other in edges)
 
     def name(node: Operation) -> str | None:
         return place_of(node)["name"]
@@ -134,6 +135,7 @@ def _align(old: _Structure, new: _Structure, deep: list[Colours], plain: Colours
     pair_by(lambda node: (payload(node).name, name(node)) if name(node) else node)
     for colours in deep:
         pair_by(colours.__getitem__)
+    pair_by(lambda node: (plain[node], wiring(node, to_users=True)))
     pair_by(lambda node: (plain[node], wiring(node)))
     pair_by(lambda node: (payload(node).name, name(node), wiring(node)))
     pair_by(lambda node: (plain[node], wiring(node)), guess=True)

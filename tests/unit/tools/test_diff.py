@@ -15,7 +15,8 @@ def function(*lines):
 
 
 def op(result, name, *operands, attributes=""):
-    return f'%{result} = "tf.{name}"({", ".join(f"%{x}" for x in operands)}) {attributes} : ({", ".join([T] * len(operands))}) -> {T}'
+    values, types = ", ".join(f"%{x}" for x in operands), ", ".join([T] * len(operands))
+    return f'%{result} = "tf.{name}"({values}) {attributes} : ({types}) -> {T}'
 
 
 READ = f'%out = "tf.ReadVariableOp"(%v) : ({V}) -> {T}'
