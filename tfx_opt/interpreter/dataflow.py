@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from tfx_opt.analysis.dataflow import CONTROL_TRIGGER, ENTER, EXIT, LOOP_COND, MERGE, SWITCH, SWITCH_N, producers_of
 from tfx_opt.dialects.tf_executor import CONTROL, SINK, SOURCE, data_operands
 from tfx_opt.interpreter.errors import CannotRunError, RunError
 from tfx_opt.interpreter.operands import Environment, conform, scalar
 from tfx_opt.interpreter.races import History, RaceDetector
-from tfx_opt.interpreter.wiring import ENTER, EXIT, MERGE, Node, Wiring
+from tfx_opt.interpreter.wiring import Node, Wiring
 from tfx_opt.ir import Operation, Value
 from tfx_opt.kernels.values import RunValue
 
@@ -26,7 +27,7 @@ Token: TypeAlias = RunValue | None
 
 _SIGNAL = np.zeros(())
 """A live control token."""
-_PASS_THROUGH = (ENTER, EXIT, "tf_executor.LoopCond")
+_PASS_THROUGH = (ENTER, EXIT, LOOP_COND)
 
 
 class _Inbox:
@@ -162,7 +163,7 @@ class GraphRun:
             if not inbox.is_dead:
                 self._continue_loop(op, iteration, inbox)
         else:
-            is_dead = inbox.is_dead and op.name != "tf_executor.ControlTrigger"
+            is_dead = inbox.is_dead and op.name != CONTROL_TRIGGER
             tokens: list[Token] = [None] * len(op.results) if is_dead else [*self._compute(op, inbox), _SIGNAL]
             self._machine.show_node(op, tokens, is_dead)
             if op.name == ENTER:
@@ -184,9 +185,9 @@ class GraphRun:
         operands = [self._read(value, inbox) for value in data_operands(op)]
         if op.name in _PASS_THROUGH:
             return [conform(op, operands[0], op.results[0])]
-        if op.name == "tf_executor.ControlTrigger":
+        if op.name == CONTROL_TRIGGER:
             return []
-        if op.name not in ("tf_executor.Switch", "tf_executor._SwitchN"):
+        if op.name not in (SWITCH, SWITCH_N):
             raise CannotRunError(op, "has no kernel")
         outputs = op.results[:-1]
         choice = scalar(op, operands[1], "a predicate or an index")
@@ -284,10 +285,9 @@ class GraphRun:
 
     def _deadlock(self) -> RunError:
         """Blame the first node on the way to the fetch that never ran."""
-        node, seen = self._wiring.fetch, set(self._has_run)
-        while stuck := [op for op in self._wiring.producers(node) if op not in seen]:
-            seen.add(stuck[0])
-            node = self._wiring.nodes[stuck[0]]
-        return RunError(node.op, "is in a deadlock: its inputs never all arrive in one iteration of one frame").hint(
+        node, seen = self._wiring.fetch.op, set(self._has_run)
+        while stuck := [op for op in producers_of(node) if op not in seen]:
+            seen.add(node := stuck[0])
+        return RunError(node, "is in a deadlock: its inputs never all arrive in one iteration of one frame").hint(
             "a value gets into a loop only through an Enter, and out of it only through an Exit"
         )

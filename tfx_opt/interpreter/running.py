@@ -137,7 +137,7 @@ def _value_of(input: Input, given: ArrayLike | None) -> Contents:
     type = input.type
     try:
         if given is None:
-            return input.stored and to_array(input.stored)
+            return None if input.stored is None else to_array(input.stored)
         if type is not None and isinstance(type.element, VariantType):
             items = np.atleast_1d(_to_tensor(given, None))
             return TensorList(tuple([items[index, ...] for index in range(len(items))]), items.dtype, items.shape[1:])
