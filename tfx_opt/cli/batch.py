@@ -17,6 +17,7 @@ from tfx_opt.cli.job import Job
 from tfx_opt.cli.loading import Flags, open_input
 from tfx_opt.cli.process import reporting_trouble
 from tfx_opt.cli.progress import showing_progress
+from tfx_opt.cli.saving import names_a_graph, save_graph
 from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir.locations import Source
@@ -29,6 +30,9 @@ Work = Callable[[Job, Task], list[str]]
 def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
     """Chunks that succeed are printed even if others fail, but a file is written only if all do."""
     opened, marker = open_input(file, job.flags), job.flags["split_input_file"]
+    if names_a_graph(output):
+        _export(job, opened, output)
+        return
     chunks = split(opened, marker) if marker and isinstance(opened, Source) else [opened]
     pieces: list[str] = []
     for index, text in enumerate(_each(job, _process_chunk, chunks, workers)):
@@ -47,6 +51,15 @@ def process_files(job: Job, files: Sequence[str], folder: str, workers: int) -> 
             raise click.UsageError(f"--output-dir cannot be used: {problem}")
     os.makedirs(folder, exist_ok=True)
     list(_each(job, _process_pair, [(file, os.path.join(folder, name)) for name, file in sources.items()], workers))
+
+
+def _export(job: Job, opened: Source | Module, output: str) -> None:
+    if job.flags["split_input_file"]:
+        raise click.UsageError(f"{output} can hold one graph only, so --split-input-file cannot be used")
+    with showing_progress(job.timer):
+        if (module := job.transform(opened)) and not job.failed:
+            with job.timer.timing("Output"):
+                save_graph(module, output, job.flags)
 
 
 def _process_chunk(job: Job, chunk: Source | Module) -> list[str]:

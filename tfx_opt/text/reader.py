@@ -162,6 +162,10 @@ class Reader(Parser):
             raise self.error(message, self._find(name)).note(self._previous(name), "prior use here")
         return value
 
+    def type_of(self, name: str) -> Type | None:
+        value = self._values.get(name.removesuffix("#0"))
+        return None if value is None else value.type
+
     def uses(self, names: Sequence[str] | None, types: Sequence[Type]) -> list[Value]:
         names = names or ()
         if len(names) != len(types):

@@ -58,8 +58,8 @@ func.func @branches(%x: tensor<3xf16>, %p: tensor<i1>, %n: tensor<i32>) {
 // CHECK-NEXT: tf_executor.LoopCond %output_2 : (tensor<*xi1>) -> (tensor<i1>, !tf_executor.control)
 // CHECK-NEXT: tf_executor.NextIteration.Sink[%token] %[[GO]], %control : tensor<i1>
 // CHECK-NEXT: tf_executor.Exit %output, %control : tensor<i1>
-// The short form of Exit has room for one type only.
-// CHECK-NEXT: "tf_executor.Exit"(%output) : (tensor<i1>) -> (tensor<*xi1>, !tf_executor.control)
+// Exit shows only its result's type.
+// CHECK-NEXT: tf_executor.Exit %output : tensor<*xi1>
 func.func @loop(%flag: tensor<i1>) {
   tf_executor.graph {
     %back, %token, %c = tf_executor.NextIteration.Source : tensor<i1> {T = i1}

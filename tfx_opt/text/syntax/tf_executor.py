@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfx_opt.dialects.tf_executor import CONTROL, SINK, SOURCE, TOKEN, Graph, Island, data_operands
+from tfx_opt.dialects.tf_type import are_broadcast_compatible
 from tfx_opt.ir import (
     I1,
     I32,
@@ -39,6 +40,14 @@ def named_type(reader: Reader, name: str, body: str | None) -> Type:
 def _inputs(reader: Reader, names: list[str] | None, data: Sequence[Type] = ()) -> list[Value]:
     """Operands with the types in `data`, and after those control inputs."""
     return reader.uses(names, [*data, *[CONTROL] * (len(names or ()) - len(data))])
+
+
+def _written_or_own(reader: Reader, names: list[str], *written: Type) -> tuple[Type, ...]:
+    """TensorFlow prints Exit and _SwitchN with their results' type, even if an operand's shape differs."""
+    own = [reader.type_of(name) for name in [*names, ""][: len(written)]]
+    return tuple(
+        [type if type and are_broadcast_compatible(type, given) else given for type, given in zip(own, written)]
+    )
 
 
 def _only(reader: Reader, op_name: str, types: Sequence[Type]) -> Type:
@@ -96,7 +105,7 @@ def switch_n(
     name = "tf_executor._SwitchN"
     type = _only(reader, name, types)
     reader.check_result_count(name, int(count))
-    operands = reader.uses(names, [type, _INDEX]) + _inputs(reader, controls)
+    operands = reader.uses(names, _written_or_own(reader, names, type, _INDEX)) + _inputs(reader, controls)
     return reader.build(name, operands, [*[type] * int(count), CONTROL], attributes, {"num_outs": int(count)})
 
 
@@ -115,7 +124,8 @@ def forward(
     implied: dict[str, AttributeLike] | None = None,
 ) -> Operation:
     type = _only(reader, name, types)
-    full = type if isinstance(type, FunctionType) else FunctionType((type,), (type, CONTROL))
+    inputs = _written_or_own(reader, names, type) if name == "tf_executor.Exit" else (type,)
+    full = type if isinstance(type, FunctionType) else FunctionType(inputs, (type, CONTROL))
     return reader.build(name, _inputs(reader, names, full.inputs), full.results, attributes, implied)
 
 
@@ -183,12 +193,12 @@ def _print_switch(printer: Printer, switch: Operation) -> None:
 def _print_switch_n(printer: Printer, switch: Operation) -> None:
     data, index, *controls = switch.operands
     outputs = switch.result_types[:-1]
-    if index.type is not _INDEX or any(type is not data.type for type in outputs):
+    if len(set(outputs)) != 1 or not are_broadcast_compatible(data.type, outputs[0]):
         printer.generic(switch)
         return
     printer.write(f"{switch.name} {printer.values([data, index])} of {len(outputs)}")
     printer.write(f" ({printer.values(controls)})" if controls else "")
-    printer.write(f" : {printer.show(data.type)}{printer.attributes(switch, 'num_outs')}")
+    printer.write(f" : {printer.show(outputs[0])}{printer.attributes(switch, 'num_outs')}")
 
 
 def _print_merge(printer: Printer, merge: Operation) -> None:
@@ -210,10 +220,7 @@ def _print_loop_cond(printer: Printer, node: Operation) -> None:
 
 
 def _print_exit(printer: Printer, node: Operation) -> None:
-    if node.operands[0].type is node.results[0].type:
-        _print_node(printer, node, is_short=True)
-    else:  # TensorFlow reads no long form of it.
-        printer.generic(node)
+    _print_node(printer, node, is_short=True)
 
 
 def _print_source(printer: Printer, source: Operation) -> None:
