@@ -107,14 +107,16 @@ def _inherit(call: Operation, ops: Iterable[Operation]) -> None:
         if call.location is not UNKNOWN_LOC:
             op.set_location(CallSiteLoc(op.location, call.location))
         if device is not None and op.spec.dialect == "tf":
-            merged = _merge_devices(op.get_str("device") or "", device)
+            merged = _merge_devices(op.get_str("device"), device)
             if merged is not None:
                 op.set_attr("device", merged)
 
 
 @cache
-def _merge_devices(own: str, callers: str) -> str | None:
-    specific, general = parse_device(own), parse_device(callers)
+def _merge_devices(own: str | None, callers: str) -> str | None:
+    specific, general = parse_device(own or ""), parse_device(callers)
     if specific is None or general is None:
         return None
+    if own is None:
+        return callers
     return str(general._replace(**{key: part for key, part in specific._asdict().items() if part is not None}))
