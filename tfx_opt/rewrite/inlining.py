@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from tfx_opt.analysis.effects import can_duplicate
+from tfx_opt.analysis.entry_points import PARTITIONED_CALLS
 from tfx_opt.dialects import PASSED_THROUGH
 from tfx_opt.dialects.device_names import parse_device
 from tfx_opt.dialects.func import Func
@@ -14,7 +15,7 @@ from tfx_opt.ir.locations import CallSiteLoc
 from tfx_opt.rewrite.casts import cast_all
 from tfx_opt.rewrite.regions import inline_block
 
-_INLINABLE_CALLS = ("func.call", "tf.LegacyCall", "tf.PartitionedCall", "tf.StatefulPartitionedCall")
+_INLINABLE_CALLS = ("func.call", "tf.LegacyCall", *PARTITIONED_CALLS)
 _INLINABLE_DIALECTS = {"arith", "cf", "func", "tensor", "tf", "tf_device"} | (
     PASSED_THROUGH - {"tf_saved_model", "tfg"}
 )
@@ -101,22 +102,22 @@ def _splice_blocks(body: Region, call: Operation, callee: Func) -> list[Value]:
 
 
 def _inherit(call: Operation, ops: Iterable[Operation]) -> None:
-    """Record the call in the ops' locations, and let its device fill in what theirs leave open."""
-    device = call.get_str("device") if call.spec.dialect == "tf" else None
+    """Record the call in the ops' locations, and let a partitioned call's device fill in what theirs leave open."""
+    device = call.get_str("device") if call.name in PARTITIONED_CALLS else None
     for op in ops:
         if call.location is not UNKNOWN_LOC:
             op.set_location(CallSiteLoc(op.location, call.location))
         if device is not None and op.spec.dialect == "tf":
-            merged = _merge_devices(op.get_str("device"), device)
+            merged = _merge_devices(op.get_str("device") or "", device)
             if merged is not None:
                 op.set_attr("device", merged)
 
 
 @cache
-def _merge_devices(own: str | None, callers: str) -> str | None:
-    specific, general = parse_device(own or ""), parse_device(callers)
+def _merge_devices(own: str, callers: str) -> str | None:
+    specific, general = parse_device(own), parse_device(callers)
     if specific is None or general is None:
         return None
-    if own is None:
+    if not own:
         return callers
     return str(general._replace(**{key: part for key, part in specific._asdict().items() if part is not None}))

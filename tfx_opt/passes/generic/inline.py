@@ -32,7 +32,7 @@ def inline_calls(
 
     Callees come first. Each function goes through `default-pipeline`, or the `func.func(...)` among
     `op-pipelines`, before and after its calls are inlined, at most `max-iterations` times. Inlined ops
-    take the parts of the call's device that they do not set themselves.
+    take the parts of a partitioned call's device that they do not set themselves.
 
     A call stays if it is recursive or a `tf.TPUPartitionedCall`, or if its callee has `tf._noinline`,
     holds a `tf_executor.graph`, or has other uses and an op that must not exist twice. It also stays
