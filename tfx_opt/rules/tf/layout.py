@@ -50,13 +50,13 @@ def transpose_nothing(op: Operation, constants: Constants) -> Value | None:
     if order is None:
         return None
     axes = list(range(len(order)))
-    if order == axes:
+    if order == axes and x.type is op.result.type:
         return x
     inner = x.defined_by("tf.Transpose")
     # Transposes in different blocks may be there to move data between devices.
     first = index_values(constant_of(inner.operands[1])) if inner and inner.block is op.block else None
     if inner and first and len(first) == len(order) and sorted(order) == axes == [first[axis] for axis in order]:
-        return inner.operands[0]
+        return inner.operands[0] if inner.operands[0].type is op.result.type else None
     return None
 
 
