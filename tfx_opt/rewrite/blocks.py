@@ -141,10 +141,17 @@ def _merge_identical(region: Region) -> bool:
         if (outline := _outline(block)) is not None:
             groups.setdefault(outline, []).append(block)
     edges = edges_into(region)
+    stale: set[Block | None] = set()
     for blocks in groups.values():
-        if len(blocks) < 2 or not all(_all_are_branches(edges[block]) for block in blocks):
+        if (
+            len(blocks) < 2
+            or not stale.isdisjoint(blocks)
+            or not all(_all_are_branches(edges[block]) for block in blocks)
+        ):
             continue
         leader = blocks[0]
+        # The neighbours' outlines and edges are about to change, so they wait for the next round.
+        stale.update(leader.terminator.successors, blocks, [edge[0].block for block in blocks for edge in edges[block]])
         arguments: dict[tuple[Value, ...], Value] = {}
         for ops in zip(*[block.ops for block in blocks]):
             for index, values in enumerate(zip(*[op.operands for op in ops])):
@@ -157,8 +164,7 @@ def _merge_identical(region: Region) -> bool:
                 _redirect(edge, leader, [*_passed(edge), *[values[position] for values in arguments]])
         for block in blocks[1:]:
             block.erase()
-        return True  # The other groups' outlines and edges may be stale now.
-    return False
+    return bool(stale)
 
 
 def _drop_redundant_arguments(region: Region) -> bool:

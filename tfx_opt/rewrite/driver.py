@@ -1,7 +1,7 @@
 """Erases dead ops, folds, and applies rules, until nothing changes.
 
 The order in which ops are visited decides which of two rules wins and where constants end up, so it is
-exactly that of MLIR's greedy driver.
+that of MLIR's greedy driver. Only ops with very many operands or results wait longer for a second visit.
 """
 
 from __future__ import annotations
@@ -60,8 +60,6 @@ class Driver:
             rewriter = Rewriter(Worklist(region), region.entry)
             self._branching = []
             self._seed(region, rewriter, ConstantPool())
-            if self._strategy.top_down:
-                rewriter.worklist.stack.reverse()
             changed = self._drain(rewriter)
             if self._strategy.simplify_regions and self._branching:
                 from tfx_opt.rewrite.blocks import simplify_blocks
@@ -90,14 +88,11 @@ class Driver:
                 add(op)
 
     def _drain(self, rewriter: Rewriter) -> bool:
-        stack, queued = rewriter.worklist.stack, rewriter.worklist.queued
         changed, rewrites, limit = False, 0, self._strategy.max_rewrites
-        runaway = _REWRITES_PER_OP * (len(stack) + 10)
-        while stack and rewrites != limit:
-            op = stack.pop()
-            queued.discard(op)
-            if op.block is None:
-                continue
+        runaway = _REWRITES_PER_OP * (len(rewriter.worklist) + 10)
+        for op in rewriter.worklist.drain(oldest_first=self._strategy.top_down):
+            if rewrites == limit:
+                break
             for result in op.results:
                 if result.is_used:
                     break

@@ -31,7 +31,7 @@ class Registry(Generic[Function]):
     """
 
     def __init__(self, families: Mapping[str, str] | None = None) -> None:
-        self.family_of = {name: module for module, names in (families or {}).items() for name in names.split()}
+        self._unloaded = {name: module for module, names in (families or {}).items() for name in names.split()}
         self.functions: dict[str, list[Function]] = {}
 
     def __call__(self, *names: str) -> Callable[[Function], Function]:
@@ -44,8 +44,9 @@ class Registry(Generic[Function]):
 
     def of(self, name: str) -> Sequence[Function]:
         """The functions for an op, in the order in which they were defined, which is the order to try them in."""
-        if name in self.family_of:
-            import_module(self.family_of[name])
+        if name in self._unloaded:
+            import_module(self._unloaded[name])
+            self._unloaded.pop(name, None)
         return self.functions.get(name, ())
 
 

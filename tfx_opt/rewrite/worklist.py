@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tfx_opt.dialects.tf_type import are_cast_compatible, drop_ref
 from tfx_opt.ir import Block, Builder, Operation, Region, Type, Value
 from tfx_opt.ir.operation import Op
 
 _FEW_USES = 16
+_WIDE = 128
 
 
 def can_replace(result: Value, type: Type) -> bool:
@@ -23,27 +24,49 @@ class Worklist:
 
     def __init__(self, scope: Region) -> None:
         self.scope = scope
-        self.stack: list[Operation] = []
-        self.queued: set[Operation] = set()
+        self._stack: list[Operation] = []
+        self._queued: set[Operation] = set()
+        self._postponed: list[Operation] | None = None
+
+    def __len__(self) -> int:
+        return len(self._queued)
 
     def add(self, op: Operation) -> None:
         """Push the op, then its ancestors, whose rules may look inside them."""
         block = op.block
-        if block is not None and block.region is self.scope:
-            if op not in self.queued:
-                self.queued.add(op)
-                self.stack.append(op)
+        if block is None or block.region is None:
             return
-        chain = []
-        ancestor: Operation | None = op
-        while ancestor is not None and ancestor.block is not None and (region := ancestor.block.region):
-            if ancestor not in self.queued:
+        chain = [op]
+        if block.region is not self.scope:
+            for ancestor in op.ancestors():
+                if ancestor is self.scope.op:
+                    break
                 chain.append(ancestor)
-            if region is self.scope:
-                self.queued.update(chain)
-                self.stack += chain
+            else:
                 return
-            ancestor = region.op
+        for op in chain:
+            if op not in self._queued:
+                self._queued.add(op)
+                # Looking at a wide op again after each change to one of its parts would be quadratic.
+                if self._postponed is not None and len(op.operands) + len(op.results) > _WIDE:
+                    self._postponed.append(op)
+                else:
+                    self._stack.append(op)
+
+    def drain(self, *, oldest_first: bool) -> Iterator[Operation]:
+        """Pop until nothing is left, skipping erased ops. What is added meanwhile comes first."""
+        stack, queued = self._stack, self._queued
+        self._postponed = []
+        if oldest_first:
+            stack.reverse()
+        while stack:
+            op = stack.pop()
+            queued.remove(op)
+            if op.block is not None:
+                yield op
+            if not stack:
+                stack += reversed(self._postponed)
+                self._postponed.clear()
 
 
 class Rewriter(Builder):

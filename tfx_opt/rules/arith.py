@@ -105,6 +105,8 @@ def simplify_arithmetic(op: Operation, constants: Constants) -> Value | Attribut
     if x is y and op.name in ("arith.subi", "arith.xori"):
         return _constant(type, [0])
     for outer, other in [(x, y)] if op.name == "arith.subi" else [(x, y), (y, x)]:
+        if op.name == "arith.andi" and (inner := outer.defined_by(op.name)) and other in inner.operands:
+            return outer
         if inner := outer.defined_by(_UNDOES.get(op.name, "")):
             if inner.operands[1] is other:
                 return inner.operands[0]
@@ -155,7 +157,11 @@ def compare_constant_last(op: Operation, build: Rewriter) -> bool:
 
 @fold("arith.select")
 def choose(op: Operation, constants: Constants) -> Value | Attribute | None:
-    _, if_true, if_false = op.operands
+    test, if_true, if_false = op.operands
+    if (comparison := test.defined_by("arith.cmpi")) and set(comparison.operands) == {if_true, if_false}:
+        predicate = PREDICATES[comparison.name][comparison.get_int("predicate") or 0]
+        if predicate in ("eq", "ne"):
+            return if_false if predicate == "eq" else if_true
     condition = _numbers(constants[0])
     if if_true is if_false:
         return if_true
@@ -187,11 +193,45 @@ def truncate_floats(op: Operation, constants: Constants) -> Attribute | None:
     return _map(op, constants, truncate)
 
 
-@canonical("arith.addi")
+def _linear(op: Operation) -> tuple[int, Value, Attribute, int] | None:
+    """For a sum or a difference of a value and a constant: the value's sign, the two, and the constant's sign."""
+    (x, y), sign = op.operands, -1 if op.name == "arith.subi" else 1
+    if constant := constant_of(y):
+        return 1, x, constant, sign
+    return (sign, y, constant, 1) if (constant := constant_of(x)) else None
+
+
+@canonical("arith.addi", "arith.subi")
 def add_constants_first(op: Operation, build: Builder) -> Value | None:
-    """(x + a) + b is x + (a + b)."""
+    """(x + a) - b is x + (a - b), a - (b - x) is x + (a - b), and so on."""
+    outer = _linear(op)
+    inner = outer and (producer := outer[1].defined_by("arith.addi", "arith.subi")) and _linear(producer)
+    if not outer or not inner:
+        return None
+    (scale, _, b, b_sign), (sign, x, a, a_sign) = outer, inner
+    subtracts_both = scale == 1 and a_sign == b_sign == -1
+    total = _map(op, [a, b], operator.add if subtracts_both else lambda a, b: scale * a_sign * a + b_sign * b)
+    if total is None:
+        return None
+    constant = build("arith.constant", like=op, value=total)
+    if scale * sign < 0:
+        return build("arith.subi", constant, x)
+    return build("arith.subi" if subtracts_both else "arith.addi", x, constant)
+
+
+@canonical("arith.muli")
+def multiply_constants_first(op: Operation, build: Builder) -> Value | None:
     inner = op.operands[0].defined_by(op.name)
-    total = inner and _map(op, [constant_of(inner.operands[1]), constant_of(op.operands[1])], operator.add)
-    if inner and total:
-        return build(op.name, inner.operands[0], build("arith.constant", like=op, value=total))
+    product = inner and _map(op, [constant_of(inner.operands[1]), constant_of(op.operands[1])], operator.mul)
+    if inner and product:
+        return build(op.name, inner.operands[0], build("arith.constant", like=op, value=product))
+    return None
+
+
+@canonical("arith.subi")
+def subtract_own_minuend(op: Operation, build: Builder) -> Value | None:
+    """(x - y) - x is 0 - y."""
+    inner, zero = op.operands[0].defined_by(op.name), _constant(op.result.type, [0])
+    if inner and zero and inner.operands[0] is op.operands[1]:
+        return build(op.name, build("arith.constant", like=op, value=zero), inner.operands[1])
     return None

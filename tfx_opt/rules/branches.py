@@ -35,19 +35,16 @@ def _forwarding_branch(block: Block) -> Operation | None:
 
 
 def _skip_forwarding(destination: Destination) -> Destination | None:
-    """Where a block that only branches leads, unless that is round in a circle."""
+    """Where blocks that only branch lead, unless that is round in a circle."""
     block, values = destination
-    branch = ahead = _forwarding_branch(block)
-    seen = {block}
-    while ahead is not None:
-        if ahead.successors[0] in seen:
+    seen = set()
+    while branch := _forwarding_branch(block):
+        if block in seen:
             return None
-        seen.add(ahead.successors[0])
-        ahead = _forwarding_branch(ahead.successors[0])
-    if branch is None:
-        return None
-    passed: dict[Value, Value] = dict(zip(block.arguments, values))
-    return branch.successors[0], [passed.get(value, value) for value in branch.operands]
+        seen.add(block)
+        passed: dict[Value, Value] = dict(zip(block.arguments, values))
+        block, values = branch.successors[0], [passed.get(value, value) for value in branch.operands]
+    return (block, values) if seen else None
 
 
 @canonical("cf.br")
@@ -150,4 +147,4 @@ def erase_true_assertion(op: Operation, build: Rewriter) -> Sequence[Value] | No
 @canonical("func.call_indirect")
 def call_directly(op: Operation, build: Rewriter) -> Sequence[Value] | None:
     callee = constant_of(op.operands[0])
-    return callee and build.op("func.call", op.operands[1:], op.result_types, {"callee": callee}).results
+    return build.op("func.call", op.operands[1:], op.result_types, {"callee": callee}).results if callee else None

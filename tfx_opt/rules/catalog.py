@@ -16,7 +16,7 @@ _OPS_BY_FAMILY = {
         tf.Pow tf.RealDiv tf.Relu tf.Square tf.Sub tf.Sum tf.Xdivy
     """,
     "tf.control_flow": "tf.Assert tf.Case tf.CaseRegion tf.If tf.IfRegion tf.WhileRegion",
-    "tf.conversions": "tf.Bitcast tf.Cast tf.Equal tf.NotEqual tf.ReadVariableOp tf.ToBool",
+    "tf.conversions": "tf.Bitcast tf.Cast tf.Equal tf.NotEqual tf.ToBool",
     "tf.hazards": "tf.LogicalNot tf.Reciprocal tf.TruncateDiv",
     "tf.hoisting": "tf.ConcatV2 tf.Unpack",
     "tf.layout": "tf.BroadcastTo tf.Reshape tf.Tile tf.Transpose",
@@ -27,7 +27,7 @@ _OPS_BY_FAMILY = {
     "tf.upgrades": """
         tf.BatchMatMul tf.BatchMatMulV2 tf.BatchToSpace tf.BiasAddV1 tf.Concat tf.FusedBatchNorm tf.Gather
         tf.InitializeTableFromTextFile tf.LookupTableFind tf.LookupTableSize tf.MatrixDiag tf.MatrixSetDiag
-        tf.MatrixSetDiagV2 tf.NonMaxSuppressionV3 tf.QuantizeAndDequantizeV2 tf.TensorListGetItem tf.Variable
+        tf.MatrixSetDiagV2 tf.NonMaxSuppressionV3 tf.QuantizeAndDequantizeV2 tf.TensorListFromTensor tf.Variable
         tf.XlaConv tf.XlaReduce tf.XlaVariadicReduce
     """,
 }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tfx_opt.ir import Operation
 from tfx_opt.pipeline import any_op_pass
-from tfx_opt.pipeline.registry import PipelineError
+from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.rewrite.driver import NO_LIMIT, Driver, Strategy
 from tfx_opt.rewrite.rule_set import Rule
 from tfx_opt.rules.folding import fold_op

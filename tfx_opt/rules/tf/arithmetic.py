@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 from tfx_opt.dialects.tf_type import drop_ref
 from tfx_opt.ir import (
@@ -14,8 +15,10 @@ from tfx_opt.ir import (
     ComplexType,
     DenseElementsAttr,
     FloatType,
+    IntegerType,
     Operation,
     TensorType,
+    Type,
     Value,
 )
 from tfx_opt.rewrite.constant_pool import constant_of
@@ -29,17 +32,21 @@ _IDENTITIES = {"tf.AddV2": 0, "tf.Sub": 0, "tf.Mul": 1, "tf.Div": 1, "tf.RealDiv
 _SMALLEST_NORMAL_F32 = 2.0**-126
 
 
+@cache
+def _bytes_of(number: int, element: Type) -> bytes | None:
+    return splat(TensorType((), element), number).data if isinstance(element, IntegerType | FloatType) else None
+
+
 def _is_exactly(constant: Attribute | None, number: int) -> bool:
     """Negative zero is not zero here, and no complex number is real."""
-    value = splat_value(constant)
-    return value == number and not isinstance(value, complex) and math.copysign(1, value.real) > 0
+    return isinstance(constant, DenseElementsAttr) and constant.data == _bytes_of(number, constant.type.element)
 
 
 @fold(*_IDENTITIES)
 def drop_identity_operand(op: Operation, constants: Constants) -> Value | None:
     """x + 0, x - 0, x * 1 and x / 1 are x, if the constant cannot change the shape."""
     for index in (1, 0) if op.name in ("tf.AddV2", "tf.Mul") else (1,):
-        if constants[index] is not None and _is_exactly(constants[index], _IDENTITIES[op.name]):
+        if _is_exactly(constants[index], _IDENTITIES[op.name]):
             kept, identity = op.operands[1 - index], op.operands[index].type
             is_known = identity.shape == () or (identity.has_static_shape and kept.type.has_static_shape)
             if kept.type is op.result.type and is_known:
@@ -181,13 +188,13 @@ def reciprocal_root(op: Operation, build: Builder) -> Value | None:
 def divide_by_root(op: Operation, build: Builder) -> Values:
     """x / sqrt(y) is x * rsqrt(y)."""
     factor = reciprocal_root(op, build)
-    return factor and successor(build, op, "tf.Mul", [op.operands[0], factor])
+    return successor(build, op, "tf.Mul", [op.operands[0], factor]) if factor else None
 
 
 @canonical("tf.Xdivy")
 def divide_nonzero_by_root(op: Operation, build: Builder) -> Values:
     factor = reciprocal_root(op, build)
-    return factor and successor(build, op, "tf.MulNoNan", [factor, op.operands[0]])
+    return successor(build, op, "tf.MulNoNan", [factor, op.operands[0]]) if factor else None
 
 
 @canonical("tf.DivNoNan", "tf.MulNoNan")

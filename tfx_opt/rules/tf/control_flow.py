@@ -56,7 +56,7 @@ def call_chosen_case(op: Operation, build: Builder) -> Sequence[Value] | None:
 def _has_no_effects(function: Operation | None) -> bool:
     if not isinstance(function, Func) or function.is_declaration:
         return False
-    return all(is_effect_free(op) for op in function.regions[0].walk())
+    return all(op.spec.dialect == "tf_executor" or is_effect_free(op) for op in function.regions[0].walk())
 
 
 @canonical("tf.If", "tf.Case")

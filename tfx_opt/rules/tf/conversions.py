@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfx_opt.dialects.tf.constants import build_constant
-from tfx_opt.dialects.tf_type import STRING
+from tfx_opt.dialects.tf_type import STRING, is_resource
 from tfx_opt.ir import DYNAMIC, I1, Builder, DenseStringsAttr, Operation, TensorType, Value
 from tfx_opt.ir.elements import element_bytes, is_numeric
 from tfx_opt.rewrite.rule_set import Constants
-from tfx_opt.rewrite.worklist import can_replace
+from tfx_opt.rewrite.worklist import Rewriter, can_replace
 from tfx_opt.rules.registry import canonical, fold
 from tfx_opt.rules.tf.building import absorb, broadcast_type, splat, successor
 
@@ -68,11 +68,13 @@ def require_compatible_shapes(op: Operation, build: Builder) -> Sequence[Value] 
     return successor(build, op, op.name, op.operands, types, incompatible_shape_error=True)
 
 
-@canonical("tf.ReadVariableOp")
-def read_through_cast(op: Operation, build: Builder) -> Sequence[Value] | None:
+@canonical("tf.Cast")
+def read_through_cast(op: Operation, build: Rewriter) -> bool:
     """A cast of a handle that is only read from can go."""
-    cast = op.operands[0].defined_by("tf.Cast")
-    if cast and all(user.name == op.name for user in cast.users):
-        absorb(build, cast)
-        return successor(build, op, op.name, cast.operands)
-    return None
+    if not is_resource(op.operands[0].type) or any(user.name != "tf.ReadVariableOp" for user in op.users):
+        return False
+    for read in op.users:
+        build.move_to(read)
+        absorb(build, op)
+        build.replace(read, successor(build, read, read.name, op.operands))
+    return True

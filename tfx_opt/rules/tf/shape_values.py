@@ -125,7 +125,7 @@ def pack_one(op: Operation, build: Builder) -> Sequence[Value] | None:
     if len(op.operands) != 1 or not op.operands[0].type.has_static_shape or not type.has_static_shape:
         return None
     shape = index_constant(type.shape or (), I32)
-    return shape and successor(build, op, "tf.Reshape", [op.operands[0], build_constant(build, shape)])
+    return successor(build, op, "tf.Reshape", [op.operands[0], build_constant(build, shape)]) if shape else None
 
 
 @fold("tf.EnsureShape")

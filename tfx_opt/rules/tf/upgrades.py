@@ -9,6 +9,7 @@ from tfx_opt.dialects.tf_type import RESOURCE, drop_ref
 from tfx_opt.ir import F32, I32, I64, Builder, ComplexType, DenseArrayAttr, Operation, TensorType, Value
 from tfx_opt.ir.elements import is_numeric
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
+from tfx_opt.rewrite.worklist import Rewriter
 from tfx_opt.rules.registry import canonical
 from tfx_opt.rules.tf.building import absorb, accepts, own_attributes, successor
 
@@ -72,14 +73,16 @@ def upgrade_gather(op: Operation, build: Builder) -> Values:
     return successor(build, op, "tf.GatherV2", [*op.operands, build_constant(build, 0)], batch_dims=0)
 
 
-@canonical("tf.TensorListGetItem")
-def gather_from_unchanged_list(op: Operation, build: Builder) -> Values:
+@canonical("tf.TensorListFromTensor")
+def gather_from_unchanged_list(op: Operation, build: Rewriter) -> bool:
     """A list that is made from a tensor, and only read, need not be made."""
-    source = op.operands[0].defined_by("tf.TensorListFromTensor")
-    if source is None or any(user.name != op.name for user in source.users):
-        return None
-    operands = [source.operands[0], op.operands[1], build_constant(build, 0)]
-    return successor(build, op, "tf.GatherV2", operands, batch_dims=0)
+    if any(user.name != "tf.TensorListGetItem" for user in op.users):
+        return False
+    for read in op.users:
+        build.move_to(read)
+        operands = [op.operands[0], read.operands[1], build_constant(build, 0)]
+        build.replace(read, successor(build, read, "tf.GatherV2", operands, batch_dims=0))
+    return True
 
 
 @canonical("tf.MatrixDiag")
