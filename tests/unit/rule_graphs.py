@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 SHAPES = [(), (), (1,), (3,), (2, 1), (1, 3), (2, 3), (2, 3), (3, 3), (1, 2, 3)]
-BINARY = "Add AddV2 Sub Mul Maximum Minimum".split()
-FLOAT_BINARY = "Div RealDiv DivNoNan MulNoNan".split()
-UNARY = "Neg Neg Abs Square Relu Sign ZerosLike Identity".split()
+BINARY = ["Add", "AddV2", "Sub", "Mul", "Maximum", "Minimum"]
+FLOAT_BINARY = ["Div", "RealDiv", "DivNoNan", "MulNoNan"]
+UNARY = ["Neg", "Neg", "Abs", "Square", "Relu", "Sign", "ZerosLike", "Identity"]
 
 
 class Tensor(NamedTuple):
