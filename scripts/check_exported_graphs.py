@@ -19,9 +19,11 @@ from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
+from google.protobuf import text_format
 
 v1 = tf.compat.v1
 
+ENTRY_NAMES = re.compile(r'\binputs = "(.*?)", outputs = "(.*?)"')
 OPTIMISE = ["-tf-standard-pipeline", "-tf-dialect-to-executor-v2"]
 ROUTES = {
     "unchanged.pb": [],
@@ -130,9 +132,7 @@ def write_samples(folder: Path) -> None:
 
 def check(model: Path, output: Path, flags: list[str]) -> str | None:
     """What went wrong, if anything."""
-    from google.protobuf import text_format
-
-    feeds, fetches = re.search(r'\binputs = "(.*?)", outputs = "(.*?)"', model.with_suffix(".mlir").read_text()).groups()
+    feeds, fetches = ENTRY_NAMES.search(model.with_suffix(".mlir").read_text()).groups()
     command = ["tfx-opt", model, f"-tf-input-arrays={feeds}", f"-tf-output-arrays={fetches}", *flags, "-o", output]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:

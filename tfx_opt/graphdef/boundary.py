@@ -147,7 +147,7 @@ def _placeholder(name: str, type: TensorType) -> Node:
 
 
 def _legacy_element(node: Node, feed: Feed) -> Type:
-    declared = node.proto.attr["output_types"].list.type if "output_types" in node.proto.attr else ()
+    declared = node.proto.attr["output_types"].list.type if "output_types" in node.proto.attr else []
     if feed.element is None and not declared:
         raise node.error("it declares no type", hint="give one with -tf-input-data-types")
     return feed.element or element_of(declared[0])

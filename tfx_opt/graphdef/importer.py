@@ -140,6 +140,11 @@ class Importer:
             function.set_attrs(function.attributes | attributes)
         try:
             verify(self.module)
+            if self._options.upgrade_legacy:
+                from tfx_opt.rewrite.functionalize import functionalize_control_flow
+
+                functionalize_control_flow(self.module)
+                verify(self.module)
         except DiagnosticError as error:
             for diagnostic in error.diagnostics:
                 self._place(diagnostic)
