@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
 import click
 
 from tfx_opt.cli.graph_flags import Command, Flags, boundary_from, graph_options, import_options_from
 from tfx_opt.cli.reporting import report_plain
+from tfx_opt.cli.saved_model_flags import load_saved_model, saved_model_options
 from tfx_opt.cli.streams import display_name, read_bytes
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.graphdef.formats import recognise
@@ -30,11 +32,13 @@ def input_options(command: Command) -> Command:
     """Add the options that `open_input` and `to_module` read."""
     return click.option(
         "--allow-unregistered-dialect", is_flag=True, help="Let ops, types and attributes of any dialect through."
-    )(graph_options(command))
+    )(graph_options(saved_model_options(command)))
 
 
 def open_input(path: str, flags: Flags) -> Source | Module:
     """MLIR text comes back unparsed, so that it can be split first; any other format as a module."""
+    if os.path.isdir(path):
+        return load_saved_model(path, flags, single_entry=True)
     data, name = read_bytes(path), display_name(path)
     format = recognise(data, name)
     if format == "mlir":

@@ -11,6 +11,7 @@ from tfx_opt import __version__, protos
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.graph_flags import Command, Flags, boundary_from, graph_options, import_options_from, op_defs_from
 from tfx_opt.cli.process import reporting_trouble, run_command
+from tfx_opt.cli.saved_model_flags import load_saved_model, saved_model_options
 from tfx_opt.cli.saving import write_graph
 from tfx_opt.cli.streams import display_name, read_bytes, write_pieces
 from tfx_opt.dialects.builtin import Module
@@ -56,6 +57,7 @@ def _import_splatted(file: str, flags: Flags) -> Module:
 _IMPORTS: dict[str, tuple[Callable[[str, Flags], Module], str]] = {
     "graphdef-to-mlir": (_import_graph, "Import a GraphDef, text or binary."),
     "graphdef-to-splatted-mlir": (_import_splatted, "The same, with one value for each tensor of weights."),
+    "savedmodel-signaturedefs-to-mlir": (load_saved_model, "Import the signatures of a SavedModel's folder."),
 }
 _EXPORT = "mlir-to-graphdef"
 
@@ -76,6 +78,7 @@ def _translations(command: Command) -> Command:
 @click.option("-o", "output", default="-", metavar="FILE", help="Write here, and only if the run succeeds.")
 @_translations
 @graph_options
+@saved_model_options
 @click.option("--tf-xla-compile-device-type", metavar="TYPE", help="Recorded on a graph imported as a function.")
 @_switch("tf-enable-soft-placement-on-import", "Recorded on a graph imported as a function.")
 @_switch("tf-export-for-session", "Export Placeholders and fetchable nodes, not _Arg and _Retval.")
