@@ -16,8 +16,7 @@ from tfx_opt.analysis.calls import (
 )
 from tfx_opt.analysis.effects import memory_effects
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.variables import ANONYMOUS_NAME
-from tfx_opt.dialects.tf_type import is_resource
+from tfx_opt.dialects.tf_type import ANONYMOUS_NAME, is_resource
 from tfx_opt.ir import BlockArgument, Operation, SymbolTables, Value
 
 YIELDS_RESULTS = frozenset({"tf_executor.graph", "tf_executor.island", "tf_device.launch", "tf_device.cluster"})

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf_type import subtypes_of
+from collections.abc import Hashable
+
+from tfx_opt.dialects.tf_type import ANONYMOUS_NAME, subtypes_of
 from tfx_opt.ir import Builder, Operation, TensorType, Type, Value
 
 READ, ASSIGN, HANDLE = "tf.ReadVariableOp", "tf.AssignVariableOp", "tf.VarHandleOp"
-
-ANONYMOUS_NAME = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
-"""The `shared_name` with which TensorFlow asks for a new resource each time."""
 
 
 def value_type_of(handle: Value) -> TensorType | None:
@@ -29,3 +28,11 @@ def build_read(build: Builder, handle: Value, type: Type) -> Value:
 
 def build_assign(build: Builder, handle: Value, value: Value) -> Operation:
     return build.op(ASSIGN, [handle, value], (), {"validate_shape": False})
+
+
+def variable_key(handle: Value) -> Hashable:
+    """Equal for handles that are plainly to one variable: through identities and casts, or by name."""
+    while op := handle.defined_by("tf.Identity", "tf.IdentityN", "tf.Cast"):
+        handle = op.operands[handle.index]
+    opener = handle.defined_by(HANDLE)
+    return (opener and variable_name(opener)) or handle

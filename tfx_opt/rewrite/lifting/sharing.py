@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from tfx_opt.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
-from tfx_opt.analysis.calls import CallGraph, call_arguments, invoked_functions
+from tfx_opt.analysis.calls import CallGraph, call_arguments, invoked_functions, is_call
 from tfx_opt.analysis.effects import only_reads
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.variables import HANDLE
+from tfx_opt.dialects.tf.variables import ASSIGN, HANDLE, READ
 from tfx_opt.ir import Operation, Value
 from tfx_opt.rewrite.lifting.forwarding import replace_loosely
 from tfx_opt.rewrite.regions import captures_of, substitute
@@ -28,7 +28,7 @@ def unify_handles(root: Operation, aliases: ResourceAliases, calls: CallGraph) -
             holders.setdefault(resource, []).append(handle)
     replacements: dict[Value, Value] = {}
     for resource, (first, *others) in holders.items():
-        if resource is UNKNOWN or not others or not _may_change([first, *others]):
+        if resource is UNKNOWN or not others or not _is_hazard([first, *others]):
             continue
         is_visible = first in outer or first.block is root.body
         for other in others:
@@ -50,7 +50,7 @@ def repeated_arguments(op: Operation, functions: Sequence[Func]) -> dict[int, in
         positions.setdefault(operand, []).append(index)
     repeats: dict[int, int] = {}
     for first, *others in [positions[handle] for handle in handles(positions)]:
-        if others and _may_change([function.arguments[index] for function in functions for index in (first, *others)]):
+        if others and _is_hazard([function.arguments[index] for function in functions for index in (first, *others)]):
             repeats |= dict.fromkeys(others, first)
     return repeats
 
@@ -64,7 +64,9 @@ def merge_arguments(function: Func, repeats: dict[int, int]) -> None:
     end.set_operands(returned)
 
 
-def _may_change(group: Iterable[Value]) -> bool:
-    """A use that only passes a handle on, such as an identity, counts as a change."""
+def _is_hazard(group: Iterable[Value]) -> bool:
+    """Whether lifting may move an access through one of these handles, and the variable may change."""
     users = [user for handle in group for user in handle.users if user.name != "func.return"]
-    return any(not only_reads(user) or handles(user.results) or user.name.endswith("Call") for user in users)
+    if any(handles(user.results) or is_call(user) or user.name in ("tf.If", "tf.Case") for user in users):
+        return True
+    return any(user.name in (READ, ASSIGN) for user in users) and not all(map(only_reads, users))

@@ -1,0 +1,107 @@
+from __future__ import annotations
+
+from tfx_opt import protos
+from tfx_opt.analysis.effects import only_reads
+from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.tpu_ops import PARTITIONED_INPUT, PARTITIONED_OUTPUT
+from tfx_opt.dialects.tf.variables import ASSIGN, READ, build_assign, build_read, value_type_of
+from tfx_opt.ir import Attribute, Builder, Operation, StringAttr, TensorType, Value
+from tfx_opt.pipeline import function_pass
+from tfx_opt.rewrite.regions import PARALLEL_EXECUTE
+
+_CLUSTER_FUNC = "tf_device.cluster_func"
+
+
+@function_pass("tf-tpu-resource-partition")
+def partition_resources(function: Func) -> None:
+    """Read and assign each part of a partitioned variable by itself, around a cluster that uses SPMD.
+
+    The `tf.TPUPartitionedInputV2` then joins the values of the parts rather than their handles, and a
+    `tf.TPUPartitionedOutputV2` splits the new value.
+    """
+    for cluster in function.walk(_CLUSTER_FUNC):
+        if not cluster.get_flag("use_spmd_for_xla_partitioning"):
+            continue
+        for result in (cluster.enclosing(PARALLEL_EXECUTE) or cluster).results:
+            user = result.users[0] if result.use_count == 1 else None
+            if user and user.name == ASSIGN and (parts := _parts_of(user.operands[0])):
+                _assign_parts(user, parts, cluster)
+        for index in range(len(cluster.operands)):
+            read = cluster.operands[index].defined_by(READ)
+            if read and (parts := _parts_of(read.operands[0])):
+                _read_parts(read, parts)
+
+
+class _Parts:
+    """The handles that a `tf.TPUPartitionedInputV2` joins, with the types of their values."""
+
+    def __init__(self, join: Operation, types: dict[Value, TensorType]) -> None:
+        self.join = join
+        self.types = types
+
+    def attributes(self, *names: str) -> dict[str, Attribute]:
+        names = ("partition_dims", "_XlaSharding", *names)
+        return {name: value for name, value in self.join.attributes.items() if name in names}
+
+
+def _parts_of(handle: Value) -> _Parts | None:
+    join = handle.defined_by(PARTITIONED_INPUT)
+    types = {part: type for part in (join.operands if join else ()) if (type := value_type_of(part))}
+    return _Parts(join, types) if join and types.keys() == set(join.operands) else None
+
+
+def _assign_parts(assignment: Operation, parts: _Parts, cluster: Operation) -> None:
+    join, cores = parts.join, cluster.get_int("num_cores_per_replica")
+    is_packed, targets = join.get_flag("is_packed"), list(join.operands)
+    if cores is None:
+        if is_packed:
+            raise join.error("num cores per replica unavailable")
+    elif (expected := 1 if is_packed else cores) != len(targets):
+        raise join.error(f"expects {expected} operands but found {len(targets)}")
+    elif is_packed:
+        targets *= cores
+    build = Builder.before(assignment)
+    types = [parts.types[target] for target in targets]
+    split = build.op(PARTITIONED_OUTPUT, assignment.operands[1:], types, parts.attributes(), location=cluster.location)
+    for target, value in zip(targets, split.results):
+        build_assign(build, target, value)
+    assignment.erase()
+
+
+def _read_parts(read: Operation, parts: _Parts) -> None:
+    join = parts.join
+    build = Builder.before(read if _may_change_before(read, parts) else join)
+    build.location = read.location
+    values = {part: build_read(build, part, type) for part, type in parts.types.items()}
+    operands = [values[part] for part in join.operands]
+    joined = build.op(
+        PARTITIONED_INPUT, operands, read.result_types, parts.attributes("is_packed"), location=join.location
+    )
+    for user, index in read.result.uses:
+        if user.name != _CLUSTER_FUNC and not _is_replicated(join):
+            raise join.error("variable used in outside compiled code is only supported with REPLICATED sharding")
+        user.set_operand(index, joined.result if user.name == _CLUSTER_FUNC else operands[0])
+    read.erase()
+    if not join.is_used:
+        join.erase()
+
+
+def _may_change_before(read: Operation, parts: _Parts) -> bool:
+    """Whether the variable may change between the op that joins its handles and `read`."""
+    join, block = parts.join, parts.join.block
+    assert block is not None
+    limit = block.ancestor_of(read) or read
+    writers = [user for handle in [join.result, *parts.types] for user in handle.users if not only_reads(user)]
+    places = [place for writer in writers if (place := block.ancestor_of(writer))]
+    return any(join.is_before(place) and not limit.is_before(place) for place in places)
+
+
+def _is_replicated(join: Operation) -> bool:
+    sharding = join.get_attr("_XlaSharding", StringAttr)
+    if sharding is None or sharding.value in ("", "{replicated}"):
+        return True
+    try:
+        message = protos.decode("xla.OpSharding", sharding.data)
+    except protos.ProtoError:
+        return False
+    return bool(message.type == message.REPLICATED)
