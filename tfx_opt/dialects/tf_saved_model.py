@@ -39,6 +39,8 @@ INITIALIZER_TYPE = "tf_saved_model.initializer_type"
 RESTORE_OP, INIT_OP = INITIALIZER_TYPES = "restore_op", "init_op"
 """In the order in which they run."""
 INITIALIZER_PREFIX = "__tf_saved_model_session_initializer"
+SAVE_OP = "tf_quant__save_op"
+"""The node that writes a checkpoint, once the save function is merged into `@main`."""
 
 GLOBAL_TENSOR, ASSET = "tf_saved_model.global_tensor", "tf_saved_model.asset"
 SESSION_INITIALIZER = "tf_saved_model.session_initializer"

@@ -1,9 +1,14 @@
-"""Checks that a module from a SavedModel has nothing left that a GraphDef cannot hold."""
+"""What the exporter must know about a module that came from a SavedModel."""
 
 from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.tf_saved_model import GlobalTensor, bound_inputs, initializers
+from tfx_opt.dialects.tf_saved_model import INITIALIZER_TYPES, SAVE_OP, GlobalTensor, bound_inputs, initializers
+
+
+def is_session_target(node_name: str) -> bool:
+    """Whether a fetched node is a merged initializer or saver, which a session runs apart from the outputs."""
+    return node_name == SAVE_OP or node_name.startswith(tuple([f"{kind}_" for kind in INITIALIZER_TYPES]))
 
 
 def require_self_contained(module: Module) -> None:

@@ -3,7 +3,7 @@ from __future__ import annotations
 from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_saved_model import INDEX_PATH, PATH_TYPE
+from tfx_opt.dialects.tf_saved_model import INDEX_PATH, PATH_TYPE, SAVE_OP
 from tfx_opt.ir import SymbolTable, Value, to_attribute
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.entry_functions import add_input, add_target, copy_nodes, require_main
@@ -27,7 +27,7 @@ def merge_save_function(module: Module) -> None:
             raise save.error(f"must take the file prefix as its one '{PATH_TYPE}', and fetch only control outputs")
         prefix = _file_prefix(main)
         controls = copy_nodes(source, graph, {save.arguments[0]: prefix})
-        add_target(graph, "tf_quant__save_op", "tf.Identity", [prefix], controls)
+        add_target(graph, SAVE_OP, "tf.Identity", [prefix], controls)
     elif save.is_declaration or save.body.first is not save.body.last:
         save.advise("@tf_quant__save is dropped: it and @main must each be a single tf_executor.graph to be merged")
     if not CallGraph(module).use_count(save):
