@@ -1,9 +1,11 @@
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.calls import CallGraph, referenced_functions
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.ir import Operation
+from tfx_opt.ir import Operation, Region
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.driver import Driver, Strategy
 from tfx_opt.rewrite.regions import CLUSTER
@@ -34,9 +36,21 @@ def decompose_in_clusters(module: Module) -> None:
                     break
 
 
-class _NoFollowUp(Worklist):
+class _OnePass(Worklist):
+    """The ops that a region has now, inner ones first. Nothing can be added."""
+
+    def __init__(self, scope: Region) -> None:
+        super().__init__(scope)
+        self.ops = list(scope.walk(post_order=True))
+
+    def __len__(self) -> int:
+        return len(self.ops)
+
     def add(self, op: Operation) -> None:
         pass
+
+    def drain(self, *, oldest_first: bool) -> Iterator[Operation]:
+        return (op for op in self.ops if op.block is not None)
 
 
 class _LocalDriver(Driver):
@@ -44,8 +58,6 @@ class _LocalDriver(Driver):
 
     def sweep(self, cluster: Operation) -> bool:
         """Return whether an op was replaced or erased."""
-        ops = list(cluster.regions[0].walk(post_order=True))
-        worklist = _NoFollowUp(cluster.regions[0])
-        worklist.stack += reversed(ops)
+        worklist = _OnePass(cluster.regions[0])
         self._drain(Rewriter(worklist, cluster.body))
-        return any(op.block is None for op in ops)
+        return any(op.block is None for op in worklist.ops)
