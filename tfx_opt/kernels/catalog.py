@@ -11,6 +11,12 @@ _OPS_BY_FAMILY = {
         Imag Inv InvGrad Maximum Minimum Mod Mul MulNoNan Neg NextAfter Real RealDiv Reciprocal
         ReciprocalGrad Rint Round Sign Square SquaredDifference Sub TruncateDiv TruncateMod Xdivy
     """,
+    "builtin": """
+        arith.addf arith.addi arith.andi arith.cmpf arith.cmpi arith.divf arith.extsi arith.extui arith.fptosi
+        arith.fptoui arith.index_cast arith.maximumf arith.maxsi arith.minimumf arith.minsi arith.mulf arith.muli
+        arith.negf arith.ori arith.remf arith.select arith.sitofp arith.subf arith.subi arith.uitofp arith.xori
+        cf.assert tensor.extract
+    """,
     "casts": "Bitcast Cast",
     "containers": """
         OptionalFromValue OptionalGetValue OptionalHasValue OptionalNone StackCloseV2 StackPopV2 StackPushV2

@@ -1,13 +1,16 @@
 """Ops that hand on a value, at most checking it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from tfx_opt.ir.types import DYNAMIC, Shape, shapes_are_compatible, spell_shape
+from tfx_opt.dialects.tf_type import HandleType, is_resource
+from tfx_opt.ir.types import DYNAMIC, Shape, Type, shapes_are_compatible, spell_shape
 from tfx_opt.kernels.arrays import Array, compact, widen, zeros
-from tfx_opt.kernels.dtypes import DType
+from tfx_opt.kernels.dtypes import dtype_of
 from tfx_opt.kernels.errors import require
 from tfx_opt.kernels.registry import kernel
-from tfx_opt.kernels.values import RunValue, type_of
+from tfx_opt.kernels.values import RunValue, TensorList, Variable, type_of
 
 
 @kernel("tf.Const", "tf.HostConst", "arith.constant")
@@ -35,9 +38,11 @@ def no_op() -> None:
 
 
 @kernel("tf.FakeParam")
-def fake_parameter(*, shape: Shape | None, result_dtype: DType) -> Array:
+def fake_parameter(*, shape: Shape | None, result_types: Sequence[Type]) -> RunValue:
     """Stands for a value of the branch that was not taken, and is never read."""
-    return zeros([0 if size == DYNAMIC else size for size in shape or ()], result_dtype)
+    if isinstance(element := result_types[0].element, HandleType):
+        return Variable() if is_resource(element) else TensorList((), None)
+    return zeros([0 if size == DYNAMIC else size for size in shape or ()], dtype_of(element))
 
 
 @kernel("tf.EnsureShape", keeps_splats=True)
