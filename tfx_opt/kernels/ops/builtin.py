@@ -25,7 +25,7 @@ def _unsigned(x: Array) -> Array:
 
 
 def _wrapped(x: Array, dtype: DType) -> Array:
-    return np.asarray(x & 1 if dtype == bool else x).astype(dtype)
+    return np.asarray(x & 1 if dtype.kind == "b" else x).astype(dtype)
 
 
 def _define_float(name: str, function: np.ufunc) -> None:
