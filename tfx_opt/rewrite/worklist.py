@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from tfx_opt.dialects.tf_executor import Graph, Island
 from tfx_opt.dialects.tf_type import are_cast_compatible, drop_ref
 from tfx_opt.ir import Block, Builder, Operation, Region, Type, Value
 from tfx_opt.ir.operation import Op
+from tfx_opt.rewrite.guarding import EdgeKeeper
 
 _FEW_USES = 16
 _WIDE = 128
@@ -24,12 +26,12 @@ class Worklist:
 
     def __init__(self, scope: Region) -> None:
         self.scope = scope
-        self._stack: list[Operation] = []
+        self.stack: list[Operation] = []
         self._queued: set[Operation] = set()
         self._postponed: list[Operation] | None = None
 
     def __len__(self) -> int:
-        return len(self._queued)
+        return len(self.stack)
 
     def add(self, op: Operation) -> None:
         """Push the op, then its ancestors, whose rules may look inside them."""
@@ -51,17 +53,17 @@ class Worklist:
                 if self._postponed is not None and len(op.operands) + len(op.results) > _WIDE:
                     self._postponed.append(op)
                 else:
-                    self._stack.append(op)
+                    self.stack.append(op)
 
     def drain(self, *, oldest_first: bool) -> Iterator[Operation]:
         """Pop until nothing is left, skipping erased ops. What is added meanwhile comes first."""
-        stack, queued = self._stack, self._queued
+        stack, queued = self.stack, self._queued
         self._postponed = []
         if oldest_first:
             stack.reverse()
         while stack:
             op = stack.pop()
-            queued.remove(op)
+            queued.discard(op)
             if op.block is not None:
                 yield op
             if not stack:
@@ -75,6 +77,7 @@ class Rewriter(Builder):
     def __init__(self, worklist: Worklist, block: Block) -> None:
         super().__init__(block)
         self.worklist = worklist
+        self._edges = EdgeKeeper()
         self._branches: dict[Region, dict[Block, dict[Operation, None]]] = {}
 
     def move_to(self, op: Operation) -> None:
@@ -118,20 +121,31 @@ class Rewriter(Builder):
         self.erase(op)
 
     def erase(self, op: Operation) -> None:
-        """Erase an op, and revisit the producers that it leaves with one user or none."""
-        for region in reversed(op.regions):
-            for block in reversed(region.blocks):
-                while block.last is not None:
-                    self.erase(block.last)
-        operands = op.operands
+        """Erase an op with all that is inside it."""
+        holder, dropped = op.parent, list(op.operands)
+        if op.regions:
+            dropped = [value for inner in op.walk(post_order=True) for value in inner.operands]
         if op is self.anchor:
             self.anchor = op.next
         op.erase()
-        for value in operands:
-            if value.op is not None:
-                count = value.use_count
-                if count < 2 or (count < _FEW_USES and len(value.users) < 2):
-                    self.worklist.add(value.op)
+        self.released(holder, dropped)
+
+    def released(self, holder: Operation | None, values: Iterable[Value]) -> None:
+        """Report that something in `holder` no longer uses `values`. Producers left with one user are revisited."""
+        edges: dict[Island, list[Value]] = {}
+        for value in values:
+            producer = value.op
+            if producer is None or producer.block is None:
+                continue
+            count = value.use_count
+            if count < 2 or (count < _FEW_USES and len(value.users) < 2):
+                self.worklist.add(producer)
+            if producer.spec.dialect == "tf_executor" and not isinstance(producer, Graph):
+                island = producer.block.ancestor_of(holder)
+                if isinstance(island, Island):
+                    edges.setdefault(island, []).append(value)
+        for island, lost in edges.items():
+            self._edges.release(island, lost)
 
     def inline(self, block: Block, before: Operation, arguments: Iterable[Value] = ()) -> list[Value]:
         """Move a block's ops in front of `before`, without its terminator, and return what that was given."""

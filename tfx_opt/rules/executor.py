@@ -86,6 +86,7 @@ def keep_strings_out_of_cluster(cluster: Operation, build: Rewriter) -> bool:
     end.set_operands([value for result, value in zip(cluster.results, end.operands) if result not in passed])
     for result, value in passed.items():
         build.replace_uses(result, value)
+    build.released(cluster, passed.values())
     cluster.set_results([result for result in cluster.results if result not in passed])
     build.changed(cluster)
     return True

@@ -97,6 +97,7 @@ def drop_results_from_outside(op: Operation, build: Rewriter) -> bool:
         end.set_operands([value for result, value in zip(op.results, end.operands) if result not in outside])
     for result, value in outside.items():
         result.replace_uses(value)
+    build.released(op, outside.values())
     op.set_results([result for result in op.results if result not in outside])
     build.changed(op)
     return True
@@ -148,6 +149,7 @@ def drop_idle_loop_variables(op: Operation, build: Rewriter) -> bool:
         if not any(is_real_use(use) for copy in copies for use in copy.uses):
             idle.add(index)
     if idle:
+        dropped = [holder.operands[index] for holder in (op, end) for index in sorted(idle)]
         for holder in (op, end):
             holder.set_operands([value for index, value in enumerate(holder.operands) if index not in idle])
         op.set_results([result for result in op.results if result.index not in idle])
@@ -155,5 +157,6 @@ def drop_idle_loop_variables(op: Operation, build: Rewriter) -> bool:
         body.erase_arguments(idle)
         if forwards:
             test.set_operands([test.operands[0], *condition.arguments])
+        build.released(op, dropped)
         build.changed(op)
     return changed or bool(idle)
