@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -10,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tfx_opt import __version__
+from tfx_opt.analysis.nodes import describe
 from tfx_opt.cli.flags import LLVMGroup
 from tfx_opt.cli.loading import input_options, load_module
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.streams import write_pieces
-from tfx_opt.tools.nodes import describe
 
 if TYPE_CHECKING:
     from tfx_opt.tools.summary import Summary, Tensor
@@ -77,6 +78,24 @@ def diff(before: str, after: str, as_json: bool, **flags: Any) -> int:
         lines += [f"{difference['kind']} {' -> '.join(places)}", *[f"    {text}" for text in difference["details"]]]
     _print({"same": not differences, "differences": differences}, lines, as_json)
     return bool(differences)
+
+
+@command.command()
+@click.argument("file")
+@click.option("-o", "output", default="graph.html", show_default=True, metavar="FILE", help="Write the page here.")
+@click.option("-p", "--pass-pipeline", metavar="PIPELINE", help="Also show the graph after each of these passes.")
+@input_options
+def view(file: str, output: str, pass_pipeline: str | None, **flags: Any) -> None:
+    """Draw FILE as one page that works offline. Making it needs Graphviz."""
+    from tfx_opt.pipeline.plan import parse_pipeline
+    from tfx_opt.tools.view.layout import GraphvizError
+    from tfx_opt.tools.view.page import render_page
+
+    pipeline = None if pass_pipeline is None else parse_pipeline(pass_pipeline)
+    try:
+        write_pieces(output, [render_page(load_module(file, flags), os.path.basename(file), pipeline)])
+    except GraphvizError as error:
+        raise click.ClickException(str(error)) from None
 
 
 def _summary_lines(facts: Summary) -> Iterator[str]:

@@ -26,6 +26,13 @@ def quote(text: str | bytes) -> str:
     return f'"{data.decode("latin-1").translate(_ESCAPES)}"'
 
 
+def printable(text: str) -> str:
+    """For people: control characters, and bytes that are not UTF-8, become escapes."""
+    if text.isprintable():
+        return text
+    return "".join([character if character.isprintable() else quote(character)[1:-1] for character in text])
+
+
 def quote_if_needed(name: str) -> str:
     return name if _BARE_NAME.fullmatch(name) else quote(name)
 

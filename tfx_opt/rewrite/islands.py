@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_executor import SOURCE, Graph, Island, inputs_of, sink_of
+from tfx_opt.dialects.tf_executor import Graph, Island
 from tfx_opt.ir import Builder, Operation, Value
 
 
@@ -50,18 +50,3 @@ def require_exportable(function: Func) -> Graph:
         if isinstance(node, Island) and node.wrapped is None:
             raise node.plain_error(f"{form}: tf_executor.island must perfectly wrap a single op").hint(advice)
     return first
-
-
-def needed_by(roots: list[Operation]) -> set[Operation]:
-    """These nodes of a graph, and all that they wait for."""
-    live, pending = set(roots), list(roots)
-    while pending:
-        node = pending.pop()
-        needed = [value.op for value in inputs_of(node)]
-        if node.name == SOURCE:
-            needed.append(sink_of(node))
-        for producer in needed:
-            if producer is not None and producer not in live and producer.block is node.block:
-                live.add(producer)
-                pending.append(producer)
-    return live

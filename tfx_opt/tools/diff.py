@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
-from typing import TypedDict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypedDict
 
+from tfx_opt.analysis.nodes import Place, as_node, control_inputs, data_inputs, nodes_in, payload, place_of
 from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf_executor import Graph
 from tfx_opt.ir import Block, Operation, Value
 from tfx_opt.ir.spelling import Speller
-from tfx_opt.tools.nodes import Place, as_node, control_inputs, data_inputs, nodes_in, payload, place_of
 
 Edge = tuple[Hashable, Operation]
 """The role that another node plays for a node, and that other node."""
@@ -27,6 +27,18 @@ class Difference(TypedDict):
     before: Place | None
     after: Place | None
     details: list[str]
+
+
+class Change(NamedTuple):
+    """A difference, with the nodes themselves."""
+
+    before: Operation | None
+    after: Operation | None
+    details: Sequence[str] = ()
+
+    @property
+    def kind(self) -> str:
+        return "added" if self.before is None else "removed" if self.after is None else "changed"
 
 
 class _Structure:
@@ -75,10 +87,23 @@ class _Structure:
 
 
 def diff(before: Module, after: Module) -> list[Difference]:
-    """Empty if the modules are the same graph.
+    """Empty if the modules are the same graph."""
+    changes = compare(before, after)
+    if before.metadata.get("dialect_resources") != after.metadata.get("dialect_resources"):
+        changes.append(Change(before, after, ["the contents of resources"]))
+    return [
+        {
+            "kind": change.kind,
+            "before": None if change.before is None else place_of(change.before),
+            "after": None if change.after is None else place_of(change.after),
+            "details": list(change.details),
+        }
+        for change in changes
+    ]
 
-    Nodes are told apart by colour refinement, which cannot separate a few very symmetric graphs.
-    """
+
+def compare(before: Module, after: Module) -> list[Change]:
+    """Nodes are told apart by colour refinement, which cannot separate a few very symmetric graphs."""
     old, new = _Structure(before), _Structure(after)
     palette: dict[Hashable, int] = {}
     plain = {node: palette.setdefault(side.labels[node], len(palette)) for side in (old, new) for node in side.nodes}
@@ -99,15 +124,12 @@ def diff(before: Module, after: Module) -> list[Difference]:
         count, exact = len(set(exact.values())), spread(spread(exact, forwards=False), forwards=True)
         if len(set(exact.values())) == count:
             break
-    resources: list[Difference] = []
-    if before.metadata.get("dialect_resources") != after.metadata.get("dialect_resources"):
-        resources.append(_difference(before, after, ["the contents of resources"]))
     if Counter(exact[node] for node in old.nodes) == Counter(exact[node] for node in new.nodes):
-        return resources
-    return resources + _align(old, new, [upstream, spread(plain, forwards=False)], plain)
+        return []
+    return _align(old, new, [upstream, spread(plain, forwards=False)], plain)
 
 
-def _align(old: _Structure, new: _Structure, deep: list[Colours], plain: Colours) -> list[Difference]:
+def _align(old: _Structure, new: _Structure, deep: list[Colours], plain: Colours) -> list[Change]:
     """Pair nodes by ever weaker likeness, so that one change does not show in all that follows from it."""
     partner: dict[Operation, Operation] = {}
 
@@ -141,13 +163,13 @@ def _align(old: _Structure, new: _Structure, deep: list[Colours], plain: Colours
     pair_by(lambda node: (plain[node], wiring(node)), guess=True)
     pair_by(plain.__getitem__, guess=True)
     pair_by(lambda node: (payload(node).name, name(node)), guess=True)
-    found = [_difference(node, None) for node in old.nodes if node not in partner]
+    found = [Change(node, None) for node in old.nodes if node not in partner]
     for node in new.nodes:
         if node not in partner:
-            found.append(_difference(None, node))
+            found.append(Change(None, node))
         elif plain[node] != plain[partner[node]] or wiring(node) != wiring(partner[node]):
             details = _changes(partner[node], node, wiring(node) ^ wiring(partner[node]))
-            found.append(_difference(partner[node], node, details))
+            found.append(Change(partner[node], node, details))
     return found
 
 
@@ -165,12 +187,3 @@ def _changes(before: Operation, after: Operation, rewired: Iterable[Edge]) -> li
         details.append(f"results: ({show.join(before.result_types)}) -> ({show.join(after.result_types)})")
     details += sorted({f"different {role[0]}" for role, _ in rewired if isinstance(role, tuple)})
     return details or ["different properties or blocks"]
-
-
-def _difference(before: Operation | None, after: Operation | None, details: Iterable[str] = ()) -> Difference:
-    return {
-        "kind": "added" if before is None else "removed" if after is None else "changed",
-        "before": None if before is None else place_of(before),
-        "after": None if after is None else place_of(after),
-        "details": list(details),
-    }

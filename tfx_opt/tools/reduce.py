@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from tfx_opt.analysis.calls import CallGraph
+from tfx_opt.analysis.nodes import nodes_in
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf_executor import CONTROL, SINK, SOURCE, Graph, Island, sink_of
@@ -16,7 +17,6 @@ from tfx_opt.ir.symbols import set_visibility
 from tfx_opt.ir.verifier import verify
 from tfx_opt.rewrite.regions import inline_block
 from tfx_opt.text.printer import PrintOptions, print_op
-from tfx_opt.tools.nodes import nodes_in
 
 _STAND_IN = "builtin.unrealized_conversion_cast"
 

@@ -1,11 +1,11 @@
 from __future__ import annotations
 
+from tfx_opt.analysis.dataflow import needed_by
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import Graph
 from tfx_opt.ir import Operation, erase_all
 from tfx_opt.ir.spec import Effect
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.islands import needed_by
 
 _MUST_EXECUTE = Effect("Write", "MustExecute")
 

@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 from tfx_opt.analysis.calls import CallGraph
+from tfx_opt.analysis.dataflow import needed_by
 from tfx_opt.analysis.node_names import NodeNames, argument_names
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import CONTROL, Graph
 from tfx_opt.ir import DictAttr, Value, erase_all
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.islands import needed_by, only_graph
+from tfx_opt.rewrite.islands import only_graph
 
 _ADVICE = "slice a graph with one op to an island, as tf-dialect-to-executor-v2 produces"
 
