@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TypeVar
 
+from tfx_opt.dialects.tf.table import derived_attributes
 from tfx_opt.dialects.tf_type import HandleType, ShapeAttr, subtypes_of
 from tfx_opt.ir import (
     DYNAMIC,
@@ -133,10 +134,10 @@ class Query:
         return attribute
 
     def has(self, name: str) -> bool:
-        """TensorFlow's pass hands a shape function only the attributes that are written out."""
+        """TensorFlow's pass hands a shape function only the attributes that are written out and not derived."""
         if self.is_thorough or "InferTypeOpInterface" in self.op.spec.traits:
             return self.op.get_attr(name, Attribute) is not None
-        return name in self.op.attributes
+        return name in self.op.attributes and name not in derived_attributes(self.op.name)
 
     def int_attr(self, name: str, default: int | None = None) -> int:
         return default if default is not None and not self.has(name) else self.attribute(name, IntegerAttr).value

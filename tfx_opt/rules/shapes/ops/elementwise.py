@@ -34,8 +34,8 @@ def like_every_operand(op: Query) -> Result:
 @shape_of("""
     Cast ClipByValue Cumprod Cumsum CumulativeLogsumexp CheckNumericsV2 DebugGradientIdentity DebugIdentity
     DebugIdentityV2 DebugIdentityV3 Erfinv Ndtri InvGrad GuaranteeConst Print _EagerConst Dequantize
-    FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel QuantizeAndDequantizeV2 QuantizeAndDequantizeV3
-    QuantizeAndDequantizeV4 UniformQuantize UniformDequantize UniformRequantize UniformQuantizedClipByValue
+    FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel
+    UniformQuantize UniformDequantize UniformRequantize UniformQuantizedClipByValue
     MatrixBandPart InplaceAdd InplaceSub InplaceUpdate TensorStridedSliceUpdate Roll StringToHashBucket
     StringToHashBucketFast StringToHashBucketStrong StringToNumber StringLength StringLower StringUpper
     RegexReplace StaticRegexReplace RegexFullMatch DecodeBase64 EncodeBase64 MakeUnique Exit RefExit
@@ -43,6 +43,11 @@ def like_every_operand(op: Query) -> Result:
 """)
 def like_first_operand(op: Query) -> Dims:
     return op.shape(0)
+
+
+@shape_of("QuantizeAndDequantizeV2 QuantizeAndDequantizeV3 QuantizeAndDequantizeV4")
+def quantize_along_axis(op: Query) -> Dims:
+    return at_least(op.shape(0), op.int_attr("axis") + 1)
 
 
 @shape_of("Identity RefIdentity StopGradient DeepCopy XlaClusterOutput XlaSharding")
@@ -82,7 +87,7 @@ def comparison(op: Query) -> Dims:
 
 @shape_of("SelectV2")
 def select_broadcasting(op: Query) -> Result:
-    return _with_held_by_any(op, reduce(broadcast, op.shapes), 1, 2)
+    return _with_held_by_any(op, reduce(broadcast, op.shapes, op.shape(0)), 1, 2)
 
 
 @shape_of("Select")
@@ -112,8 +117,9 @@ def add_n(op: Query) -> Result:
 
 
 @shape_of("ApproximateEqual")
-def equal_shapes(op: Query) -> Dims:
-    return same_shape(*op.shapes)
+def like_first_of_equals(op: Query) -> Dims:
+    same_shape(*op.shapes)
+    return op.shape(0)
 
 
 @shape_of("Betainc StringJoin")
@@ -124,7 +130,8 @@ def equal_shapes_or_scalars(op: Query) -> Dims:
 
 @shape_of("EnsureShape")
 def ensure_shape(op: Query) -> Dims:
-    return same_shape(op.shape(0), op.shape_attr("shape"))
+    asserted = op.shape_attr("shape")
+    return None if asserted is None else same_shape(op.shape(0), asserted)
 
 
 @shape_of("Bitcast")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfx_opt import protos
-from tfx_opt.ir import DYNAMIC, Shape
+from tfx_opt.ir import DYNAMIC, Shape, StringAttr
 from tfx_opt.rules.shapes.dims import (
     VECTOR,
     Dims,
@@ -19,7 +19,6 @@ from tfx_opt.rules.shapes.dims import (
     same_shape,
     same_size,
     times,
-    unknown,
     window_count,
     with_rank,
 )
@@ -54,7 +53,7 @@ def _slid(op: Query, window: Sequence[int], strides: Sequence[int], dilations: S
     return tuple(sizes)
 
 
-@shape_of("Conv2D Conv3D _FusedConv2D FusedConv2DBiasActivation")
+@shape_of("Conv2D Conv3D _FusedConv2D")
 def convolution(op: Query) -> Dims:
     if op.str_attr("filter_format", "HWIO") != "HWIO" or op.str_attr("data_format", "") == "NCHW_VECT_C":
         return None
@@ -84,7 +83,7 @@ def convolution_input_gradient(op: Query) -> Dims:
     if len(sizes) == 2:
         return (gradient[0], kernel[2], *sizes) if channels == 1 else (gradient[0], *sizes, kernel[2])
     sizes = with_rank(sizes, 4)
-    return same_size(sizes[0], gradient[0]), *sizes[1:]
+    return gradient[0], *sizes[1:]
 
 
 @shape_of("Conv3DBackpropInputV2 DepthwiseConv2dNativeBackpropInput AvgPoolGrad AvgPool3DGrad")
@@ -133,7 +132,8 @@ def pool_by_operands(op: Query) -> Dims:
 def image_patches(op: Query) -> Dims:
     window = op.ints_attr("ksizes")[1:3]
     shape = _slid(op, window, op.ints_attr("strides"), op.ints_attr("rates"))
-    return (*shape[:3], times(shape[3], product(window)))
+    space = (DYNAMIC, DYNAMIC) if DYNAMIC in shape[1:3] else shape[1:3]
+    return shape[0], *space, times(shape[3], product(window))
 
 
 @shape_of("BiasAdd BiasAddV1")
@@ -201,10 +201,8 @@ def quantized_convolution(op: Query) -> Dims:
     image, kernel = at_least(op.shape(0), 2), op.shape(1)
     if image is None or kernel is None:
         return None
-    if op.str_attr("dimension_numbers"):
-        return unknown(len(image))
     count = len(with_rank(kernel, len(image))) - 2
-    axes = _channels_first(count)
+    axes = _quantized_convolution_axes(op, count)
     strides, spacings, dilations = [
         op.ints_attr(name) or [1] * count for name in ("window_strides", "lhs_dilation", "rhs_dilation")
     ]
@@ -221,7 +219,11 @@ def quantized_convolution(op: Query) -> Dims:
     return tuple([sizes.get(axis, DYNAMIC) for axis in range(len(image))])
 
 
-def _channels_first(spatial_count: int) -> protos.Proto:
+def _quantized_convolution_axes(op: Query, spatial_count: int) -> protos.Proto:
+    """By default, channels come before space."""
+    message = "UniformQuantizedConvolutionDimensionNumbersAttr"
+    if data := op.attribute("dimension_numbers", StringAttr).data:
+        return protos.decode(message, data)
     spatial = {f"{owner}_spatial_dimensions": range(2, 2 + spatial_count) for owner in ("input", "kernel", "output")}
     features = {f"{owner}_feature_dimension": 1 for owner in ("input", "kernel_input", "output")}
-    return protos.new("xla.ConvolutionDimensionNumbers", **spatial, **features)
+    return protos.new(message, **spatial, **features)

@@ -120,24 +120,33 @@ def tensor_array(op: Query) -> list[Result]:
     return [op.handle(*held).with_shape((2,)), SCALAR]
 
 
+def _item_shape(op: Query) -> Dims:
+    """What a tensor array's handle, a vector of two, says of its items."""
+    same_shape(op.shape(0), (2,))
+    return op.held_shape(0)
+
+
 @shape_of("TensorArrayGradV3")
 def tensor_array_gradient(op: Query) -> list[Result]:
+    _item_shape(op)
     held = op.held(0)
     return [op.handle(*[held] if held else []).with_shape((2,)), SCALAR]
 
 
 @shape_of("TensorArrayReadV3")
 def tensor_array_read(op: Query) -> Dims:
-    return op.held_shape(0)
+    return _item_shape(op)
 
 
 @shape_of("TensorArrayGatherV3")
 def tensor_array_gather(op: Query) -> Dims:
-    return joined(op.ranked(1, 1), op.held_shape(0) if op.held(0) else op.shape_attr("element_shape"))
+    item = _item_shape(op)
+    return joined(op.ranked(1, 1), item if op.held(0) else op.shape_attr("element_shape"))
 
 
 @shape_of("TensorArrayConcatV3")
 def tensor_array_concat(op: Query) -> list[Dims]:
+    _item_shape(op)
     return [None, VECTOR]
 
 

@@ -45,8 +45,7 @@ def list_from_rows(op: Query) -> Result:
 
 @shape_of("TensorListSplit")
 def list_from_pieces(op: Query) -> Result:
-    shape = same_shape(_declared(op, 1), joined(VECTOR, part(at_least(op.shape(0), 1), 1)))
-    return _list_of(op, shape, op.operand_type(0).element)
+    return _list_of(op, _declared(op, 1), op.operand_type(0).element)
 
 
 @shape_of("TensorListPushBack TensorListSetItem TensorListScatterIntoExistingList")

@@ -13,9 +13,7 @@ CASTS = ("tf.Cast", "tensor.cast")
 
 def accepts_refined_operands(user: Operation) -> bool:
     """Whether the op stays valid, or is made valid, when an operand's type becomes more exact."""
-    if user.spec.dialect in ("tf", "tf_executor"):
-        return True
-    return user.name == "tf_device.return"
+    return user.spec.dialect in ("tf", "tf_executor") or user.name == "tf_device.return"
 
 
 def build_cast(build: Builder, value: Value, type: Type) -> Value | None:
@@ -42,11 +40,9 @@ class Retyper:
         if type is value.type:
             return
         users = value.users
-        if rigid := {user for user in users if not (accepts_refined_operands(user) or _is_only_return(user))}:
-            cast = build_cast(_builder_after(value), value, value.type)
-            if cast is None:
-                return
-            value.replace_uses(cast, rigid.__contains__)
+        rigid = [user for user in users if not (accepts_refined_operands(user) or _is_only_return(user))]
+        if rigid and not _keep_type_for(value, rigid):
+            return
         value.set_type(type)
         self.changes += 1
         self.stale.update(users)
@@ -76,9 +72,17 @@ def _is_only_return(user: Operation) -> bool:
     return sum([block.terminator.name == user.name for block in user.block.region.blocks]) == 1
 
 
-def _builder_after(value: Value) -> Builder:
-    if value.op is not None:
-        return Builder.after(value.op)
+def _keep_type_for(value: Value, users: list[Operation]) -> bool:
+    """Put a cast to the value's present type between it and these users, if there is such a cast."""
     block = value.block
     assert block is not None and block.parent is not None
-    return Builder(block, block.first, block.parent.location)
+    if block.parent.name == "tf_executor.graph":  # Only nodes may stand there, so each user gets its own.
+        places = [(Builder.before(user), {user}) for user in users]
+    else:
+        build = Builder.after(value.op) if value.op else Builder(block, block.first, block.parent.location)
+        places = [(build, set(users))]
+    for build, served in places:
+        if (cast := build_cast(build, value, value.type)) is None:
+            return False
+        value.replace_uses(cast, served.__contains__)
+    return True
