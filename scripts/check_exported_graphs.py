@@ -62,7 +62,7 @@ def several_outputs(x):
 def data_types(x):
     types = [tf.float16, tf.bfloat16, tf.float64, tf.int8, tf.uint8, tf.int16, tf.int64, tf.uint32, tf.uint64, tf.bool]
     constants = [tf.cast(tf.constant(values), type) for type in types for values in ([3, 0, 5, 100], [7] * 4)]
-    quantized = tf.quantization.dequantize(tf.constant([1, 9, 200, 4], tf.quint8), 0.0, 6.0)
+    quantized = tf.quantization.dequantize(tf.constant(np.array([1, 9, 200, 4], np.uint8), tf.quint8), 0.0, 6.0)
     return [
         *[x + tf.cast(constant, tf.float32) for constant in [*constants, quantized]],
         tf.abs(tf.cast(x, tf.complex64) * tf.constant([1 + 2j, 0, 3j, 4], tf.complex64)),

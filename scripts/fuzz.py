@@ -18,10 +18,16 @@ import tempfile
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
 from pathlib import Path
 
 import tfx_opt
+from tfx_opt import protos
+from tfx_opt.graphdef.boundary import Boundary
+from tfx_opt.graphdef.exporter import ExportOptions, export_graph
+from tfx_opt.graphdef.files import read_message
+from tfx_opt.graphdef.formats import recognise
+from tfx_opt.graphdef.importer import Importer, ImportOptions, import_graph
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.locations import Source
 from tfx_opt.pipeline.plan import parse_pipeline
@@ -124,7 +130,51 @@ def pipeline_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Cas
         yield "pipeline", data, lambda data=data: parse_pipeline(data.decode(errors="replace"))
 
 
-TARGETS = {"text": text_cases, "passes": pass_cases, "pipeline": pipeline_cases}
+def import_export_and_import(data: bytes, options: ImportOptions) -> None:
+    recognise(data, "fuzz.pb")
+    graph, origin = read_message("GraphDef", data, "fuzz.pb")
+    importer = Importer(graph, options, origin)
+    importer.add_entry("main", importer.completed(Boundary()))
+    module = importer.finish()
+    text, exported = tfx_opt.to_text(module), export_graph(module, ExportOptions(for_session=True))
+    try:
+        tfx_opt.parse(text)
+        import_graph(exported, options=ImportOptions(infer_shapes=False))
+    except tfx_opt.DiagnosticError as error:
+        raise AssertionError(f"unreadable output: {error.diagnostics[0].message}") from None
+
+
+def graph_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """GraphDefs: mutated text, and binaries with a few bytes changed or cut off."""
+    inputs = corpus(args.inputs, ".pbtxt")
+    while True:
+        data = mutate(rng, rng.choice(inputs), rng.choice(inputs))
+        if rng.random() < 0.4:
+            with suppress(protos.ProtoError):
+                binary = bytearray(protos.encode(protos.parse_text("GraphDef", rng.choice(inputs))))
+                for at in rng.choices(range(len(binary)), k=rng.choice([1, 1, 3]) if binary else 0):
+                    binary[at] = rng.choice([binary[at] ^ 1 << rng.randrange(8), rng.randrange(24)])
+                data = bytes(binary[: rng.randint(0, 10 * len(binary))])
+        options = ImportOptions(infer_shapes=rng.random() < 0.7, upgrade_legacy=rng.random() < 0.3)
+        yield "graph", data, lambda data=data, options=options: import_export_and_import(data, options)
+
+
+def export_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """Mutated executor graphs, exported in either form."""
+    inputs = [re.sub(rb"func @\w+", b"func @main", data, count=1) for data in corpus(args.inputs) if b"wraps" in data]
+    while True:
+        data = rng.choice([rng.choice(inputs), mutate(rng, rng.choice(inputs), rng.choice(inputs))])
+        options = ExportOptions(for_session=rng.random() < 0.5, entry_to_library=rng.random() < 0.3)
+        yield "export", data, lambda data=data, options=options: export_graph(tfx_opt.parse(data), options)
+
+
+TARGETS = {
+    "text": text_cases,
+    "passes": pass_cases,
+    "pipeline": pipeline_cases,
+    "graphs": graph_cases,
+    "export": export_cases,
+}
 
 
 def attempt(trial: Callable[[], object]) -> str:
