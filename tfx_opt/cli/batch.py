@@ -21,10 +21,11 @@ from tfx_opt.cli.saving import names_a_graph, save_graph
 from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir.locations import Source
+from tfx_opt.ir.spelling import Piece, text_of
 from tfx_opt.text.sources import SPLIT_MARKER, split
 
 Task = TypeVar("Task")
-Work = Callable[[Job, Task], list[str]]
+Work = Callable[[Job, Task], list[Piece]]
 
 
 def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
@@ -34,7 +35,7 @@ def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
         _export(job, opened, output)
         return
     chunks = split(opened, marker) if marker and isinstance(opened, Source) else [opened]
-    pieces: list[str] = []
+    pieces: list[Piece] = []
     for index, text in enumerate(_each(job, _process_chunk, chunks, workers)):
         pieces += [f"{SPLIT_MARKER}\n", *text] if index else text
     if output == "-" or not job.failed:
@@ -62,13 +63,13 @@ def _export(job: Job, opened: Source | Module, output: str) -> None:
                 save_graph(module, output, job.flags)
 
 
-def _process_chunk(job: Job, chunk: Source | Module) -> list[str]:
+def _process_chunk(job: Job, chunk: Source | Module) -> list[Piece]:
     with showing_progress(job.timer):
         module = job.transform(chunk)
         return job.print(module) if module else []
 
 
-def _process_pair(job: Job, paths: tuple[str, str]) -> list[str]:
+def _process_pair(job: Job, paths: tuple[str, str]) -> list[Piece]:
     failed_before, job.failed = job.failed, False
     try:
         process_file(job, *paths)
@@ -78,7 +79,7 @@ def _process_pair(job: Job, paths: tuple[str, str]) -> list[str]:
     return []
 
 
-def _attempt(job: Job, work: Work[Task], task: Task) -> list[str]:
+def _attempt(job: Job, work: Work[Task], task: Task) -> list[Piece]:
     """Trouble with one task does not stop the others."""
     with reporting_trouble():
         return work(job, task)
@@ -86,7 +87,7 @@ def _attempt(job: Job, work: Work[Task], task: Task) -> list[str]:
     return []
 
 
-def _each(job: Job, work: Work[Task], tasks: Sequence[Task], workers: int) -> Iterator[list[str]]:
+def _each(job: Job, work: Work[Task], tasks: Sequence[Task], workers: int) -> Iterator[list[Piece]]:
     """Each task's output in order, with its diagnostics shown in that order too."""
     if min(workers, len(tasks)) < 2:
         yield from (_attempt(job, work, task) for task in tasks)
@@ -125,5 +126,5 @@ def _start_worker(flags: Flags) -> None:
 def _work(work: Work[Task], task: Task) -> _Outcome:
     job = Job(_worker_flags)
     with redirect_stderr(io.StringIO()) as messages:
-        text = "".join(_attempt(job, work, task))
+        text = "".join(map(text_of, _attempt(job, work, task)))
     return _Outcome(text, messages.getvalue(), job.failed, job.timer.seconds)

@@ -14,6 +14,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Diagnostic, DiagnosticError
 from tfx_opt.ir.diagnostics import Handler, handling_diagnostics
 from tfx_opt.ir.locations import Source
+from tfx_opt.ir.spelling import Piece
 from tfx_opt.pipeline.manager import Instrumentation, PassCrashError, PassManager
 from tfx_opt.pipeline.plan import Nest, parse_pipeline
 from tfx_opt.pipeline.plugins import load_plugin_file
@@ -62,7 +63,7 @@ class Job:
             report(mismatch)
         return module
 
-    def print(self, module: Module) -> list[str]:
+    def print(self, module: Module) -> list[Piece]:
         with self.timer.timing("Output"):
             return [*print_pieces(module, self.print_options), "\n"]
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 from tfx_opt.ir.files import replacing
-from tfx_opt.ir.spelling import to_bytes
+from tfx_opt.ir.spelling import Piece, text_of, to_bytes
 
 _PIECES_PER_WRITE = 256
 _SLICE = 1 << 16  # Weights go out in slices, so that they are not copied whole.
@@ -36,10 +36,10 @@ def writing(path: str) -> Iterator[BinaryIO]:
             yield file
 
 
-def write_pieces(path: str, pieces: Sequence[str]) -> None:
+def write_pieces(path: str, pieces: Sequence[Piece]) -> None:
     with writing(path) as output:
         for start in range(0, len(pieces), _PIECES_PER_WRITE):
             batch = pieces[start : start + _PIECES_PER_WRITE]
-            for text in batch if sum(map(len, batch)) > _SLICE else ["".join(batch)]:
+            for text in batch if sum(map(len, batch)) > _SLICE else ["".join(map(text_of, batch))]:
                 for offset in range(0, len(text), _SLICE):
-                    output.write(to_bytes(text[offset : offset + _SLICE]))
+                    output.write(to_bytes(text_of(text[offset : offset + _SLICE])))

@@ -103,7 +103,7 @@ class DenseElementsAttr(DenseAttr, weak=True):
     def spell_elements(self, show: Speller, allow_hex: bool = True) -> str:
         if allow_hex and show.hex_above is not None and self.size > show.hex_above and not self.is_splat:
             data = pack_bits(self.data) if self.type.element is I1 else self.data
-            return f'"0x{data.hex().upper()}"'
+            return f'"0x{show.hex(data)}"'
         scalar = scalar_type(self.type.element)
         texts = [spell_scalar(value, scalar) for value in unpack(self.data, scalar)]
         if isinstance(self.type.element, ComplexType):

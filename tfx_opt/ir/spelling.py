@@ -11,6 +11,16 @@ _ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 32 <= byte < 127
 _ESCAPES[ord("\\")] = "\\\\"
 
 
+Piece = str | bytes
+"""A piece of printed IR. Bytes stand for their hex digits, which need not all be in memory at once."""
+ASIDE = "\ud800"
+"""Surrounds the index of bytes that a speller set aside. No decoded text holds this character."""
+
+
+def text_of(piece: Piece) -> str:
+    return piece if isinstance(piece, str) else piece.hex().upper()
+
+
 def to_bytes(text: str) -> bytes:
     """The bytes that an IR string stands for. MLIR's strings need not be UTF-8."""
     return text.encode("utf-8", "surrogateescape")
@@ -61,6 +71,8 @@ class Speller:
         self.elide_above = elide_above
         self.resources_used: dict[str, None] = {}
         self.distinct_numbers: dict[Spelled, int] = {}
+        self.set_aside: list[bytes] | None = None
+        """If this is a list, `hex` adds to it instead of spelling."""
         self._texts: dict[Spelled, str] = {}
 
     def __call__(self, item: Spelled) -> str:
@@ -70,6 +82,12 @@ class Speller:
             if len(text) < _LONGEST_KEPT:
                 self._texts[item] = text
         return text
+
+    def hex(self, data: bytes) -> str:
+        if self.set_aside is None:
+            return text_of(data)
+        self.set_aside.append(data)
+        return f"{ASIDE}{len(self.set_aside) - 1}{ASIDE}"
 
     def late(self, item: Spelled) -> str:
         """For the location after an op, whose alias may be defined at the end of the file."""

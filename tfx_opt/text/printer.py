@@ -14,7 +14,7 @@ from tfx_opt.ir.attributes import sorted_entries, spell_entries
 from tfx_opt.ir.dominance import successors_of
 from tfx_opt.ir.forms import Form, Forms
 from tfx_opt.ir.spec import ISOLATED, OpSpec
-from tfx_opt.ir.spelling import Speller, quote, quote_if_needed
+from tfx_opt.ir.spelling import ASIDE, Piece, Speller, quote, quote_if_needed, text_of
 from tfx_opt.ir.types import spell_signature
 from tfx_opt.text.aliases import AliasFinder, AliasSpeller
 from tfx_opt.text.names import Names
@@ -38,16 +38,17 @@ class PrintOptions(NamedTuple):
 
 def print_op(op: Operation, options: PrintOptions | None = None) -> str:
     """The text of a verified op. IR that does not verify can be printed in generic form."""
-    return "".join(print_pieces(op, options or PrintOptions()))
+    return "".join(map(text_of, print_pieces(op, options or PrintOptions())))
 
 
-def print_pieces(op: Operation, options: PrintOptions) -> list[str]:
-    """The same text in pieces, which saves a copy of it."""
+def print_pieces(op: Operation, options: PrintOptions) -> Sequence[Piece]:
+    """The same text in pieces, which saves a copy of it, and the text of weights."""
     # Values are named as they are in the enclosing function.
     scope = next((outer for outer in (op, *op.ancestors()) if ISOLATED in outer.spec.traits), op)
     names = Names(scope, options.generic)
     is_file = op.block is None and not options.local_scope
     show = (AliasFinder if is_file else Speller)(options.hex_above, options.elide_above)
+    show.set_aside = weights = []
     pieces = Printer(names, show, options).print(op)
     if isinstance(show, AliasFinder) and show.depths:
         show = AliasSpeller(show)
@@ -58,7 +59,9 @@ def print_pieces(op: Operation, options: PrintOptions) -> list[str]:
         ]
     if is_file and isinstance(op, Module):
         pieces += _metadata(op, show.resources_used)
-    return pieces
+    if not weights:
+        return pieces
+    return [weights[int(part)] if i % 2 else part for piece in pieces for i, part in enumerate(piece.split(ASIDE))]
 
 
 def _metadata(module: Module, resources_used: Iterable[str]) -> list[str]:

@@ -139,7 +139,8 @@ class _Picture:
         }
         if isinstance(box.subject, Operation) and (line := line_of(box.subject)):
             described["line"] = line
-        if change := self._changes.get(box.subject):
+        # When an island comes or goes, all its ops move, and marking each would hide the real changes.
+        if (change := self._changes.get(box.subject)) and change.details != ["different position"]:
             described["mark"] = change.kind
             described["details"] += [self._texts.number(f"changed: {text}") for text in change.details]
         return described
