@@ -74,8 +74,9 @@ def call_host(
     is_sharded: bool = False,
 ) -> Sequence[Value]:
     """The device's end: send `inputs` under the first key, and wait for values of `types` under the second."""
-    attributes: dict[str, AttributeLike] = {"send_key": keys[0], "recv_key": keys[1]}
-    attributes |= {"host_mlir_module": shape_module, "manual_sharding": is_sharded}
+    attributes: dict[str, AttributeLike] = {"send_key": keys[0], "recv_key": keys[1], "host_mlir_module": shape_module}
+    if is_sharded:
+        attributes["manual_sharding"] = True
     return build.op("tf._XlaHostComputeMlir", inputs, types, attributes).results
 
 
