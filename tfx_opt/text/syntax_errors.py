@@ -31,6 +31,9 @@ _TERMINALS = {
 def explain_unexpected(parser: Parser, state: State, token: str, offset: int, previous_end: int) -> DiagnosticError:
     if token == '"':
         return parser.error("expected '\"' in string literal", offset)
+    if token == "\x1b":
+        error = parser.error("the input holds a terminal's colour codes", offset)
+        return error.hint("save the IR with -o or a redirect, rather than from a coloured log")
     if ("op" in state.actions or "RESULTS" in state.actions) and re.fullmatch(r"[A-Za-z_][\w$.]*", token):
         return _unknown_custom_op(parser, token, offset)
     if not token and literal_key("}") in state.actions:

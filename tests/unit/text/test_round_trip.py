@@ -67,6 +67,11 @@ def test_endless_nesting_is_refused(opening):
         tfx_opt.parse(opening)
 
 
+def test_colour_codes_are_named_as_the_cause():
+    with pytest.raises(tfx_opt.DiagnosticError, match="colour codes"):
+        tfx_opt.parse("\x1b[1mmodule\x1b[0m {}")
+
+
 def test_a_huge_splat_stays_small():
     constant = "dense<1.000000e+00> : tensor<1000000x1000000xf32>"
     assert constant in tfx_opt.to_text(tfx_opt.parse(f'"tf.Op"() {{a = {constant}}} : () -> ()'))
