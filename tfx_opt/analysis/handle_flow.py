@@ -15,7 +15,7 @@ from tfx_opt.ir import Operation, Value
 READS = frozenset({"tf.ReadVariableOp", "tf.ResourceGather", "tf.ResourceGatherNd", "tf.VariableShape"})
 """The ops that only look at the value of the variable that is their first operand."""
 
-_IDENTITIES = ("tf.Identity", "tf.IdentityN", "tf.StopGradient")
+_IDENTITIES = ("tf.Identity", "tf.IdentityN", "tf.StopGradient", "tf.Cast")
 _YIELDS = ("tf.Yield", "tf_device.return", "tf_executor.yield", "tf_executor.fetch")
 _WRAPPERS = (
     "tf.IfRegion", "tf.CaseRegion", "tf_device.launch", "tf_device.cluster", "tf_executor.graph", "tf_executor.island",
@@ -71,7 +71,7 @@ class HandleFlow:
 
     def _add(self, op: Operation) -> None:
         passed, rows = self._forwarding(op)
-        is_known = rows is not None and all(len(row) >= len(passed) for row in rows) and not _is_hidden(op)
+        is_known = rows is not None and all(_lines_up(passed, row) for row in rows) and not _is_hidden(op)
         for index, value in enumerate(passed if is_known else ()):
             if is_resource(value.type):
                 for row in rows or ():
@@ -121,6 +121,10 @@ class HandleFlow:
         users = self.calls.users(function)
         is_followed = all(function in self._functions_of(user) for user in users)
         return users if is_followed and not function.is_public and not function.is_declaration else None
+
+
+def _lines_up(passed: Row, row: Row) -> bool:
+    return len(row) >= len(passed) and all(is_resource(a.type) == is_resource(b.type) for a, b in zip(passed, row))
 
 
 def _loop_rows(loop: Operation, arguments: Iterable[Row]) -> list[Row]:
