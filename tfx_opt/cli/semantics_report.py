@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import shlex
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tfx_opt.cli.reporting import report_plain
@@ -20,17 +22,12 @@ class ReportingCheck(SemanticsCheck):
         self._inputs_path = inputs_path
 
     def after_sweep(self, step: Step, module: Operation, changed: bool) -> None:
-        try:
+        with self._saving_inputs():
             super().after_sweep(step, module, changed)
-        except SemanticsError as error:
-            try:
-                path = self._save_inputs(error)
-            except OSError as trouble:
-                raise error.hint(f"the inputs could not be saved: {trouble}") from None
-            replay = shlex.join(["--entry", error.function, "--inputs", path])
-            raise error.hint(f"the inputs are saved in {path}; run them with tfx-run FILE {replay}") from None
 
     def after_pipeline(self, module: Operation) -> None:
+        with self._saving_inputs():
+            super().after_pipeline(module)
         if not self.verdicts:
             report_plain("nothing is checked: the module has no public function", "warning")
         for symbol, verdict in self.verdicts.items():
@@ -41,6 +38,18 @@ class ReportingCheck(SemanticsCheck):
                     f"{_count(verdict.trials, 'set')} of inputs, within {self.settings.tolerance:g}{unreached}",
                     "note",
                 )
+
+    @contextmanager
+    def _saving_inputs(self) -> Iterator[None]:
+        try:
+            yield
+        except SemanticsError as error:
+            try:
+                path = self._save_inputs(error)
+            except OSError as trouble:
+                raise error.hint(f"the inputs could not be saved: {trouble}") from None
+            replay = shlex.join(["--entry", error.function, "--inputs", path])
+            raise error.hint(f"the inputs are saved in {path}; run them with tfx-run FILE {replay}") from None
 
     def _save_inputs(self, error: SemanticsError) -> str:
         if self._inputs_path is None:

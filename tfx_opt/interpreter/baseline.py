@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from tfx_opt.dialects.func import Func
 from tfx_opt.interpreter.comparison import difference, is_all_nan
 from tfx_opt.interpreter.errors import CannotRunError, InputError, RunError, StepLimitError
 from tfx_opt.interpreter.races import Order
@@ -14,7 +13,6 @@ from tfx_opt.interpreter.running import Contents, Outcome, Runner
 from tfx_opt.interpreter.seeding import Recipe, make_up_inputs
 from tfx_opt.ir import IntegerAttr, Operation, StringAttr
 from tfx_opt.kernels.arrays import Array
-from tfx_opt.kernels.constants import to_array
 from tfx_opt.kernels.state import RunState
 
 _MOST_HELD_BACK = 24
@@ -42,6 +40,7 @@ class Behaviour(NamedTuple):
 
 class Trial(NamedTuple):
     inputs: dict[str, Array]
+    initial_variables: dict[str, Contents]
     behaviour: Behaviour
     steps: int
 
@@ -64,7 +63,6 @@ class Baseline:
     def __init__(self, runner: Runner, settings: Settings) -> None:
         self._settings = settings
         self._shape = _calling_shape(runner)
-        self._stored = {input.name: input.stored for input in runner.inputs.arguments if input.stored}
         self.placeholder_names = runner.inputs.placeholder_names
         self.trials: list[Trial] = []
         failures: list[RunError] = []
@@ -77,6 +75,8 @@ class Baseline:
                 failures.append(error)
         if not self.trials:
             raise failures[0]
+        self.obstacle = next((error for error in failures if isinstance(error, CannotRunError)), None)
+        """What kept some trials from running, though others ran."""
 
     def blind_spots(self) -> list[str]:
         """The results and variables that were NaN in every trial, so that comparing them shows little."""
@@ -120,7 +120,7 @@ class Baseline:
                 if isinstance(error, CannotRunError) and not isinstance(error, InputError):
                     break
                 continue
-            trial = Trial(inputs, _behaviour(runner, outcome), outcome.steps)
+            trial = Trial(inputs, outcome.initial_variables, _behaviour(runner, outcome), outcome.steps)
             if race := self._find_race(runner, trial, outcome):
                 refusal = RaceError(runner.function, f"the input already has a race: {race.what}", names_op=False)
                 for op, message in race.notes:
@@ -154,7 +154,7 @@ class Baseline:
     def _compare(self, trial: Trial, actual: Behaviour) -> str | None:
         expected = trial.behaviour
         # A variable that a version never mentions keeps the value that it started with.
-        initial = {name: to_array(stored) for name, stored in self._stored.items()} | trial.inputs
+        initial = {**trial.inputs, **trial.initial_variables}
         names = [*expected.variables, *[name for name in actual.variables if name in initial]]
         before, after = (
             _labelled(side._replace(variables={name: side.variables.get(name, initial.get(name)) for name in names}))
@@ -198,7 +198,7 @@ def _behaviour(runner: Runner, outcome: Outcome) -> Behaviour:
 
 def _returned_variables(runner: Runner) -> dict[int, str]:
     """The results that stand for the final values of variables, once those have been promoted to arguments."""
-    function: Func = runner.function
+    function = runner.function
     updates = {}
     for index, attributes in enumerate(function.result_attrs()):
         if isinstance(name := attributes.get("tf.resource_name"), StringAttr):

@@ -9,7 +9,7 @@ from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf_executor import Graph
 from tfx_opt.interpreter.baseline import Baseline, Departure, RaceError, Settings
 from tfx_opt.interpreter.comparison import DEFAULT_TOLERANCE
-from tfx_opt.interpreter.errors import CannotRunError, RunError
+from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.running import Runner
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
@@ -20,6 +20,9 @@ from tfx_opt.pipeline.plan import Step, parse_pipeline
 
 DEFAULT_TRIALS = 3
 DEFAULT_CHECK_STEPS = 10_000
+
+_RESTORERS = {"tf-executor-split-into-island-per-op": "tf-executor-update-control-dependencies"}
+"""Passes that drop every control edge on purpose, each with the pass that is meant to add them again."""
 
 
 class SemanticsError(DiagnosticError):
@@ -46,6 +49,8 @@ class Verdict:
     """What could not be checked, and why."""
     unreached: int = 0
     """The branches and loop bodies of the input that no trial entered."""
+    is_endless: bool = False
+    """True if it went past the step limit, which is too slow to try again after every pass."""
     baseline: Baseline | None = field(default=None, repr=False)
     unchecked_passes: list[str] = field(default_factory=list)
     """The passes since it last ran, which share the blame for the next difference."""
@@ -71,9 +76,11 @@ class SemanticsCheck(Instrumentation):
         self.settings = Settings(seed, trials, tolerance, max_steps)
         self.verdicts: dict[str, Verdict] = {}
         self.passes = 0
+        self._unordered: list[str] = []
+        """The passes that have run since control edges were dropped."""
 
     def before_pipeline(self, module: Operation) -> None:
-        self.verdicts, self.passes = {}, 0
+        self.verdicts, self.passes, self._unordered = {}, 0, []
         program = Program()
         for function in functions_in(module):
             if function.is_public and not function.is_declaration:
@@ -82,16 +89,35 @@ class SemanticsCheck(Instrumentation):
 
     def after_sweep(self, step: Step, module: Operation, changed: bool) -> None:
         self.passes += 1
+        if self._unordered or (changed and step.name in _RESTORERS):
+            self._unordered.append(step.name)
+            if step.name == _RESTORERS[self._unordered[0]]:
+                names, self._unordered = self._unordered, []
+                self._check(module, step.name, names)
+        elif changed:
+            self._check(module, step.name, [step.name])
+        else:
+            for verdict in self.verdicts.values():
+                verdict.passes += verdict.baseline is not None and not verdict.unchecked_passes
+
+    def after_pipeline(self, module: Operation) -> None:
+        if self._unordered:
+            first = self._unordered[0]
+            try:
+                self._check(module, first, self._unordered)
+            except SemanticsError as error:
+                raise error.hint(f"it drops the order of effects, which {_RESTORERS[first]} restores") from None
+
+    def _check(self, module: Operation, blamed: str, passes: list[str]) -> None:
+        """Check the work of `passes`, of which `blamed` answers for all."""
         program = Program()
         functions = {function.symbol: function for function in functions_in(module) if not function.is_declaration}
         for symbol, verdict in self.verdicts.items():
-            if not changed:
-                verdict.passes += verdict.baseline is not None and not verdict.unchecked_passes
-            elif symbol in functions:
-                self._follow(verdict, step.name, functions[symbol], program)
+            if symbol in functions:
+                self._follow(verdict, blamed, passes, functions[symbol], program)
             elif verdict.baseline is not None:
                 verdict.baseline = None
-                _note_gap(verdict, module, f"@{symbol} is not checked from '{step.name}' on, which removed it")
+                _note_gap(verdict, module, f"@{symbol} is not checked from '{blamed}' on, which removed it")
 
     def _start(self, verdict: Verdict, runner: Runner) -> None:
         """Take the function as it is now for the standard."""
@@ -101,17 +127,24 @@ class SemanticsCheck(Instrumentation):
         try:
             baseline = verdict.baseline = Baseline(runner, self.settings)
         except RunError as error:
+            verdict.is_endless = isinstance(error, StepLimitError)
             if not verdict.gaps:
                 _note_gap(verdict, function, f"@{function.symbol} is not checked: {error.message}", error)
             return
         verdict.trials = len(baseline.trials)
         verdict.unreached = _unreached(runner)
+        if obstacle := baseline.obstacle:
+            _note_gap(
+                verdict, function, f"@{function.symbol} is not checked on some inputs: {obstacle.message}", obstacle
+            )
         if blind := baseline.blind_spots():
             others = f" and {len(blind) - 1} more" if len(blind) > 1 else ""
             _note_gap(verdict, function, f"{blind[0]}{others} of @{function.symbol} is not checked: it is always NaN")
 
-    def _follow(self, verdict: Verdict, pass_name: str, function: Func, program: Program) -> None:
-        baseline, gap = verdict.baseline, f"@{function.symbol} is not checked across '{pass_name}'"
+    def _follow(self, verdict: Verdict, blamed: str, passes: list[str], function: Func, program: Program) -> None:
+        if verdict.is_endless:
+            return
+        baseline, gap = verdict.baseline, f"@{function.symbol} is not checked across '{blamed}'"
         runner = Runner(function, program, baseline.placeholder_names if baseline else {})
         if baseline is None or not baseline.fits(runner):
             if baseline is not None:
@@ -123,14 +156,14 @@ class SemanticsCheck(Instrumentation):
         except CannotRunError as error:
             if not verdict.unchecked_passes:
                 _note_gap(verdict, function, f"{gap}: {error.message}", error)
-            verdict.unchecked_passes.append(pass_name)
+            verdict.unchecked_passes += passes
             return
         if departure is not None:
-            failure = SemanticsError(pass_name, function, departure)
-            if verdict.unchecked_passes:
-                failure.hint(f"it could not run after {', '.join(verdict.unchecked_passes)}, which may be at fault")
+            failure = SemanticsError(blamed, function, departure)
+            if others := [name for name in verdict.unchecked_passes + passes if name != blamed]:
+                failure.hint(f"the fault may also lie with passes that could not be checked alone: {', '.join(others)}")
             raise failure
-        verdict.passes += 1
+        verdict.passes += len(passes)
         verdict.unchecked_passes.clear()
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import chain, repeat, takewhile
 from typing import NamedTuple
 
 from tfx_opt.analysis.calls import branches_of, call_arguments, callee_of, referenced_functions
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf_saved_model import initializers
 from tfx_opt.dialects.tf_type import ShapeAttr, common_refinement, drop_ref, is_ref, is_resource, subtypes_of
 from tfx_opt.interpreter.control_flow import PLACEHOLDERS
 from tfx_opt.ir import Attribute, DictAttr, ElementsAttr, Operation, StringAttr, SymbolTables, TensorType, Type, Value
@@ -46,23 +48,22 @@ class Inputs:
 
     def __init__(self, function: Func, symbols: SymbolTables, known_names: Mapping[Hashable, str] = {}) -> None:
         self._symbols = symbols
-        self._function = function
-        feeds = (function.get_attr("tf.entry_function", DictAttr) or DictAttr()).get("inputs")
-        self._feeds = feeds.value.split(",") if isinstance(feeds, StringAttr) else []
-        self.arguments = [self._argument(*pair) for pair in zip(function.arguments, function.argument_attrs())]
+        self.arguments = self._arguments(function)
+        earlier = takewhile(
+            lambda other: other is not function, initializers(function.parent) if function.parent else []
+        )
+        self.initializers = {initializer: self._arguments(initializer) for initializer in earlier}
+        """The functions that set a SavedModel's variables beforehand, with their arguments."""
         self.placeholders: dict[Operation, Input] = {}
         self.placeholder_names = dict(known_names)
         self.variables: dict[tuple[str, str], Input] = {}
         """By container and shared name."""
-        self.functions = [function]
+        self.functions = [function, *self.initializers]
         for op in self._reachable_ops():
             if op.name in PLACEHOLDERS and op.results:
                 self._add_placeholder(op)
             elif op.name in ("tf.VarHandleOp", *_LEGACY_VARIABLES) and op.results:
                 self._add_variable(op)
-
-    def __iter__(self) -> Iterator[Input]:
-        return iter([*self.arguments, *self.placeholders.values(), *self.variables.values()])
 
     def _reachable_ops(self) -> Iterator[Operation]:
         seen = set(self.functions)
@@ -74,18 +75,22 @@ class Inputs:
                     seen.update(new)
                     self.functions += new
 
-    def _argument(self, argument: Value, attributes: Mapping[str, Attribute]) -> Input:
-        bound = self._symbols.resolve(self._function, attributes.get("tf_saved_model.bound_input"))
+    def _arguments(self, function: Func) -> list[Input]:
+        listed = (function.get_attr("tf.entry_function", DictAttr) or DictAttr()).get("inputs")
+        feeds = chain(listed.value.split(",") if isinstance(listed, StringAttr) else [], repeat(""))
+        return [self._argument(function, *each) for each in zip(function.arguments, function.argument_attrs(), feeds)]
+
+    def _argument(self, function: Func, argument: Value, attributes: Mapping[str, Attribute], feed: str) -> Input:
+        bound = self._symbols.resolve(function, attributes.get("tf_saved_model.bound_input"))
         promoted, path = attributes.get("tf.resource_name"), attributes.get("tf_saved_model.index_path")
         own_name = symbol_name(bound) if bound else promoted.value if isinstance(promoted, StringAttr) else None
-        feed = self._feeds[argument.index].strip() if argument.index < len(self._feeds) else ""
         keys = [key.value for key in path if isinstance(key, StringAttr)] if isinstance(path, ArrayAttr) else []
-        names = [own_name, feed.removesuffix(":0"), feed, "/".join(keys), f"in{argument.index}"]
+        names = [own_name, feed.strip().removesuffix(":0"), feed.strip(), "/".join(keys), f"in{argument.index}"]
         is_handle = is_resource(argument.type)
         return Input(
             tuple(dict.fromkeys(filter(None, names))),
             self._held_type(argument) if is_handle else drop_ref(argument.type),
-            self._function,
+            function,
             is_variable=is_handle or is_ref(argument.type),
             is_reference=is_ref(argument.type),
             stored=bound.get_attr("value", ElementsAttr) if bound else None,

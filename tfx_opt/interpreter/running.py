@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfx_opt.dialects.func import Func, functions_in
+from tfx_opt.dialects.tf_saved_model import initializers
 from tfx_opt.dialects.tf_type import VariantType
 from tfx_opt.interpreter.errors import InputError
 from tfx_opt.interpreter.inputs import Input, Inputs
@@ -38,9 +39,13 @@ class Outcome:
     """What the function returned. A variable stands for its final value."""
     variables: dict[str, Contents]
     """The final values of the resource arguments and the named variables, by their names as inputs."""
+    initial_variables: dict[str, Contents]
     printed: list[str]
+    """What the print ops wrote."""
     steps: int
+    """The number of iterations, jumps and calls."""
     suspects: Suspects
+    """The nodes that were not ordered against another use of a variable."""
 
 
 def run(
@@ -69,7 +74,9 @@ def run(
 
 def find_entry(module: Operation, name: str | None) -> Func:
     functions = {function.symbol: function for function in functions_in(module) if not function.is_declaration}
+    setup = initializers(module)
     public = [symbol for symbol, function in functions.items() if function.is_public] or list(functions)
+    public = [symbol for symbol in public if functions[symbol] not in setup]
     if name is None and "main" not in functions and len(public) != 1:
         choices = f": choose one of {', '.join(public[:10])} with --entry" if public else ""
         raise InputError(module, f"there is no function @main to run{choices}")
@@ -112,15 +119,25 @@ class Runner:
             input = self.inputs.placeholders.get(placeholder)
             return input and bind(input, is_required=not placeholder.operands)
 
+        def bind_all(arguments: list[Input]) -> list[RunValue]:
+            return [value for input in arguments if (value := bind(input, is_required=True)) is not None]
+
         for key, input in self.inputs.variables.items():
             if isinstance(variable := bind(input, is_required=False), Variable):
                 state.variables[key] = variable
-        arguments = [value for input in self.inputs.arguments if (value := bind(input, is_required=True)) is not None]
+        overrides = {variable: variable.value for variable in variables.values() if variable.value is not None}
         machine = Machine(self.program, state, feed, max_steps, order, observe, trace)
+        for initializer, own in self.inputs.initializers.items():
+            machine.call(initializer, initializer, bind_all(own))
+        for variable, value in overrides.items():
+            variable.value = value
+        arguments = bind_all(self.inputs.arguments)
+        initial = {name: variable.value for name, variable in variables.items()}
         results = machine.call(self.function, self.function, arguments)
         return Outcome(
             [result.value if isinstance(result, Variable) else result for result in results],
             {name: variable.value for name, variable in variables.items()},
+            initial,
             state.printed,
             machine.steps,
             machine.suspects,

@@ -30,9 +30,12 @@ class Recipe(NamedTuple):
 
 
 def make_up_inputs(inputs: Inputs, recipe: Recipe) -> dict[str, Array]:
-    """A value for each argument, and for those placeholders and variables whose types say enough."""
+    """A value for each argument, and for those placeholders and variables whose types say enough.
+
+    A SavedModel that has initializers sets its own variables.
+    """
     made = {input.name: _make_up(input, recipe) for input in inputs.arguments if input.stored is None}
-    for input in [*inputs.placeholders.values(), *inputs.variables.values()]:
+    for input in [*inputs.placeholders.values(), *([] if inputs.initializers else inputs.variables.values())]:
         if input.name not in made and not input.op.operands:
             try:
                 made[input.name] = _make_up(input, recipe)
