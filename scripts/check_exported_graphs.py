@@ -24,12 +24,11 @@ from google.protobuf import text_format
 v1 = tf.compat.v1
 
 ENTRY_NAMES = re.compile(r'\binputs = "(.*?)", outputs = "(.*?)"')
-OPTIMISE = ["-tf-standard-pipeline", "-tf-dialect-to-executor-v2"]
 ROUTES = {
     "unchanged.pb": [],
     "unchanged.pbtxt": [],
     "unshaped.pb": ["-tf-enable-shape-inference-on-import=false"],
-    "optimised.pb": ["-tf-upgrade-legacy", *OPTIMISE],
+    "optimised.pb": ["-tf-standard-pipeline", "-tf-dialect-to-executor-v2"],
 }
 SAMPLES: dict[str, Callable[[tf.Tensor], list[tf.Tensor]]] = {}
 RANDOM = np.random.default_rng(0)
@@ -69,6 +68,13 @@ def data_types(x):
         1 / (tf.abs(x) * tf.constant([-0.0] * 4)),
         tf.strings.length(tf.strings.as_string(x) + tf.constant([b"", b"\xff\0", b'"', b"\n"])),
     ]
+
+
+@sample
+def colocated(x):
+    frozen = weights(4, 4)
+    with v1.colocate_with(frozen):
+        return [tf.nn.relu(x @ tf.transpose(tf.identity(frozen)))]
 
 
 @sample

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["Command", "Flags", "input_options", "load_module", "open_input", "to_module"]
 
 _MOST_NAMES = 12
+_NEEDS_LIFTED, _UPGRADE = "tf-dialect-to-executor-v2", "tf-functionalize-control-flow"
 
 
 def input_options(command: Command) -> Command:
@@ -45,9 +46,9 @@ def open_input(path: str, flags: Flags) -> Source | Module:
         return Source(decode(data), name)
     if format == "saved model":
         raise error_at(FileLoc(name, 0, 0), "this is part of a SavedModel").hint("give the folder that holds it")
-    from tfx_opt.graphdef.files import read_message
+    from tfx_opt.graphdef.files import read_graph
 
-    graph, origin = read_message("GraphDef", data, name)
+    graph, origin = read_graph(data, name)
     del data  # The message has its own copy of the weights, and the IR is about to make another.
     return _import_with_defaults(graph, origin, flags)
 
@@ -64,12 +65,24 @@ def load_module(path: str, flags: Flags) -> Module:
 
 def _import_with_defaults(graph: Proto, origin: Origin, flags: Flags) -> Module:
     from tfx_opt.graphdef.importer import Importer
+    from tfx_opt.graphdef.legacy import has_tf1_control_flow
 
-    importer, given = Importer(graph, import_options_from(flags), origin), boundary_from(flags)
+    options, given = import_options_from(flags), boundary_from(flags)
+    if not options.upgrade_legacy and _lifts_graphs(flags) and has_tf1_control_flow(graph):
+        report_plain(
+            f"{origin.name}: adding -tf-upgrade-legacy, since {_NEEDS_LIFTED} takes no Switch or Merge", "note"
+        )
+        options = options._replace(upgrade_legacy=True)
+    importer = Importer(graph, options, origin)
     boundary = importer.completed(given)
     _announce(given, boundary, origin.name)
     importer.add_entry("main", boundary)
     return importer.finish()
+
+
+def _lifts_graphs(flags: Flags) -> bool:
+    passes = [flags.get("pass_pipeline") or "", *[name for name, _ in flags.get("pass_flags", ())]]
+    return any(_NEEDS_LIFTED in each for each in passes) and not any(_UPGRADE in each for each in passes)
 
 
 def _announce(given: Boundary, chosen: Boundary, name: str) -> None:

@@ -24,7 +24,7 @@ from tfx_opt.text.sources import SPLIT_MARKER, decode, split
 
 
 def _import_graph(file: str, flags: Flags) -> Module:
-    from tfx_opt.graphdef.files import read_message
+    from tfx_opt.graphdef.files import read_graph
     from tfx_opt.graphdef.importer import Importer
 
     data, name = read_bytes(file), display_name(file)
@@ -32,7 +32,7 @@ def _import_graph(file: str, flags: Flags) -> Module:
         raise error_at(FileLoc(name, 0, 0), "this is part of a SavedModel, not a GraphDef").hint(
             "give the folder that holds it to -savedmodel-signaturedefs-to-mlir"
         )
-    graph, origin = read_message("GraphDef", data, name)
+    graph, origin = read_graph(data, name)
     del data  # The message has its own copy of the weights, and the IR is about to make another.
     boundary, has_shapes = boundary_from(flags), flags["tf_input_shapes"] is not None
     if not has_shapes:  # As in tf-mlir-translate.

@@ -48,7 +48,7 @@ def import_attribute(value: Proto, rename: Rename) -> Attribute:
         case "placeholder":
             return PlaceholderAttr(value.placeholder)
         case "func":
-            entries = {name: import_attribute(item, rename) for name, item in sorted(value.func.attr.items())}
+            entries = {name: import_attribute(item, rename) for name, item in _named(value.func.attr)}
             return FuncAttr(SymbolRefAttr(value.func.name), DictAttr.of(entries))
         case "list":
             elements = [convert(item) for field, convert in _IMPORTERS.items() for item in getattr(value.list, field)]
@@ -59,16 +59,22 @@ def import_attribute(value: Proto, rename: Rename) -> Attribute:
     return _IMPORTERS[kind](getattr(value, kind))
 
 
+def _named(values: Mapping[str, Proto]) -> list[tuple[str, Proto]]:
+    if "" in values:
+        raise GraphError("an attribute has no name")
+    return sorted(values.items())
+
+
 def import_node_attributes(values: Mapping[str, Proto], rename: Rename) -> dict[str, Attribute]:
     """A function becomes a symbol, and its own attributes sit beside it: `f = @name, f.T = f32`."""
     attributes: dict[str, Attribute] = {}
-    for name, value in sorted(values.items(), key=lambda item: (item[1].HasField("func"), item[0])):
+    for name, value in sorted(_named(values), key=lambda item: item[1].HasField("func")):
         try:
             if not value.HasField("func"):
                 attributes[name] = import_attribute(value, rename)
             elif value.func.name:
                 attributes[name] = SymbolRefAttr(rename(value.func.name))
-                for key, item in sorted(value.func.attr.items()):
+                for key, item in _named(value.func.attr):
                     attributes[f"{name}.{key}"] = import_attribute(item, rename)
         except GraphError as error:
             raise GraphError(f"attribute '{name}': {error}", hint=error.hint) from None

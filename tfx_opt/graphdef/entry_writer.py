@@ -12,6 +12,7 @@ from tfx_opt.graphdef.graph_writer import GraphWriter, op_of
 from tfx_opt.graphdef.names import legal_node_name, preferred_name
 from tfx_opt.graphdef.node_writer import tensor_node
 from tfx_opt.graphdef.nodes import split_tensor_name
+from tfx_opt.graphdef.saved_model.exporting import is_session_target
 from tfx_opt.ir import Attribute, IntegerAttr, Operation, StringAttr, Type, Value, to_attribute
 from tfx_opt.protos import Proto
 
@@ -85,6 +86,8 @@ def write_for_session(writer: GraphWriter, nodes: Proto) -> None:
             fetched.setdefault(name, {})[index] = value
     targets = writer.entry_names("control_outputs")
     controls = {preferred_name(op_of(value.op)): value for value in writer.controls if value.op}
+    if function.parent and "tf_saved_model.semantics" in function.parent.attributes:
+        targets = [*targets, *filter(is_session_target, controls)]
     # A session runs only what the fetches need, so they must wait for the effects that no target stands for.
     named = {controls[name] for name in targets if name in controls}
     effects = [value for value in writer.controls if value not in named]

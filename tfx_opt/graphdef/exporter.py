@@ -19,6 +19,7 @@ from tfx_opt.graphdef.library import Library
 from tfx_opt.graphdef.names import Names, argument_name
 from tfx_opt.graphdef.node_writer import NodeWriter
 from tfx_opt.graphdef.nodes import split_tensor_name
+from tfx_opt.graphdef.saved_model.exporting import require_self_contained
 from tfx_opt.ir import I32, ArrayAttr, DictAttr, IntegerAttr, to_attribute
 from tfx_opt.ir.symbols import symbol_uses
 from tfx_opt.protos import Proto
@@ -54,6 +55,17 @@ def _blaming(function: Func) -> Iterator[None]:
         raise function.error("cannot be exported: a name or a device in it is not UTF-8") from None
 
 
+def _drop_lost_colocations(nodes: Proto) -> None:
+    """TensorFlow refuses a node that asks to be placed with one that a pass has removed."""
+    groups = {f"loc:@{node.name}".encode() for node in nodes}
+    for node in nodes:
+        if "_class" in node.attr:
+            classes = node.attr["_class"].list.s
+            classes[:] = [name for name in classes if name in groups or not name.startswith(b"loc:@")]
+            if not classes:
+                del node.attr["_class"]
+
+
 class _Exporter:
     def __init__(self, module: Module, options: ExportOptions) -> None:
         self._module = module
@@ -73,6 +85,8 @@ class _Exporter:
         return self._names.get(symbol, symbol)
 
     def export(self) -> Proto:
+        if self._options.for_session and "tf_saved_model.semantics" in self._module.attributes:
+            require_self_contained(self._module)
         for function in self._functions.values():
             if function.is_declaration:
                 raise function.error("cannot be exported: it has no body")
@@ -91,6 +105,9 @@ class _Exporter:
         if entry is not None:
             with _blaming(entry):
                 self._write_entry(entry)
+        if self._options.for_session:
+            for nodes in [self._graph.node, *[proto.node_def for _, proto in declared]]:
+                _drop_lost_colocations(nodes)
         return self._graph
 
     def _entry(self) -> Func:

@@ -27,6 +27,13 @@ def read_message(message: str, data: bytes, name: str) -> tuple[Proto, Origin]:
         ) from None
 
 
+def read_graph(data: bytes, name: str) -> tuple[Proto, Origin]:
+    graph, origin = read_message("GraphDef", data, name)
+    if not graph.ListFields():
+        raise error_at(FileLoc(name, 0, 0), "the file is empty, or holds no part of a GraphDef")
+    return graph, origin
+
+
 def _position(origin: Origin, line: int, column: int) -> Location:
     if origin.text is None or not line:
         return FileLoc(origin.name, 0, 0)

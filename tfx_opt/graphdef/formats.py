@@ -15,6 +15,7 @@ _HEAD = 1 << 16
 _LENGTH = rb"[\x80-\xff]{0,4}[\x00-\x7f]"
 _BINARY_GRAPH = rb"[\n\x12*]%b[\n\x12\x1a]|\"%b[\x08\x10\x1a]|[\x12\"]\x00|\x18" % (_LENGTH, _LENGTH)
 _CONTROL_BYTE = rb"[\x00-\x08\x0e-\x1f]"
+_TEXT_START = rb"# |\x1b\[|[a-z_]+ ?[:{]"
 _COMMENTS = r"(?:\s|#[^\n]*+)*+"
 _TEXT_GRAPH = rf"{_COMMENTS}(?:(?:node|library|versions|debug_info){_COMMENTS}:?{_COMMENTS}[{{<\[]|version\s*:)"
 _TEXT_SAVED_MODEL = rf"{_COMMENTS}(?:saved_model_schema_version|meta_graphs)\s*[:{{]"
@@ -53,4 +54,8 @@ def recognise(data: bytes, name: str) -> Format:
 
 
 def is_binary(data: bytes) -> bool:
-    return re.search(_CONTROL_BYTE, data[:1024]) is not None and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    """A binary message has control characters among its first tags. Text that has a stray one still starts as text."""
+    head = data[:1024]
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):  # UTF-16
+        return False
+    return bool(re.search(_CONTROL_BYTE, head)) and not re.match(_TEXT_START, head)

@@ -12,7 +12,7 @@ from tfx_opt.dialects.tf_type import drop_ref, drop_subtypes
 from tfx_opt.graphdef.attributes import Rename, import_attribute
 from tfx_opt.graphdef.errors import GraphError
 from tfx_opt.graphdef.library import Library, Signature
-from tfx_opt.graphdef.node_forms import NodeForm, node_form
+from tfx_opt.graphdef.node_forms import NodeForm, full_device, node_form
 from tfx_opt.graphdef.node_locations import NodeLocations
 from tfx_opt.graphdef.nodes import Body, Node
 from tfx_opt.graphdef.ordering import Ordering
@@ -58,11 +58,13 @@ class GraphBuilder:
             self._outputs[node] = [entry.add_argument(type or self._declared_argument_type(node))]
         skipped = {*body.arguments, *body.result_nodes}
         for node in self._ordering.by_device():
-            if node not in skipped:
-                try:
+            try:
+                if node in skipped:
+                    full_device(node.device)
+                else:
                     self._add(node)
-                except GraphError as error:
-                    raise error.in_node(node.name) from None
+            except GraphError as error:
+                raise error.in_node(node.name) from None
         for node, merge in self._loop_merges:
             merge.set_operands([*self._checked_operands(node), *self._controls(node.controls)])
         awaited = [*body.control_results, *[source for node in body.result_nodes for source in node.controls]]

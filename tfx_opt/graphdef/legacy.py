@@ -1,11 +1,17 @@
-"""Brings a TF1 graph's resources up to date."""
+"""What sets a TF1 graph apart."""
 
 from __future__ import annotations
 
 from tfx_opt.graphdef.library import Library
+from tfx_opt.graphdef.nodes import MERGES
 from tfx_opt.protos import Proto
 
 _SHARED_BY_NODE_NAME = ("Variable", "VariableV2", "BatchFunction")
+
+
+def has_tf1_control_flow(graph: Proto) -> bool:
+    scopes = [graph.node, *[function.node_def for function in graph.library.function]]
+    return any(node.op in ("Switch", "RefSwitch", *MERGES) for nodes in scopes for node in nodes)
 
 
 def name_shared_resources(graph: Proto, library: Library) -> None:

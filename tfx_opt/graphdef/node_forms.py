@@ -40,7 +40,7 @@ class NodeForm(NamedTuple):
 
 def node_form(signature: Signature, device: str, library: Library, rename: Rename) -> NodeForm:
     op = signature.op
-    own: dict[str, Attribute] = {"device": StringAttr(_full_device(device))}
+    own: dict[str, Attribute] = {"device": StringAttr(full_device(device))}
     kind = callee = None
     if op in library.functions:
         name, callee = "tf.LegacyCall", op
@@ -75,7 +75,7 @@ def node_form(signature: Signature, device: str, library: Library, rename: Renam
     return NodeForm(spec, kind, kept, freeze(attributes), declared_types(signature, library.producer), callee)
 
 
-def _full_device(text: str) -> str:
+def full_device(text: str) -> str:
     """A name without a device type or number means CPU 0."""
     device = parse_device(text)
     if device is None:

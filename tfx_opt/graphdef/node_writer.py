@@ -56,7 +56,10 @@ class NodeWriter:
             raise GraphError(f"'{op.name}' exists only inside the compiler, so a GraphDef cannot hold it", hint=_ADVICE)
         attributes = {name: value for name, value in op.attributes.items() if name not in _left_out(op)}
         if op_def is not None and op.name != "tf.LegacyCall":
-            attributes = _implied_by_op_def(op, op_def, attributes) | attributes | _derived(op)
+            if op.spec.dialect == "tf_executor":
+                attributes |= _implied_by_op_def(op, op_def, {})
+            else:
+                attributes = _implied_by_op_def(op, op_def, attributes) | attributes | _derived(op)
             if self._plain:
                 declared = {attribute.name for attribute in op_def.attr}
                 attributes = {k: v for k, v in attributes.items() if k[:1] == "_" or k.partition(".")[0] in declared}

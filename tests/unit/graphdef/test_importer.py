@@ -9,7 +9,7 @@ from tfx_opt import protos
 from tfx_opt.graphdef.boundary import Boundary, Feed
 from tfx_opt.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.graphdef.feed_syntax import parse_feeds
-from tfx_opt.graphdef.files import read_message
+from tfx_opt.graphdef.files import read_graph, read_message
 from tfx_opt.graphdef.formats import recognise
 from tfx_opt.graphdef.importer import ImportOptions, import_graph
 from tfx_opt.ir.locations import node_name
@@ -39,6 +39,7 @@ def names_in(module):
         (X + node("y", "AddV2", "x"), "node 'y': it has 1 inputs, but this AddV2 takes 2"),
         (X + node("y", "Neg", "x", rest=""), "node 'y': attribute 'T' is missing"),
         (X + node("y", "LogicalNot", "x"), "node 'y': its input 'x:0' is of f32, but must be of i1"),
+        (X + "\x1b[0m" + X, "g.pbtxt:2:1: error: Error parsing Protobuf"),
         (X + X, "node 'x': its name is not unique"),
         (
             node("a", "Neg", "b") + node("b", "Neg", "a") + node("c", "Neg", "b"),
@@ -115,6 +116,17 @@ def test_export_gives_back_the_nodes_and_edges(seed):
 
     exported = export_graph(module, ExportOptions(for_session=True))
     assert edges(exported) == edges(protos.parse_text("GraphDef", "".join(nodes)))
+
+
+def test_colocation_with_a_removed_node_is_dropped():
+    group = f'{FLOAT} attr {{ key: "_class" value {{ list {{ s: ["loc:@x", "loc:@gone"] }} }} }}'
+    graph = export_graph(imported(X + node("y", "Neg", "x", rest=group)), ExportOptions(for_session=True))
+    assert graph.node[1].attr["_class"].list.s == [b"loc:@x"]
+
+
+def test_an_empty_file_is_not_a_graph():
+    with pytest.raises(tfx_opt.DiagnosticError, match="the file is empty"):
+        read_graph(b"", "cut.pb")
 
 
 def test_a_deep_graph_needs_no_recursion():
