@@ -53,8 +53,11 @@ class RuleGraph:
             type = spell(sizes, element)
         return Tensor(f"%v{self.count}", tuple(shape), element, type)
 
-    def op(self, name, operands, shape, element=None, attributes="", exact=False):
+    def op(self, name, operands, shape, element=None, attributes="", exact=False, broadcasts=False):
         result = self.fresh(shape, element or operands[0].element, exact)
+        if broadcasts and any("*" in operand.type for operand in operands):
+            # The verifier would hold a ranked result to the shape of the ranked operands alone.
+            result = result._replace(type=spell(["*"], result.element))
         annotation = self.random.choice(["", "", 'device = "/CPU:0"', "_tag = 1 : i64"])
         attributes = ", ".join(filter(None, [attributes, annotation]))
         names, types = ", ".join(x.name for x in operands), ", ".join(x.type for x in operands)
@@ -85,7 +88,7 @@ class RuleGraph:
         return self.constant(values, self.element)
 
     def binary(self, name, x, y, element=None):
-        return self.op(name, [x, y], np.broadcast_shapes(x.shape, y.shape), element)
+        return self.op(name, [x, y], np.broadcast_shapes(x.shape, y.shape), element, broadcasts=True)
 
     def step(self):
         makers = [self.unary, self.arithmetic, self.arithmetic, self.select, self.reshape, self.transpose]
@@ -108,7 +111,8 @@ class RuleGraph:
     def select(self, x):
         y = self.partner(x)
         test = self.binary(self.random.choice(["Less", "GreaterEqual", "Equal", "NotEqual"]), x, y, "i1")
-        return self.op("SelectV2", [self.op("LogicalNot", [test], test.shape), x, y], test.shape, self.element)
+        opposite = self.op("LogicalNot", [test], test.shape)
+        return self.op("SelectV2", [opposite, x, y], test.shape, self.element, broadcasts=True)
 
     def reshape(self, x):
         shape = self.random.choice([x.shape, x.shape[::-1], (1, *x.shape), (math.prod(x.shape),)])

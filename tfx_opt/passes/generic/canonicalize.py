@@ -50,4 +50,4 @@ def canonicalize(
         merge_blocks=region_simplify == "aggressive",
     )
     if not Driver(rules_for, fold_op, strategy).run(root) and test_convergence:
-        raise root.error(f"did not converge in {max_iterations} iterations of canonicalize")
+        raise root.error(f"did not converge in {max_iterations} iteration(s) of canonicalize")
