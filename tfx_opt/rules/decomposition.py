@@ -131,12 +131,18 @@ def keras_momentum(update: _Update) -> None:
     update.assign("var", update.read("var") + step)
 
 
-@_update("tf.ResourceApplyAdagrad", "tf.ResourceApplyAdagradV2")
+@decompositions("tf.ResourceApplyAdagrad")
+def adagrad_without_epsilon(op: Operation, build: Builder) -> Sequence[Value]:
+    *others, grad = op.operands
+    zero = build_constant(build, 0, grad.type.element)
+    return build.op("tf.ResourceApplyAdagradV2", [*others, zero, grad], (), own_attributes(op)).results
+
+
+@_update("tf.ResourceApplyAdagradV2")
 def adagrad(update: _Update) -> None:
     grad = update["grad"]
     accum = update.read("accum") + grad * grad
-    descent, root = update["lr"] * grad, accum.apply("Sqrt")
-    step = descent / (root + update["epsilon"] if update.op.name.endswith("V2") else root)
+    step = update["lr"] * grad / (accum.apply("Sqrt") + update["epsilon"])
     update.assign("var", update.read("var") - step)
     update.assign("accum", accum)
 
