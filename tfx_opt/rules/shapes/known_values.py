@@ -14,8 +14,11 @@ from tfx_opt.rules.shapes.dims import MAX_RANK, Dims
 Entries = list[int | None]
 """The elements of a small integer tensor, with None for those that are not known."""
 
+_Seen = dict[Value, Entries | None]
+"""The vectors that one question has visited. Its size bounds the search."""
+
 _MOST_INTS = 1 << 16
-_MOST_STEPS = 64
+_MOST_STEPS = 100
 _FORWARDING_REGIONS = ("tf_executor.island", "tf_executor.graph")
 _TYPE_READERS = ("tf.Shape", "tf.ShapeN", "tf.Rank", "tf.Size", "tf.VariableShape", "tf.TensorListElementShape")
 
@@ -82,7 +85,7 @@ class KnownValues:
         if op.name == "tf.StridedSlice" and self._is_shape(op.operands[0]):
             if (index := self._first_open(op.operands[1:])) is not None:
                 return index
-            if sliced := _of_entries(value.type, self._sliced(op, 0), is_scalar=bool(op.get_int("shrink_axis_mask"))):
+            if sliced := _of_entries(value.type, self._sliced(op, {}), is_scalar=bool(op.get_int("shrink_axis_mask"))):
                 return sliced
         return constant_attr(value) or self._folded(op, value)
 
@@ -118,22 +121,25 @@ class KnownValues:
 
     def partial_sizes(self, value: Value) -> list[int] | None:
         """The sizes in an integer vector, with `DYNAMIC` for those that are not known."""
-        entries = self._entries(value, 0)
+        entries = self._entries(value, {})
         return None if entries is None else [DYNAMIC if entry is None else entry for entry in entries]
 
-    def _entries(self, value: Value, depth: int) -> Entries | None:
+    def _entries(self, value: Value, seen: _Seen) -> Entries | None:
         if (ints := small_ints(self.constant(value))) is not None:
             return list(ints)
         length = value.type.size if value.type.rank == 1 else None
         if length is not None and length > MAX_RANK:
             return None
         value = self._origin(value)
-        entries = self._computed_entries(value, depth + 1) if depth < _MOST_STEPS else None
+        if value not in seen and len(seen) < _MOST_STEPS:
+            seen[value] = None
+            seen[value] = self._computed_entries(value, seen)
+        entries = seen.get(value)
         if entries is not None and len(entries) <= MAX_RANK and length in (None, len(entries)):
             return entries
         return None if length is None else [None] * length
 
-    def _computed_entries(self, value: Value, depth: int) -> Entries | None:
+    def _computed_entries(self, value: Value, seen: _Seen) -> Entries | None:
         op = value.op
         if op is None:
             return None
@@ -144,39 +150,38 @@ class KnownValues:
                 scalars = [small_ints(self.constant(operand)) for operand in op.operands]
                 return [scalar[0] if scalar else None for scalar in scalars]
             case "tf.ConcatV2":
-                return self._concatenated(op.operands[:-1], depth)
+                return self._concatenated(op.operands[:-1], seen)
             case "tf.GatherV2" if op.operands[0].type.rank == op.operands[1].type.rank == 1:
-                source, indices = self._entries(op.operands[0], depth), small_ints(self.constant(op.operands[1]))
+                source, indices = self._entries(op.operands[0], seen), small_ints(self.constant(op.operands[1]))
                 if source is not None and indices is not None and not op.get_int("batch_dims"):
                     return [source[index] if 0 <= index < len(source) else None for index in indices]
             case "tf.ShapeN" | "tf.VariableShape" if self.is_thorough:
                 return _shape_entries(_shape_read_by(op, value))
             case "tf.Concat" if self.is_thorough:
-                return self._concatenated(op.operands[1:], depth)
+                return self._concatenated(op.operands[1:], seen)
             case "tf.StridedSlice" if self.is_thorough:
-                return self._sliced(op, depth)
+                return self._sliced(op, seen)
             case "tf.Cast" if self.is_thorough and isinstance(op.operands[0].type.element, IntegerType):
-                element, source = value.type.element, self._entries(op.operands[0], depth)
+                element, source = value.type.element, self._entries(op.operands[0], seen)
                 if source is not None and isinstance(element, IntegerType):
                     return [None if entry is None else element.wrap(entry) for entry in source]
         return None
 
-    def _concatenated(self, values: Sequence[Value], depth: int) -> Entries | None:
+    def _concatenated(self, values: Sequence[Value], seen: _Seen) -> Entries | None:
         result: Entries = []
         for value in values:
-            # An empty piece adds nothing, and following it could take a step for every path through the graph.
-            entries = [] if value.type.size == 0 else self._entries(value, depth)
+            entries = self._entries(value, seen)
             if entries is None or value.type.rank != 1 or len(result) > MAX_RANK:
                 return None
             result += entries
         return result
 
-    def _sliced(self, op: Operation, depth: int) -> Entries | None:
+    def _sliced(self, op: Operation, seen: _Seen) -> Entries | None:
         """What a `tf.StridedSlice` takes from a vector."""
         bounds = [small_ints(self.constant(operand)) for operand in op.operands[1:]]
         if op.get_int("ellipsis_mask") or op.get_int("new_axis_mask") or op.operands[0].type.rank != 1:
             return None
-        source = self._entries(op.operands[0], depth)
+        source = self._entries(op.operands[0], seen)
         match bounds:
             case [[begin], [end], [stride]] if source is not None and stride:
                 if shrinks := op.get_int("shrink_axis_mask"):

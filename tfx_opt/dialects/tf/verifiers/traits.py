@@ -50,6 +50,8 @@ def verify_broadcast(op: Operation) -> None:
         if common is None or (common := broadcast_shapes(common, shape)) is None:
             raise op.error("operands don't have broadcast-compatible shapes")
     result = op.results[0].type.shape
+    if common and len(shapes) < len(op.operands):  # An unranked operand may stretch any dimension of size one.
+        common = tuple([DYNAMIC if size == 1 else size for size in common])
     if common and result is not None and not shapes_are_compatible(common, result[-len(common) :]):
         raise op.error(
             f"result type '{spell_shape(result)}' not broadcast compatible with broadcasted operands's shapes "

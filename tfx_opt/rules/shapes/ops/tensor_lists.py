@@ -60,12 +60,13 @@ def write(op: Query) -> Result:
 @shape_of("TensorListResize")
 def resize(op: Query) -> Result:
     held = op.held(0)
-    return op.handle(held) if held else SCALAR
+    return op.handle(held) if held and held.shape is not None else SCALAR
 
 
 @shape_of("TensorListPopBack")
 def pop_back(op: Query) -> list[Result]:
-    return [resize(op), op.held_shape(0)]
+    held = op.held(0)
+    return [op.handle(held).with_shape(op.shape(0)) if held else None, op.held_shape(0)]
 
 
 @shape_of("TensorListGetItem")

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 
 from tfx_opt.analysis.calls import CallGraph, is_call
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.constants import constant_attr
 from tfx_opt.ir import Builder, ElementsAttr, IntegerType, Operation, Type, Value
 from tfx_opt.rules.shapes.known_values import KnownValues
 from tfx_opt.rules.shapes.propagation.retyping import CASTS, Retyper, build_cast
@@ -25,6 +28,7 @@ class ModuleInference:
         self.retyper = Retyper()
         self.values = KnownValues(is_thorough=False)
         self.calls = CallGraph(module)
+        self.users_of = cache(self.calls.users)
         self.max_iterations = max_iterations
         self._module = module
         self._steps = Steps(self)
@@ -35,7 +39,7 @@ class ModuleInference:
         self._active: list[Func] = []
         self._runs: dict[Func, int] = {}
         self._passed_constants: dict[Func, list[ElementsAttr | None]] = {}
-        self._warned: set[Func] = set()
+        self._dissenters: dict[Func, list[Operation]] = {}
 
     def run(self) -> None:
         """Infer every function, `@main` first."""
@@ -62,35 +66,43 @@ class ModuleInference:
             function.set_type(function.body.argument_types, function.type.results)
             self.revisit(function)
 
-    def pass_types(self, callee: Func, types: Sequence[Type]) -> None:
+    def pass_types(self, user: Operation, callee: Func, types: Sequence[Type]) -> None:
         """Specialise a function for these argument types, if all its callers agree, and infer it."""
-        if self._has_one_signature(callee):
+        is_up_to_date = is_call(user) and tuple(types) == callee.type.inputs and callee not in self._recursive
+        if is_up_to_date or self._has_one_signature(callee):
             self.set_arguments(callee, types)
             self.infer(callee)
 
     def pass_constants(self, call: Operation, callee: Func, operands: Sequence[Value]) -> None:
         """Let the only call of a function and its body know one another's constants."""
-        if callee.is_declaration or callee in self._recursive or len(self.calls.users(callee)) != 1:
+        if callee.is_declaration or callee in self._recursive or len(self.users_of(callee)) != 1:
             return
         for argument, operand in zip(callee.arguments, operands):
             self.values.link(argument, operand)
         if len(returns := callee.returns) == 1:
             for result, returned in zip(call.results, returns[0].operands):
                 self.values.link(result, returned)
-        constants = [self.values.constant(operand) for operand in operands if _may_describe_a_shape(operand.type)]
+        # Other operands are not worth folding just to learn whether the callee needs another look.
+        constants = [self.values.constant(x) if _may_describe_a_shape(x.type) else constant_attr(x) for x in operands]
         if any(constants) and constants != self._passed_constants.get(callee):
             self._passed_constants[callee] = constants
             self.revisit(callee)
 
     def _has_one_signature(self, callee: Func) -> bool:
-        users = self.calls.users(callee)
+        users = self.users_of(callee)
         if callee in self._recursive:
             return False
-        if len(users) == 1 or all(is_call(user) and user.operand_types == users[0].operand_types for user in users):
+        if len(users) == 1:
             return True
-        if callee not in self._warned and any(user.name in ("tf.If", "tf.Case", "tf.While") for user in users):
-            self._warned.add(callee)
+        # Asking first the user that disagreed last time keeps a function with many calls from costing their square.
+        types = users[0].operand_types
+        suspects = chain(self._dissenters.get(callee, ()), users)
+        dissenter = next((user for user in suspects if not is_call(user) or user.operand_types != types), None)
+        if dissenter is None:
+            return True
+        if callee not in self._dissenters and any(user.name in ("tf.If", "tf.Case", "tf.While") for user in users):
             callee.warn(f"expected control flow function @{callee.symbol} to have exactly 1 use, found {len(users)}.")
+        self._dissenters[callee] = [dissenter]
         return False
 
     def infer(self, function: Func) -> None:
@@ -121,7 +133,7 @@ class ModuleInference:
             _see_through_cast(returns[0], index)
         if tuple(returns[0].operand_types) != function.type.results:
             function.update_type()
-            for user in self.calls.users(function):
+            for user in self.users_of(function):
                 self.retyper.stale.add(user)
                 caller = user.enclosing(Func)
                 if caller is not None and caller not in self._active[-1:]:

@@ -163,11 +163,13 @@ class Steps:
     def _cast(self, op: Operation) -> None:
         """A cast that no user could do without would only be followed by another."""
         source, result = op.operands[0], op.result
-        if can_be_refined(result.type) and source.type.rank is not None:
-            if any(map(accepts_refined_operands, result.users)):
-                self._retyper.retype(result, _like(source.type, result.type))
-            elif op.name == "tf.Cast":
-                self._fold(op)
+        if not can_be_refined(result.type):
+            return
+        if any(map(accepts_refined_operands, result.users)):
+            change = self._retyper.refine if source.type.rank is None else self._retyper.retype
+            change(result, _like(source.type, result.type))
+        elif op.name == "tf.Cast":
+            self._fold(op)
 
     # Ops that learn from their users
 
@@ -226,7 +228,7 @@ class Steps:
         if call.spec.dialect == "tf":
             operands = call_arguments(call)
             self._inference.pass_constants(call, callee, operands)
-            self._inference.pass_types(callee, [operand.type for operand in operands])
+            self._inference.pass_types(call, callee, [operand.type for operand in operands])
         for result, type in zip(call.results, callee.type.results):
             (self._retyper.retype if call.name == "func.call" else self._retyper.refine)(result, type)
         self._stale.add(call)
@@ -234,14 +236,14 @@ class Steps:
     def _branches(self, op: Operation) -> None:
         branches = branches_of(op, self._symbols)
         for branch in branches:
-            self._inference.pass_types(branch, op.operand_types[1:])
+            self._inference.pass_types(op, branch, op.operand_types[1:])
         self._refine_where_agreed(op, [branch.type.results for branch in branches])
 
     def _loop(self, loop: Operation) -> None:
         condition, body = branches_of(loop, self._symbols)
         types = loops.types_inside(loop, body.type.inputs)
-        self._inference.pass_types(condition, types)
-        self._inference.pass_types(body, types)
+        self._inference.pass_types(loop, condition, types)
+        self._inference.pass_types(loop, body, types)
         self._refine_results(loop, loops.types_after(loop, body.type.results))
         self._stale.add(loop)
 
@@ -253,23 +255,23 @@ class Steps:
             and isinstance(function, Func)
             and (types := callees.dataset_argument_types(op, function.type.inputs))
         ):
-            self._inference.pass_types(function, types)
+            self._inference.pass_types(op, function, types)
 
     def _scalar_combiner(self, op: Operation) -> None:
         for function in referenced_functions(op, self._symbols):
-            self._inference.pass_types(function, [TensorType((), type.element) for type in function.type.inputs])
+            self._inference.pass_types(op, function, [TensorType((), type.element) for type in function.type.inputs])
         self._plain(op)
 
     def _host_compute(self, op: Operation) -> None:
         host = self._symbols.resolve(op, op.attributes.get("shape_inference_graph"))
         if not isinstance(host, Func) or host.is_declaration:
             self._plain(op)
-        elif len(self._inference.calls.users(host)) == 1:
+        elif len(self._inference.users_of(host)) == 1:
             before = self._retyper.changes
             callees.send_constants_to_host(op, host, self._retyper)
             if self._retyper.changes != before:
                 self._inference.revisit(host)
-            self._inference.pass_types(host, op.operand_types)
+            self._inference.pass_types(op, host, op.operand_types)
 
     def _embedded_host_compute(self, op: Operation) -> None:
         host = parse_host_function(op) if any(map(can_be_refined, op.result_types)) else None
