@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from tfx_opt.dialects.tf_type import is_resource
 from tfx_opt.interpreter.comparison import difference, is_all_nan
 from tfx_opt.interpreter.errors import CannotRunError, InputError, RunError, StepLimitError
 from tfx_opt.interpreter.races import Order
@@ -210,6 +211,8 @@ def _returned_variables(runner: Runner) -> dict[int, str]:
     return updates
 
 
-def _calling_shape(runner: Runner) -> tuple[list[str], int]:
+def _calling_shape(runner: Runner) -> tuple[list[str], list[bool]]:
+    """The names of the plain arguments, and whether each plain result is a handle."""
     arguments = [input.name for input in runner.inputs.arguments if input.is_positional]
-    return arguments, len(runner.function.type.results) - len(_returned_variables(runner))
+    updates, results = _returned_variables(runner), runner.function.type.results
+    return arguments, [is_resource(type) for index, type in enumerate(results) if index not in updates]

@@ -84,6 +84,8 @@ class GraphRun:
         self._serial = count()
         self._races = RaceDetector(machine.suspects)
         self._has_run: set[Operation] = set()
+        self._starved: Operation | None = None
+        """The first node whose iteration ended when it had only some of its inputs."""
         self._fetched: list[RunValue] | None = None
 
     def run(self) -> list[RunValue]:
@@ -100,7 +102,7 @@ class GraphRun:
             if not iteration.busy:
                 self._retire_iterations(iteration.frame)
         if self._fetched is None:
-            raise self._deadlock()
+            raise self._deadlock(self._wiring.fetch.op)
         return self._fetched
 
     # Moving tokens
@@ -209,6 +211,8 @@ class GraphRun:
     def _fetch(self, value: Value, inbox: _Inbox) -> RunValue:
         if value.op in self._wiring.nodes and value not in inbox.values:
             assert value.op is not None
+            if self._starved:
+                raise self._deadlock(self._starved)
             raise RunError(value.op, f"is fetched, but its result #{value.index} is dead").hint(
                 "it depends on the side of a Switch that was not taken; fetch a Merge of both sides"
             )
@@ -274,7 +278,9 @@ class GraphRun:
                 for source, inbox in frame.deferred:
                     self._enqueue(source, following, inbox)
                 frame.deferred.clear()
-            frame.iterations.popleft()
+            for node in frame.iterations.popleft().inboxes:
+                if not node.alternatives:
+                    self._starved = self._starved or node.op
             if not frame.iterations and (outer := frame.parent):
                 for node, history in frame.dead_exits.items():
                     if node not in frame.taken_exits:
@@ -283,9 +289,9 @@ class GraphRun:
                 outer.busy -= 1
                 frame = outer.frame
 
-    def _deadlock(self) -> RunError:
-        """Blame the first node on the way to the fetch that never ran."""
-        node, seen = self._wiring.fetch.op, set(self._has_run)
+    def _deadlock(self, node: Operation) -> RunError:
+        """Blame the first node on the way to this one that never ran."""
+        seen = set(self._has_run)
         while stuck := [op for op in producers_of(node) if op not in seen]:
             seen.add(node := stuck[0])
         return RunError(node, "is in a deadlock: its inputs never all arrive in one iteration of one frame").hint(

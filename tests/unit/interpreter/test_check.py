@@ -1,0 +1,146 @@
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from random_graphs import FLAVOURS, check_on_random_graphs, random_graph
+
+from tfx_opt import SemanticsError, check_pipeline, parse
+from tfx_opt.interpreter.comparison import difference
+from tfx_opt.pipeline import module_pass, registry
+
+HANDLE = "tensor<!tf_type.resource<tensor<f32>>>"
+
+
+@pytest.fixture(autouse=True)
+def wrong_passes():
+    """Register these passes for one test, so that no other finds them in the list of passes."""
+    runpy.run_path(str(Path(__file__).parents[2] / "lit/run/Inputs/wrong_passes.py"))
+    yield
+    for name in [name for name in registry._passes if name.startswith("wrong-")]:
+        del registry._passes[name]
+
+
+def become(text):
+    """The name of a pass that replaces the module's contents."""
+
+    @module_pass("wrong-replace")
+    def replace(module):
+        for op in module.body:
+            op.erase()
+        for op in parse(text).body:
+            module.body.append(op)
+
+    return "wrong-replace"
+
+
+def unary(name):
+    return f"""func.func @main(%x: tensor<3xf32>) -> tensor<3xf32> {{
+      %y = "tf.{name}"(%x) : (tensor<3xf32>) -> tensor<3xf32>
+      return %y : tensor<3xf32>
+    }}"""
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS)
+@pytest.mark.parametrize("name", ["wrong-swap-operands", "wrong-drop-write"])
+def test_a_wrong_pass_is_named(name, flavour):
+    with pytest.raises(SemanticsError) as caught:
+        check_on_random_graphs(f"strip-debuginfo,{name},symbol-dce", flavour, size=16)
+    assert (caught.value.pass_name, caught.value.function) == (name, "main")
+    assert {"x", "y", "u", "state"} <= set(caught.value.inputs)
+
+
+@pytest.mark.parametrize("flavour", ["executor", "v1"])
+def test_dropped_control_edges_are_caught(flavour):
+    with pytest.raises(SemanticsError, match="the pass 'wrong-drop-control-edges'"):
+        check_on_random_graphs("wrong-drop-control-edges", flavour, size=16)
+
+
+def test_one_lost_edge_is_found_among_many_nodes():
+    """Neither the order of the text nor its reverse turns these two writes round."""
+
+    def text(edge):
+        others = [
+            f'%w{n + 1} = tf_executor.island(%w{n}) wraps "tf.AssignVariableOp"(%u, %a) : ({HANDLE}, tensor<f32>) -> ()'
+            for n in range(40)
+        ]
+        return f"""func.func @main(%a: tensor<f32>, %b: tensor<f32>, %u: {HANDLE}, %v: {HANDLE}) {{
+          tf_executor.graph {{
+            %w0 = tf_executor.island {{}}
+            {" ".join(others)}
+            %first = tf_executor.island wraps "tf.AssignVariableOp"(%v, %a) : ({HANDLE}, tensor<f32>) -> ()
+            %last = tf_executor.island(%w40{edge}) wraps "tf.AssignVariableOp"(%v, %b) : ({HANDLE}, tensor<f32>) -> ()
+            tf_executor.fetch %first, %last : !tf_executor.control, !tf_executor.control
+          }}
+          return
+        }}"""
+
+    with pytest.raises(SemanticsError, match="it now has a race: in another order, the variable 'in3' is"):
+        check_pipeline(parse(text(", %first")), become(text("")))
+
+
+def test_a_merge_of_two_live_values_is_a_race():
+    module = parse("""func.func @main(%x: tensor<f32>) -> tensor<f32> {
+      %y = tf_executor.graph {
+        %a:2 = tf_executor.island wraps "tf.Sin"(%x) : (tensor<f32>) -> tensor<f32>
+        %b:2 = tf_executor.island wraps "tf.Cos"(%x) : (tensor<f32>) -> tensor<f32>
+        %m:3 = tf_executor.Merge %a#0, %b#0 : tensor<f32>
+        tf_executor.fetch %m#0 : tensor<f32>
+      }
+      return %y : tensor<f32>
+    }""")
+    assert "the input already has a race" in check_pipeline(module, "cse")["main"].gaps[0]
+
+
+def test_an_op_that_a_pass_brings_in_leaves_a_gap():
+    verdict = check_pipeline(parse(unary("Sin")), become(unary("Mystery")) + ",cse")["main"]
+    assert verdict.passes == 0
+    assert verdict.gaps == ["@main is not checked across 'wrong-replace': 'tf.Mystery' op has no kernel"]
+
+
+def test_a_mistake_for_one_sign_is_caught():
+    with pytest.raises(SemanticsError, match="result #0 is"):
+        check_pipeline(parse(unary("Abs")), become(unary("Identity")))
+
+
+def test_a_result_that_is_always_nan_is_not_called_checked():
+    module = parse("""func.func @main() -> tensor<f32> {
+      %y = "tf.Const"() {value = dense<0x7FC00000> : tensor<f32>} : () -> tensor<f32>
+      return %y : tensor<f32>
+    }""")
+    assert check_pipeline(module, "cse")["main"].gaps == ["result #0 of @main is not checked: it is always NaN"]
+
+
+def test_a_function_that_stops_ending_is_wrong():
+    endless = "func.func @main() { cf.br ^again\n^again: cf.br ^again }"
+    with pytest.raises(SemanticsError, match="it now fails"):
+        check_pipeline(parse("func.func @main() { return }"), become(endless), max_steps=50)
+
+
+def test_dropped_order_is_judged_when_it_is_restored():
+    split = "tf-functional-to-executor-conversion,tf-executor-split-into-island-per-op"
+    check_on_random_graphs(f"{split},tf-executor-update-control-dependencies", seeds=range(3))
+    with pytest.raises(SemanticsError, match="the pass 'tf-executor-split-into-island-per-op'"):
+        check_on_random_graphs(split)
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "message"),
+    [
+        (np.float32([100, 1]), np.float32([100, 1.005]), None),
+        (np.float32([100, 1]), np.float32([100, 1.5]), "is 1.5 instead of 1.0 at [1]"),
+        (np.float32([np.nan, np.inf, 1]), np.float32([np.nan, np.inf, 1]), None),
+        (np.float32([np.inf, 1]), np.float32([np.inf, 2]), "is 2.0 instead of 1.0 at [1]"),
+        (np.float32([1]), np.float32([np.nan]), "is nan instead of 1.0 at [0]"),
+        (np.int64([10**9]), np.int64([10**9 + 1]), "is 1000000001 instead of 1000000000 at [0]"),
+        (np.float32([1]), np.float32([[1]]), "is 'tensor<1x1xf32>' instead of 'tensor<1xf32>'"),
+        (np.float32([1]), None, "is uninitialized instead of 'tensor<1xf32>'"),
+    ],
+)
+def test_tolerance(expected, actual, message):
+    assert difference(expected, actual) == message
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS)
+def test_a_seed_decides_a_random_graph(flavour):
+    assert random_graph(1, flavour) == random_graph(1, flavour) != random_graph(2, flavour)
