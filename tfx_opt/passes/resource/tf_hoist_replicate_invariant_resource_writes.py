@@ -24,6 +24,7 @@ def hoist_writes(function: Func) -> None:
 
 
 def _final_assignments(replicate: Replicate) -> list[Operation]:
+    """Last first."""
     final, used_later = [], set()
     for op in reversed(replicate.body.ops):
         if op.name == ASSIGN:
@@ -31,4 +32,4 @@ def _final_assignments(replicate: Replicate) -> list[Operation]:
             if handle.block is not replicate.body and variable_key(handle) not in used_later:
                 final.append(op)
         used_later.update(map(variable_key, handles(used_values(op))))
-    return final[::-1]
+    return final
