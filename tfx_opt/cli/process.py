@@ -55,6 +55,8 @@ def reporting_trouble() -> Iterator[None]:
     except DiagnosticError as error:
         for diagnostic in error.diagnostics:
             report(diagnostic)
+    except RecursionError:
+        report_plain("the input is nested too deeply")
     except MemoryError:
         report_plain("out of memory")
     except BrokenPipeError:

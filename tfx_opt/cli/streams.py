@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import errno
+import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import BinaryIO
 
 from tfx_opt.ir.files import replacing
 from tfx_opt.ir.spelling import Piece, text_of, to_bytes
 
+MAX_INPUT_BYTES = 4 << 30
 _PIECES_PER_WRITE = 256
 _SLICE = 1 << 16  # Weights go out in slices, so that they are not copied whole.
 
@@ -19,10 +22,16 @@ def display_name(path: str) -> str:
 
 
 def read_bytes(path: str) -> bytes:
-    if path == "-":
-        return sys.stdin.buffer.read()
-    with open(path, "rb") as file:
-        return file.read()
+    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        # A pipe or a device does not say how long it is.
+        blocks = [file.read(size)] if size <= MAX_INPUT_BYTES else []
+        while size <= MAX_INPUT_BYTES and (block := file.read(1 << 20)):
+            blocks.append(block)
+            size += len(block)
+    if size > MAX_INPUT_BYTES:
+        raise OSError(errno.EFBIG, f"larger than the limit of {MAX_INPUT_BYTES >> 30} GB", display_name(path))
+    return b"".join(blocks)
 
 
 @contextmanager

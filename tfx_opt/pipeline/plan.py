@@ -11,6 +11,7 @@ from tfx_opt.pipeline.options import outside_quotes, parse_options, spell_option
 from tfx_opt.pipeline.registry import ANY, FUNCTION, MODULE, OptionValue, Pass, find_pass
 
 MAX_NESTING = 32
+MAX_PIPELINE_TEXT = 100_000
 _OLD_ANCHORS = {"module": MODULE, "func": FUNCTION, "builtin.func": FUNCTION}
 _NAME = re.compile(r"\s*([^\s(){},]*)\s*")
 
@@ -87,6 +88,8 @@ class Nest(NamedTuple):
 
 def parse_pipeline(text: str, *, auto_nest: bool = True) -> Nest:
     """Read a pipeline. The outer `builtin.module(...)` may be left out, and with `auto_nest` `func.func(...)` too."""
+    if len(text) > MAX_PIPELINE_TEXT:
+        raise PipelineError(f"the pipeline is longer than the limit of {MAX_PIPELINE_TEXT} characters")
     outer = Nest(MODULE, [])
     _PipelineText(text, auto_nest).read_all(outer)
     if len(outer.items) == 1 and isinstance(root := outer.items[0], Nest) and root.anchor in (MODULE, ANY):

@@ -65,6 +65,7 @@ class Reader(Parser):
         self.allow_unregistered = allow_unregistered
         self.attribute_aliases: dict[str, Attribute] = {}
         self.type_aliases: dict[str, Type] = {}
+        self.alias_sizes: dict[str, int] = {}
         self.later_locations: dict[str, LaterLocation] = {}
         self.distinct_attributes: dict[str, DistinctAttr] = {}
         self.affine_variables: dict[str, str] = {}

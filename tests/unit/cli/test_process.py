@@ -37,6 +37,15 @@ def test_files_from_any_editor_read_alike(data):
     assert run(data=data, LC_ALL="C", PYTHONUTF8="0").stdout == PRINTED
 
 
+@posix_only
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.mlir").open("wb") as file:
+        file.truncate(5 << 30)
+    cap = "import resource; resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)); "
+    done = run(file.name, command=[sys.executable, "-c", cap + PROGRAM])
+    assert (done.returncode, b"larger than the limit of 4 GB" in done.stderr) == (1, True)
+
+
 def test_a_closed_pipe_ends_the_run_quietly():
     with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()

@@ -24,7 +24,8 @@ def test_errors_are_located():
 
 
 @pytest.mark.parametrize(
-    "text", ["a(", "symbol-dce{", "symbol-dce)", "symbol-dce symbol-dce", "func.func(symbol-dce)", "a(" * 99]
+    "text",
+    ["a(", "symbol-dce{", "symbol-dce)", "symbol-dce symbol-dce", "func.func(symbol-dce)", "a(" * 99, "cse," * 30_000],
 )
 def test_a_bad_pipeline_is_refused(text):
     with pytest.raises(tfx_opt.PipelineError):

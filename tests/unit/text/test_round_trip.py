@@ -72,6 +72,12 @@ def test_colour_codes_are_named_as_the_cause():
         tfx_opt.parse("\x1b[1mmodule\x1b[0m {}")
 
 
+def test_aliases_that_double_and_double_are_refused():
+    text = "#a0 = 1\n" + "".join(f"#a{i + 1} = [#a{i}, #a{i}]\n" for i in range(60))
+    with pytest.raises(tfx_opt.DiagnosticError, match=r"^-:2\d:1: error: the alias '#a\d+' stands for over 16 MB"):
+        tfx_opt.parse(text)
+
+
 def test_a_huge_splat_stays_small():
     constant = "dense<1.000000e+00> : tensor<1000000x1000000xf32>"
     assert constant in tfx_opt.to_text(tfx_opt.parse(f'"tf.Op"() {{a = {constant}}} : () -> ()'))

@@ -15,6 +15,8 @@ from tfx_opt.ir.spec import OpSpec
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.reader import Argument, Reader, Scope
 
+MAX_ALIAS_GROWTH = 16 << 20
+_ALIAS = re.compile(r"[#!][\w$.-]+")
 _RESULT_NAME = re.compile(r"%[\w$.-]+")
 _RESULT_GROUP = re.compile(r"(%[\w$.-]+)\s*(?::\s*(\d+))?")
 _OLD_ATTRIBUTES = frozenset({"type", "operand_segment_sizes", "result_segment_sizes"})
@@ -54,20 +56,25 @@ def source_text(reader: Reader, *children: object) -> str:
     return reader.text[reader.start : reader.end]
 
 
-def attribute_alias(reader: Reader, _: None, name: str, value: Attribute) -> None:
+def attribute_alias(reader: Reader, name: str, value: Attribute) -> None:
     _define_alias(reader, "attribute", reader.attribute_aliases, name, value)
 
 
-def type_alias(reader: Reader, _: None, name: str, value: Type) -> None:
+def type_alias(reader: Reader, name: str, value: Type) -> None:
     _define_alias(reader, "type", reader.type_aliases, name, value)
 
 
 def _define_alias(reader: Reader, kind: str, aliases: dict[str, Any], name: str, value: object) -> None:
-    if name in aliases or "." in name:
-        problem = f"redefinition of {kind} alias id '{name[1:]}'"
-        if "." in name:
-            problem = f"{kind} names with a '.' are reserved for dialect-defined names"
-        raise reader.error(problem, reader.text.rfind(name, 0, reader.end))
+    start = reader.start
+    if "." in name:
+        raise reader.error(f"{kind} names with a '.' are reserved for dialect-defined names", start)
+    if name in aliases:
+        raise reader.error(f"redefinition of {kind} alias id '{name[1:]}'", start)
+    # A few lines of aliases, each naming the last one twice, would otherwise stand for terabytes.
+    mentioned = _ALIAS.findall(reader.text, start + 1, reader.end)
+    size = reader.alias_sizes[name] = reader.end - start + sum([reader.alias_sizes.get(each, 0) for each in mentioned])
+    if size > len(reader.text) + MAX_ALIAS_GROWTH:
+        raise reader.error(f"the alias '{name}' stands for over {MAX_ALIAS_GROWTH >> 20} MB more than the file", start)
     aliases[name] = value
 
 

@@ -22,7 +22,7 @@ from tfx_opt.ir.types import INDEX, MemRefType, NoneType, OpaqueType, TupleType,
 from tfx_opt.text.opaque import dialect_reader, opaque_text
 from tfx_opt.text.reader import Reader
 
-_MAX_INTEGER_WIDTH = (1 << 24) - 1
+_MAX_INTEGER_WIDTH = 8192
 
 
 def read_shape(text: str | None) -> Shape | None:
