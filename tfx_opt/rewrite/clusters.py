@@ -6,11 +6,13 @@ from collections.abc import Iterable
 
 from tfx_opt.analysis.calls import callee_of
 from tfx_opt.dialects.device_names import REPLICATED_CORE, parse_device
+from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.markers import COMPILE_DEVICE_TYPE, DEVICE, REPLICATION_INFO
 from tfx_opt.ir import Builder, Operation, SymbolRefAttr, SymbolTable, SymbolTables
 from tfx_opt.rewrite.outline import outline_region
 from tfx_opt.rewrite.regions import LAUNCH
 
+CLUSTER_FUNC = "tf_device.cluster_func"
 OUTLINED_NAME = "_cluster_outlined_function_name"
 """On a cluster, the name that its function should get."""
 
@@ -28,6 +30,16 @@ def ops_run_by(clusters: Iterable[Operation]) -> list[Operation]:
                 seen.add(callee)
                 pending.append(callee)
     return list(ops)
+
+
+def function_of(call: Operation, symbols: SymbolTables) -> Func:
+    """The function of a `tf_device.cluster_func`. It has a body, and an argument for each operand."""
+    function = callee_of(call, symbols)
+    if function is None or not function.returns:
+        raise call.error("must call a function that has a body")
+    if len(call.operands) != len(function.arguments):
+        raise call.error(f"has {len(call.operands)} operands, but @{function.symbol} takes {len(function.arguments)}")
+    return function
 
 
 def forget_placement(op: Operation) -> None:

@@ -11,3 +11,6 @@ PARTITIONED_INPUT, PARTITIONED_OUTPUT = "tf.TPUPartitionedInputV2", "tf.TPUParti
 
 OLD_PARTITIONED_INPUT, OLD_PARTITIONED_OUTPUT = "tf.TPUPartitionedInput", "tf.TPUPartitionedOutput"
 """These split along one dimension only."""
+
+RECEIVE_ACTIVATIONS, SEND_GRADIENTS = "tf.RecvTPUEmbeddingActivations", "tf.SendTPUEmbeddingGradients"
+"""The two ends of an embedding layer, whose tables are on other cores of the TPU."""

@@ -3,7 +3,7 @@ from __future__ import annotations
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import SymbolTables
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.clusters import OUTLINED_NAME, outline_as_call
+from tfx_opt.rewrite.clusters import CLUSTER_FUNC, OUTLINED_NAME, outline_as_call
 from tfx_opt.rewrite.regions import CLUSTER
 
 
@@ -16,4 +16,4 @@ def outline_clusters(module: Module) -> None:
     tables = SymbolTables()
     for cluster in module.walk(CLUSTER, post_order=True):
         table = tables.of(cluster.enclosing(Module) or module)
-        outline_as_call(cluster, "tf_device.cluster_func", cluster.get_str(OUTLINED_NAME) or "_func", table)
+        outline_as_call(cluster, CLUSTER_FUNC, cluster.get_str(OUTLINED_NAME) or "_func", table)

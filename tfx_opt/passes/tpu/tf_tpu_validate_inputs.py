@@ -2,10 +2,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfx_opt import protos
 from tfx_opt.analysis.bridge_support import warn_of_v1_control_flow
 from tfx_opt.analysis.entry_points import PARTITIONED_CALLS
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.sharding import SHARDING, parse_sharding
 from tfx_opt.dialects.tf import tpu_ops
 from tfx_opt.dialects.tf.markers import (
     COMPILE_DEVICE_TYPE,
@@ -143,19 +143,13 @@ def _check_types(op: Operation, metadata: Operation) -> Errors:
 
 
 def _check_sharding(op: Operation, metadata: Operation) -> Errors:
-    attribute = op.get_attr("_XlaSharding", StringAttr) or op.get_attr("sharding", StringAttr)
-    if attribute is None or not attribute.value:
-        return
-    try:
-        sharding = protos.decode("xla.OpSharding", attribute.data)
-    except protos.ProtoError:
+    attribute = op.get_attr(SHARDING, StringAttr) or op.get_attr("sharding", StringAttr)
+    if attribute is None or (sharding := parse_sharding(attribute)) is None:
         return
     cores = metadata.get_int("num_cores_per_replica") or 1
-    is_tuple = sharding.type == sharding.TUPLE
     arity = len(op.operands if op.name == "tf.OutfeedEnqueueTuple" else op.results)
-    if is_tuple and len(sharding.tuple_shardings) != arity:
-        yield op.error(f"{_CHECK} invalid no. of tuple shardings {len(sharding.tuple_shardings)} for arity = {arity}")
-    for part in sharding.tuple_shardings if is_tuple else [sharding]:
-        for core in part.tile_assignment_devices if part.type == part.MAXIMAL else ():
-            if not 0 <= core < cores:
-                yield op.error(f"{_CHECK} invalid sharding device {core} for num_cores_per_replica = {cores}")
+    if sharding.kind == "TUPLE" and len(sharding.parts) != arity:
+        yield op.error(f"{_CHECK} invalid no. of tuple shardings {len(sharding.parts)} for arity = {arity}")
+    for core in [core for part in (sharding, *sharding.parts) if part.kind == "MAXIMAL" for core in part.cores]:
+        if not 0 <= core < cores:
+            yield op.error(f"{_CHECK} invalid sharding device {core} for num_cores_per_replica = {cores}")
