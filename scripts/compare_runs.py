@@ -101,7 +101,7 @@ def frozen(network, lower_control_flow=False):
 
 
 def training_step(network, make_optimizer):
-    """The second step, so that the optimizer's own variables matter. Every variable is compared."""
+    """The second step, so that the optimizer's own variables matter."""
     (model, example), optimizer = network(), make_optimizer()
     optimizer.build(model.trainable_variables)
 
@@ -115,14 +115,27 @@ def training_step(network, make_optimizer):
     arguments = [tf.constant(example), tf.range(4)]
     concrete = step.get_concrete_function(*arguments)
     concrete(*arguments)
+    return function_case(concrete, arguments)
+
+
+def resnet50():
+    model, image = (
+        keras.applications.ResNet50(weights=None, classifier_activation=None),
+        tf.constant(floats(1, 224, 224, 3)),
+    )
+    return function_case(tf.function(lambda x: model(x)).get_concrete_function(image), [image])
+
+
+def function_case(concrete, arguments):
+    """The function's variables are given as they are now, and compared with what TensorFlow leaves in them."""
     variables = {id(variable.handle): variable for variable in concrete.variables}
 
     def state():
         return numbered("in", [*arguments, *[variables.get(id(each), each) for each in concrete.captured_inputs]])
 
-    before, loss = state(), concrete(*arguments)
+    before, result = state(), concrete(*arguments)
     names = [f"in{index}" for index, each in enumerate(concrete.inputs) if each.dtype == tf.resource]
-    expected = {"out0": loss.numpy()} | {name: value for name, value in state().items() if name in names}
+    expected = {"out0": result.numpy()} | {name: value for name, value in state().items() if name in names}
     return Case(tf.mlir.experimental.convert_function(concrete, ""), before, expected)
 
 
@@ -229,6 +242,7 @@ def all_cases(options, folder):
     for network, optimizer in zip((convolutional, recurrent, attention), optimizers):
         cases[f"{network.__name__}_frozen"] = partial(frozen, network)
         cases[f"{network.__name__}_training"] = partial(training_step, network, optimizer)
+    cases["resnet50"] = resnet50
     old = {f"v1_{build.__name__}": partial(version_1, build) for build in (branches, loops, tensor_arrays, counters)}
     old["v1_recurrent"] = partial(frozen, recurrent, lower_control_flow=True)
     cases |= old | {f"{name}_functionalized": partial(functionalized, make) for name, make in old.items()}

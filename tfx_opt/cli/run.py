@@ -47,6 +47,7 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
         raise click.UsageError("FILE and --inputs cannot both be stdin")
     with handling_diagnostics(report):
         module = load_module(file, flags)
+    printed: list[str] = []
     try:
         outcome = run(
             module,
@@ -55,17 +56,19 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
             seed=flags["seed"],
             max_steps=flags["max_steps"],
             trace=trace_node if flags["trace"] else None,
+            printed=printed,
         )
     except StepLimitError as error:
         raise error.hint("if it does end, raise --max-steps") from None
-    sys.stderr.writelines(outcome.printed)
+    finally:
+        sys.stderr.writelines(printed)
     values = {f"out{index}": result for index, result in enumerate(outcome.results)}
     values |= {name if name not in values else f"{name}.final": value for name, value in outcome.variables.items()}
     if output is None:
         show_values(values)
     else:
         with writing(output) as archive:
-            write_archive(archive, values)
+            write_archive(archive, values, output)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from tfx_opt.pipeline.manager import Instrumentation
 
 _OPTIONS = [
     click.option("--check-semantics", is_flag=True, help="Run each public function after every pass, and compare."),
+    click.option("--check-inputs", metavar="IN.npz", help="Check on these inputs, and make up only the others."),
     click.option("--check-seed", type=click.IntRange(0), metavar="N", help="Seed the check's inputs."),
     click.option("--check-trials", type=click.IntRange(1), metavar="N", help="Try N sets of inputs; 3 by default."),
     click.option(
@@ -37,12 +38,12 @@ def semantics_options(command: Command) -> Command:
 
 def instrumentation(flags: Flags) -> list[Instrumentation]:
     """The check, if the flags ask for it."""
-    given = {name: flags[f"check_{name}"] for name in ("seed", "trials", "tolerance", "max_steps", "save_inputs")}
-    settings = {name: value for name, value in given.items() if value is not None}
+    names = ("inputs", "seed", "trials", "tolerance", "max_steps", "save_inputs")
+    settings = {name: value for name in names if (value := flags[f"check_{name}"]) is not None}
     if not flags["check_semantics"]:
         if settings:
             raise click.UsageError("the options of the check do nothing without --check-semantics")
         return []
     from tfx_opt.cli.semantics_report import ReportingCheck
 
-    return [ReportingCheck(settings.pop("save_inputs", None), **settings)]
+    return [ReportingCheck(**settings)]

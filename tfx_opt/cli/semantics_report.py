@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from tfx_opt.cli.reporting import report_plain
-from tfx_opt.interpreter.archives import write_archive
+from tfx_opt.cli.streams import display_name, read_bytes
+from tfx_opt.interpreter.archives import Archive, write_archive
 from tfx_opt.interpreter.check import SemanticsCheck, SemanticsError
 from tfx_opt.ir import Operation
 from tfx_opt.ir.files import replacing
@@ -17,9 +18,9 @@ from tfx_opt.pipeline.plan import Step
 
 
 class ReportingCheck(SemanticsCheck):
-    def __init__(self, inputs_path: str | None, **settings: Any) -> None:
-        super().__init__(**settings)
-        self._inputs_path = inputs_path
+    def __init__(self, save_inputs: str | None = None, inputs: str | None = None, **settings: Any) -> None:
+        super().__init__(inputs={} if inputs is None else Archive(read_bytes(inputs), display_name(inputs)), **settings)
+        self._inputs_path = save_inputs
 
     def after_sweep(self, step: Step, module: Operation, changed: bool) -> None:
         with self._saving_inputs():
@@ -58,7 +59,7 @@ class ReportingCheck(SemanticsCheck):
         else:
             path = self._inputs_path
         with replacing(path) as file:
-            write_archive(file, error.inputs)
+            write_archive(file, error.inputs, path)
         return path
 
 

@@ -15,7 +15,7 @@ from tfx_opt.interpreter.running import Contents
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc
-from tfx_opt.kernels.arrays import Array
+from tfx_opt.kernels.arrays import DEFAULT_MAX_ELEMENTS, Array, compact
 from tfx_opt.kernels.dtypes import is_narrow_float
 from tfx_opt.kernels.values import TensorList
 
@@ -55,11 +55,13 @@ class Archive(Mapping[str, Array]):
         return error_at(FileLoc(self._name, 0, 0), message)
 
 
-def write_archive(file: BinaryIO, values: Mapping[str, Contents]) -> None:
+def write_archive(file: BinaryIO, values: Mapping[str, Contents], path: str = "-") -> None:
     """A tensor list is saved as its items stacked or, if they differ in shape, as `name/0`, `name/1`, ..."""
     with zipfile.ZipFile(file, "w") as archive:
         for name, value in values.items():
             for key, array in _arrays(name, value):
+                if array.size > DEFAULT_MAX_ELEMENTS and compact(array).size < array.size:
+                    raise error_at(FileLoc(path, 0, 0), f"'{key}' is too large to save: it has {array.size} elements")
                 # `numpy.savez` would mistake an array called "file" for its own parameter.
                 with archive.open(zipfile.ZipInfo(f"{key}.npy"), "w", force_zip64=True) as member:
                     np.lib.format.write_array(member, _portable(array), allow_pickle=False)

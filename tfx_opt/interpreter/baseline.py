@@ -12,7 +12,7 @@ from tfx_opt.interpreter.errors import CannotRunError, InputError, RunError, Ste
 from tfx_opt.interpreter.races import Order
 from tfx_opt.interpreter.running import Contents, Outcome, Runner
 from tfx_opt.interpreter.seeding import Recipe, make_up_inputs
-from tfx_opt.ir import IntegerAttr, Operation, StringAttr
+from tfx_opt.ir import IntegerAttr, Operation, StringAttr, TensorType
 from tfx_opt.kernels.arrays import Array
 from tfx_opt.kernels.state import RunState
 
@@ -25,6 +25,7 @@ _TAME_INTEGERS = (range(2), range(1, 2), range(1))
 
 
 class Settings(NamedTuple):
+    given: Mapping[str, Array]
     seed: int
     trials: int
     tolerance: float
@@ -63,6 +64,7 @@ class Baseline:
 
     def __init__(self, runner: Runner, settings: Settings) -> None:
         self._settings = settings
+        self._given = {name: settings.given[name] for input in runner.inputs if (name := input.name_in(settings.given))}
         self._shape = _calling_shape(runner)
         self.placeholder_names = runner.inputs.placeholder_names
         self.trials: list[Trial] = []
@@ -75,7 +77,7 @@ class Baseline:
             except RunError as error:
                 failures.append(error)
         if not self.trials:
-            raise failures[0]
+            raise self._excuse(runner, failures[0])
         self.obstacle = next((error for error in failures if isinstance(error, CannotRunError)), None)
         """What kept some trials from running, though others ran."""
 
@@ -106,11 +108,21 @@ class Baseline:
                 return race._replace(what=f"it now has a race: {race.what}")
         return None
 
+    def _excuse(self, runner: Runner, failure: RunError) -> RunError:
+        """A failure on inputs whose rank was only guessed says little about the function."""
+        for input in runner.inputs.arguments:
+            is_guessed = isinstance(input.type, TensorType) and input.type.shape is None and input.stored is None
+            if is_guessed and not input.name_in(self._given) and not isinstance(failure, CannotRunError):
+                return InputError(
+                    input.op, f"the input '{input.name}' has an unknown rank, and it fails on all guesses"
+                )
+        return failure
+
     def _add_trial(self, runner: Runner, number: int) -> None:
         failures: list[RunError] = []
         tried: list[dict[str, Array]] = []
         for recipe in _recipes(self._settings.seed, number):
-            inputs = make_up_inputs(runner.inputs, recipe)
+            inputs = make_up_inputs(runner.inputs, recipe, self._given)
             if any(_are_same(inputs, other) for other in tried + [trial.inputs for trial in self.trials]):
                 continue
             tried.append(inputs)
@@ -182,7 +194,9 @@ def _recipes(seed: int, number: int) -> Iterator[Recipe]:
 
 
 def _are_same(inputs: Mapping[str, Array], others: Mapping[str, Array]) -> bool:
-    return inputs.keys() == others.keys() and not any(difference(inputs[name], others[name], 0) for name in inputs)
+    return inputs.keys() == others.keys() and all(
+        array is others[name] or not difference(array, others[name], 0) for name, array in inputs.items()
+    )
 
 
 def _labelled(behaviour: Behaviour) -> dict[str, Contents]:

@@ -9,7 +9,7 @@ from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf_executor import Graph
 from tfx_opt.interpreter.baseline import Baseline, Departure, RaceError, Settings
 from tfx_opt.interpreter.comparison import DEFAULT_TOLERANCE
-from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError
+from tfx_opt.interpreter.errors import CannotRunError, InputError, RunError, StepLimitError
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.running import Runner
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
@@ -68,12 +68,13 @@ class SemanticsCheck(Instrumentation):
     def __init__(
         self,
         *,
+        inputs: Mapping[str, Array] = {},
         seed: int = 0,
         trials: int = DEFAULT_TRIALS,
         tolerance: float = DEFAULT_TOLERANCE,
         max_steps: int = DEFAULT_CHECK_STEPS,
     ) -> None:
-        self.settings = Settings(seed, trials, tolerance, max_steps)
+        self.settings = Settings(inputs, seed, trials, tolerance, max_steps)
         self.verdicts: dict[str, Verdict] = {}
         self.passes = 0
         self._unordered: list[str] = []
@@ -171,6 +172,7 @@ def check_pipeline(
     module: Operation,
     pipeline: str,
     *,
+    inputs: Mapping[str, Array] = {},
     seed: int = 0,
     trials: int = DEFAULT_TRIALS,
     tolerance: float = DEFAULT_TOLERANCE,
@@ -178,9 +180,9 @@ def check_pipeline(
 ) -> dict[str, Verdict]:
     """Run a pipeline on `module` in place, and raise `SemanticsError` at the first pass that changes a result.
 
-    Returns how far each public function could be checked.
+    `inputs` are used in place of made-up ones. Returns how far each public function could be checked.
     """
-    check = SemanticsCheck(seed=seed, trials=trials, tolerance=tolerance, max_steps=max_steps)
+    check = SemanticsCheck(inputs=inputs, seed=seed, trials=trials, tolerance=tolerance, max_steps=max_steps)
     PassManager(parse_pipeline(pipeline), [check]).run(module)
     return check.verdicts
 
@@ -192,6 +194,8 @@ def _note_gap(verdict: Verdict, op: Operation, message: str, cause: RunError | N
     warning.is_advice = True
     if isinstance(cause, RaceError):
         warning.notes = cause.diagnostics[0].notes
+    elif cause and (isinstance(cause, InputError) or not isinstance(cause, CannotRunError)):
+        warning.hints.append("inputs that it runs on can be given with --check-inputs, as an .npz file")
     emit(warning)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Container, Hashable, Iterator, Mapping
 from itertools import chain, repeat, takewhile
 from typing import NamedTuple
 
@@ -39,6 +40,9 @@ class Input(NamedTuple):
     def name(self) -> str:
         return self.names[0]
 
+    def name_in(self, given: Container[str]) -> str | None:
+        return next((name for name in self.names if name in given), None)
+
 
 class Inputs:
     """The inputs of a function and of all that it calls.
@@ -65,6 +69,9 @@ class Inputs:
             elif op.name in ("tf.VarHandleOp", *_LEGACY_VARIABLES) and op.results:
                 self._add_variable(op)
 
+    def __iter__(self) -> Iterator[Input]:
+        return chain(self.arguments, self.placeholders.values(), self.variables.values())
+
     def _reachable_ops(self) -> Iterator[Operation]:
         seen = set(self.functions)
         for function in self.functions:
@@ -77,7 +84,9 @@ class Inputs:
 
     def _arguments(self, function: Func) -> list[Input]:
         listed = (function.get_attr("tf.entry_function", DictAttr) or DictAttr()).get("inputs")
-        feeds = chain(listed.value.split(",") if isinstance(listed, StringAttr) else [], repeat(""))
+        names = [name.strip() for name in listed.value.split(",")] if isinstance(listed, StringAttr) else []
+        counts = Counter(names)
+        feeds = chain([name if counts[name] == 1 else "" for name in names], repeat(""))
         return [self._argument(function, *each) for each in zip(function.arguments, function.argument_attrs(), feeds)]
 
     def _argument(self, function: Func, argument: Value, attributes: Mapping[str, Attribute], feed: str) -> Input:
@@ -85,7 +94,7 @@ class Inputs:
         promoted, path = attributes.get("tf.resource_name"), attributes.get("tf_saved_model.index_path")
         own_name = symbol_name(bound) if bound else promoted.value if isinstance(promoted, StringAttr) else None
         keys = [key.value for key in path if isinstance(key, StringAttr)] if isinstance(path, ArrayAttr) else []
-        names = [own_name, feed.strip().removesuffix(":0"), feed.strip(), "/".join(keys), f"in{argument.index}"]
+        names = [own_name, feed.removesuffix(":0"), feed, "/".join(keys), f"in{argument.index}"]
         is_handle = is_resource(argument.type)
         return Input(
             tuple(dict.fromkeys(filter(None, names))),

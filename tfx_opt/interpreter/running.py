@@ -57,19 +57,21 @@ def run(
     max_steps: int = DEFAULT_MAX_STEPS,
     observe: Observer | None = None,
     trace: Tracer | None = None,
+    printed: list[str] | None = None,
 ) -> Outcome:
     """Run `entry`, which by default is `@main` or else the only public function.
 
     `inputs` are given by name or in order; without them, they are made up from `seed`. A resource is given as the
     variable's value, and is not changed. `observe(value, array)` is told of every value that is computed.
-    Any failure is a `DiagnosticError` at the op that failed.
+    Any failure is a `DiagnosticError` at the op that failed; `printed` still gets what the print ops wrote.
     """
     runner = Runner(find_entry(module, entry), Program())
     if inputs is None:
         inputs = make_up_inputs(runner.inputs, Recipe(seed, integers=safe_indices(runner.inputs)))
     elif not isinstance(inputs, Mapping):
         inputs = {f"in{index}": value for index, value in enumerate(inputs)}
-    return runner.run(inputs, RunState(seed), max_steps, observe=observe, trace=trace)
+    state = RunState(seed, printed=[] if printed is None else printed)
+    return runner.run(inputs, state, max_steps, observe=observe, trace=trace)
 
 
 def find_entry(module: Operation, name: str | None) -> Func:
@@ -106,7 +108,7 @@ class Runner:
         variables: dict[str, Variable] = {}
 
         def bind(input: Input, is_required: bool) -> RunValue | None:
-            name = next((name for name in input.names if name in given), None)
+            name = input.name_in(given)
             if name is None and input.stored is None and is_required:
                 raise _missing(input)
             value = _value_of(input, None if name is None else given[name])

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import zlib
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -29,18 +31,19 @@ class Recipe(NamedTuple):
     """For the inputs of unknown rank, which are otherwise refused."""
 
 
-def make_up_inputs(inputs: Inputs, recipe: Recipe) -> dict[str, Array]:
-    """A value for each argument, and for those placeholders and variables whose types say enough.
+def make_up_inputs(inputs: Inputs, recipe: Recipe, given: Mapping[str, Array] = {}) -> dict[str, Array]:
+    """Add to `given` a value for each argument, and for those placeholders and variables whose types say enough.
 
     A SavedModel that has initializers sets its own variables.
     """
-    made = {input.name: _make_up(input, recipe) for input in inputs.arguments if input.stored is None}
+    made = {input.name: given[name] for input in inputs if (name := input.name_in(given)) is not None}
+    for input in inputs.arguments:
+        if input.name not in made and input.stored is None:
+            made[input.name] = _make_up(input, recipe)
     for input in [*inputs.placeholders.values(), *([] if inputs.initializers else inputs.variables.values())]:
         if input.name not in made and not input.op.operands:
-            try:
+            with suppress(InputError):  # The run will say so, if it gets as far as needing this one.
                 made[input.name] = _make_up(input, recipe)
-            except InputError:
-                continue  # The run will say so, if it gets as far as needing this one.
     return made
 
 

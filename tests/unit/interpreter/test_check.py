@@ -144,3 +144,15 @@ def test_tolerance(expected, actual, message):
 @pytest.mark.parametrize("flavour", FLAVOURS)
 def test_a_seed_decides_a_random_graph(flavour):
     assert random_graph(1, flavour) == random_graph(1, flavour) != random_graph(2, flavour)
+
+
+def test_given_inputs_let_an_unranked_function_be_checked():
+    text = """func.func @main(%x: tensor<*xf32>, %y: tensor<7xf32>) -> tensor<*xf32> {
+      %shape = "tf.Const"() {value = dense<7> : tensor<1xi32>} : () -> tensor<1xi32>
+      %row = "tf.Reshape"(%x, %shape) : (tensor<*xf32>, tensor<1xi32>) -> tensor<*xf32>
+      %z = "tf.Sub"(%row, %y) : (tensor<*xf32>, tensor<7xf32>) -> tensor<*xf32>
+      return %z : tensor<*xf32>
+    }"""
+    assert "'in0' has an unknown rank" in check_pipeline(parse(text), "wrong-swap-operands")["main"].gaps[0]
+    with pytest.raises(SemanticsError):
+        check_pipeline(parse(text), "wrong-swap-operands", inputs={"in0": np.ones([7, 1], np.float32)})
