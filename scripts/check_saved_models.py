@@ -1,11 +1,12 @@
 """Checks that SavedModels keep their results through import, freezing, optimisation and export.
 
-Run it with a Python that has TensorFlow, and with `tfx-opt` on PATH:
+Run it with a Python that has TensorFlow, and with `tfx-opt` and `tfx-run` on PATH:
 
     python scripts/check_saved_models.py [MODEL ...] [--keep FOLDER]
 
 Each model is built and saved by TensorFlow. The GraphDef that `tfx-opt` makes of it is then run in a
-session, and compared with what TensorFlow's own loader computes from the SavedModel.
+session, and compared with what TensorFlow's own loader computes from the SavedModel. So is what
+`tfx-run` computes from the folder.
 """
 
 from __future__ import annotations
@@ -27,7 +28,8 @@ RANDOM = np.random.default_rng(0)
 
 FREEZE = ["-tf-saved-model-optimize-global-tensors", "-tf-saved-model-freeze-global-tensors"]
 KEEP_VARIABLES = ["-tf-savedmodel-lift-variables=false"]
-OPTIMIZE = ["-tf-standard-pipeline", "-tf-dialect-to-executor-v2"]
+STANDARD = "-tf-standard-pipeline"
+OPTIMIZE = [STANDARD, "-tf-dialect-to-executor-v2"]
 WITH_INITIALIZERS = [
     "-quant-insert-main-function",
     *OPTIMIZE,
@@ -43,6 +45,8 @@ class Case(NamedTuple):
     """Writes the model, and returns inputs for its `serving_default`."""
     flags: list[str]
     is_frozen: bool = True
+    has_kernels: bool = True
+    """Whether `tfx-run` knows all its ops."""
 
 
 def floats(*shape: int) -> Any:
@@ -147,7 +151,7 @@ CASES = {
     "keras_convolutions": Case(keras_convolutions, FREEZE + OPTIMIZE),
     "keras_sequences": Case(keras_sequences, FREEZE + OPTIMIZE),
     "tf2_control_flow": Case(tf2_control_flow, FREEZE + OPTIMIZE),
-    "tf2_state": Case(tf2_state, KEEP_VARIABLES + WITH_INITIALIZERS, is_frozen=False),
+    "tf2_state": Case(tf2_state, KEEP_VARIABLES + WITH_INITIALIZERS, is_frozen=False, has_kernels=False),
     "tf1_references": Case(lambda folder: tf1(folder, use_resource=False), FREEZE + OPTIMIZE),
     "tf1_resources": Case(lambda folder: tf1(folder, use_resource=True), FREEZE + OPTIMIZE),
     "tf1_state": Case(
@@ -165,24 +169,48 @@ def check(case: Case, folder: Path) -> str:
         feeds = {signature.inputs[key].name: value for key, value in inputs.items()}
         fetches = {key: info.name for key, info in signature.outputs.items()}
         expected = [session.run(fetches, feeds) for _ in range(2)]
-    subprocess.run(["tfx-opt", str(folder), *case.flags, "-o", str(target)], check=True)
-    graph = v1.GraphDef.FromString(target.read_bytes())
-    nodes = [*graph.node, *[node for function in graph.library.function for node in function.node_def]]
-    if case.is_frozen and (left := [node.name for node in nodes if "Var" in node.op or "Resource" in node.op]):
-        raise AssertionError(f"variables are left: {left}")
-    with tf.Graph().as_default(), v1.Session() as session:
-        tf.import_graph_def(graph, name="")
-        files = [str(folder / "assets" / asset.filename) for asset in meta_graph.asset_file_def]
-        for kind, paths in (("restore_op_", []), ("init_op_", files)):
-            targets = [node.name for node in graph.node if node.name.startswith(kind) and node.op == "NoOp"]
-            session.run(targets, {f"{kind}{index}:0": path for index, path in enumerate(paths)})
-        for wanted in expected:
-            for key, actual in session.run(fetches, feeds).items():
-                if actual.dtype.kind == "f":
-                    np.testing.assert_allclose(actual, wanted[key], rtol=1e-4, atol=1e-5, err_msg=key, strict=True)
-                else:
-                    np.testing.assert_array_equal(actual, wanted[key], err_msg=key, strict=True)
-    return f"{len(fetches)} outputs agree, from {len(nodes)} nodes"
+    assets = [str(folder / "assets" / asset.filename) for asset in meta_graph.asset_file_def]
+    sizes = []
+    for variant in (STANDARD, f"{STANDARD}=enable-inliner=true"):
+        flags = [variant if flag == STANDARD else flag for flag in case.flags]
+        subprocess.run(["tfx-opt", str(folder), *flags, "-o", str(target)], check=True)
+        graph = v1.GraphDef.FromString(target.read_bytes())
+        nodes = [*graph.node, *[node for function in graph.library.function for node in function.node_def]]
+        if case.is_frozen and (left := [node.name for node in nodes if "Var" in node.op or "Resource" in node.op]):
+            raise AssertionError(f"variables are left: {left}")
+        with tf.Graph().as_default(), v1.Session() as session:
+            load(graph, session, assets)
+            for wanted in expected:
+                compare(session.run(fetches, feeds), wanted)
+        sizes.append(len(nodes))
+    if case.has_kernels:
+        compare(run_in_numpy(folder, inputs, sorted(fetches)), expected[0])
+    return f"{len(fetches)} outputs agree, from {sizes[0]} nodes, and from {sizes[1]} after inlining"
+
+
+def load(graph: Any, session: Any, assets: list[str]) -> None:
+    """Import the graph, and run the initializers that were merged into it."""
+    tf.import_graph_def(graph, name="")
+    for kind, paths in (("restore_op_", []), ("init_op_", assets)):
+        targets = [node.name for node in graph.node if node.name.startswith(kind) and node.op == "NoOp"]
+        session.run(targets, {f"{kind}{index}:0": path for index, path in enumerate(paths)})
+
+
+def run_in_numpy(folder: Path, inputs: Inputs, keys: list[str]) -> Inputs:
+    given, results = folder.with_suffix(".in.npz"), folder.with_suffix(".out.npz")
+    np.savez(given, **inputs)
+    subprocess.run(["tfx-run", str(folder), "--inputs", str(given), "-o", str(results)], check=True)
+    with np.load(results) as archive:
+        arrays = {key: archive[f"out{index}"] for index, key in enumerate(keys)}
+    return {key: array.astype(object) if array.dtype.kind == "S" else array for key, array in arrays.items()}
+
+
+def compare(outputs: Inputs, expected: Inputs) -> None:
+    for key, wanted in expected.items():
+        if wanted.dtype.kind == "f":
+            np.testing.assert_allclose(outputs[key], wanted, rtol=1e-4, atol=1e-5, err_msg=key, strict=True)
+        else:
+            np.testing.assert_array_equal(outputs[key], wanted, err_msg=key, strict=True)
 
 
 def main() -> int:
