@@ -274,7 +274,10 @@ class Operation(AttributeAccess):
 
     def replace_with(self, values: Iterable[Value]) -> None:
         """Give the results' uses to `values`, and erase the op."""
-        for result, value in zip(self.results, values, strict=True):
+        values = list(values)
+        if len(values) != len(self.results):  # As in TensorFlow, a launch or a cluster verifies even so.
+            raise self.error(f"has {len(self.results)} results, but {len(values)} values stand for them")
+        for result, value in zip(self.results, values):
             result.replace_uses(value)
         self.erase()
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tfx_opt import dialects
 from tfx_opt.dialects.builtin import Metadata
+from tfx_opt.dialects.tf_type import are_broadcast_compatible
 from tfx_opt.ir import Attribute, AttributeLike, Block, DiagnosticError, Location, Operation, Region, Type, Value
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes, freeze
 from tfx_opt.ir.attributes import DistinctAttr
@@ -163,9 +164,11 @@ class Reader(Parser):
             raise self.error(message, self._find(name)).note(self._previous(name), "prior use here")
         return value
 
-    def type_of(self, name: str) -> Type | None:
+    def use_compatible(self, name: str, type: Type) -> Value:
+        """For the few syntaxes that TensorFlow prints with one type, even if an operand's shape differs from it."""
         value = self._values.get(name.removesuffix("#0"))
-        return None if value is None else value.type
+        is_alike = value is not None and value.type is not type and are_broadcast_compatible(value.type, type)
+        return value if value and is_alike else self.use(name, type)
 
     def uses(self, names: Sequence[str] | None, types: Sequence[Type]) -> list[Value]:
         names = names or ()

@@ -56,6 +56,14 @@ func.func @devices(%a: tensor<i1>, %b: tensor<i1>) {
   return
 }
 
+// An input may be more exact than its argument, though only the argument's type is written.
+// CHECK-LABEL: func @refined_inputs(%arg0: tensor<2xi1>)
+// CHECK-NEXT: tf_device.replicate(%arg0 as %arg1: tensor<?xi1>)
+func.func @refined_inputs(%a: tensor<2xi1>) {
+  tf_device.replicate(%a as %all: tensor<?xi1>) {n = 2 : i32} {}
+  return
+}
+
 // An op's own attributes print as properties, and several results take their declared names.
 // CHECK-LABEL: func @tf_ops
 // CHECK-NEXT: %cst = "tf.Const"() <{value = dense<1> : tensor<i32>}> {device = ""}

@@ -23,11 +23,11 @@ class Input(NamedTuple):
 
 
 def replicated_input(reader: Reader, names: list[str], argument: Argument) -> Input:
-    return Input(reader.uses(names, [argument.type] * len(names)), argument, is_packed=False)
+    return Input([reader.use_compatible(name, argument.type) for name in names], argument, is_packed=False)
 
 
 def packed_input(reader: Reader, name: str, argument: Argument) -> Input:
-    return Input([reader.use(name, argument.type)], argument, is_packed=True)
+    return Input([reader.use_compatible(name, argument.type)], argument, is_packed=True)
 
 
 def replicate_head(reader: Reader, written: Sequence[Input] | None, attributes: Attributes) -> Operation:
@@ -78,11 +78,8 @@ def receive(reader: Reader, key: str, host: str, attributes: Attributes | None, 
 
 def _print_replicate(printer: Printer, op: Replicate) -> None:
     arguments, returned = op.body.arguments, op.body.terminator.operands
-    pairs: list[tuple[Value, Value]] = [
-        (value, argument) for argument in arguments for value in op.operands_for(argument)
-    ]
-    pairs += [(result, returned[result.index // op.n]) for result in op.results if result.is_used]
-    if any(outer.type is not inner.type for outer, inner in pairs):  # The custom syntax names only one of the two.
+    # The custom syntax gives the results the types of what is returned.
+    if any(result.is_used and result.type is not returned[result.index // op.n].type for result in op.results):
         printer.generic(op)
         return
     inputs = []

@@ -42,14 +42,6 @@ def _inputs(reader: Reader, names: list[str] | None, data: Sequence[Type] = ()) 
     return reader.uses(names, [*data, *[CONTROL] * (len(names or ()) - len(data))])
 
 
-def _written_or_own(reader: Reader, names: list[str], *written: Type) -> tuple[Type, ...]:
-    """TensorFlow prints Exit and _SwitchN with their results' type, even if an operand's shape differs."""
-    own = [reader.type_of(name) for name in [*names, ""][: len(written)]]
-    return tuple(
-        [type if type and are_broadcast_compatible(type, given) else given for type, given in zip(own, written)]
-    )
-
-
 def _only(reader: Reader, op_name: str, types: Sequence[Type]) -> Type:
     if len(types) != 1:
         raise reader.custom_error(op_name, " expects only a single data type")
@@ -105,7 +97,9 @@ def switch_n(
     name = "tf_executor._SwitchN"
     type = _only(reader, name, types)
     reader.check_result_count(name, int(count))
-    operands = reader.uses(names, _written_or_own(reader, names, type, _INDEX)) + _inputs(reader, controls)
+    if len(names) != 2:
+        raise reader.custom_error(name, "expects a data operand and an index")
+    operands = [*map(reader.use_compatible, names, (type, _INDEX)), *_inputs(reader, controls)]
     return reader.build(name, operands, [*[type] * int(count), CONTROL], attributes, {"num_outs": int(count)})
 
 
@@ -124,8 +118,9 @@ def forward(
     implied: dict[str, AttributeLike] | None = None,
 ) -> Operation:
     type = _only(reader, name, types)
-    inputs = _written_or_own(reader, names, type) if name == "tf_executor.Exit" else (type,)
-    full = type if isinstance(type, FunctionType) else FunctionType(inputs, (type, CONTROL))
+    full = type if isinstance(type, FunctionType) else FunctionType((type,), (type, CONTROL))
+    if name == "tf_executor.Exit" and full is not type:
+        full = FunctionType((reader.use_compatible(names[0], type).type,), full.results)
     return reader.build(name, _inputs(reader, names, full.inputs), full.results, attributes, implied)
 
 
