@@ -3,6 +3,9 @@
 METADATA = "tf.TPUReplicateMetadata"
 """Holds a cluster's settings, such as its numbers of replicas and of cores in each."""
 
+COMPILATION_RESULT, COMPILATION_STATUS = "tf.TPUCompilationResult", "_tpu_compilation_status"
+"""The op that tells whether a cluster compiled, and the attribute with which it names the cluster."""
+
 REPLICATED_INPUT, REPLICATED_OUTPUT = "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput"
 """One value inside the cluster is one value for each replica outside it."""
 
