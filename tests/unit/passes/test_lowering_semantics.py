@@ -1,11 +1,15 @@
 """The device and control flow passes keep what random graphs compute."""
 
 import pytest
-from random_graphs import check_on_random_graphs
+from random_graphs import check_on_random_graphs, random_graph
+
+from tfx_opt import parse, to_text
+from tfx_opt.dialects.tf_executor import Island
+from tfx_opt.interpreter.check import check_pipeline
+from tfx_opt.ir import Builder
+from tfx_opt.rewrite.regions import CLUSTER, wrap_ops
 
 ISLAND_PER_OP = "tf-functional-to-executor-conversion,tf-executor-break-up-islands"
-ONE_ISLAND = "tf-functional-to-executor-conversion,tf-executor-split-into-island-per-op"
-ORDERED = "tf-executor-update-control-dependencies"
 
 
 @pytest.mark.parametrize(
@@ -24,3 +28,35 @@ ORDERED = "tf-executor-update-control-dependencies"
 )
 def test_results_are_kept(pipeline, flavour, before):
     check_on_random_graphs(pipeline, flavour, before=before)
+
+
+def changed_on_prepared_graphs(pipeline, flavour, prepare, seeds=range(8), **options):
+    """Check `pipeline` on graphs whose `@main` has been edited by `prepare`, and count those that it changes."""
+    changed = 0
+    for seed in seeds:
+        module = parse(random_graph(seed, flavour, **options))
+        prepare(next(op for op in module.body if op.get_str("sym_name") == "main"))
+        text = to_text(module)
+        assert check_pipeline(module, pipeline)["main"].is_complete
+        changed += to_text(module) != text
+    return changed
+
+
+def test_merged_ifs_keep_results():
+    def one_cluster_and_predicate(main):
+        ifs = [op for op in main.body if op.name == "tf.IfRegion"]
+        for op in ifs:
+            op.set_operand(0, ifs[0].operands[0])
+        wrap_ops(Builder.before(main.body.terminator), CLUSTER, main.body.without_terminator())
+
+    assert changed_on_prepared_graphs("tf-merge-control-flow", "region", one_cluster_and_predicate, size=25) > 1
+
+
+def test_tpu_islands_keep_results():
+    def first_half_on_the_tpu(main):
+        islands = list(main.walk(Island))
+        for island in islands[: len(islands) // 2]:
+            island.body.first.set_attr("_xla_compile_device_type", "TPU")
+
+    pipeline = ",".join(f"tf-executor-tpu-v1-island-{step}" for step in ("coarsening", "outlining", "inlining"))
+    assert changed_on_prepared_graphs(pipeline, "executor", first_half_on_the_tpu) > 1

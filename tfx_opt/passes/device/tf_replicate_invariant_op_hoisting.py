@@ -44,8 +44,10 @@ def _hoist_from(replicate: Replicate, aliases: ResourceAliases) -> None:
             touched_earlier |= read | written[op]
         else:
             op.move_before(replicate)
-            if written[op]:
-                writers -= Counter(written[op])
+            for resource in written[op]:
+                writers[resource] -= 1
+                if not writers[resource]:
+                    del writers[resource]
 
 
 def _depends_on_replica(op: Operation, replicate: Replicate, device_aliases: Collection[str]) -> bool:

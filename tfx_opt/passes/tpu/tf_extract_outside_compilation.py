@@ -1,12 +1,12 @@
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.markers import DEVICE, MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, runs_on_host
 from tfx_opt.dialects.tf.xla import is_transferable
 from tfx_opt.dialects.tpu_topology import cores_per_replica, host_of
-from tfx_opt.ir import Block, Builder, Operation, Region, Value
+from tfx_opt.ir import AttributeLike, Block, Builder, Operation, Region, Value
 from tfx_opt.ir.symbols import set_visibility
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.host_transfers import Host, call_each_host, call_host
@@ -49,6 +49,9 @@ class _Extraction:
         self.copies: list[dict[Value, Value]] = [{} for _ in self.hosts[1:]]
         """For each host but the first, its own version of each of the first one's values."""
         self.around_host_ops = {outer for op in marked for outer in op.ancestors()}
+        self.mirrors: set[Operation] = set()
+        self.sent_as: dict[Value, Value] = {}
+        """For each value that the host has received, the device's original."""
         self.channel = 0
 
     def run(self) -> None:
@@ -72,16 +75,13 @@ class _Extraction:
     def _mirror_branches(self, op: Operation) -> None:
         names = {name: op.attributes[name] for name in ("_then_func_name", "_else_func_name") if name in op.attributes}
         regions = [_empty_region(op) for _ in op.regions]
-        attributes = {**names, "is_stateless": False, OUTSIDE_COMPILATION: "temp"}
-        Builder.before(op).op(op.name, op.operands, (), attributes, regions=regions)
+        self._add_mirror(op, op.operands, regions, names)
         for device_side, host_side in zip(op.regions, regions):
             self._move_block(device_side.entry, host_side.entry.terminator)
 
     def _mirror_loop(self, loop: Operation) -> None:
         cond, body = _empty_region(loop), _empty_region(loop)
-        attributes = {"is_stateless": False, "parallel_iterations": loop.get_int("parallel_iterations") or 1}
-        mirror = Builder.before(loop).op(loop.name, (), (), attributes, regions=[cond, body])
-        mirror.set_attr(OUTSIDE_COMPILATION, "temp")
+        self._add_mirror(loop, (), [cond, body], {"parallel_iterations": loop.get_int("parallel_iterations") or 1})
         key = f"while_condition_channel_{self.channel}"
         self.channel += 1
         device_end, host_end = loop.body.terminator, cond.entry.terminator
@@ -92,25 +92,47 @@ class _Extraction:
         self._move_block(loop.body, receive)
         self._move_block(loop.regions[1].entry, body.entry.terminator)
 
+    def _add_mirror(
+        self, op: Operation, operands: Sequence[Value], regions: list[Region], attributes: Mapping[str, AttributeLike]
+    ) -> None:
+        attributes = {**attributes, "is_stateless": False, OUTSIDE_COMPILATION: "mirror"}
+        self.mirrors.add(Builder.before(op).op(op.name, operands, (), attributes, regions=regions))
+
     # Grouping. XLA finds a dynamic shape by running the host ops' shape functions, from values
     # that it has. So ops that pass such values among themselves go to the host together.
 
     def _move_block(self, block: Block, anchor: Operation) -> None:
         """Move the block's marked ops to the host, in front of `anchor`."""
         group: Group = {}
-        for op in block:
-            if group and (_ends_group(op, group) or op is block.last):
+        awaited: set[Operation | None] = set()
+
+        def flush() -> None:
+            if group:
                 self._move_group(group, anchor)
-                group = {}
+            group.clear()
+            awaited.clear()
+
+        for op in block:
+            # The device waits for a group's outputs before it enters the control flow that a mirror follows.
+            is_mirror = op in self.mirrors
+            if group and (_ends_group(op, group) or (is_mirror and self._outputs(group | {op: None}))):
+                flush()
             if _is_marked(op):
                 group[op] = None
-                if self.is_mapped or _is_complete(self._outputs(group)):
-                    self._move_group(group, anchor)
-                    group = {}
+                users = self._users_of_dynamic_results(op)
+                awaited.discard(op)
+                awaited.update(map(block.ancestor_of, users))
+                if self.is_mapped or is_mirror or not awaited or not all(map(runs_on_host, users)):
+                    flush()
+        flush()
+
+    def _users_of_dynamic_results(self, op: Operation) -> list[Operation]:
+        results = [result for result in op.results if can_be_refined(result.type) and is_transferable(result.type)]
+        return [user for result in results for user in result.users if user is not self.cluster.body.last]
 
     def _inputs(self, group: Group) -> list[Value]:
         """What the device must send. Shape functions need every input; otherwise the host keeps what it has."""
-        needs_all = _has_dynamic_results(group)
+        needs_all = _exports_dynamic_shapes(group)
         block = next(iter(group)).block
         inputs: dict[Value, None] = {}
         for value in _operands_from_outside(group):
@@ -130,7 +152,7 @@ class _Extraction:
 
     def _outputs(self, group: Group) -> list[Value]:
         """What the host must send back: for the device's ops, and for the shape functions of later host ops."""
-        is_dynamic = _has_dynamic_results(group)
+        is_dynamic = _exports_dynamic_shapes(group)
         outputs: dict[Value, None] = {}
         for op in group:
             for user in op.users:
@@ -145,6 +167,8 @@ class _Extraction:
     # Transfers
 
     def _move_group(self, group: Group, anchor: Operation) -> None:
+        if _exports_dynamic_shapes(group):
+            substitute(group, self.sent_as)
         inputs, outputs = self._inputs(group), self._outputs(group)
         last = next(reversed(group))
         block, is_dynamic = last.block, any(can_be_refined(value.type) for value in outputs)
@@ -173,10 +197,11 @@ class _Extraction:
         if outputs:
             self.hosts[0].send(build, outputs, keys[1])
         self._repeat_on_other_hosts(group, received, outputs, keys)
+        self.sent_as.update(zip(received, inputs))
         # Later host ops of this block use what has arrived, rather than have it sent again.
         for value, on_host in zip(inputs, received):
             for user, index in value.uses if not can_be_refined(value.type) else ():
-                if user.block is block and _is_marked(user) and not _has_dynamic_results([user]):
+                if user.block is block and _is_marked(user) and not _has_dynamic_results(user):
                     user.set_operand(index, on_host)
 
     def _keys(self, group: Group, inputs: Sequence[Value], outputs: Sequence[Value]) -> tuple[str, str]:
@@ -238,12 +263,17 @@ def _empty_region(op: Operation) -> Region:
     return region_of([], (), op.location, terminator="tf.Yield")
 
 
-def _has_dynamic_results(ops: Iterable[Operation]) -> bool:
-    return any(can_be_refined(result.type) for op in ops for result in op.results)
+def _has_dynamic_results(op: Operation) -> bool:
+    return any(map(can_be_refined, op.result_types))
+
+
+def _exports_dynamic_shapes(group: Group) -> bool:
+    dynamic = [result for op in group for result in op.results if can_be_refined(result.type)]
+    return any(not _is_inside(user, group) for result in dynamic for user in result.users)
 
 
 def _needs_device_values(user: Operation) -> bool:
-    return not runs_on_host(user) or _has_dynamic_results([user])
+    return not runs_on_host(user) or _has_dynamic_results(user)
 
 
 def _is_inside(op: Operation, group: Group) -> bool:
@@ -264,12 +294,6 @@ def _ends_group(op: Operation, group: Group) -> bool:
     return any(value.op in group for value in operands)
 
 
-def _is_complete(outputs: Sequence[Value]) -> bool:
-    """Whether the device needs one of the dynamic outputs, or there are none."""
-    users = [user for value in outputs if can_be_refined(value.type) for user in value.users]
-    return not users or any(not runs_on_host(user) and user.name != "tf_device.return" for user in users)
-
-
 def _require_no_device_users(op: Operation, cluster: Operation) -> None:
     for value in op.results:
         for user in () if is_transferable(value.type) else value.users:
@@ -281,8 +305,10 @@ def _require_no_device_users(op: Operation, cluster: Operation) -> None:
 def _shape_module(group: Group, inputs: Sequence[Value], outputs: Sequence[Value]) -> str:
     """The text of a function from the group's inputs to its outputs, from which XLA infers their shapes."""
     first = next(iter(group))
-    for value in set(_operands_from_outside(group)).difference(inputs):
-        raise first.error(f"gives the device a dynamic shape that depends on a '{value.type}' that only the host has")
+    sent = set(inputs)
+    if unsent := [value for value in _operands_from_outside(group) if value not in sent]:
+        message = f"gives the device a dynamic shape that depends on a '{unsent[0].type}', which only the host has"
+        raise first.error(message).hint("give its results static shapes, or mark their users for the host too")
     function = copy_into_function(list(group), "host_func", inputs, outputs, first.location)
     set_visibility(function, "public")
     module = Module.empty()
