@@ -28,6 +28,7 @@ from tensorflow.python.framework.convert_to_constants import convert_variables_t
 from tensorflow.python.pywrap_mlir import import_graphdef  # noqa: E402
 
 TOLERANCE = 1e-4
+FUNCTIONALIZE = "-tf-functionalize-control-flow"
 layers, v1 = keras.layers, tf.compat.v1
 
 
@@ -46,7 +47,9 @@ def floats(*shape):
 
 
 def run_session(graph_def, feeds, fetches):
-    with v1.Session(graph=tf.Graph()) as session:
+    config = v1.ConfigProto()
+    config.graph_options.rewrite_options.disable_meta_optimizer = True  # Grappler breaks some of the random graphs.
+    with v1.Session(graph=tf.Graph(), config=config) as session:
         tf.import_graph_def(graph_def, name="")
         return session.run([f"{name}:0" for name in fetches], {f"{name}:0": x for name, x in feeds.items()})
 
@@ -191,17 +194,23 @@ def version_1(build):
 
 def functionalized(make_case):
     case = make_case()
-    return case._replace(text=tool("tfx-opt", "-tf-functionalize-control-flow", input=case.text.encode()).decode())
+    return case._replace(text=tool("tfx-opt", FUNCTIONALIZE, input=case.text.encode()).decode())
 
 
 def random_graph(seed, flavour, folder):
-    """TensorFlow runs the graph as `tfx-opt` exports it."""
     text = Generator(seed, FORMS[flavour], variables=False, unranked=False).module(size=12)
-    tool("tfx-opt", "-o", folder / "graph.pb", input=text.encode())
+    text = text.replace('"func.call"', '"tf.LegacyCall"').replace("callee =", "f =")
     matrices = np.random.default_rng(seed).standard_normal([2, 2, 2], np.float32)
     feeds = {"x": matrices[0], "y": matrices[1], "flag": np.array(seed % 2 == 0), "index": np.int32(seed % 4)}
+    return exported(Case(text, feeds, {}), folder)
+
+
+def exported(case, folder, *passes):
+    """The same program, held to what TensorFlow computes for it as `tfx-opt` exports it."""
+    tool("tfx-opt", *passes, "-o", folder / "graph.pb", input=case.text.encode())
     graph_def = v1.GraphDef.FromString((folder / "graph.pb").read_bytes())
-    return Case(text, feeds, numbered("out", run_session(graph_def, feeds, ["a", "b", "c"])))
+    fetches = [name.removesuffix(":0") for name in re.search(r'\boutputs = "(.*?)"', case.text)[1].split(",")]
+    return case._replace(expected=numbered("out", run_session(graph_def, case.inputs, fetches)))
 
 
 def saved(path):
@@ -246,6 +255,9 @@ def all_cases(options, folder):
     old = {f"v1_{build.__name__}": partial(version_1, build) for build in (branches, loops, tensor_arrays, counters)}
     old["v1_recurrent"] = partial(frozen, recurrent, lower_control_flow=True)
     cases |= old | {f"{name}_functionalized": partial(functionalized, make) for name, make in old.items()}
+    cases |= {
+        f"{name}_exported": lambda make=make: exported(make(), folder, FUNCTIONALIZE) for name, make in old.items()
+    }
     for flavour in ("executor", "v1"):
         cases |= {f"random_{flavour}_{n}": partial(random_graph, n, flavour, folder) for n in range(options.random)}
     return {name: make for name, make in cases.items() if re.search(options.pattern, name)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from tfx_opt.analysis.effects import is_dead_if_unused, may_have_side_effects
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf_executor import Graph
 from tfx_opt.interpreter.baseline import Baseline, Departure, RaceError, Settings
@@ -49,6 +50,8 @@ class Verdict:
     """What could not be checked, and why."""
     unreached: int = 0
     """The branches and loop bodies of the input that no trial entered."""
+    unfetched: str | None = None
+    """The place of a node of the input that has effects, but that no fetch depends on."""
     is_endless: bool = False
     """True if it went past the step limit, which is too slow to try again after every pass."""
     baseline: Baseline | None = field(default=None, repr=False)
@@ -134,6 +137,7 @@ class SemanticsCheck(Instrumentation):
             return
         verdict.trials = len(baseline.trials)
         verdict.unreached = _unreached(runner)
+        verdict.unfetched = _unfetched_effect(runner)
         if obstacle := baseline.obstacle:
             _note_gap(
                 verdict, function, f"@{function.symbol} is not checked on some inputs: {obstacle.message}", obstacle
@@ -163,6 +167,8 @@ class SemanticsCheck(Instrumentation):
             failure = SemanticsError(blamed, function, departure)
             if others := [name for name in verdict.unchecked_passes + passes if name != blamed]:
                 failure.hint(f"the fault may also lie with passes that could not be checked alone: {', '.join(others)}")
+            if verdict.unfetched:
+                failure.hint(f"before, a node with effects did not run, as no fetch needed it: {verdict.unfetched}")
             raise failure
         verdict.passes += len(passes)
         verdict.unchecked_passes.clear()
@@ -197,6 +203,16 @@ def _note_gap(verdict: Verdict, op: Operation, message: str, cause: RunError | N
     elif cause and (isinstance(cause, InputError) or not isinstance(cause, CannotRunError)):
         warning.hints.append("inputs that it runs on can be given with --check-inputs, as an .npz file")
     emit(warning)
+
+
+def _unfetched_effect(runner: Runner) -> str | None:
+    """Passes that merge or lift islands make such a node run."""
+    for graph in (graph for function in runner.inputs.functions for graph in function.walk(Graph)):
+        needed = runner.program.wiring(graph).nodes
+        for op in (op for node in graph.nodes if node.regions and node not in needed for op in node.body):
+            if may_have_side_effects(op) and not is_dead_if_unused(op):
+                return Diagnostic("note", op.location, "", op).place
+    return None
 
 
 def _unreached(runner: Runner) -> int:

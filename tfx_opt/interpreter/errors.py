@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
+from tfx_opt.kernels.errors import KernelError, UnsupportedError
 
 
 class RunError(DiagnosticError):
@@ -27,3 +28,7 @@ class InputError(CannotRunError):
 
     def __init__(self, op: Operation, message: str) -> None:
         super().__init__(op, message, names_op=False)
+
+
+def kernel_failure(op: Operation, error: KernelError) -> RunError:
+    return (CannotRunError if isinstance(error, UnsupportedError) else RunError)(op, str(error))

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import CONTROL, TOKEN
 from tfx_opt.interpreter.control_flow import BRANCHES, HANDLERS, take_branch
-from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError
+from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError, kernel_failure
 from tfx_opt.interpreter.operands import Environment, conform_all
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.races import Accesses, Order, Suspects
@@ -138,7 +138,7 @@ class Machine:
         try:
             results = self.program.kernel(op)(operands, self.state)
         except KernelError as error:
-            raise RunError(op, str(error)) from None
+            raise kernel_failure(op, error) from None
         for variable, value in before:
             if variable.value is not value:
                 self._accesses[variable] = True

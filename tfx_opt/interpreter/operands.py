@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tfx_opt.dialects.tf_type import is_ref
-from tfx_opt.interpreter.errors import RunError
+from tfx_opt.interpreter.errors import RunError, kernel_failure
 from tfx_opt.ir import FunctionType, Operation, Value
 from tfx_opt.kernels import KernelError
 from tfx_opt.kernels.ops.logic import to_bool
@@ -25,7 +25,7 @@ def conform(op: Operation, value: RunValue, target: Value) -> RunValue:
         if isinstance(target.type, FunctionType) or has_type(value, target.type):
             return value
     except KernelError as error:
-        raise RunError(op, str(error)) from None
+        raise kernel_failure(op, error) from None
     role = "result" if target.op else "argument"
     raise RunError(op, f"gives '{type_of(value)}' to {role} #{target.index}, of type '{target.type}'")
 
@@ -40,14 +40,14 @@ def truth(op: Operation, condition: RunValue) -> bool:
     try:
         return to_bool(condition)
     except KernelError as error:
-        raise RunError(op, str(error)) from None
+        raise kernel_failure(op, error) from None
 
 
 def scalar(op: Operation, value: RunValue, role: str) -> int:
     try:
         value = dereference(value)
     except KernelError as error:
-        raise RunError(op, str(error)) from None
+        raise kernel_failure(op, error) from None
     if not isinstance(value, np.ndarray) or value.size != 1 or value.dtype.kind not in "biu":
         raise RunError(op, f"needs {role} with one element, but got '{type_of(value)}'")
     return int(value.item())

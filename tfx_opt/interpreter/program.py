@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.tf_executor import Graph
-from tfx_opt.interpreter.errors import CannotRunError, RunError
 from tfx_opt.interpreter.wiring import Wiring
 from tfx_opt.ir import Block, Operation, SymbolTables, Value
-from tfx_opt.kernels import KernelError, has_kernel
 from tfx_opt.kernels.evaluation import BoundKernel
 
 Steps = list[tuple[Operation, list[Value]]]
@@ -37,13 +35,7 @@ class Program:
 
     def kernel(self, op: Operation) -> BoundKernel:
         if op not in self._kernels:
-            if not has_kernel(op.name):
-                raise CannotRunError(op, "has no kernel")
-            try:
-                self._kernels[op] = BoundKernel(op)
-            except KernelError as error:
-                kind = CannotRunError if "value" in op.attributes else RunError  # Such as an elided constant.
-                raise kind(op, str(error)) from None
+            self._kernels[op] = BoundKernel(op)
         return self._kernels[op]
 
 

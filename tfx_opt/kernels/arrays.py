@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tfx_opt.kernels.dtypes import DType, is_narrow_float
-from tfx_opt.kernels.errors import KernelError
+from tfx_opt.kernels.errors import KernelError, UnsupportedError
 
 Array: TypeAlias = NDArray[Any]
 
@@ -26,7 +26,7 @@ def check_size(shape: Sequence[int]) -> None:
         raise KernelError(f"cannot make a tensor of shape {list(shape)}")
     # An empty axis counts as one, because reducing over it leaves all the others.
     if math.prod(filter(None, shape)) > MAX_ELEMENTS.get():
-        raise KernelError(f"needs a tensor of shape {list(shape)}: the limit is {MAX_ELEMENTS.get()} elements")
+        raise UnsupportedError(f"needs a tensor of shape {list(shape)}: the limit is {MAX_ELEMENTS.get()} elements")
 
 
 def compact(array: Array) -> Array:

@@ -16,11 +16,11 @@ from tfx_opt.ir.elements import (
 from tfx_opt.ir.types import TensorType, Type
 from tfx_opt.kernels.arrays import Array, check_size, compact, writable, zeros
 from tfx_opt.kernels.dtypes import dtype_of, element_type_of
-from tfx_opt.kernels.errors import KernelError, require
+from tfx_opt.kernels.errors import UnsupportedError, require
 
 
 def to_array(attribute: ElementsAttr) -> Array:
-    """The attribute's elements, not to be written to. An elided constant is a `KernelError`."""
+    """The attribute's elements, not to be written to. An elided constant is an `UnsupportedError`."""
     shape = attribute.type.shape or ()
     dtype = dtype_of(attribute.type)
     match attribute:
@@ -31,13 +31,13 @@ def to_array(attribute: ElementsAttr) -> Array:
         case SparseElementsAttr():
             return _expand_sparse(attribute)
         case DenseResourceAttr(is_elided=True):
-            raise KernelError("has a constant whose contents were elided")
+            raise UnsupportedError("has a constant whose contents were elided")
         case _:
-            raise KernelError(f"has a constant of type '{attribute.type}' in a form that cannot be read")
+            raise UnsupportedError(f"has a constant of type '{attribute.type}' in a form that cannot be read")
     try:
         return np.broadcast_to(stored.reshape(()), shape) if attribute.is_splat else stored.reshape(shape)
     except ValueError as error:
-        raise KernelError(f"has a constant of type '{attribute.type}' that numpy cannot hold") from error
+        raise UnsupportedError(f"has a constant of type '{attribute.type}' that numpy cannot hold") from error
 
 
 def _expand_sparse(attribute: SparseElementsAttr) -> Array:

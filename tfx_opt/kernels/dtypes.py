@@ -11,7 +11,7 @@ import numpy as np
 
 from tfx_opt.dialects.tf_type import STRING, TFType, drop_ref
 from tfx_opt.ir.types import COMPLEX64, COMPLEX128, I1, INDEX, FloatType, IntegerType, Type
-from tfx_opt.kernels.errors import KernelError
+from tfx_opt.kernels.errors import UnsupportedError
 
 DType: TypeAlias = np.dtype[Any]
 
@@ -64,13 +64,13 @@ def dtype_of(type: Type) -> DType:
     if name := _ML_DTYPES_NAMES.get(element):
         dtype: DType = np.dtype(getattr(import_module("ml_dtypes"), name))
         return dtype
-    raise KernelError(f"cannot compute with elements of type '{element}'")
+    raise UnsupportedError(f"cannot compute with elements of type '{element}'")
 
 
 @cache
 def element_type_of(dtype: DType) -> Type:
     if dtype.name not in _TYPES_BY_NAME:
-        raise KernelError(f"cannot compute with arrays of dtype {dtype}")
+        raise UnsupportedError(f"cannot compute with arrays of dtype {dtype}")
     return _TYPES_BY_NAME[dtype.name]
 
 

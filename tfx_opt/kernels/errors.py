@@ -1,8 +1,12 @@
-"""The one way in which a kernel fails."""
+"""How a kernel fails."""
 
 
 class KernelError(Exception):
     """An op cannot run on these values. The message reads on from the op's name, as a verifier's does."""
+
+
+class UnsupportedError(KernelError):
+    """TensorFlow might run the op, but the kernels cannot."""
 
 
 def require(condition: object, message: str) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar, get_args, get_origin
 from tfx_opt.kernels.arrays import Array
 from tfx_opt.kernels.catalog import FAMILY_OF
 from tfx_opt.kernels.dtypes import Kind
-from tfx_opt.kernels.errors import KernelError
+from tfx_opt.kernels.errors import UnsupportedError
 from tfx_opt.kernels.operands import CONVERTERS, Converter
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -86,6 +86,6 @@ def elementwise(*names: str, takes: Kind | None = None) -> Callable[[Function], 
 def kernel_for(name: str) -> Kernel:
     if name not in KERNELS:
         if name not in FAMILY_OF:
-            raise KernelError("has no kernel")
+            raise UnsupportedError("has no kernel")
         import_module(f"tfx_opt.kernels.ops.{FAMILY_OF[name]}")
     return KERNELS[name]

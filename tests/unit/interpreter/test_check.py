@@ -156,3 +156,15 @@ def test_given_inputs_let_an_unranked_function_be_checked():
     assert "'in0' has an unknown rank" in check_pipeline(parse(text), "wrong-swap-operands")["main"].gaps[0]
     with pytest.raises(SemanticsError):
         check_pipeline(parse(text), "wrong-swap-operands", inputs={"in0": np.ones([7, 1], np.float32)})
+
+
+def test_a_write_that_starts_to_run_is_explained():
+    module = parse(f"""func.func @main(%x: tensor<f32>, %v: {HANDLE}) {{
+      tf_executor.graph {{
+        %c = tf_executor.island wraps "tf.AssignVariableOp"(%v, %x) : ({HANDLE}, tensor<f32>) -> ()
+        tf_executor.fetch
+      }}
+      return
+    }}""")
+    with pytest.raises(SemanticsError, match="did not run, as no fetch needed it: -:3:"):
+        check_pipeline(module, "tf-executor-to-functional-conversion")
