@@ -10,7 +10,7 @@
 // CHECK-NEXT: return %[[Y]]
 func.func @idle_nodes(%x: !v) -> !v {
   %result = tf_executor.graph {
-    %start = tf_executor.ControlTrigger
+    %start = tf_executor.ControlTrigger {}
     %relay = tf_executor.island(%start) { tf_executor.yield }
     %copy:2 = tf_executor.island { tf_executor.yield %x : !v }
     %y:2 = tf_executor.island(%relay) wraps "tf.Tanh"(%copy#0) : (!v) -> !v

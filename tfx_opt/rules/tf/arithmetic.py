@@ -76,7 +76,7 @@ def trivial_power(op: Operation, constants: Constants) -> Value | Attribute | No
         return None
     if exponent == 0 and type.has_static_shape:
         return splat(type, 1)
-    return x if exponent == 1 and cannot_widen(y.type, x.type) else None
+    return x if exponent == 1 and x.type is type and cannot_widen(y.type, x.type) else None
 
 
 @fold("tf.LeakyRelu")
