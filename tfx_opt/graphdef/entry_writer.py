@@ -8,6 +8,7 @@ from tfx_opt.dialects.tf_executor import SOURCE
 from tfx_opt.dialects.tf_type import ShapeAttr, is_resource, subtypes_of
 from tfx_opt.graphdef.attributes import Rename, export_attributes
 from tfx_opt.graphdef.dtypes import value_dtype_of
+from tfx_opt.graphdef.errors import GraphError
 from tfx_opt.graphdef.graph_writer import GraphWriter, op_of
 from tfx_opt.graphdef.names import legal_node_name, preferred_name
 from tfx_opt.graphdef.node_writer import tensor_node
@@ -17,6 +18,7 @@ from tfx_opt.ir import Attribute, IntegerAttr, Operation, StringAttr, Type, Valu
 from tfx_opt.protos import Proto
 
 _NOT_FOR_NODES = ("tf.device", "tf.aliasing_output")
+_MOST_OUTPUTS = 1 << 16
 
 
 def port_attributes(attributes: Mapping[str, Attribute]) -> dict[str, Attribute]:
@@ -64,47 +66,59 @@ def write_as_function(writer: GraphWriter, nodes: Proto, rename: Rename) -> None
 
 def write_for_session(writer: GraphWriter, nodes: Proto) -> None:
     """With Placeholders, and with nodes that answer to the names of the fetches and the control outputs."""
-    function, results = writer.function, writer.results
+    fetched = _fetches(writer, _add_placeholders(writer, nodes))
+    controls = {preferred_name(op_of(value.op)): value for value in writer.controls if value.op}
+    targets, module = writer.entry_names("control_outputs"), writer.function.parent
+    if module and "tf_saved_model.semantics" in module.attributes:
+        targets = [*targets, *filter(is_session_target, controls)]
+    # A session runs only what the fetches need, so they must wait for the effects that no target stands for.
+    named = {controls[name] for name in targets if name in controls}
+    effects = [value for value in writer.controls if value not in named]
+    claimed = {name: writer.names.claim(legal_node_name(name), "_") for name in dict.fromkeys([*fetched, *targets])}
+    reserved: dict[Operation, str] = {}
+    for name in claimed:
+        owner = _node_named(name, fetched[name]) if name in fetched else controls[name].op if name in controls else None
+        if owner is not None and owner.name != SOURCE and all(value.op is owner for value in effects):
+            reserved[owner] = claimed[name]
+    writer.write(nodes, reserved)
+    written = set(reserved.values())
+    missing = {name: node_name for name, node_name in claimed.items() if node_name not in written}
+    awaited = writer.inputs(effects)
+    if len(awaited) > 1 and len(missing) > 1:  # Or else there would be an edge for every pair of them.
+        awaited = [f"^{nodes.add(name=writer.names.claim('effects', '_'), op='NoOp', input=awaited).name}"]
+    for name, node_name in missing.items():
+        node = _add_fetch_node(writer, nodes.add(name=node_name), fetched.get(name, {}))
+        node.input.extend(dict.fromkeys([*awaited, *writer.inputs([controls[name]] if name in controls else [])]))
+
+
+def _add_placeholders(writer: GraphWriter, nodes: Proto) -> dict[tuple[str, int], Value]:
+    function = writer.function
     inputs = writer.entry_names("inputs", len(function.arguments))
-    outputs = writer.entry_names("outputs", len(results)) or [f"output_{index}" for index in range(len(results))]
     fed: dict[tuple[str, int], Value] = {}
     for argument, attributes in zip(function.arguments, function.argument_attrs()):
         name, index = tensor = split_tensor_name(inputs[argument.index] if inputs else f"input_{argument.index}")
-        fed[tensor] = argument
         node = nodes.add(name=writer.names.claim(legal_node_name(f"{name}_{index}" if index else name), "_"))
         node.device = _device(attributes)
         tensor_node("Placeholder", argument.type, node, "dtype")
         export_attributes({"shape": ShapeAttr(argument.type.shape)}, node.attr, str)
         writer.references[argument] = node.name
-        if inputs and (node.name, 0) != tensor:
-            function.advise(f"the feed '{inputs[argument.index]}' is exported as the Placeholder '{node.name}'")
+        fed[node.name, 0] = argument
+        if (node.name, 0) != tensor:
+            function.advise(f"the feed '{name}:{index}' is exported as the Placeholder '{node.name}'")
+    return fed
 
+
+def _fetches(writer: GraphWriter, fed: Mapping[tuple[str, int], Value]) -> dict[str, dict[int, Value]]:
+    """The results by node and output, but for those that a Placeholder already gives under the right name."""
+    count = len(writer.results)
+    names = writer.entry_names("outputs", count) or [f"output_{index}" for index in range(count)]
     fetched: dict[str, dict[int, Value]] = {}
-    for output, value in zip(outputs, results):
-        name, index = split_tensor_name(output)
-        if fed.get((name, index)) is not value or index:
+    for (name, index), value in zip(map(split_tensor_name, names), writer.results):
+        if index > _MOST_OUTPUTS:
+            raise GraphError(f"no node has as many outputs as the fetch '{name}:{index}' implies")
+        if fed.get((name, index)) is not value:
             fetched.setdefault(name, {})[index] = value
-    targets = writer.entry_names("control_outputs")
-    controls = {preferred_name(op_of(value.op)): value for value in writer.controls if value.op}
-    if function.parent and "tf_saved_model.semantics" in function.parent.attributes:
-        targets = [*targets, *filter(is_session_target, controls)]
-    # A session runs only what the fetches need, so they must wait for the effects that no target stands for.
-    named = {controls[name] for name in targets if name in controls}
-    effects = [value for value in writer.controls if value not in named]
-    reserved: dict[Operation, str] = {}
-    claimed = {name: writer.names.claim(legal_node_name(name), "_") for name in dict.fromkeys([*fetched, *targets])}
-    for name in claimed:
-        owner = controls[name].op if name in controls else None
-        if name in fetched:
-            owner = _node_named(name, fetched[name])
-        if owner is not None and owner.name != SOURCE and all(value.op is owner for value in effects):
-            reserved[owner] = claimed[name]
-    writer.write(nodes, reserved)
-    written = set(reserved.values())
-    for name, node_name in claimed.items():
-        if node_name not in written:
-            awaited = [*effects, controls[name]] if name in controls else effects
-            _add_fetch_node(writer, nodes.add(name=node_name), fetched.get(name, {}), awaited)
+    return fetched
 
 
 def _node_named(name: str, values: Mapping[int, Value]) -> Operation | None:
@@ -114,11 +128,11 @@ def _node_named(name: str, values: Mapping[int, Value]) -> Operation | None:
     return node if node is not None and is_intact and preferred_name(op_of(node)) == name else None
 
 
-def _add_fetch_node(writer: GraphWriter, node: Proto, values: Mapping[int, Value], controls: list[Value]) -> None:
+def _add_fetch_node(writer: GraphWriter, node: Proto, values: Mapping[int, Value]) -> Proto:
     """A node whose outputs are `values`. An output that nobody fetches repeats another."""
     filler = list(values.values())[:1]
     outputs = [values.get(index, filler[0]) for index in range(max(values, default=-1) + 1)]
-    node.input.extend(writer.inputs([*outputs, *controls]))
+    node.input.extend(writer.inputs(outputs))
     if len(outputs) == 1:
         tensor_node("Identity", outputs[0].type, node)
     elif outputs:
@@ -126,3 +140,4 @@ def _add_fetch_node(writer: GraphWriter, node: Proto, values: Mapping[int, Value
         node.attr["T"].list.type.extend(value_dtype_of(value.type) for value in outputs)
     else:
         node.op = "NoOp"
+    return node

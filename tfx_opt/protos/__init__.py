@@ -10,6 +10,7 @@ descriptor pool, so they coexist with TensorFlow's own. `scripts/generate_protos
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 Proto: TypeAlias = Any
 """A message. Its class is made at run time, so a type checker cannot know its fields."""
+
+_LONGEST_LITERAL = 1 << 14
 
 
 class ProtoError(ValueError):
@@ -83,10 +86,20 @@ def parse_text(name: str, text: str | bytes) -> Proto:
     """Read a message from its text form, or raise ProtoError."""
     from google.protobuf import text_format
 
+    lines = (text.decode(errors="replace") if isinstance(text, bytes) else text).split("\n")
     try:
-        return text_format.Parse(text, new(name), descriptor_pool=_pool())
+        return text_format.ParseLines(map(_with_short_literals, lines), new(name), descriptor_pool=_pool())
+    except RecursionError:
+        raise ProtoError("messages are nested too deeply") from None
     except text_format.ParseError as error:
         raise ProtoError(str(error).split(" : ", 1)[-1], error.GetLine() or 0, error.GetColumn() or 0) from None
+
+
+def _with_short_literals(line: str) -> str:
+    """Cuts weights into adjacent literals: protobuf's tokenizer needs 100 bytes for each character of one."""
+    if len(line) < _LONGEST_LITERAL or not re.fullmatch(r'\s*\w+: "(?:[^"\\]++|\\.)*+"\s*', line):
+        return line
+    return re.sub(rf"(.{{{_LONGEST_LITERAL}}}.*?[^\\])(?=\\)|(.+)", lambda part: part[2] or f'{part[1]}" "', line)
 
 
 def to_text(message: Proto, *, one_line: bool = False) -> str:

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 
@@ -16,6 +17,19 @@ def test_messages_survive_both_forms():
     assert protos.encode(sharding) == b"\x08\x01\x22\x01\x03"
     assert protos.decode("xla.OpSharding", protos.encode(sharding)) == sharding
     assert protos.parse_text("xla.OpSharding", protos.to_text(sharding)) == sharding
+
+
+def test_long_literals_survive_the_text_form():
+    content = bytes(random.Random(0).choices(b'\\"\0a7\xff', k=100_000))
+    text = protos.to_text(protos.new("TensorProto", tensor_content=content))
+    assert protos.parse_text("TensorProto", text).tensor_content == content
+
+
+def test_text_shows_zero_keys_and_short_floats():
+    function = protos.new("FunctionDef", resource_arg_unique_id={0: 0})
+    assert protos.to_text(function, one_line=True) == "resource_arg_unique_id { key: 0 value: 0 }"
+    tensor = protos.new("TensorProto", float_val=[2, 0.1, 1 / 3])
+    assert protos.to_text(tensor).split()[1::2] == ["2", "0.1", "0.333333343"]
 
 
 def test_truncated_bytes_are_an_error():
