@@ -36,7 +36,8 @@ def form_launches(module: Module) -> None:
 
 
 def _device_of(op: Operation) -> str | None:
-    return None if TERMINATOR in op.spec.traits else op.get_str(DEVICE)
+    """A launch has a device too, but cannot give it up."""
+    return None if TERMINATOR in op.spec.traits or DEVICE in op.spec.attributes else op.get_str(DEVICE)
 
 
 class _Cluster:

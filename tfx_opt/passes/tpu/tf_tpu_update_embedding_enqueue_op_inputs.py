@@ -19,6 +19,8 @@ def set_enqueue_modes(function: Func) -> None:
     enqueues, receives, sends = [
         _by_layer(ops, names) for names in (PER_REPLICA_ENQUEUES, [RECEIVE_ACTIVATIONS], [SEND_GRADIENTS])
     ]
+    for op in (*enqueues.values(), *receives.values(), *sends.values()):
+        op.remove_attr(_LAYER)
     if len(enqueues) != len(receives):
         raise function.plain_error(
             f"expects the number of embedding enqueue ops to match the number of '{RECEIVE_ACTIVATIONS}' ops"
