@@ -7,11 +7,11 @@ of inputs and results beside it. Exits with 1 if any tensor is off by more than 
 """
 
 import argparse
+import os
 import re
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -226,6 +226,11 @@ def tool(*command, input=None):
     return subprocess.run(command, input=input, capture_output=True, check=True).stdout
 
 
+def child_seconds():
+    """Processor time, which a busy machine affects less than the clock."""
+    return os.times().children_user + os.times().children_system
+
+
 def relative_error(expected, actual):
     if (expected.shape, expected.dtype) != (actual.shape, actual.dtype):
         return np.inf
@@ -237,9 +242,9 @@ def compare(name, case, folder):
     model, inputs, outputs = (folder / f"{name}{suffix}" for suffix in (".mlir", ".npz", ".out.npz"))
     model.write_text(case.text)
     np.savez(inputs, **case.inputs)
-    started = time.perf_counter()
+    started = child_seconds()
     tool("tfx-run", model, "--inputs", inputs, "-o", outputs)
-    seconds, actual = time.perf_counter() - started, np.load(outputs)
+    seconds, actual = child_seconds() - started, np.load(outputs)
     error = max(relative_error(expected, actual[key]) for key, expected in case.expected.items())
     print(f"{name:36} {len(case.expected):3} tensors  error {error:.1e}  {seconds:.2f} s", flush=True)
     return error <= TOLERANCE
@@ -280,9 +285,9 @@ def main():
             except subprocess.CalledProcessError as error:
                 print(f"{name:36} failed: {error.stderr.decode()[:600]}", flush=True)
                 passed.append(False)
-    started = time.perf_counter()
+    started = child_seconds()
     tool(sys.executable, "-c", "import tensorflow")
-    print(f"{sum(passed)} of {len(passed)} agree. `import tensorflow` takes {time.perf_counter() - started:.2f} s.")
+    print(f"{sum(passed)} of {len(passed)} agree. `import tensorflow` takes {child_seconds() - started:.2f} s.")
     return 0 if passed and all(passed) else 1
 
 

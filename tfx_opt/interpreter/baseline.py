@@ -13,6 +13,7 @@ from tfx_opt.interpreter.races import Order
 from tfx_opt.interpreter.running import Contents, Outcome, Runner
 from tfx_opt.interpreter.seeding import Recipe, make_up_inputs
 from tfx_opt.ir import IntegerAttr, Operation, StringAttr, TensorType
+from tfx_opt.ir.locations import node_name
 from tfx_opt.kernels.arrays import Array
 from tfx_opt.kernels.state import RunState
 
@@ -159,9 +160,7 @@ class Baseline:
                 what = error.message
             if what:
                 first = order.held_back or next(iter(suspects))
-                notes = [(first, "nothing orders this node"), (suspects[first], "before this one")]
-                notes = [(first, "nothing orders the runs of this op")] if suspects[first] is first else notes
-                return Departure(f"in another order, {what}", trial.inputs, notes)
+                return Departure(f"in another order, {what}", trial.inputs, _race_notes(first, suspects[first]))
         return None
 
     def _compare(self, trial: Trial, actual: Behaviour) -> str | None:
@@ -177,6 +176,12 @@ class Baseline:
             if how := difference(value, after[label], self._settings.tolerance):
                 return f"{label} {how}"
         return None if actual.prints == expected.prints else f"it prints {actual.prints} times, not {expected.prints}"
+
+
+def _race_notes(first: Operation, second: Operation) -> list[tuple[Operation, str]]:
+    notes = [(first, "nothing orders this node"), (second, "before this one")]
+    notes = [(first, "nothing orders the runs of this op")] if first is second else notes
+    return [(op, f"{text}: '{name}'" if (name := node_name(op.location)) else text) for op, text in notes]
 
 
 def _recipes(seed: int, number: int) -> Iterator[Recipe]:
