@@ -9,6 +9,8 @@ from tfx_opt.ir.dominance import dominator_tree
 from tfx_opt.ir.spec import COMMUTATIVE, GRAPH_REGIONS, ISOLATED, TERMINATOR
 from tfx_opt.pipeline import any_op_pass
 from tfx_opt.rewrite.constant_pool import is_elided
+from tfx_opt.rewrite.guarding import EdgeKeeper
+from tfx_opt.rewrite.lost_uses import keeping_edges
 
 _FEEDS = ("tf.Placeholder", "tf.PlaceholderV2", "tf.PlaceholderWithDefault")
 
@@ -27,12 +29,17 @@ def eliminate_common_subexpressions(root: Operation) -> None:
     for region in root.regions:
         search.visit_region(region, {})
     # Erased last, as in MLIR: an op whose only user dies here is left for the next run.
-    erase_all(search.redundant)
+    erase_all(search.merged)
+    keeper = EdgeKeeper()
+    for op in search.dead:
+        with keeping_edges(op, keeper):
+            op.erase()
 
 
 class _Search:
     def __init__(self) -> None:
-        self.redundant: list[Operation] = []
+        self.merged: list[Operation] = []
+        self.dead: list[Operation] = []
         self._contents: dict[int, tuple[Attributes, Hashable]] = {}
 
     def visit_region(self, region: Region, known: Known) -> None:
@@ -58,7 +65,7 @@ class _Search:
             if TERMINATOR in op.spec.traits:
                 continue
             if is_trivially_dead(op):
-                self.redundant.append(op)
+                self.dead.append(op)
             elif is_effect_free(op):
                 self._merge(op, known)
             elif only_reads(op):
@@ -77,7 +84,7 @@ class _Search:
                 result.replace_uses(kept)
             if first.location is UNKNOWN_LOC:
                 first.set_location(op.location)
-            self.redundant.append(op)
+            self.merged.append(op)
 
     def _content(self, attributes: Attributes) -> Hashable:
         """Many ops share one mapping, so each is hashed once. Holding on to it keeps its `id` from being reused."""

@@ -14,7 +14,9 @@ from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.manager import PassManager
 from tfx_opt.pipeline.plan import Nest, parse_pipeline
 from tfx_opt.pipeline.registry import FUNCTION
+from tfx_opt.rewrite.guarding import EdgeKeeper
 from tfx_opt.rewrite.inlining import can_inline, inline_call
+from tfx_opt.rewrite.lost_uses import keeping_edges
 
 _NO_THRESHOLD = -1
 
@@ -95,7 +97,7 @@ class _Inliner:
         for caller in group:
             if caller not in self._dead:
                 pending += [(op, caller, ()) for op in caller.walk() if is_call(op)]
-        changed = False
+        changed, keeper = False, EdgeKeeper()
         while pending:
             call, caller, history = pending.popleft()
             callee = callee_of(call, self._symbols) if caller not in self._dead else None
@@ -109,7 +111,9 @@ class _Inliner:
                 self._uses.update(_references(callee))
             else:
                 self._dead[callee] = None
-            pending += [(op, caller, (*history, callee)) for op in inline_call(call, callee, copy=copy) if is_call(op)]
+            with keeping_edges(call, keeper):
+                inlined = inline_call(call, callee, copy=copy)
+            pending += [(op, caller, (*history, callee)) for op in inlined if is_call(op)]
             changed = True
         return changed
 
