@@ -68,17 +68,23 @@ def write_for_session(writer: GraphWriter, nodes: Proto) -> None:
     """With Placeholders, and with nodes that answer to the names of the fetches and the control outputs."""
     fetched = _fetches(writer, _add_placeholders(writer, nodes))
     controls = {preferred_name(op_of(value.op)): value for value in writer.controls if value.op}
-    targets, module = writer.entry_names("control_outputs"), writer.function.parent
-    if module and "tf_saved_model.semantics" in module.attributes:
-        targets = [*targets, *filter(is_session_target, controls)]
+    module = writer.function.parent
+    is_saved_model = module is not None and "tf_saved_model.semantics" in module.attributes
+    apart = [name for name in controls if is_saved_model and is_session_target(name)]  # These run on their own.
+    targets = [*writer.entry_names("control_outputs"), *apart]
     # A session runs only what the fetches need, so they must wait for the effects that no target stands for.
     named = {controls[name] for name in targets if name in controls}
     effects = [value for value in writer.controls if value not in named]
     claimed = {name: writer.names.claim(legal_node_name(name), "_") for name in dict.fromkeys([*fetched, *targets])}
+    if effects and len(claimed) > 1 and (lost := [name for name in targets if name not in controls]):
+        writer.function.advise(
+            f"the passes have merged the control output '{lost[0]}' with the rest of the graph, so running it, or any "
+            "fetch, runs every effect; import the parts that run at different times one by one"
+        )
     reserved: dict[Operation, str] = {}
     for name in claimed:
         owner = _node_named(name, fetched[name]) if name in fetched else controls[name].op if name in controls else None
-        if owner is not None and owner.name != SOURCE and all(value.op is owner for value in effects):
+        if owner is not None and owner.name != SOURCE and (name in apart or all(each.op is owner for each in effects)):
             reserved[owner] = claimed[name]
     writer.write(nodes, reserved)
     written = set(reserved.values())

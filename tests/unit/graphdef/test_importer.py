@@ -124,13 +124,14 @@ def test_colocation_with_a_removed_node_is_dropped():
     assert graph.node[1].attr["_class"].list.s == [b"loc:@x"]
 
 
-def test_many_fetches_wait_for_many_effects_through_one_node():
+def test_many_fetches_wait_for_many_effects_through_one_node(capsys):
     names = [f"n{index}" for index in range(9)]
     module = imported(X + "".join(node(name, "Neg", "x") for name in names), control_outputs=names)
     tfx_opt.run_pipeline(module, "strip-debuginfo")
     nodes = {each.name: each for each in export_graph(module, ExportOptions(for_session=True)).node}
     assert [nodes[name].input for name in names] == [["^effects"]] * 9
     assert [nodes[name[1:]].op for name in nodes["effects"].input] == ["Neg"] * 9
+    assert "merged the control output 'n0' with the rest" in capsys.readouterr().err
 
 
 def test_an_empty_file_is_not_a_graph():
