@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Collection, Mapping
+from functools import cmp_to_key
 
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.calls import CallGraph, referenced_functions
@@ -33,17 +34,12 @@ def coarsen_tpu_islands(module: Module) -> None:
     ]
     skipped = set(calls.reachable_from(roots))
     clusters_in = {function.symbol: {_cluster_of(op) for op in function.walk()} for function in calls.functions}
-
-    def calls_into(op: Operation, cluster: str) -> bool:
-        callees = [value.name for value in op.attributes.values() if isinstance(value, SymbolRefAttr)]
-        return any(cluster in clusters_in.get(callee, ()) for callee in callees)
-
     for function in calls.functions:
         if function in skipped:
             function.set_attr(SKIP_ISLAND_OUTLINING, True)
         else:
             for graph in function.walk(Graph, post_order=True):
-                _coarsen(graph, calls_into)
+                _coarsen(graph, clusters_in)
 
 
 def _cluster_of(op: Operation) -> str | None:
@@ -54,23 +50,26 @@ def _cluster_of(op: Operation) -> str | None:
     return op.get_str(REPLICATION_INFO) or _UNREPLICATED
 
 
-def _coarsen(graph: Graph, calls_into: Callable[[Operation, str], bool]) -> None:
+def _coarsen(graph: Graph, clusters_in: Mapping[str, Collection[str | None]]) -> None:
     nodes = {node: op for node in graph.nodes if isinstance(node, Island) and (op := node.wrapped)}
     clusters = {island: cluster for island, op in nodes.items() if (cluster := _cluster_of(op)) is not None}
     borders = _find_borders(graph, nodes, clusters)
-    pending = dict.fromkeys(clusters.values())
-    while pending:
-        # Each merge reorders the graph, and so decides which cluster comes next.
-        rest = [node for node in graph.nodes if isinstance(node, Island) and node in nodes]
-        first = next(node for node in rest if clusters.get(node) in pending)
-        cluster = clusters[first]
-        del pending[cluster]
-        members = {node for node in rest if node in borders[cluster] and node not in clusters}
-        for node in rest[rest.index(first) :]:
-            if clusters[node] == cluster if node in clusters else calls_into(nodes[node], cluster):
-                members.add(node)
-        if len(members) > 1:
-            _merge(graph, {node: nodes[node] for node in rest if node in members}, first)
+    candidates: dict[str | None, list[Island]] = {}
+    for island, op in nodes.items():
+        callees = [value.name for value in op.attributes.values() if isinstance(value, SymbolRefAttr)]
+        called = [cluster for callee in callees for cluster in clusters_in.get(callee, ())]
+        for name in [clusters[island]] if island in clusters else called:
+            candidates.setdefault(name, []).append(island)
+    node = graph.body.first
+    while node is not None:
+        if isinstance(node, Island) and node in clusters and clusters[node] in borders:
+            later = [island for island in candidates[clusters[node]] if island.block and not island.is_before(node)]
+            members = {*later, *[island for island in borders.pop(clusters[node]) if island.block]}
+            if len(members) > 1:
+                in_order = sorted(members, key=cmp_to_key(lambda left, right: -1 if left.is_before(right) else 1))
+                node = _merge(graph, {island: nodes[island] for island in in_order}, node)
+                continue
+        node = node.next
     for island in graph.nodes:
         if isinstance(island, Island) and island.wrapped is None:
             for op in island.body:
@@ -123,7 +122,9 @@ def _drop_outer_identities(border: set[Island], nodes: Nodes, clusters: dict[Isl
                 pending += neighbours
 
 
-def _merge(graph: Graph, members: Nodes, first: Island) -> None:
+def _merge(graph: Graph, members: Nodes, first: Island) -> Operation | None:
+    """Merge the islands in the place of `first`, and reorder the nodes among them. Return the first of those."""
+    before, after = next(iter(members)).previous, next(reversed(members)).next
     controls = {control: None for island in members for control in island.operands if control.op not in members}
     inside = {nested for op in members.values() for nested in op.walk()}
     for island, op in members.items():
@@ -142,8 +143,13 @@ def _merge(graph: Graph, members: Nodes, first: Island) -> None:
     erase_all(members)
     for island in members:
         island.control.replace_uses(merged.control)
-    if not sort_by_dependence(graph.nodes):
+    disturbed, node = [], before.next if before else graph.body.first
+    while node is not None and node is not after:
+        disturbed.append(node)
+        node = node.next
+    if not sort_by_dependence(disturbed):
         raise graph.plain_error(
             "Merging island failed: the TPU cluster likely contains a cycle with non-TPU operations "
             "or has unsupported ops"
         )
+    return before.next if before else graph.body.first

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.analysis.calls import callee_of
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.func import functions_in
+from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.markers import V1_OUTLINED_MODULE
 from tfx_opt.ir import SymbolTables, erase_all
 from tfx_opt.pipeline import module_pass
@@ -17,7 +17,7 @@ def inline_tpu_islands(module: Module) -> None:
     nested = table.get(V1_OUTLINED_MODULE)
     if not isinstance(nested, Module):
         return
-    inlined = {}
+    inlined: dict[Func, None] = {}
     for call in module.walk("tf.PartitionedCall"):
         if call.get_symbol("f") == V1_OUTLINED_MODULE:
             callee = callee_of(call, symbols)

@@ -50,8 +50,6 @@ class _Extraction:
         """For each host but the first, its own version of each of the first one's values."""
         self.around_host_ops = {outer for op in marked for outer in op.ancestors()}
         self.mirrors: set[Operation] = set()
-        self.sent_as: dict[Value, Value] = {}
-        """For each value that the host has received, the device's original."""
         self.channel = 0
 
     def run(self) -> None:
@@ -104,11 +102,12 @@ class _Extraction:
     def _move_block(self, block: Block, anchor: Operation) -> None:
         """Move the block's marked ops to the host, in front of `anchor`."""
         group: Group = {}
-        awaited: set[Operation | None] = set()
+        awaited: set[Operation | None] = set()  # The later host ops that take the group's dynamic results.
+        arrived: dict[Value, Value] = {}
 
         def flush() -> None:
             if group:
-                self._move_group(group, anchor)
+                self._move_group(group, anchor, arrived)
             group.clear()
             awaited.clear()
 
@@ -166,12 +165,13 @@ class _Extraction:
 
     # Transfers
 
-    def _move_group(self, group: Group, anchor: Operation) -> None:
-        if _exports_dynamic_shapes(group):
-            substitute(group, self.sent_as)
+    def _move_group(self, group: Group, anchor: Operation, arrived: dict[Value, Value]) -> None:
+        """`arrived` has the host's copy of each value that it has received in this block, and need not get again."""
+        if not _exports_dynamic_shapes(group):
+            substitute([op for op in group if not _has_dynamic_results(op)], arrived)
         inputs, outputs = self._inputs(group), self._outputs(group)
         last = next(reversed(group))
-        block, is_dynamic = last.block, any(can_be_refined(value.type) for value in outputs)
+        is_dynamic = any(can_be_refined(value.type) for value in outputs)
         keys = self._keys(group, inputs, outputs)
         types = [value.type for value in outputs]
         device_outputs: Sequence[Value] = ()
@@ -197,12 +197,7 @@ class _Extraction:
         if outputs:
             self.hosts[0].send(build, outputs, keys[1])
         self._repeat_on_other_hosts(group, received, outputs, keys)
-        self.sent_as.update(zip(received, inputs))
-        # Later host ops of this block use what has arrived, rather than have it sent again.
-        for value, on_host in zip(inputs, received):
-            for user, index in value.uses if not can_be_refined(value.type) else ():
-                if user.block is block and _is_marked(user) and not _has_dynamic_results(user):
-                    user.set_operand(index, on_host)
+        arrived |= {value: copy for value, copy in zip(inputs, received) if not can_be_refined(value.type)}
 
     def _keys(self, group: Group, inputs: Sequence[Value], outputs: Sequence[Value]) -> tuple[str, str]:
         """The names of a new channel's two directions."""
