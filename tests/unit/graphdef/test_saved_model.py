@@ -7,7 +7,9 @@ from tfx_opt.api import run_pipeline, to_text
 from tfx_opt.cli import translate
 from tfx_opt.cli.loading import load_module
 from tfx_opt.dialects.tf_saved_model import global_tensors, initializers, signatures
-from tfx_opt.graphdef.boundary import Boundary
+from tfx_opt.graphdef.boundary import Boundary, cut
+from tfx_opt.graphdef.exporter import ExportOptions, export_graph
+from tfx_opt.graphdef.library import Library
 from tfx_opt.graphdef.saved_model.exporting import require_self_contained
 from tfx_opt.graphdef.saved_model.importer import Selection, import_saved_model
 from tfx_opt.interpreter.running import run
@@ -214,3 +216,18 @@ def test_commands_take_a_folder(tmp_path, capsys):
     assert result(load_module(path, flags)) == [12, 26]
     assert "also offers: scale" in capsys.readouterr().err
     assert result(load_module(path, flags | {"entry": "scale"})) == [2, 6]
+
+
+def test_an_exported_initializer_and_the_outputs_run_apart(tmp_path):
+    graph = tf2_graph() + node("bump", "AssignAddVariableOp", "b", "x", dtype=FLOAT)
+    path = write_saved_model(tmp_path, graph + node("out", "Identity", "y", "^bump", T=FLOAT), SERVING, CHECKPOINT)
+    module = import_saved_model(path, Selection(boundary=Boundary(fetches=["out"]), lift_variables=False))
+    run_pipeline(module, "tf-dialect-to-executor-v2,quant-merge-initializer-function-ops-to-main")
+    exported = export_graph(module, ExportOptions(for_session=True))
+
+    def needed_by(name):
+        return {each.op for each in cut(exported, Boundary(control_outputs=[name], prune=True), Library(exported))}
+
+    assert needed_by("restore_op_restore_1") == {"VarHandleOp", "Const", "AssignVariableOp", "NoOp"}
+    assert "AssignAddVariableOp" in needed_by("out")
+    assert "AssignVariableOp" not in needed_by("out")
