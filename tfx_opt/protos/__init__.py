@@ -88,7 +88,7 @@ def parse_text(name: str, text: str | bytes) -> Proto:
 
     lines = (text.decode(errors="replace") if isinstance(text, bytes) else text).split("\n")
     try:
-        return text_format.ParseLines(map(_with_short_literals, lines), new(name), descriptor_pool=_pool())
+        return text_format.Parse("\n".join(map(_with_short_literals, lines)), new(name), descriptor_pool=_pool())
     except RecursionError:
         raise ProtoError("messages are nested too deeply") from None
     except text_format.ParseError as error:
