@@ -3,7 +3,8 @@
     python scripts/fuzz.py text --count 100000 --seed 1
 
 The only outcomes allowed are IR that verifies and reads back, or a located error. Each other
-outcome is shown once, and its input is saved.
+outcome, and each pass that leaves it to the verifier to refuse its output, is shown once, with its input
+saved.
 """
 
 from __future__ import annotations
@@ -58,6 +59,10 @@ class HangError(BaseException):
     """Not an `Exception`, so that nothing in the product takes it for one of its own."""
 
 
+class InvalidOutputError(Exception):
+    """The user gets a located error, but from the verifier: the pass should have refused the input itself."""
+
+
 def corpus(folders: list[Path], suffix: str = ".mlir") -> list[bytes]:
     paths = [path for folder in folders for path in sorted(folder.rglob(f"*{suffix}")) if "Output" not in path.parts]
     chunks = [chunk.text for path in paths for chunk in split(Source(path.read_text(encoding="utf-8")))]
@@ -97,7 +102,8 @@ def read_transform_and_read_back(data: bytes, pipeline: str) -> None:
     try:
         tfx_opt.run_pipeline(module, pipeline)
     except tfx_opt.DiagnosticError as error:
-        assert "the IR was valid before the pass" not in str(error), f"invalid IR: {error.diagnostics[0].message}"
+        if "the IR was valid before the pass" in str(error):
+            raise InvalidOutputError(error.diagnostics[0].message) from None
         raise
     try:
         tfx_opt.parse(tfx_opt.to_text(module), allow_unregistered_dialect=True)
@@ -209,19 +215,22 @@ def main() -> int:
     signal.signal(signal.SIGALRM, give_up)
     sys.setrecursionlimit(20_000)
     faults: set[str] = set()
+    status = 0
     for target in args.targets:
         tally: Counter[str] = Counter()
         for _, (what, data, trial) in zip(range(args.count), TARGETS[target](random.Random(args.seed), args)):
             outcome = attempt(trial)
             is_fault = outcome not in ("accepted", "refused")
-            tally["faulty" if is_fault else outcome] += 1
+            is_caught = InvalidOutputError.__name__ in outcome
+            tally["caught by the verifier" if is_caught else "faulty" if is_fault else outcome] += 1
+            status |= is_fault and not is_caught
             if is_fault and (kind := re.sub(r"'.*'|\d+(?!\d*:)", "", outcome)) not in faults:
                 faults.add(kind)
                 with tempfile.NamedTemporaryFile(prefix="fuzz-", delete=False) as file:
                     file.write(data)
                 print(f"{what} {file.name}: {outcome}", flush=True)
         print(f"{target}: {', '.join(f'{count} {outcome}' for outcome, count in sorted(tally.items()))}", flush=True)
-    return int(bool(faults))
+    return status
 
 
 if __name__ == "__main__":
