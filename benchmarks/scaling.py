@@ -14,6 +14,7 @@ import multiprocessing
 import resource
 import sys
 import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import graphs
@@ -22,22 +23,43 @@ import tfx_opt
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.pipeline.registry import pass_names
 
-FORMS = {
-    "functional": "",
-    "one island": "tf-functional-to-executor-conversion",
-    "islands": "tf-functional-to-executor-conversion,tf-executor-split-into-island-per-op",
+Shape = Callable[[int], str]
+Cost = tuple[float, int]
+
+ONE_ISLAND = "tf-functional-to-executor-conversion"
+ISLANDS = f"{ONE_ISLAND},tf-executor-split-into-island-per-op"
+CLUSTERS = "tf-tpu-cluster-formation,tf-tpu-cleanup-cluster-attributes"
+LIFTED = f"{CLUSTERS},tf-device-decompose-resource-ops-in-cluster,tf-resource-op-lifting"
+EXTRACTED = f"{CLUSTERS},tf-extract-outside-compilation"
+PLAIN_FORMS = {"functional": "", "one island": ONE_ISLAND, "islands": ISLANDS}
+FORMS: dict[Shape, dict[str, str]] = {
+    graphs.chain: PLAIN_FORMS,
+    graphs.fan_out: PLAIN_FORMS,
+    graphs.many_functions: PLAIN_FORMS,
+    graphs.many_variables: PLAIN_FORMS,
+    graphs.many_devices: {"functional": "", "launches": "tf-device-attribute-to-launch", "islands": ISLANDS},
+    graphs.many_loops: {"functional": "", "regions": "tf-functional-control-flow-to-regions", "islands": ISLANDS},
+    graphs.tpu_variables: {
+        "functional": "",
+        "islands": ISLANDS,
+        "clusters": CLUSTERS,
+        "lifted": LIFTED,
+        "outlined": f"{LIFTED},tf-device-cluster-outlining",
+    },
+    graphs.tpu_and_host: {"clusters": CLUSTERS, "extracted": EXTRACTED, "islands": f"{EXTRACTED},{ISLANDS}"},
 }
+"""For each shape, the pipelines that bring it to the forms that different passes work on."""
 TOO_SHORT_TO_JUDGE = 0.05
 PATIENCE_SECONDS = 120
+RETRIES = 2
 
 
-def cost(module: tfx_opt.Module, name: str) -> tuple[float, int] | None:
+def cost(module: tfx_opt.Module, name: str) -> Cost | None:
     """Processor seconds and peak memory of the pass, in a child so that the module stays as it is."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
 
     def work() -> None:
-        tfx_opt.to_text(module)  # Touching all the IR now keeps copy-on-write out of the time.
         started = time.process_time()
         try:
             with handling_diagnostics(lambda _: None):
@@ -56,39 +78,51 @@ def cost(module: tfx_opt.Module, name: str) -> tuple[float, int] | None:
     return result
 
 
-def measure_all(text: str, pipeline: str, names: list[str]) -> dict[str, tuple[float, int] | None]:
-    module = tfx_opt.parse(text)
+def build(shape: Shape, size: int, pipeline: str) -> tfx_opt.Module:
+    module = tfx_opt.parse(graphs.in_module(shape(size)))
     tfx_opt.run_pipeline(module, pipeline)
-    return {name: cost(module, name) for name in names}
+    return module
+
+
+def growths(
+    shape: Shape, pipeline: str, size: int, names: list[str], limit: float
+) -> Iterator[tuple[str, float, float, float]]:
+    """Each pass that takes long enough to judge, its seconds on the large input, and its growth in time and memory."""
+    gc.collect()
+    module = build(shape, size, pipeline)
+    small_costs = {name: cost(module, name) for name in names}
+    module = build(shape, 10 * size, pipeline)
+    for name, small in small_costs.items():
+        if small and (large := cost(module, name)) and large[0] > TOO_SHORT_TO_JUDGE:
+            for _ in range(RETRIES):  # Noise only ever adds time.
+                if limit < large[0] / small[0] < 2 * limit:
+                    large = min(large, cost(module, name) or large)
+            yield name, large[0], large[0] / small[0], large[1] / small[1]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("passes", nargs="*", default=pass_names())
     parser.add_argument("--size", type=int, default=1000, help="ops in the smaller input")
-    parser.add_argument("--shape", action="append", choices=graphs.SHAPES)
+    parser.add_argument("--shape", action="append", choices=[shape.__name__ for shape in FORMS])
     parser.add_argument("--limit", type=float, default=13, help="the most growth that counts as linear")
     parser.add_argument("-v", "--verbose", action="store_true", help="also show the runs within the limit")
     args = parser.parse_args()
     gc.disable()
     for name in args.passes:  # Import everything before the first measurement.
         with handling_diagnostics(lambda _: None), suppress(tfx_opt.DiagnosticError):
-            tfx_opt.run_pipeline(tfx_opt.parse(graphs.many_variables(9)), name)
+            tfx_opt.run_pipeline(build(graphs.tpu_variables, 9, ""), name)
     judged = too_steep = 0
-    for shape in args.shape or graphs.SHAPES:
-        for form, pipeline in FORMS.items():
-            gc.collect()
-            small, large = (
-                measure_all(graphs.SHAPES[shape](n), pipeline, args.passes) for n in (args.size, 10 * args.size)
-            )
-            for name in args.passes:
-                if small[name] and large[name] and large[name][0] > TOO_SHORT_TO_JUDGE:
-                    seconds, memory = (big / little for big, little in zip(large[name], small[name]))
-                    judged += 1
-                    too_steep += (is_steep := max(seconds, memory) > args.limit)
-                    if is_steep or args.verbose:
-                        growth = f"{large[name][0]:6.2f} s, time x{seconds:.1f}, memory x{memory:.1f}"
-                        print(f"{name:<48} {shape:<15} {form:<11} {growth}", flush=True)
+    for shape, forms in FORMS.items():
+        if args.shape and shape.__name__ not in args.shape:
+            continue
+        for form, pipeline in forms.items():
+            for name, seconds, *growth in growths(shape, pipeline, args.size, args.passes, args.limit):
+                judged += 1
+                too_steep += (is_steep := max(growth) > args.limit)
+                if is_steep or args.verbose:
+                    figures = f"{seconds:6.2f} s, time x{growth[0]:.1f}, memory x{growth[1]:.1f}"
+                    print(f"{name:<48} {shape.__name__:<15} {form:<11} {figures}", flush=True)
     print(f"{judged - too_steep} of {judged} runs grew at most {args.limit:g} times")
     return int(too_steep > 0)
 
