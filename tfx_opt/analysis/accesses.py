@@ -9,7 +9,7 @@ from tfx_opt.analysis.calls import callee_of, invoked_functions, is_call, strong
 from tfx_opt.analysis.effects import MUST_EXECUTE, is_effect_free, may_have_side_effects, memory_effects
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_type import is_resource
-from tfx_opt.ir import Operation, Region
+from tfx_opt.ir import Operation, Region, Value
 
 READ, WRITE, ALLOCATE = 1, 2, 4
 Accesses = Mapping[Resource, int]
@@ -21,6 +21,7 @@ _ANYTHING: Accesses = {UNKNOWN: READ | WRITE}
 
 _TRANSPARENT = YIELDS_RESULTS | {"tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion"}
 """These do exactly what the ops in their regions do."""
+_EXECUTOR_ENDS = ("tf_executor.yield", "tf_executor.fetch")
 _FUNCTIONAL_CONTROL_FLOW = frozenset({"tf.If", "tf.Case", "tf.While"})
 _CHANNEL_KEY = ("send_device", "send_device_incarnation", "recv_device", "tensor_name", "key")
 
@@ -59,15 +60,11 @@ class AccessAnalysis:
         if op.name == "tf_executor.fetch":
             return _ANYTHING
         accesses = dict(self._implicit(op))
-        effects = memory_effects(op) or ()
-        modes = dict.fromkeys(handles([*op.operands, *op.results]), 0)
-        for effect in effects:
-            if effect.value in modes:
-                modes[effect.value] |= _MODES[effect.access]
-        if not (accesses or effects or modes):
+        modes = _modes_by_handle(op, [*op.operands, *op.results])
+        if not (accesses or modes or memory_effects(op)):
             return _ANYTHING
         for handle, mode in modes.items():
-            _add(accesses, dict.fromkeys(self.aliases.possible_resources(handle), mode or READ | WRITE))
+            _add(accesses, dict.fromkeys(self.aliases.possible_resources(handle), mode))
         for function in invoked_functions(op, self.aliases.symbols):
             _add(accesses, self._summary(function).named)
         return accesses
@@ -77,11 +74,11 @@ class AccessAnalysis:
 
     def _implicit(self, op: Operation) -> Accesses:
         """The accesses that go through no handle: to a random generator, a channel, or anything at all."""
-        if _is_inert(op) or op.name in ("tf_executor.yield", "tf_executor.fetch"):
+        if _is_inert(op) or op.name in _EXECUTOR_ENDS:
             return _NONE
         if is_call(op) or op.name in _FUNCTIONAL_CONTROL_FLOW:
             functions = invoked_functions(op, self.aliases.symbols)
-            functions = functions[1:] if op.name == "tf.While" else functions
+            functions = functions[1:] if op.name == "tf.While" else functions  # TensorFlow ignores the condition.
             return _merged([self._summary(function).implicit for function in functions])
         if op.name in _TRANSPARENT:
             return self._implicit_in(op.regions[1:] if op.name == "tf.WhileRegion" else op.regions)
@@ -137,11 +134,18 @@ class AccessAnalysis:
                 summary.is_pure = False
             for callee in callees:
                 _add(summary.named, dict(callee.named))
-            effects = memory_effects(op) or ()
-            for handle in handles(op.operands) if op.name != "tf_executor.yield" else ():
-                only_reads = {effect.access for effect in effects if effect.value is handle} == {"Read"}
+            for handle, mode in _modes_by_handle(op, () if op.name in _EXECUTOR_ENDS else op.operands).items():
                 named = [resource for resource in self.aliases.resources_of(handle) if resource.is_named]
-                _add(summary.named, dict.fromkeys(named, READ if only_reads else READ | WRITE))
+                _add(summary.named, dict.fromkeys(named, mode))
+
+
+def _modes_by_handle(op: Operation, values: Iterable[Value]) -> dict[Value, int]:
+    """An op that says nothing about a handle may read and write through it."""
+    modes = dict.fromkeys(handles(values), 0)
+    for access, _, value in memory_effects(op) or ():
+        if value is not None and value in modes:
+            modes[value] |= _MODES[access]
+    return {handle: mode or READ | WRITE for handle, mode in modes.items()}
 
 
 def _is_inert(op: Operation) -> bool:

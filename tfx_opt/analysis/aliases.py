@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 from tfx_opt.analysis.calls import (
-    CallGraph,
+    CALLEE_ATTRIBUTE,
     branches_of,
     call_arguments,
     callee_of,
@@ -15,12 +16,14 @@ from tfx_opt.analysis.calls import (
     strongly_connected_components,
 )
 from tfx_opt.analysis.effects import memory_effects
-from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf_type import ANONYMOUS_NAME, is_resource
 from tfx_opt.ir import BlockArgument, Operation, SymbolTables, Value
 
 YIELDS_RESULTS = frozenset({"tf_executor.graph", "tf_executor.island", "tf_device.launch", "tf_device.cluster"})
 """The ops that run their one region once, and return what it yields."""
+
+_PASSES_ARGUMENTS = frozenset({*CALLEE_ATTRIBUTE, "tf.If", "tf.Case", "tf.While", "tf.WhileRegion"})
 
 
 class Resource:
@@ -70,7 +73,8 @@ class ResourceAliases:
         self.module = module
         self.symbols = SymbolTables()
         self._resources: dict[Value, Resources] = {}
-        self._analysed: set[Func] = set()
+        self._passing_ops: dict[Func, list[Operation]] = {}
+        """For each function that has been analysed, its calls, branches and loops."""
         self._interned: dict[Hashable, Resource] = {}
         self._forwarded: dict[Func, list[int | None]] = {}
         self._openers: dict[Resource, set[Func]] = {}
@@ -81,7 +85,7 @@ class ResourceAliases:
             function = owner if isinstance(owner, Func) else owner.enclosing(Func)
             if function is not None:
                 self.analyse(function)
-        return self._resources.get(handle, _ANY)
+        return self._known(handle)
 
     def is_unknown(self, handle: Value) -> bool:
         return self.resources_of(handle) == _ANY
@@ -109,23 +113,26 @@ class ResourceAliases:
 
     def analyse(self, function: Func) -> None:
         """Analyse a function now, so that later edits to it do not change the answers."""
-        if function in self._analysed:
+        if function in self._passing_ops:
             return
-        self._analysed.add(function)
+        passing_ops = self._passing_ops[function] = []
         for argument, attributes in zip(function.arguments, function.argument_attrs()):
             if is_resource(argument.type):
                 key = function, attributes.get("tf._resource_arg_unique_id", argument)
                 self._resources[argument] = (self._intern(key, f"argument {argument.index} of @{function.symbol}"),)
         for op in function.walk(post_order=True):
-            for operand in op.operands:
-                if operand.op is None and operand not in self._resources and is_resource(operand.type):
-                    self._resources[operand] = (Resource(f"argument {operand.index} of a region"),)
+            if op.name in _PASSES_ARGUMENTS:
+                passing_ops.append(op)
             for result in op.results:
                 if is_resource(result.type):
                     self._resources[result] = self._trace(op, result, function)
-        for block in [block for op in function.walk() for region in op.regions for block in region.blocks]:
-            for argument in handles(block.arguments):
-                self._resources.setdefault(argument, (Resource(f"argument {argument.index} of a region"),))
+
+    def _known(self, value: Value) -> Resources:
+        if value not in self._resources and isinstance(value, BlockArgument) and is_resource(value.type):
+            # Only the entry block of a region has arguments that are resources of their own.
+            is_entry = value.block.region is not None and value.block is value.block.region.entry
+            self._resources[value] = (Resource(f"argument {value.index} of a region"),) if is_entry else _ANY
+        return self._resources.get(value, _ANY)
 
     def _intern(self, key: Hashable, description: str, *, is_named: bool = False) -> Resource:
         if key not in self._interned:
@@ -140,7 +147,7 @@ class ResourceAliases:
             self._openers.setdefault(resource, set()).add(function)
             return (resource,)
         if (sources := self._sources(op, result.index)) is not None:
-            return _union([self._resources.get(source, _ANY) if source else _ANY for source in sources])
+            return _union([self._known(source) if source else _ANY for source in sources])
         for effect in memory_effects(op) or ():
             if effect.access == "Allocate" and effect.value is result:
                 return (self._intern(effect.resource, f"some {effect.resource}"),)
@@ -186,9 +193,12 @@ class ResourceAliases:
 
     def _passed_through(self, op: Operation, function: Func, index: int) -> Value | None:
         """The operand of a call or a branch that `function` returns at `index`."""
-        forwarded, arguments = self._forwarded_arguments(function), call_arguments(op)
+        forwarded = self._forwarded_arguments(function)
         position = forwarded[index] if index < len(forwarded) else None
-        return arguments[position] if position is not None and position < len(arguments) else None
+        if position is None:
+            return None
+        position += op.name in ("tf.If", "tf.Case")
+        return op.operands[position] if position < len(op.operands) else None
 
     def _forwarded_arguments(self, function: Func) -> list[int | None]:
         """For each result of a function, the argument that it always is."""
@@ -209,48 +219,56 @@ class ResourceAliases:
     @cached_property
     def _bindings(self) -> dict[Resource, Resources]:
         """For an argument that can be reached in another way too, the resources that it stands for."""
-        graph = CallGraph(self.module)
-        for function in graph.functions:
+        functions = functions_in(self.module)
+        callees: dict[Func, list[Func]] = {}
+        for function in functions:
             self.analyse(function)
-        called = {function for function in graph.functions if graph.use_count(function)}
+            callees[function] = [f for op in self._passing_ops[function] for f in invoked_functions(op, self.symbols)]
+        called = {callee for found in callees.values() for callee in found}
         bindings: dict[Resource, Resources] = {}
-
-        def passed(op: Operation, index: int) -> Resources:
-            values = [call_arguments(op)[index]]
-            if op.name in ("tf.While", "tf.WhileRegion") and not self.is_unknown(op.results[index]):
-                values.append(op.results[index])
-            return _substitute(_union(map(self.resources_of, values)), bindings)
-
-        def bind(argument: Value, resources: Resources) -> None:
-            (own,) = self.resources_of(argument)
-            bindings[own] = _union([bindings.get(own, ()), resources])
-
-        def bind_shared(user: Operation, callee: Func) -> None:
-            holders: dict[Resource, list[Value]] = {}
-            for argument in handles(callee.arguments[: len(call_arguments(user))]):
-                for resource in passed(user, argument.index):
-                    holders.setdefault(resource, []).append(argument)
-            for resource, arguments in holders.items():
-                reopened = (self._openers.get(resource, set()) & called) - {user.enclosing(Func)}
-                if resource is not UNKNOWN and (len(arguments) > 1 or reopened):
-                    for argument in arguments:
-                        bind(argument, (resource,))
-
-        for component in reversed(graph.components()):
-            before = None
-            while before != (before := [bindings.get(r) for f in component for r in self._argument_resources(f)]):
-                for function in component:
-                    for user in graph.users(function):
-                        if function in invoked_functions(user, self.symbols):
-                            bind_shared(user, function)
-                    for loop in function.walk("tf.WhileRegion"):
-                        for argument in handles([*loop.regions[0].entry.arguments, *loop.regions[1].entry.arguments]):
-                            is_lost = self.is_unknown(loop.results[argument.index])
-                            bind(argument, _ANY if is_lost else passed(loop, argument.index))
+        for component in reversed(strongly_connected_components(functions, lambda f: callees.get(f, ()))):
+            while any([self._bind_in(function, bindings, called) for function in component if function in callees]):
+                pass  # Recursion, or an outer loop, may bring more.
         return bindings
 
-    def _argument_resources(self, function: Func) -> list[Resource]:
-        return [resource for argument in handles(function.arguments) for resource in self.resources_of(argument)]
+    def _bind_in(self, caller: Func, bindings: dict[Resource, Resources], called: set[Func]) -> bool:
+        """Bind the arguments of a function's loops and callees, and return whether any binding grew."""
+        grew = False
+        for op in reversed(self._passing_ops[caller]):
+            passed = self._passed_resources(op, bindings)
+            if op.regions:
+                lost = {index for index in passed if self.is_unknown(op.results[index])}
+                shared = {index: _ANY if index in lost else resources for index, resources in passed.items()}
+            else:
+                shared = self._shared(passed, caller, called)
+            for owner in op.regions or [function.regions[0] for function in invoked_functions(op, self.symbols)]:
+                for argument in handles(owner.entry.arguments if owner.blocks else ()):
+                    if argument.index in shared:
+                        (own,) = self.resources_of(argument)
+                        before = bindings.get(own, ())
+                        bindings[own] = _union([before, shared[argument.index]])
+                        grew |= bindings[own] != before
+        return grew
+
+    def _passed_resources(self, op: Operation, bindings: dict[Resource, Resources]) -> dict[int, Resources]:
+        """What each handle argument of a call, a branch or a loop may be, in any iteration."""
+        passed = {}
+        for index, operand in enumerate(call_arguments(op)):
+            if is_resource(operand.type):
+                is_carried = op.name in ("tf.While", "tf.WhileRegion") and not self.is_unknown(op.results[index])
+                values = [operand, op.results[index]] if is_carried else [operand]
+                passed[index] = _substitute(_union(map(self.resources_of, values)), bindings)
+        return passed
+
+    def _shared(self, passed: dict[int, Resources], caller: Func, called: set[Func]) -> dict[int, Resources]:
+        """Of the resources passed, those that are passed twice, or that a callee may also open by name."""
+        counts = Counter([resource for resources in passed.values() for resource in resources])
+
+        def is_shared(resource: Resource) -> bool:
+            is_reopened = any(opener in called and opener is not caller for opener in self._openers.get(resource, ()))
+            return resource is not UNKNOWN and (counts[resource] > 1 or is_reopened)
+
+        return {index: resources for index, resources in passed.items() if any(map(is_shared, resources))}
 
 
 def _substitute(resources: Resources, bindings: dict[Resource, Resources]) -> Resources:

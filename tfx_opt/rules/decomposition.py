@@ -29,7 +29,7 @@ class _Term:
     def apply(self, name: str, *others: _Term, element: Type | None = None) -> _Term:
         """An elementwise op on this term and others."""
         operands = [term.value for term in (self, *others)]
-        type = broadcast_type(*operands, element=element) if len(operands) == 2 else self.value.type
+        type = broadcast_type(self.value, others[0].value, element) if len(others) == 1 else self.value.type
         return _Term(self.build, self.build(f"tf.{name}", *operands, type=type))
 
     def __add__(self, other: _Term) -> _Term:

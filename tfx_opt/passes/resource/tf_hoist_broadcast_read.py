@@ -1,11 +1,13 @@
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from tfx_opt.analysis.aliases import handles
 from tfx_opt.dialects.device_names import parse_device
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.variables import READ, variable_key
 from tfx_opt.dialects.tf_device import Replicate
-from tfx_opt.ir import Attribute, Operation, StringAttr
+from tfx_opt.ir import Attribute, Operation, StringAttr, Value
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.regions import used_values
 
@@ -16,11 +18,10 @@ def hoist_reads(function: Func) -> None:
 
     The variable must be an argument with a `tf.device`. A read stays if anything but a read uses it earlier.
     """
+    given = [attributes.get("tf.device") for attributes in function.argument_attrs()]
+    devices: dict[Value, Attribute | None] = dict(zip(function.arguments, given))
     for replicate in function.walk(Replicate, post_order=True):
-        devices = {
-            argument: found.get("tf.device") for argument, found in zip(function.arguments, function.argument_attrs())
-        }
-        touched = set()
+        touched: set[Hashable] = set()
         for op in replicate.body.ops:
             if op.name != READ:
                 touched.update(map(variable_key, handles(used_values(op))))

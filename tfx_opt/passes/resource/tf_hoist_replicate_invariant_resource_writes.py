@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from tfx_opt.analysis.aliases import handles
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.variables import ASSIGN, variable_key
@@ -25,7 +27,8 @@ def hoist_writes(function: Func) -> None:
 
 def _final_assignments(replicate: Replicate) -> list[Operation]:
     """Last first."""
-    final, used_later = [], set()
+    final = []
+    used_later: set[Hashable] = set()
     for op in reversed(replicate.body.ops):
         if op.name == ASSIGN:
             handle = op.operands[0]
