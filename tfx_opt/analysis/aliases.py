@@ -227,7 +227,7 @@ class ResourceAliases:
         called = {callee for found in callees.values() for callee in found}
         bindings: dict[Resource, Resources] = {}
         for component in reversed(strongly_connected_components(functions, lambda f: callees.get(f, ()))):
-            while any([self._bind_in(function, bindings, called) for function in component if function in callees]):
+            while sum(self._bind_in(function, bindings, called) for function in component if function in callees):
                 pass  # Recursion, or an outer loop, may bring more.
         return bindings
 

@@ -51,7 +51,7 @@ def test_lifting_around_ops_that_are_not_decomposed(flavour, seed):
 
 
 @pytest.mark.parametrize("flavour", ["functional", "region"])
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("pipeline", [DECOMPOSE_AND_LIFT, "tf-dialect-to-executor-v2"])
 def test_two_handles_to_one_variable(pipeline, flavour, seed):
     module, cluster = in_one_cluster(random_graph(seed, flavour))

@@ -1,11 +1,11 @@
 from __future__ import annotations
 
-from tfx_opt import protos
 from tfx_opt.analysis.effects import only_reads
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.sharding import parse_sharding, sharding_of
 from tfx_opt.dialects.tf.tpu_ops import PARTITIONED_INPUT, PARTITIONED_OUTPUT
 from tfx_opt.dialects.tf.variables import ASSIGN, READ, build_assign, build_read, value_type_of
-from tfx_opt.ir import Attribute, Builder, Operation, StringAttr, TensorType, Value
+from tfx_opt.ir import Attribute, Builder, Operation, TensorType, Value
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.regions import PARALLEL_EXECUTE
 
@@ -97,11 +97,5 @@ def _may_change_before(read: Operation, parts: _Parts) -> bool:
 
 
 def _is_replicated(join: Operation) -> bool:
-    sharding = join.get_attr("_XlaSharding", StringAttr)
-    if sharding is None or sharding.value in ("", "{replicated}"):
-        return True
-    try:
-        message = protos.decode("xla.OpSharding", sharding.data)
-    except protos.ProtoError:
-        return False
-    return bool(message.type == message.REPLICATED)
+    attribute = sharding_of(join)
+    return attribute is None or ((sharding := parse_sharding(attribute)) is not None and sharding.kind == "REPLICATED")
