@@ -37,8 +37,8 @@ def inline_calls(
     take the parts of a partitioned call's device that they do not set themselves.
 
     A call stays if it is recursive or a `tf.TPUPartitionedCall`, or if its callee has `tf._noinline`,
-    holds a `tf_executor.graph`, or has other uses and an op that must not exist twice. It also stays
-    if the callee's size is more than `inlining-threshold` percent of the caller's.
+    holds a `tf_executor.graph`, is in a nested module, or has other uses and an op that must not exist
+    twice. It also stays if the callee's size is more than `inlining-threshold` percent of the caller's.
     """
     simplify = _simplifier(default_pipeline, op_pipelines)
     for scope in module.walk(Module, post_order=True):
@@ -76,7 +76,9 @@ class _Inliner:
 
     def _called_by(self, function: Func) -> dict[Func, None]:
         callees = [callee_of(op, self._symbols) for op in function.walk() if is_call(op)]
-        return {callee: None for callee in callees if callee is not None and not callee.is_declaration}
+        return {
+            callee: None for callee in callees if callee and callee.parent is self._module and not callee.is_declaration
+        }
 
     def _simplify_and_recount(self, function: Func) -> None:
         before, edits = _references(function), EDITS.count

@@ -86,3 +86,17 @@ func.func @scissors() {
   func.call @rock() : () -> ()
   return
 }
+
+// -----
+
+// CHECK-LABEL: func @outer
+// CHECK-NEXT: f = @library::@inner
+func.func @outer() {
+  "tf.PartitionedCall"() {f = @library::@inner} : () -> ()
+  return
+}
+module @library {
+  func.func @inner() {
+    return
+  }
+}
