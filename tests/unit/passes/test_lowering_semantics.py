@@ -7,7 +7,7 @@ from tfx_opt import parse, to_text
 from tfx_opt.dialects.tf_executor import Island
 from tfx_opt.interpreter.check import check_pipeline
 from tfx_opt.ir import Builder
-from tfx_opt.rewrite.regions import CLUSTER, wrap_ops
+from tfx_opt.rewrite.regions import CLUSTER, PARALLEL_EXECUTE, wrap_ops
 
 ISLAND_PER_OP = "tf-functional-to-executor-conversion,tf-executor-break-up-islands"
 
@@ -60,3 +60,16 @@ def test_tpu_islands_keep_results():
 
     pipeline = ",".join(f"tf-executor-tpu-v1-island-{step}" for step in ("coarsening", "outlining", "inlining"))
     assert changed_on_prepared_graphs(pipeline, "executor", first_half_on_the_tpu) > 1
+
+
+def test_sunk_writes_keep_results():
+    def assign_from_parallel_executes(main):
+        for assign in main.walk("tf.AssignVariableOp"):
+            if (producer := assign.operands[1].op) and producer.block is assign.block:
+                build = Builder.after(producer)
+                copy = build("tf.Identity", assign.operands[1])
+                assign.set_operand(1, copy)
+                wrap_ops(build, PARALLEL_EXECUTE, [copy.op])
+
+    pipeline = "tf-tpu-parallel-execute-sink-resource-write"
+    assert changed_on_prepared_graphs(pipeline, "region", assign_from_parallel_executes, size=25) > 1

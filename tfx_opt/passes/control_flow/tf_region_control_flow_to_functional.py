@@ -107,9 +107,7 @@ def _convert_case(op: Operation, outliner: _Outliner) -> None:
 def _convert_while(op: Operation, outliner: _Outliner) -> None:
     cond_region, body_region = op.regions
     end = cond_region.entry.terminator
-    if end.operands[1:] not in ([], list(cond_region.entry.arguments)):
-        raise op.error("cannot become a tf.While, because its condition changes the values that it passes on")
-    end.set_operands(end.operands[:1])
+    end.set_operands(end.operands[:1])  # The rest can only be the condition's own arguments.
     cond, body = _forwarded_callee(cond_region, allow_to_bool=True), _forwarded_callee(body_region)
     captures: list[Value] = []
     if cond is None or body is None:

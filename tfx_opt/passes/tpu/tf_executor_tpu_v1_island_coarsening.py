@@ -66,15 +66,23 @@ def _coarsen(graph: Graph, clusters_in: Mapping[str, Collection[str | None]]) ->
             later = [island for island in candidates[clusters[node]] if island.block and not island.is_before(node)]
             members = {*later, *[island for island in borders.pop(clusters[node]) if island.block]}
             if len(members) > 1:
-                in_order = sorted(members, key=cmp_to_key(lambda left, right: -1 if left.is_before(right) else 1))
+                in_order = sorted(members, key=cmp_to_key(_compare_positions))
                 node = _merge(graph, {island: nodes[island] for island in in_order}, node)
                 continue
         node = node.next
+    _erase_unmarked_identities(graph)
+
+
+def _erase_unmarked_identities(graph: Graph) -> None:
     for island in graph.nodes:
         if isinstance(island, Island) and island.wrapped is None:
             for op in island.body:
                 if op.name == "tf.Identity" and _cluster_of(op) is None and op.result.type is op.operands[0].type:
                     op.replace_with(op.operands)
+
+
+def _compare_positions(left: Operation, right: Operation) -> int:
+    return -1 if left.is_before(right) else 1
 
 
 def _producers(island: Island, nodes: Nodes) -> list[Island]:

@@ -197,7 +197,9 @@ class _Extraction:
         if outputs:
             self.hosts[0].send(build, outputs, keys[1])
         self._repeat_on_other_hosts(group, received, outputs, keys)
-        arrived |= {value: copy for value, copy in zip(inputs, received) if not can_be_refined(value.type)}
+        for value, copy in zip(inputs, received):
+            if not can_be_refined(value.type):
+                arrived.setdefault(value, copy)
 
     def _keys(self, group: Group, inputs: Sequence[Value], outputs: Sequence[Value]) -> tuple[str, str]:
         """The names of a new channel's two directions."""

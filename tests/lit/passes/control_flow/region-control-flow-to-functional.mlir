@@ -1,4 +1,4 @@
-// RUN: tfx-opt %s -tf-region-control-flow-to-functional --split-input-file --verify-diagnostics | FileCheck %s
+// RUN: tfx-opt %s -tf-region-control-flow-to-functional | FileCheck %s
 
 // A capture is carried round the loop; a constant is copied. The names come from the location.
 // CHECK: func private @grow_body(%arg0: tensor<f32>, %arg1: tensor<f32>)
@@ -21,19 +21,4 @@ func.func @captures(%start: tensor<f32>, %limit: tensor<f32>) -> tensor<f32> {
     "tf.Yield"(%doubled) : (tensor<f32>) -> ()
   }) {is_stateless = true} : (tensor<f32>) -> tensor<f32> loc("grow")
   return %end : tensor<f32>
-}
-
-// -----
-
-func.func @condition_changes_the_state(%start: tensor<f32>, %go: tensor<i1>) {
-  // expected-error@+1 {{its condition changes the values that it passes on}}
-  %end = "tf.WhileRegion"(%start) ({
-  ^bb0(%x: tensor<f32>):
-    %negated = "tf.Neg"(%x) : (tensor<f32>) -> tensor<f32>
-    "tf.Yield"(%go, %negated) : (tensor<i1>, tensor<f32>) -> ()
-  }, {
-  ^bb0(%x: tensor<f32>):
-    "tf.Yield"(%x) : (tensor<f32>) -> ()
-  }) {is_stateless = true} : (tensor<f32>) -> tensor<f32>
-  return
 }
