@@ -14,7 +14,8 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from tfx_opt.cli.job import Job
-from tfx_opt.cli.loading import Flags, open_input
+from tfx_opt.cli.loading import open_input
+from tfx_opt.cli.options import Flags
 from tfx_opt.cli.process import reporting_trouble
 from tfx_opt.cli.progress import showing_progress
 from tfx_opt.cli.saving import names_a_graph, save_graph

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
+from tfx_opt.cli.options import Command, Flags, switch, with_options
 from tfx_opt.cli.streams import read_bytes
 from tfx_opt.ir.spelling import to_bytes
 
@@ -15,10 +15,6 @@ if TYPE_CHECKING:
     from tfx_opt.graphdef.boundary import Boundary
     from tfx_opt.graphdef.importer import ImportOptions
     from tfx_opt.protos import Proto
-
-Command = TypeVar("Command", bound=Callable[..., Any])
-Flags = Mapping[str, Any]
-"""A command's parsed options, by their Python names."""
 
 _VALUES = {
     "tf-input-arrays": ("NAMES", "Tensors of a graph that become arguments: x,y:1."),
@@ -39,9 +35,10 @@ _SWITCHES = {
 
 
 def graph_options(command: Command) -> Command:
-    options = [
+    return with_options(
+        command,
         *[click.option(f"--{name}", metavar=kind, help=help) for name, (kind, help) in _VALUES.items()],
-        *[click.option(f"--{name}", is_flag=True, help=help) for name, help in _SWITCHES.items()],
+        *[switch(name, help) for name, help in _SWITCHES.items()],
         click.option(
             "--tf-enable-shape-inference-on-import/--no-tf-enable-shape-inference-on-import",
             default=None,
@@ -50,10 +47,7 @@ def graph_options(command: Command) -> Command:
         click.option(
             "--tf-custom-opdefs", multiple=True, metavar="OPDEF", help="The text of an OpDef, or a file of an OpList."
         ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    )
 
 
 def boundary_from(flags: Flags) -> Boundary:

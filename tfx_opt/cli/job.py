@@ -8,7 +8,9 @@ from collections import Counter
 import click
 
 from tfx_opt.cli import semantics
-from tfx_opt.cli.loading import Flags, to_module
+from tfx_opt.cli.loading import to_module
+from tfx_opt.cli.options import Flags
+from tfx_opt.cli.print_flags import print_options_from
 from tfx_opt.cli.reporting import report, report_plain
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Diagnostic, DiagnosticError
@@ -20,7 +22,7 @@ from tfx_opt.pipeline.plan import Nest, parse_pipeline
 from tfx_opt.pipeline.plugins import load_plugin_file
 from tfx_opt.pipeline.registry import MODULE, find_pass
 from tfx_opt.pipeline.timing import Timer
-from tfx_opt.text.printer import PrintOptions, print_pieces
+from tfx_opt.text.printer import print_pieces
 
 _MOST_REPEATS = 3
 
@@ -37,14 +39,7 @@ class Job:
         self.failed = False
         self._repeats: Counter[tuple[str, str]] = Counter()
         self._left_out: dict[tuple[str, str], Diagnostic] = {}
-        hex_above = flags["mlir_print_elementsattrs_with_hex_if_larger"]
-        self.print_options = PrintOptions(
-            generic=flags["mlir_print_op_generic"],
-            debug_info=flags["mlir_print_debuginfo"],
-            local_scope=flags["mlir_print_local_scope"],
-            elide_above=flags["mlir_elide_elementsattrs_if_larger"],
-            hex_above=None if hex_above < 0 else hex_above,
-        )
+        self.print_options = print_options_from(flags)
         self._watchers = [*self._make_dumper(), *semantics.instrumentation(flags), self.timer]
 
     def transform(self, chunk: Source | Module) -> Module | None:

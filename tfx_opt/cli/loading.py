@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-import click
-
-from tfx_opt.cli.graph_flags import Command, Flags, boundary_from, graph_options, import_options_from
+from tfx_opt.cli.graph_flags import boundary_from, graph_options, import_options_from
+from tfx_opt.cli.options import Command, Flags, unregistered_option, with_options
 from tfx_opt.cli.reporting import report_plain
 from tfx_opt.cli.saved_model_flags import load_saved_model, saved_model_options
 from tfx_opt.cli.streams import display_name, read_bytes
@@ -23,17 +22,13 @@ if TYPE_CHECKING:
     from tfx_opt.graphdef.errors import Origin
     from tfx_opt.protos import Proto
 
-__all__ = ["Command", "Flags", "input_options", "load_module", "open_input", "to_module"]
-
 _MOST_NAMES = 12
 _NEEDS_LIFTED, _UPGRADE = "tf-dialect-to-executor-v2", "tf-functionalize-control-flow"
 
 
 def input_options(command: Command) -> Command:
     """Add the options that `open_input` and `to_module` read."""
-    return click.option(
-        "--allow-unregistered-dialect", is_flag=True, help="Let ops, types and attributes of any dialect through."
-    )(graph_options(saved_model_options(command)))
+    return with_options(command, unregistered_option, graph_options, saved_model_options)
 
 
 def open_input(path: str, flags: Flags) -> Source | Module:

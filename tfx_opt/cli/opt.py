@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,7 +12,9 @@ from tfx_opt import __version__
 from tfx_opt.cli.batch import process_file, process_files
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.job import Job
-from tfx_opt.cli.loading import Command, input_options
+from tfx_opt.cli.loading import input_options
+from tfx_opt.cli.options import switch
+from tfx_opt.cli.print_flags import printing_options
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.semantics import semantics_options
 from tfx_opt.pipeline.plugins import load_plugin_file
@@ -74,10 +75,6 @@ def _complete_pipeline(context: click.Context, parameter: click.Parameter, incom
     return _complete_pass(incomplete[: max(map(incomplete.rfind, "(,")) + 1], incomplete)
 
 
-def _switch(name: str, help: str) -> Callable[[Command], Command]:
-    return click.option(name, is_flag=True, help=help)
-
-
 @click.command("tfx-opt", cls=OptCommand, bare_values={"split-input-file": SPLIT_MARKER, "verify-diagnostics": "all"})
 @click.argument("files", nargs=-1, metavar="[FILE]...", type=click.Path(readable=False))
 @click.option("-o", "output", default="-", metavar="FILE", help="Write here, and only if the run succeeds.")
@@ -113,9 +110,9 @@ def _switch(name: str, help: str) -> Callable[[Command], Command]:
     metavar="FILE",
     help="If a pass fails, save the input and the pipeline here.",
 )
-@_switch("--run-reproducer", "Run the pipeline that the input, a reproducer, names.")
-@_switch("--list-passes", "List the passes and their options.")
-@_switch("--dump-pass-pipeline", "Print the pipeline that will run.")
+@switch("run-reproducer", "Run the pipeline that the input, a reproducer, names.")
+@switch("list-passes", "List the passes and their options.")
+@switch("dump-pass-pipeline", "Print the pipeline that will run.")
 @click.option(
     "--mlir-print-ir-before",
     multiple=True,
@@ -130,29 +127,18 @@ def _switch(name: str, help: str) -> Callable[[Command], Command]:
     shell_complete=_complete_pipeline,
     help="Print the IR after these passes.",
 )
-@_switch("--mlir-print-ir-before-all", "Print the IR before each pass.")
-@_switch("--mlir-print-ir-after-all", "Print the IR after each pass.")
-@_switch("--mlir-print-ir-after-change", "Print it after a pass only if the pass changed it.")
-@_switch("--mlir-print-ir-after-failure", "Print it after a pass only if the pass failed.")
-@_switch("--mlir-print-ir-module-scope", "Print the whole module, not just the pass's function.")
+@switch("mlir-print-ir-before-all", "Print the IR before each pass.")
+@switch("mlir-print-ir-after-all", "Print the IR after each pass.")
+@switch("mlir-print-ir-after-change", "Print it after a pass only if the pass changed it.")
+@switch("mlir-print-ir-after-failure", "Print it after a pass only if the pass failed.")
+@switch("mlir-print-ir-module-scope", "Print the whole module, not just the pass's function.")
 @click.option("--mlir-print-ir-tree-dir", metavar="FOLDER", help="Print to files in this folder, not to stderr.")
-@_switch("--mlir-timing", "Show where the time went.")
-@_switch("--mlir-print-debuginfo", "Print locations.")
-@_switch("--mlir-print-op-generic", "Print every op in generic form.")
-@_switch("--mlir-print-local-scope", "Print no aliases.")
+@switch("mlir-timing", "Show where the time went.")
+@printing_options
 @click.option(
     "--mlir-print-op-on-diagnostic/--no-mlir-print-op-on-diagnostic", default=True, help="Show the op with its error."
 )
-@click.option(
-    "--mlir-elide-elementsattrs-if-larger", type=click.IntRange(0), metavar="N", help="Leave out larger constants."
-)
-@click.option(
-    "--mlir-print-elementsattrs-with-hex-if-larger",
-    default=100,
-    metavar="N",
-    help="Print larger constants in hex; -1 never.",
-)
-@_switch("--mlir-disable-threading", "Accepted, and changes nothing: passes run on one thread.")
+@switch("mlir-disable-threading", "Accepted, and changes nothing: passes run on one thread.")
 @click.version_option(__version__, message="%(prog)s %(version)s")
 @click.pass_context
 def command(context: click.Context, /, files: tuple[str, ...], output: str, **flags: Any) -> int:

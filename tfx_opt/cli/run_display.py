@@ -16,21 +16,18 @@ from tfx_opt.kernels.dtypes import Kind, kind_of
 from tfx_opt.kernels.values import RunValue, TensorList, type_of
 
 _MOST_SHOWN = 8
-_PIPE_WIDTH = 400
 
 
 def show_values(values: Mapping[str, Contents]) -> None:
-    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
+
+    from tfx_opt.cli.tables import print_table
 
     table = Table("Name", "Type", "Min", "Max", "Values", box=None, pad_edge=False)
     for name, value in values.items():
         table.add_row(Text(_printable(name), "bold"), *map(Text, _cells(value)))
-    console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH)
-    with console.capture() as drawn:
-        console.print(table)
-    sys.stdout.writelines(f"{line.rstrip()}\n" for line in drawn.get().splitlines())
+    print_table(table)
 
 
 def _cells(value: Contents) -> list[str]:

@@ -6,12 +6,14 @@ import os
 
 import click
 
-from tfx_opt.cli.graph_flags import Command, Flags, boundary_from, import_options_from
+from tfx_opt.cli.graph_flags import boundary_from, import_options_from
+from tfx_opt.cli.options import Command, Flags, with_options
 from tfx_opt.dialects.builtin import Module
 
 
 def saved_model_options(command: Command) -> Command:
-    options = [
+    return with_options(
+        command,
         click.option("--tf-savedmodel-tags", metavar="TAGS", help="The graph of a SavedModel to read: serve,gpu."),
         click.option("--tf-savedmodel-exported-names", metavar="NAMES", help="The signatures to import."),
         click.option(
@@ -19,10 +21,7 @@ def saved_model_options(command: Command) -> Command:
             default=True,
             help="Make variables global tensors; if not, an initializer assigns them.",
         ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    )
 
 
 def load_saved_model(path: str, flags: Flags, single_entry: bool = False) -> Module:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from tfx_opt import protos
-from tfx_opt.cli.graph_flags import Flags, op_defs_from
+from tfx_opt.cli.graph_flags import op_defs_from
+from tfx_opt.cli.options import Flags
 from tfx_opt.cli.streams import write_pieces, writing
 from tfx_opt.dialects.builtin import Module
 

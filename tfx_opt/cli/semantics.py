@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from tfx_opt.cli.loading import Command, Flags
+from tfx_opt.cli.options import Command, Flags, with_options
 from tfx_opt.pipeline.manager import Instrumentation
 
 _OPTIONS = [
@@ -31,9 +31,7 @@ _OPTIONS = [
 
 def semantics_options(command: Command) -> Command:
     """Add the options that `instrumentation` reads."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+    return with_options(command, *_OPTIONS)
 
 
 def instrumentation(flags: Flags) -> list[Instrumentation]:

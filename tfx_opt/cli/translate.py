@@ -9,7 +9,9 @@ import click
 
 from tfx_opt import __version__, protos
 from tfx_opt.cli.flags import LLVMCommand
-from tfx_opt.cli.graph_flags import Command, Flags, boundary_from, graph_options, import_options_from, op_defs_from
+from tfx_opt.cli.graph_flags import boundary_from, graph_options, import_options_from, op_defs_from
+from tfx_opt.cli.options import Command, Flags, switch, unregistered_option, with_options
+from tfx_opt.cli.print_flags import print_options_from, printing_options
 from tfx_opt.cli.process import reporting_trouble, run_command
 from tfx_opt.cli.saved_model_flags import load_saved_model, saved_model_options
 from tfx_opt.cli.saving import write_graph
@@ -19,7 +21,7 @@ from tfx_opt.graphdef.formats import recognise
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, Source
 from tfx_opt.protos import Proto
-from tfx_opt.text.printer import PrintOptions, print_pieces
+from tfx_opt.text.printer import print_pieces
 from tfx_opt.text.sources import SPLIT_MARKER, decode, split
 
 
@@ -62,15 +64,9 @@ _IMPORTS: dict[str, tuple[Callable[[str, Flags], Module], str]] = {
 _EXPORT = "mlir-to-graphdef"
 
 
-def _switch(name: str, help: str) -> Callable[[Command], Command]:
-    return click.option(f"--{name}", is_flag=True, help=help)
-
-
 def _translations(command: Command) -> Command:
-    command = _switch(_EXPORT, "Export a GraphDef: text, or binary if -o ends in .pb.")(command)
-    for name, (_, help) in reversed(_IMPORTS.items()):
-        command = _switch(name, help)(command)
-    return command
+    imports = [switch(name, help) for name, (_, help) in _IMPORTS.items()]
+    return with_options(command, *imports, switch(_EXPORT, "Export a GraphDef: text, or binary if -o ends in .pb."))
 
 
 @click.command("tfx-translate", cls=LLVMCommand, bare_values={"split-input-file": SPLIT_MARKER})
@@ -80,24 +76,13 @@ def _translations(command: Command) -> Command:
 @graph_options
 @saved_model_options
 @click.option("--tf-xla-compile-device-type", metavar="TYPE", help="Recorded on a graph imported as a function.")
-@_switch("tf-enable-soft-placement-on-import", "Recorded on a graph imported as a function.")
-@_switch("tf-export-for-session", "Export Placeholders and fetchable nodes, not _Arg and _Retval.")
-@_switch("tf-export-entry-func-to-flib", "Export @main as a library function.")
-@_switch("tf-export-original-func-name", "Name exported functions by their tf._original_func_name.")
+@switch("tf-enable-soft-placement-on-import", "Recorded on a graph imported as a function.")
+@switch("tf-export-for-session", "Export Placeholders and fetchable nodes, not _Arg and _Retval.")
+@switch("tf-export-entry-func-to-flib", "Export @main as a library function.")
+@switch("tf-export-original-func-name", "Name exported functions by their tf._original_func_name.")
 @click.option("--split-input-file", metavar="[=MARKER]", help="Export the chunks between '// -----' one by one.")
-@_switch("allow-unregistered-dialect", "Let ops, types and attributes of any dialect through.")
-@_switch("mlir-print-debuginfo", "Print locations.")
-@_switch("mlir-print-op-generic", "Print every op in generic form.")
-@_switch("mlir-print-local-scope", "Print no aliases.")
-@click.option(
-    "--mlir-elide-elementsattrs-if-larger", type=click.IntRange(0), metavar="N", help="Leave out larger constants."
-)
-@click.option(
-    "--mlir-print-elementsattrs-with-hex-if-larger",
-    default=100,
-    metavar="N",
-    help="Print larger constants in hex; -1 never.",
-)
+@unregistered_option
+@printing_options
 @click.option("--print-after-all", "--mlir-disable-threading", is_flag=True, hidden=True, expose_value=False)
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def command(file: str, output: str, **flags: Any) -> int:
@@ -108,15 +93,7 @@ def command(file: str, output: str, **flags: Any) -> int:
     if asked == [_EXPORT]:
         return _export(file, output, flags)
     module = _IMPORTS[asked[0]][0](file, flags)
-    hex_above = flags["mlir_print_elementsattrs_with_hex_if_larger"]
-    options = PrintOptions(
-        generic=flags["mlir_print_op_generic"],
-        debug_info=flags["mlir_print_debuginfo"],
-        local_scope=flags["mlir_print_local_scope"],
-        elide_above=flags["mlir_elide_elementsattrs_if_larger"],
-        hex_above=None if hex_above < 0 else hex_above,
-    )
-    write_pieces(output, print_pieces(module, options))
+    write_pieces(output, print_pieces(module, print_options_from(flags)))
     return 0
 
 
