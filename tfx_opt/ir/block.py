@@ -179,8 +179,10 @@ class Region:
         """Put `block` after another, or at the end. It leaves the region that it was in."""
         if block.region is not None:
             block.region.blocks.remove(block)
-        is_last = after is None or after is self.blocks[-1]
-        self.blocks.insert(len(self.blocks) if after is None or is_last else self.blocks.index(after) + 1, block)
+        if after is None or after is self.blocks[-1]:
+            self.blocks.append(block)
+        else:
+            self.blocks.insert(self.blocks.index(after) + 1, block)
         block.region = self
         EDITS.count += 1
 

@@ -48,9 +48,10 @@ class Operation(AttributeAccess):
         self.operands: Sequence[Value] = operands
         for index, operand in enumerate(operands):
             operand._uses[self, index] = None
-        self.results: Sequence[Value] = (
-            [Value(type, self, index) for index, type in enumerate(result_types)] if result_types else ()
-        )
+        results: list[Value] = []
+        for type in result_types:
+            results.append(Value(type, self, len(results)))
+        self.results: Sequence[Value] = results or ()
         self.attributes = freeze(spec.filled_defaults | attributes) if spec.filled_defaults else attributes
         self.form = None
         self.regions: Sequence[Region] = ()

@@ -94,4 +94,4 @@ class Speller:
         return self(item)
 
     def join(self, items: Iterable[Spelled]) -> str:
-        return ", ".join([self(item) for item in items])
+        return ", ".join(map(self, items))

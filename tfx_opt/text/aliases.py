@@ -20,6 +20,8 @@ class AliasFinder(Speller):
         self._open: list[list[Spelled]] = []
 
     def __call__(self, item: Spelled) -> str:
+        if not self.depths and not self._open and (known := self._texts.get(item)):
+            return known  # Most files have no aliases at all.
         text = self.late(item)
         if self.depths and not self._open:
             self._need_early(item)

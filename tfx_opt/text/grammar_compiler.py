@@ -10,14 +10,14 @@ from lark import Lark
 from lark.grammar import Rule
 from lark.parsers.lalr_analysis import Shift
 
-from tfx_opt.text.tables import END, GUESS_PREFIX, RuleRow, Tables, literal_key
+from tfx_opt.text.tables import END, SHORTCUT_PREFIX, RuleRow, Tables, literal_key
 
 _OTHER_STARTS = ["file", "attribute", "type"]
 
 
 def compile_grammar(grammar: str) -> Tables:
-    guessed = sorted({name.lower() for name in re.findall(rf"\b{GUESS_PREFIX}(\w+)", grammar)})
-    lark: Any = Lark(grammar, parser="lalr", lexer="basic", start=_OTHER_STARTS + guessed)
+    guesses = {found[0]: found[1].lower() for found in re.finditer(rf"\b{SHORTCUT_PREFIX}\w*?AS_(\w+)", grammar)}
+    lark: Any = Lark(grammar, parser="lalr", lexer="basic", start=_OTHER_STARTS + sorted(set(guesses.values())))
     table = lark.parser.parser.parser.parse_table
     literals = {t.name: literal_key(t.pattern.value) for t in lark.terminals if t.pattern.type == "str"}
     patterns = sorted((t for t in lark.terminals if t.name not in literals), key=lambda t: (-t.priority, t.name))
@@ -39,6 +39,7 @@ def compile_grammar(grammar: str) -> Tables:
         rules=[_rule_row(rule) for rule in lark.rules],
         patterns={str(terminal.name): terminal.pattern.to_regexp() for terminal in patterns},
         starts={start: (table.start_states[start], table.end_states[start]) for start in table.start_states},
+        guesses=guesses,
     )
 
 

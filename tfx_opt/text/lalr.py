@@ -8,6 +8,7 @@ from __future__ import annotations
 import marshal
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from operator import itemgetter
@@ -15,7 +16,7 @@ from typing import Any
 
 from tfx_opt.ir.diagnostics import DiagnosticError, error_at
 from tfx_opt.ir.locations import Source, SourceLoc
-from tfx_opt.text.tables import END, GUESS_PREFIX, SHORTCUT_PREFIX, load_tables
+from tfx_opt.text.tables import END, SHORTCUT_PREFIX, load_tables
 
 MAX_STACK = 1000
 """Bounds nesting: a region takes about four entries, a bracket one or two."""
@@ -32,17 +33,15 @@ Matcher = Callable[[str, int], Any]
 
 
 class State:
-    __slots__ = ("forced", "actions", "match")
+    __slots__ = ("number", "forced", "actions", "match")
 
     def __init__(self, number: int, shortcuts: bool) -> None:
+        self.number = number
         self.forced: int
         self.actions: dict[str, int]
         self.forced, self.actions = marshal.loads(load_tables().states[number])
-        self.match = self.matcher(shortcuts)
-
-    def matcher(self, shortcuts: bool) -> Matcher:
         names = [name for name in load_tables().patterns if name in self.actions]
-        return _matcher(tuple([name for name in names if shortcuts or not name.startswith(SHORTCUT_PREFIX)]))
+        self.match = _matcher(tuple([name for name in names if shortcuts or not name.startswith(SHORTCUT_PREFIX)]))
 
 
 class _Lazy(dict[int, Any]):
@@ -138,7 +137,7 @@ class Parser:
             self.text, self.start, self.end = saved
 
     def parse(self, rule: str) -> Any:
-        text, states, rules = self.text, self._states, _RULES
+        text, states, rules, guesses = self.text, self._states, _RULES, load_tables().guesses
         first, last = load_tables().starts[rule]
         state, final = states[first], states[last]
         stack = [state]
@@ -153,18 +152,24 @@ class Parser:
                 if kind is None:
                     match = state.match(text, position)
                     kind = match.lastgroup
-                    token = match[kind]
                     token_start, token_end = match.span(kind)
-                    if kind == "_":
-                        kind = "'" + token if token else END
-                    elif kind in _WORDS:
-                        kind = "'" + token if "'" + token in state.actions else kind
-                    elif kind.startswith(GUESS_PREFIX):
-                        kind, token, token_end = self._guess(state, kind, token, token_start)
+                    if kind in guesses:
+                        token, token_end = self._guess(guesses[kind], match, token_start)
+                        if token is _NO_GUESS:
+                            kind, token, token_end = self._fine_token(state, token_start)
+                    else:
+                        token = match[kind]
+                        if kind == "_":
+                            kind = "'" + token if token else END
+                        elif kind in _WORDS and "'" + token in state.actions:
+                            kind = "'" + token
                 action = state.actions.get(kind)
                 if action is None:
                     if kind == END and state is final:
                         return values[-1]
+                    if kind.startswith(SHORTCUT_PREFIX):  # The state that read it also serves other contexts.
+                        kind, token, token_end = self._fine_token(state, token_start)
+                        continue
                     raise self.unexpected(state, text[token_start:token_end], token_start, position)
                 if action >= 0:
                     state = states[action]
@@ -182,31 +187,35 @@ class Parser:
                     self.start, self.end = offsets[-1], position
                     values[-1] = reduce(self, values[-1]) if pick is None else reduce(self, *pick(values[-1:]))
             elif length:
-                self.start, self.end = offsets[-length], position
-                children = values[-length:]
-                del stack[-length:], values[1 - length :], offsets[1 - length :]
                 if reduce is not None:
-                    values[-1] = reduce(self, *children) if pick is None else reduce(self, *pick(children))
+                    self.start, self.end = offsets[-length], position
+                    children = values[-length:]
+                    values[-length] = reduce(self, *children) if pick is None else reduce(self, *pick(children))
+                del stack[-length:], values[1 - length :], offsets[1 - length :]
             else:
                 self.start = self.end = position
                 offsets.append(position)
-                values.append(reduce(self, *(pick([]) if pick else ())))
+                values.append(reduce(self, *pick([])) if pick else reduce(self))
             state = states[stack[-1].actions[name]]
             stack.append(state)
 
-    def _guess(self, state: State, kind: str, token: str, start: int) -> tuple[str, Any, int]:
-        """The meaning of a coarse token, or failing that the fine token in its place."""
-        if (cut := token.find(" loc(")) > 0:
-            token = token[:cut]
-        meaning = self._meanings.get((kind, token))
+    def _guess(self, rule: str, match: Any, start: int) -> tuple[Any, int]:
+        """The value of a coarse token that ends in text to be read as `rule`, and where the token ends."""
+        group = match.lastindex + 1
+        text, middle = match[group], match.start(group)
+        if " loc(" in text and "//" not in (before := text.partition(" loc(")[0]):
+            text = before
+        meaning = self._meanings.get((rule, text))
         if meaning is None:
-            self._meanings[kind, token] = meaning = _NO_GUESS  # While it is parsed, it is no token itself.
-            try:
-                self._meanings[kind, token] = meaning = self.parse_fragment(token, kind[len(GUESS_PREFIX) :].lower())
-            except DiagnosticError:
-                meaning = _NO_GUESS
-        if meaning is not _NO_GUESS:
-            return kind, meaning, start + len(token)
-        match = state.matcher(shortcuts=False)(self.text, start)
+            self._meanings[rule, text] = meaning = _NO_GUESS  # While it is parsed, it is no token itself.
+            with suppress(DiagnosticError):
+                self._meanings[rule, text] = meaning = self.parse_fragment(text, rule)
+        if middle > start and meaning is not _NO_GUESS:
+            return (self.text[start:middle], meaning), middle + len(text)
+        return meaning, middle + len(text)
+
+    def _fine_token(self, state: State, start: int) -> tuple[str, str, int]:
+        """The kind, text and end of the token that takes the place of a coarse one."""
+        match = _STATES[False][state.number].match(self.text, start)
         kind, token = match.lastgroup, match[match.lastgroup]
         return ("'" + token if kind == "_" or "'" + token in state.actions else kind), token, match.end()

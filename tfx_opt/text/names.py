@@ -11,6 +11,11 @@ Groups = Sequence[tuple[str | None, int]]
 """How an op's results are written before the `=`: each group's preferred name and size."""
 
 
+class _ValueNames(dict[Value, str]):
+    def __missing__(self, value: Value) -> str:
+        return "<<UNKNOWN SSA VALUE>>"
+
+
 class Names:
     """A region is numbered before those inside it, and sibling regions reuse each other's numbers.
 
@@ -18,7 +23,7 @@ class Names:
     """
 
     def __init__(self, root: Operation, generic: bool) -> None:
-        self.values: dict[Value, str] = {}
+        self.values = _ValueNames()
         self.definitions: dict[Operation, str] = {}
         """The `%a, %b:2 = ` of each op that has results."""
         self.blocks: dict[Block, int] = {}
@@ -65,7 +70,8 @@ class Names:
                 self.values[results[start]] = name
                 written.append(name)
             else:
-                self.values.update({results[start + index]: f"{name}#{index}" for index in range(size)})
+                for index in range(size):
+                    self.values[results[start + index]] = f"{name}#{index}"
                 written.append(f"{name}:{size}")
             start += size
         self.definitions[op] = f"{', '.join(written)} = "

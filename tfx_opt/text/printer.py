@@ -42,19 +42,19 @@ def print_op(op: Operation, options: PrintOptions | None = None) -> str:
 
 
 def print_pieces(op: Operation, options: PrintOptions) -> Sequence[Piece]:
-    """The same text in pieces, which saves a copy of it, and the text of weights."""
+    """The same text in pieces, which saves holding the text of weights."""
     # Values are named as they are in the enclosing function.
     scope = next((outer for outer in (op, *op.ancestors()) if ISOLATED in outer.spec.traits), op)
     names = Names(scope, options.generic)
     is_file = op.block is None and not options.local_scope
     show = (AliasFinder if is_file else Speller)(options.hex_above, options.elide_above)
     show.set_aside = weights = []
-    pieces = Printer(names, show, options).print(op)
+    pieces = [Printer(names, show, options).print(op)]
     if isinstance(show, AliasFinder) and show.depths:
         show = AliasSpeller(show)
         pieces = [
             *show.definitions(early=True),
-            *Printer(names, show, options).print(op),
+            Printer(names, show, options).print(op),
             *show.definitions(early=False),
         ]
     if is_file and isinstance(op, Module):
@@ -101,9 +101,9 @@ class Printer:
         self._forms = Forms()
         self._tails: dict[Form, tuple[str, str, str]] = {}
 
-    def print(self, op: Operation) -> list[str]:
+    def print(self, op: Operation) -> str:
         self._statement(op)
-        return self._pieces
+        return "".join(self._pieces)
 
     def _statement(self, op: Operation) -> None:
         ending = f" loc({self.show.late(op.location)})\n" if self._options.debug_info else "\n"
@@ -118,6 +118,9 @@ class Printer:
     def generic(self, op: Operation) -> None:
         form = op.form or self._forms.assign(op)
         name, properties, signature = self._tails.get(form) or self._tails.setdefault(form, self._tail(op))
+        if not op.regions and not op.successors:
+            self.write(f"{name}({self.values(op.operands)}){properties}{signature}")
+            return
         self.write(f"{name}({self.values(op.operands)})")
         if op.successors:
             self.write(f"[{', '.join(map(self.block_name, op.successors))}]")
@@ -178,8 +181,7 @@ class Printer:
         return f"^bb{self._names.blocks.get(block, '?')}"
 
     def values(self, values: Sequence[Value]) -> str:
-        names = self._names.values
-        return ", ".join([names.get(value, "<<UNKNOWN SSA VALUE>>") for value in values])
+        return ", ".join(map(self._names.values.__getitem__, values))
 
     def typed_values(self, values: Sequence[Value]) -> str:
         return f" {self.values(values)} : {self.show.join([value.type for value in values])}" if values else ""
@@ -192,6 +194,8 @@ class Printer:
         return f"{text} loc({argument.location.spell(self.show)})"
 
     def attributes(self, op: Operation, *left_out: str, keyword: bool = False) -> str:
+        if not op.attributes:
+            return ""
         entries = sorted_entries([item for item in op.attributes.items() if item[0] not in left_out])
         return f" {'attributes ' * keyword}{spell_entries(entries, self.show)}" if entries else ""
 

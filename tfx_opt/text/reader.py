@@ -174,11 +174,40 @@ class Reader(Parser):
         names = names or ()
         if len(names) != len(types):
             raise self.error(f"expected {len(names)} operand type{'s' * (len(names) != 1)} but had {len(types)}")
-        known = self._values.get
-        return [
-            value if (value := known(name)) is not None and value.type is type else self.use(name, type)
-            for name, type in zip(names, types)
-        ]
+        values = []
+        for name, type in zip(names, types):
+            value = self._values.get(name.removesuffix("#0"))
+            values.append(value if value is not None and value.type is type else self.use(name, type))
+        return values
+
+    def place(self, op: Operation, results: str) -> Operation:
+        """Add the op to the open block, and give its results the names in `results`, such as `%a, %b:2`."""
+        scope = self.scopes[-1]
+        (scope.block or scope.open_block(Block())).insert(op, None)
+        if results:
+            names = results.split(", ")
+            if ":" in results or len(names) != len(op.results):
+                names = self._expand_groups(names, len(op.results))
+            self.define(names, op.results)
+        return op
+
+    def _expand_groups(self, groups: list[str], expected: int) -> list[str]:
+        """`%a:2` names `%a`, which is also `%a#0`, and `%a#1`."""
+        if not expected:
+            raise self.error("cannot name an operation with no results")
+        names, total = [], 0
+        for group in groups:
+            name, _, digits = group.partition(":")
+            total += (count := int(digits or 1))
+            if total <= expected:
+                names.append(name)
+                for index in range(1, count):
+                    names.append(f"{name}#{index}")
+        if total != expected:
+            raise self.error(f"operation defines {expected} results but was provided {total} to bind")
+        if len(names) != expected:
+            raise self.error("expected named operation to have at least 1 result")
+        return names
 
     def define(self, names: list[str], values: Sequence[Value]) -> None:
         known = self._values

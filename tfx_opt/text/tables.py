@@ -15,7 +15,6 @@ from tfx_opt.ir.files import replacing
 
 END = "$END"
 SHORTCUT_PREFIX = "SHORTCUT_"
-GUESS_PREFIX = "SHORTCUT_AS_"
 
 RuleRow = tuple[str, int, str, list[int], list[int]]
 """A rule's name, length and alias, the positions of its children (-1 for an absent option), and
@@ -31,6 +30,8 @@ class Tables(NamedTuple):
     """The regex of each terminal that is not a literal, in the order to try them."""
     starts: dict[str, tuple[int, int]]
     """The first and last state of each start rule."""
+    guesses: dict[str, str]
+    """For each terminal that is a guess, the start rule that gives its meaning."""
 
 
 def literal_key(text: str) -> str:

@@ -35,7 +35,7 @@ def outcome(source, shortcuts):
     try:
         module = parse_module(source, allow_unregistered=True, shortcuts=shortcuts)
     except tfx_opt.DiagnosticError as error:
-        return [(diagnostic.position.line, diagnostic.message) for diagnostic in error.diagnostics]
+        return [(diagnostic.place, diagnostic.message) for diagnostic in error.diagnostics]
     return tfx_opt.to_text(module, generic=True, debug_info=True)
 
 
@@ -43,6 +43,7 @@ def test_shortcuts_change_nothing():
     paths = [path for path in sorted(ROOT.glob("tests/lit/**/*.mlir")) if "Output" not in path.parts]
     sources = [chunk for path in paths for chunk in split(Source(path.read_text(), path.name))]
     sources += [Source(tfx_opt.to_text(RandomIR(seed).module(), debug_info=True)) for seed in range(30)]
+    sources += [Source(tfx_opt.to_text(RandomIR(seed).module(), generic=True)) for seed in range(30)]
     assert len(sources) > 100
     for source in sources:
         assert outcome(source, shortcuts=True) == outcome(source, shortcuts=False), source.name
@@ -59,6 +60,31 @@ def test_shortcuts_change_nothing():
 )
 def test_layout_does_not_matter(spelling):
     assert '%0:2 = "tf.Op"() {s = " loc("} : () -> (i1, i1)' in tfx_opt.to_text(tfx_opt.parse(spelling))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '%a:2, %b = "tf.Op"(%x#0) : (i1) -> (i1, i1, i1) loc("here")',
+        '%a = "tf.Op"(%x) : (i1) -> i1 // not loc("here")',
+        '%a = "tf.Op"(%x) : (i1)\n -> i1',
+        '%a, %c = tf_executor.island() wraps "tf.Op"(%x) : (i1) -> i1 loc("inner") loc("outer")',
+        '%a, %c = tf_executor.island(%x) wraps "tf.Op"(%x) : (i1) -> i1',
+        '%a = "tf.Op"(%x) ({\n "tf.In"() : () -> ()\n}, {\n}) : (i1) -> i1',
+        '%a = "tf.Op"(%x) ({\n "tf.In"(%a) : (i1) -> ()\n}) {b} : (i1)\n -> i1',
+        '"tf.Op"() <{b}> ({\n "tf.In"() : () -> ()\n}) : () -> ()',
+        '%a = "tf.Op"(%x) ({\n}) : (i8) -> i1',
+        '%x = "tf.Op"() ({\n}) : () -> i1',
+        '%a:0, %b = "tf.Op"() : () -> i1',
+        '%a:999999999 = "tf.Op"() : () -> i1',
+        '%a = "tf.Op"(%x#1) : (i1) -> i1\nunknown.op',
+        '%a = "tf.Op"(%x%x) : (i1, i1) -> i1',
+    ],
+)
+def test_whole_lines_read_as_their_tokens_do(line):
+    body = f"tf_executor.graph {{\n{line}\n}}" if "wraps" in line else line
+    source = Source(f"func.func @f(%x: i1) {{\n{body}\nreturn\n}}\n")
+    assert outcome(source, shortcuts=True) == outcome(source, shortcuts=False)
 
 
 @pytest.mark.parametrize("opening", ['"tf.Op"() {a = ' + "[" * 5000, '"tf.Op"() ({' * 5000, "!t = " + "tuple<" * 5000])

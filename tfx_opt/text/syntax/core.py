@@ -17,8 +17,7 @@ from tfx_opt.text.reader import Argument, Reader, Scope
 
 MAX_ALIAS_GROWTH = 16 << 20
 _ALIAS = re.compile(r"[#!][\w$.-]+")
-_RESULT_NAME = re.compile(r"%[\w$.-]+")
-_RESULT_GROUP = re.compile(r"(%[\w$.-]+)\s*(?::\s*(\d+))?")
+_GAPS = re.compile(r"//.*|\s")
 _OLD_ATTRIBUTES = frozenset({"type", "operand_segment_sizes", "result_segment_sizes"})
 
 Head = tuple[OpSpec, list[str]]
@@ -81,29 +80,7 @@ def _define_alias(reader: Reader, kind: str, aliases: dict[str, Any], name: str,
 def statement(reader: Reader, results: str | None, op: Operation, location: Location | None) -> None:
     if location is not None:
         op.location = location
-    scope = reader.scopes[-1]
-    (scope.block or scope.open_block(Block())).append(op)
-    if results is None:
-        return
-    if "/" in results:
-        results = re.sub("//.*", "", results)
-    names = _RESULT_NAME.findall(results)
-    if ":" in results or len(names) != len(op.results):
-        names = _expand_groups(reader, results, op)
-    reader.define(names, op.results)
-
-
-def _expand_groups(reader: Reader, results: str, op: Operation) -> list[str]:
-    """`%a:2` names `%a`, which is also `%a#0`, and `%a#1`."""
-    groups = [(name, int(count or 1)) for name, count in _RESULT_GROUP.findall(results)]
-    total = sum([count for _, count in groups])
-    if not op.results:
-        raise reader.error("cannot name an operation with no results")
-    if total != len(op.results):
-        raise reader.error(f"operation defines {len(op.results)} results but was provided {total} to bind")
-    if any(count == 0 for _, count in groups):
-        raise reader.error("expected named operation to have at least 1 result")
-    return [f"{name}#{index}" if index else name for name, count in groups for index in range(count)]
+    reader.place(op, _GAPS.sub("", results[:-1]).replace(",", ", ") if results else "")
 
 
 def values(reader: Reader, *runs: str) -> list[str]:
@@ -133,13 +110,13 @@ def op_tail(reader: Reader, properties: Attribute | None, signature: Tail) -> Ta
 
 def op_with_tail(reader: Reader, head: Head, tail: Tail) -> Operation:
     spec, names = head
-    if spec not in tail.by_spec:
+    if (shared := tail.by_spec.get(spec)) is None:
         reader.is_old |= not _OLD_ATTRIBUTES.isdisjoint(tail.attributes)
         is_merged = tail.properties is not None and spec.registered
-        tail.by_spec[spec] = _merge_properties(reader, spec, tail) if is_merged else tail.attributes, Form()
-    attributes, form = tail.by_spec[spec]
+        shared = tail.by_spec[spec] = _merge_properties(reader, spec, tail) if is_merged else tail.attributes, Form()
+    attributes, form = shared
     here = SourceLoc(reader.source, reader.start)
-    operands = reader.uses(names, tail.type.inputs)
+    operands = reader.uses(names, tail.type.inputs) if names or tail.type.inputs else []
     op = (spec.op_class or Operation)(spec, operands, tail.type.results, attributes, here, here)
     op.form = form
     if not spec.registered:
