@@ -10,12 +10,13 @@ from __future__ import annotations
 
 import argparse
 import gc
+import io
 import multiprocessing
 import resource
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import redirect_stderr, suppress
 
 import graphs
 
@@ -54,6 +55,14 @@ PATIENCE_SECONDS = 120
 RETRIES = 2
 
 
+def run_quietly(module: tfx_opt.Module, name: str) -> bool:
+    """Whether the pass accepts the module."""
+    with handling_diagnostics(lambda _: None), redirect_stderr(io.StringIO()), suppress(tfx_opt.DiagnosticError):
+        tfx_opt.run_pipeline(module, name)
+        return True
+    return False
+
+
 def cost(module: tfx_opt.Module, name: str) -> Cost | None:
     """Processor seconds and peak memory of the pass, in a child so that the module stays as it is."""
     context = multiprocessing.get_context("fork")
@@ -61,13 +70,9 @@ def cost(module: tfx_opt.Module, name: str) -> Cost | None:
 
     def work() -> None:
         started = time.process_time()
-        try:
-            with handling_diagnostics(lambda _: None):
-                tfx_opt.run_pipeline(module, name)
-        except tfx_opt.DiagnosticError:
-            sender.send(None)
-        else:
-            sender.send((time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss))
+        is_accepted = run_quietly(module, name)
+        spent = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        sender.send(spent if is_accepted else None)
 
     child = context.Process(target=work)
     child.start()
@@ -88,6 +93,8 @@ def growths(
     shape: Shape, pipeline: str, size: int, names: list[str], limit: float
 ) -> Iterator[tuple[str, float, float, float]]:
     """Each pass that takes long enough to judge, its seconds on the large input, and its growth in time and memory."""
+    for name in names:  # What a pass loads on first use would hide its growth.
+        run_quietly(build(shape, 9, pipeline), name)
     gc.collect()
     module = build(shape, size, pipeline)
     small_costs = {name: cost(module, name) for name in names}
@@ -109,9 +116,6 @@ def main() -> int:
     parser.add_argument("-v", "--verbose", action="store_true", help="also show the runs within the limit")
     args = parser.parse_args()
     gc.disable()
-    for name in args.passes:  # Import everything before the first measurement.
-        with handling_diagnostics(lambda _: None), suppress(tfx_opt.DiagnosticError):
-            tfx_opt.run_pipeline(build(graphs.tpu_variables, 9, ""), name)
     judged = too_steep = 0
     for shape, forms in FORMS.items():
         if args.shape and shape.__name__ not in args.shape:

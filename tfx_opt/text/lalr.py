@@ -21,6 +21,7 @@ from tfx_opt.text.tables import END, SHORTCUT_PREFIX, load_tables
 MAX_STACK = 1000
 """Bounds nesting: a region takes about four entries, a bracket one or two."""
 
+_SHORTCUTS_PAY_FROM = 8192  # In shorter text they save less time than their regexes take to compile.
 _GAP = r"\s*+(?://[^\n]*+\s*+)*+"
 _LITERAL = r"[#!]?[A-Za-z_][\w$.]*+|->|::|\{-#|#-\}|.|\Z"
 _WORDS = ("NAME", "HASH_NAME", "BANG_NAME")
@@ -109,11 +110,11 @@ _STATES = {shortcuts: _Lazy(lambda number, s=shortcuts: State(number, s)) for sh
 class Parser:
     """Parses one source. While a rule is reduced, `start` and `end` span its text."""
 
-    def __init__(self, source: Source, shortcuts: bool = True) -> None:
+    def __init__(self, source: Source, shortcuts: bool | None = None) -> None:
         self.source = source
         self.text = source.text
         self.start = self.end = 0
-        self._states = _STATES[shortcuts]
+        self._states = _STATES[len(source.text) >= _SHORTCUTS_PAY_FROM if shortcuts is None else shortcuts]
         self._meanings: dict[tuple[str, str], Any] = {}
 
     def here(self) -> SourceLoc:

@@ -10,7 +10,7 @@ from tfx_opt.ir.verifier import verify
 from tfx_opt.text.reader import LaterLocation, Reader
 
 
-def parse_module(source: Source, *, allow_unregistered: bool = False, shortcuts: bool = True) -> Module:
+def parse_module(source: Source, *, allow_unregistered: bool = False, shortcuts: bool | None = None) -> Module:
     """Read and verify a file. Unless it holds just one module, its ops are put in a new one."""
     reader = Reader(source, allow_unregistered, shortcuts)
     top = reader.scopes[0].open_block(Block())

@@ -61,7 +61,7 @@ class Scope:
 
 
 class Reader(Parser):
-    def __init__(self, source: Source, allow_unregistered: bool = False, shortcuts: bool = True) -> None:
+    def __init__(self, source: Source, allow_unregistered: bool = False, shortcuts: bool | None = None) -> None:
         super().__init__(source, shortcuts)
         self.allow_unregistered = allow_unregistered
         self.attribute_aliases: dict[str, Attribute] = {}
