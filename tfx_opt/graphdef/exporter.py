@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tfx_opt import protos
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
+from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION
 from tfx_opt.dialects.tf_type import ShapeAttr
 from tfx_opt.graphdef.attributes import export_attributes
 from tfx_opt.graphdef.dtypes import dtype_of
@@ -25,7 +26,7 @@ from tfx_opt.ir.symbols import symbol_uses
 from tfx_opt.protos import Proto
 from tfx_opt.rewrite.islands import require_exportable
 
-_HELD_ELSEWHERE = ("tf.gradient", "tf.signature.is_stateful", "tf.entry_function")
+_HELD_ELSEWHERE = ("tf.gradient", "tf.signature.is_stateful", ENTRY_FUNCTION)
 _CURRENT_PRODUCER = 2474  # The version of the GraphDef format that TensorFlow 2.21 writes.
 
 

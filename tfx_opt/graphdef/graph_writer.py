@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.entry_function import entry_names
 from tfx_opt.dialects.tf_executor import CONTROL, SINK, SOURCE, TOKEN, Island, sink_of
 from tfx_opt.graphdef.errors import GraphError
 from tfx_opt.graphdef.names import Names, preferred_name
 from tfx_opt.graphdef.node_writer import NodeWriter
-from tfx_opt.ir import DiagnosticError, DictAttr, Operation, StringAttr, Value
+from tfx_opt.ir import DiagnosticError, Operation, Value
 from tfx_opt.protos import Proto
 from tfx_opt.rewrite.islands import require_exportable
 
@@ -33,9 +34,7 @@ class GraphWriter:
 
     def entry_names(self, key: str, count: int | None = None) -> list[str]:
         """A list of the function's `tf.entry_function`. If there is one, it must have `count` names."""
-        entry = self.function.get_attr("tf.entry_function", DictAttr)
-        text = entry.get(key) if entry else None
-        names = list(filter(None, text.value.split(","))) if isinstance(text, StringAttr) else []
+        names = entry_names(self.function, key)
         if names and count is not None and len(names) != count:
             raise self.function.error(f"has {count} {key}, but 'tf.entry_function' names {len(names)}")
         return names

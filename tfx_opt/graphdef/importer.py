@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.entry_function import set_entry_names
 from tfx_opt.dialects.tf_type import drop_ref
 from tfx_opt.graphdef.attributes import import_attribute
 from tfx_opt.graphdef.boundary import Boundary, complete, cut
@@ -115,7 +116,7 @@ class Importer:
             "outputs": [node.name for node in body.result_nodes] or boundary.fetches,
         }
         if boundary.as_function or any(names.values()):
-            function.set_attr("tf.entry_function", {key: ",".join(each) for key, each in names.items()})
+            set_entry_names(function, **names)
         return function
 
     def symbol_of(self, name: str) -> str:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from tfx_opt.analysis.calls import branches_of, call_arguments, callee_of, referenced_functions
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.entry_function import entry_text
 from tfx_opt.dialects.tf_saved_model import initializers
 from tfx_opt.dialects.tf_type import ShapeAttr, common_refinement, drop_ref, is_ref, is_resource, subtypes_of
 from tfx_opt.interpreter.control_flow import PLACEHOLDERS
-from tfx_opt.ir import Attribute, DictAttr, ElementsAttr, Operation, StringAttr, SymbolTables, TensorType, Type, Value
+from tfx_opt.ir import Attribute, ElementsAttr, Operation, StringAttr, SymbolTables, TensorType, Type, Value
 from tfx_opt.ir.attributes import ArrayAttr
 from tfx_opt.ir.locations import node_name
 from tfx_opt.ir.symbols import symbol_name
@@ -83,8 +84,7 @@ class Inputs:
                     self.functions += new
 
     def _arguments(self, function: Func) -> list[Input]:
-        listed = (function.get_attr("tf.entry_function", DictAttr) or DictAttr()).get("inputs")
-        names = [name.strip() for name in listed.value.split(",")] if isinstance(listed, StringAttr) else []
+        names = [name.strip() for name in entry_text(function, "inputs").split(",")]
         counts = Counter(names)
         feeds = chain([name if counts[name] == 1 else "" for name in names], repeat(""))
         return [self._argument(function, *each) for each in zip(function.arguments, function.argument_attrs(), feeds)]

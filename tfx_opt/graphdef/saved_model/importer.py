@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tfx_opt.dialects import tf_saved_model as sm
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
+from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION
 from tfx_opt.dialects.tf_executor import Graph, Island
 from tfx_opt.dialects.tf_type import STRING
 from tfx_opt.graphdef.boundary import Boundary, Feed, complete, cut
@@ -23,7 +24,6 @@ from tfx_opt.ir.locations import NameLoc
 from tfx_opt.ir.verifier import verify
 from tfx_opt.pipeline.registry import find_pass
 from tfx_opt.protos import Proto
-from tfx_opt.rewrite.entry_functions import ENTRY_FUNCTION
 
 
 class Selection(NamedTuple):

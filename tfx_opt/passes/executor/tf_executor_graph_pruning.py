@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.analysis.dataflow import needed_by
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION
 from tfx_opt.dialects.tf_executor import Graph
 from tfx_opt.ir import Operation, erase_all
 from tfx_opt.ir.spec import Effect
@@ -20,7 +21,7 @@ def prune_graphs(function: Func, *, ops_to_preserve: tuple[str, ...] = ()) -> No
     for graph in function.walk(Graph, post_order=True):
         live = needed_by([graph.fetch, *_preserved_nodes(graph, ops_to_preserve)])
         dead = [node for node in graph.nodes if node not in live]
-        if dead and function.symbol == "main" and "tf.entry_function" not in function.attributes:
+        if dead and function.symbol == "main" and ENTRY_FUNCTION not in function.attributes:
             function.advise("@main is not pruned, because it has no 'tf.entry_function' attribute to name its outputs")
             return
         erase_all(dead)

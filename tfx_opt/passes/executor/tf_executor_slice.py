@@ -5,8 +5,9 @@ from tfx_opt.analysis.dataflow import needed_by
 from tfx_opt.analysis.node_names import NodeNames, argument_names
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.entry_function import set_entry_names
 from tfx_opt.dialects.tf_executor import CONTROL, Graph
-from tfx_opt.ir import DictAttr, Value, erase_all
+from tfx_opt.ir import Value, erase_all
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.islands import only_graph
 
@@ -57,7 +58,7 @@ def _fetch_only(function: Func, graph: Graph, fetched: dict[str, Value]) -> None
     graph.set_results(graph.fetch.operand_types)
     function.body.terminator.set_operands(graph.results)
     function.update_type()
-    _set_signature(function, outputs=",".join(fetched), control_outputs="")
+    set_entry_names(function, outputs=fetched, control_outputs=())
 
 
 def _feed(function: Func, fed: dict[str, Value]) -> None:
@@ -76,13 +77,8 @@ def _tidy_arguments(function: Func, fed: list[str]) -> None:
     count = len(function.arguments) - len(fed)
     names, attributes = [*argument_names(function)[:count], *fed], function.argument_attrs()
     kept = [*function.arguments[count:], *[argument for argument in function.arguments[:count] if argument.is_used]]
-    _set_signature(function, inputs=",".join(names[argument.index] or f"arg{argument.index}" for argument in kept))
+    set_entry_names(function, inputs=[names[argument.index] or f"arg{argument.index}" for argument in kept])
     attributes = [attributes[argument.index] for argument in kept]
     function.body.set_arguments(kept)
     function.update_type()
     function.set_argument_attrs(attributes)
-
-
-def _set_signature(function: Func, **names: str) -> None:
-    old = function.get_attr("tf.entry_function", DictAttr) or DictAttr()
-    function.set_attr("tf.entry_function", {**old.to_dict(), **names})

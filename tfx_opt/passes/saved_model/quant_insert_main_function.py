@@ -5,12 +5,12 @@ from itertools import count
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION, entry_names, set_entry_names
 from tfx_opt.dialects.tf_saved_model import EXPORTED_NAMES, INDEX_PATH, SEMANTICS, signatures
 from tfx_opt.ir import AttributeLike, Builder, SymbolRefAttr, SymbolTable, Value
 from tfx_opt.ir.locations import NameLoc
 from tfx_opt.ir.symbols import rename_references, set_visibility
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.entry_functions import ENTRY_FUNCTION, entry_names
 
 _MOST_OUTPUTS = 1 << 16
 
@@ -41,7 +41,7 @@ def insert_main(module: Module) -> None:
         _make_private(function)
     build.op("func.return", _name_outputs(build, results, outputs))
     main.update_type()
-    main.set_attr(ENTRY_FUNCTION, {"inputs": ",".join(inputs), "outputs": ",".join(outputs)})
+    set_entry_names(main, inputs=inputs, outputs=outputs)
     if SEMANTICS in module.attributes:
         main.set_attr(EXPORTED_NAMES, ["main"])
         main.set_argument_attrs([{INDEX_PATH: [name]} for name in inputs])

@@ -8,7 +8,7 @@ from tfx_opt.dialects.tf_saved_model import initializers
 from tfx_opt.dialects.tf_type import ShapeAttr
 from tfx_opt.ir import Attribute, Builder, Operation, Value
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.entry_functions import add_input
+from tfx_opt.rewrite.main_graph import add_input
 
 _TABLES = ("tf.HashTable", "tf.HashTableV2", "tf.MutableHashTableV2")
 _CALLS = ("tf.PartitionedCall", "tf.StatefulPartitionedCall")

@@ -6,8 +6,8 @@ from tfx_opt.dialects.tf_executor import data_operands
 from tfx_opt.dialects.tf_saved_model import BOUND_INPUT, INITIALIZER_TYPE, initializers, session_initializer
 from tfx_opt.ir import DiagnosticError, Value
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.entry_functions import add_input, add_target, copy_nodes, require_main
 from tfx_opt.rewrite.islands import only_graph
+from tfx_opt.rewrite.main_graph import add_input, add_target, copy_nodes, require_main
 
 
 @module_pass("quant-merge-initializer-function-ops-to-main")

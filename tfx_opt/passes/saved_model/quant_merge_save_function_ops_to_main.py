@@ -6,8 +6,8 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_saved_model import INDEX_PATH, PATH_TYPE, SAVE_OP
 from tfx_opt.ir import SymbolTable, Value, to_attribute
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.entry_functions import add_input, add_target, copy_nodes, require_main
 from tfx_opt.rewrite.islands import only_graph
+from tfx_opt.rewrite.main_graph import add_input, add_target, copy_nodes, require_main
 
 _FILE_PREFIX = "__tf_file_prefix"
 

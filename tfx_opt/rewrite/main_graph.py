@@ -1,16 +1,15 @@
-"""The feeds and fetches that `tf.entry_function` names, and merging other graphs into `@main`."""
+"""Merging other graphs into that of `@main`, with the inputs that they need."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION, entry_names, set_entry_names
 from tfx_opt.dialects.tf_executor import Graph, Island
 from tfx_opt.dialects.tf_saved_model import BOUND_INPUT
-from tfx_opt.ir import AttributeLike, Builder, DictAttr, Operation, StringAttr, SymbolTable, Type, Value
+from tfx_opt.ir import AttributeLike, Builder, DictAttr, Operation, SymbolTable, Type, Value
 from tfx_opt.ir.locations import NameLoc
-
-ENTRY_FUNCTION = "tf.entry_function"
 
 
 def require_main(module: Operation) -> Func:
@@ -18,13 +17,6 @@ def require_main(module: Operation) -> Func:
     if not isinstance(main, Func) or main.is_declaration:
         raise module.plain_error("Main function op not found.").hint("quant-insert-main-function makes it")
     return main
-
-
-def entry_names(function: Func, key: str) -> list[str]:
-    """The tensors that a function lists as its "inputs" or "outputs"."""
-    entry = function.get_attr(ENTRY_FUNCTION, DictAttr)
-    names = entry.get(key) if entry else None
-    return [name for name in names.value.split(",") if name] if isinstance(names, StringAttr) else []
 
 
 def add_input(function: Func, type: Type, name: str, attributes: Mapping[str, AttributeLike]) -> Value:
@@ -36,10 +28,10 @@ def add_input(function: Func, type: Type, name: str, attributes: Mapping[str, At
     function.body.set_arguments([*others[:position], argument, *others[position:]])
     function.update_type()
     function.set_argument_attrs([*dicts[:position], attributes, *dicts[position:]])
-    if entry := function.get_attr(ENTRY_FUNCTION, DictAttr):
+    if function.get_attr(ENTRY_FUNCTION, DictAttr):
         names = entry_names(function, "inputs")
         names.insert(position, name)
-        function.set_attr(ENTRY_FUNCTION, {**entry.to_dict(), "inputs": ",".join(names)})
+        set_entry_names(function, inputs=names)
     return argument
 
 
