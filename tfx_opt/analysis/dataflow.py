@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.tf_executor import SOURCE, inputs_of, sink_of
 from tfx_opt.ir import Operation
 
@@ -21,11 +22,4 @@ def producers_of(node: Operation) -> list[Operation]:
 
 def needed_by(roots: Iterable[Operation]) -> dict[Operation, None]:
     """The roots and every node that they depend on."""
-    needed = dict.fromkeys(roots)
-    pending = list(needed)
-    while pending:
-        for producer in producers_of(pending.pop()):
-            if producer not in needed:
-                needed[producer] = None
-                pending.append(producer)
-    return needed
+    return reachable(roots, producers_of)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from tfx_opt.analysis.calls import CallGraph, branches_of, call_arguments, callee_of
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_type import is_resource
 from tfx_opt.ir import Operation, Value
@@ -44,11 +45,11 @@ class HandleFlow:
 
     def reached_from(self, handle: Value) -> list[Value]:
         """The handle, and every value that it may be passed on to."""
-        return _closure([handle], self._targets)
+        return list(reachable([handle], lambda value: self._targets.get(value, ())))
 
     def connected_to(self, handle: Value) -> list[Value]:
         """The values that must keep the handle's type, because they pass to it or from it in any number of steps."""
-        return _closure([handle], self._targets, self._sources)
+        return list(reachable([handle], lambda value: [*self._targets.get(value, ()), *self._sources.get(value, ())]))
 
     def has_outside_source(self, value: Value) -> bool:
         """Whether the value may be a handle that no other value passed on."""
@@ -134,13 +135,3 @@ def _loop_rows(loop: Operation, arguments: Iterable[Row]) -> list[Row]:
 def _is_hidden(op: Operation) -> bool:
     """Whether the op stands in a region of an op that we know nothing about."""
     return any(not outer.spec.registered for outer in op.ancestors())
-
-
-def _closure(found: list[Value], *edges: dict[Value, list[Value]]) -> list[Value]:
-    seen = set(found)
-    for value in found:
-        for neighbours in edges:
-            new = [other for other in dict.fromkeys(neighbours.get(value, ())) if other not in seen]
-            seen.update(new)
-            found += new
-    return found

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import count
 from typing import Literal, NamedTuple
 
 from tfx_opt import protos
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.tf_type import drop_ref
 from tfx_opt.graphdef.dtypes import dtype_of, element_of, shape_of
 from tfx_opt.graphdef.errors import GraphError
 from tfx_opt.graphdef.library import Library
-from tfx_opt.graphdef.nodes import ARGUMENTS, MERGES, RESULTS, Body, Node, Output, graph_body, split_tensor_name
-from tfx_opt.graphdef.ordering import Ordering
+from tfx_opt.graphdef.nodes import ARGUMENTS, RESULTS, Body, Node, Output, graph_body, split_tensor_name
 from tfx_opt.ir import Shape, TensorType, Type
 from tfx_opt.protos import Proto
 
@@ -60,7 +60,7 @@ def cut(graph: Proto, boundary: Boundary, library: Library) -> Body:
             raise GraphError(f"Control output '{name}' is missing", hint=_suggestion(body, name))
         body.control_results.append(body.nodes[name])
     if boundary.prune and (roots := [*body.arguments, *[node for node, _ in body.results], *body.control_results]):
-        needed = _needed_by(roots)
+        needed = reachable(roots, Node.sources)
         body.nodes = {node.name: node for node in body if node in needed}
     return body
 
@@ -165,48 +165,3 @@ def _declared_type(node: Node, index: int, library: Library) -> TensorType:
 def placeholder_shape(shape: Proto, producer: int) -> Shape | None:
     """Until version 22 of the format, a Placeholder of any shape looked like a scalar."""
     return None if producer < 22 and not shape.dim else shape_of(shape)
-
-
-def _needed_by(roots: Iterable[Node]) -> set[Node]:
-    needed: set[Node] = set()
-    pending = list(roots)
-    while pending:
-        if (node := pending.pop()) not in needed:
-            needed.add(node)
-            pending += node.sources()
-    return needed
-
-
-def complete(graph: Proto, boundary: Boundary, library: Library) -> Boundary:
-    """Fill in the side that is not given: Placeholders are the feeds, and nodes that nothing uses the fetches."""
-    has_outputs = bool(boundary.fetches or boundary.control_outputs)
-    if boundary.as_function or (boundary.feeds and has_outputs):
-        return boundary
-    body = graph_body(graph)
-    if not (boundary.feeds or has_outputs) and any(node.op in (*ARGUMENTS, *RESULTS) for node in body):
-        return boundary._replace(as_function=True, prune=False)
-    if not boundary.feeds:
-        names = [split_tensor_name(name)[0] for name in (*boundary.fetches, *boundary.control_outputs)]
-        needed = _needed_by(body.nodes[name] for name in names if name in body.nodes) if has_outputs else set(body)
-        placeholders = [node for node in body if node.op in PLACEHOLDERS and node in needed]
-        boundary = boundary._replace(feeds=[Feed(node.name) for node in placeholders])
-    if has_outputs:
-        return boundary
-    fetches, controls = [], []
-    for node in _last_nodes(body):
-        outputs = 1 if node.op in (*MERGES, *RESULTS) else len(node.signature(library).outputs)
-        fetches += [f"{node.name}:{index}" if index else node.name for index in range(outputs)]
-        controls += [] if outputs else [node.name]
-    return boundary._replace(fetches=fetches, control_outputs=controls)
-
-
-def _last_nodes(body: Body) -> list[Node]:
-    """The nodes that nothing uses, but for those inside a loop or a branch, which cannot be fetched."""
-    depths: dict[Node, int] = {}
-    for node in Ordering(list(body)).by_file():
-        sources, op = node.forward_sources(), node.op.removeprefix("Ref")
-        opens = op == "Enter" or (op in ("Switch", "_SwitchN") and all(each.op != "LoopCond" for each in sources))
-        closes = op == "Exit" or (op == "Merge" and len(sources) == len(node.sources()))
-        depths[node] = max(max([depths[source] for source in sources], default=0) + opens - closes, 0)
-    used = {source for node in body for source in node.sources()}
-    return [node for node in body if node not in used and not depths[node] and node.op not in PLACEHOLDERS]

@@ -29,6 +29,10 @@ class GraphError(Exception):
         return self
 
 
+class CorruptError(Exception):
+    """Bytes that are not what the format requires. The caller knows which file they are from."""
+
+
 class Origin(NamedTuple):
     """The file that a graph came from. With its text, an error can point at a line."""
 

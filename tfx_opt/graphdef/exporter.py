@@ -17,7 +17,7 @@ from tfx_opt.graphdef.entry_writer import port_attributes, shape_attributes, wri
 from tfx_opt.graphdef.errors import GraphError
 from tfx_opt.graphdef.graph_writer import GraphWriter, export_error
 from tfx_opt.graphdef.library import Library
-from tfx_opt.graphdef.names import Names, argument_name
+from tfx_opt.graphdef.names import argument_name
 from tfx_opt.graphdef.node_writer import NodeWriter
 from tfx_opt.graphdef.nodes import split_tensor_name
 from tfx_opt.graphdef.saved_model.exporting import require_self_contained
@@ -25,6 +25,7 @@ from tfx_opt.ir import I32, ArrayAttr, DictAttr, IntegerAttr, to_attribute
 from tfx_opt.ir.symbols import symbol_uses
 from tfx_opt.protos import Proto
 from tfx_opt.rewrite.islands import require_exportable
+from tfx_opt.rewrite.naming import UniqueNames
 
 _HELD_ELSEWHERE = ("tf.gradient", "tf.signature.is_stateful", ENTRY_FUNCTION)
 _CURRENT_PRODUCER = 2474  # The version of the GraphDef format that TensorFlow 2.21 writes.
@@ -75,7 +76,7 @@ class _Exporter:
         self._graph = protos.new("GraphDef")
         self._library = Library(self._graph, options.op_defs)
         self._nodes = NodeWriter(self._library, self._rename, plain=options.for_session)
-        names = Names()
+        names = UniqueNames()
         self._names = {symbol: names.claim(self._wanted_name(each), "_") for symbol, each in self._functions.items()}
 
     def _wanted_name(self, function: Func) -> str:

@@ -8,11 +8,12 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.entry_function import entry_names
 from tfx_opt.dialects.tf_executor import CONTROL, SINK, SOURCE, TOKEN, Island, sink_of
 from tfx_opt.graphdef.errors import GraphError
-from tfx_opt.graphdef.names import Names, preferred_name
+from tfx_opt.graphdef.names import preferred_name
 from tfx_opt.graphdef.node_writer import NodeWriter
 from tfx_opt.ir import DiagnosticError, Operation, Value
 from tfx_opt.protos import Proto
 from tfx_opt.rewrite.islands import require_exportable
+from tfx_opt.rewrite.naming import UniqueNames
 
 
 class GraphWriter:
@@ -21,7 +22,7 @@ class GraphWriter:
     def __init__(self, function: Func, writer: NodeWriter, *, in_library: bool) -> None:
         self.function = function
         self.graph = require_exportable(function)
-        self.names = Names()
+        self.names = UniqueNames()
         self.references: dict[Value, str] = {}
         """How an input names each value. A control is the bare name of its node."""
         self.results = [self._fetched(value) for value in function.body.terminator.operands]

@@ -11,7 +11,8 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.entry_function import set_entry_names
 from tfx_opt.dialects.tf_type import drop_ref
 from tfx_opt.graphdef.attributes import import_attribute
-from tfx_opt.graphdef.boundary import Boundary, complete, cut
+from tfx_opt.graphdef.boundary import Boundary, cut
+from tfx_opt.graphdef.default_boundary import complete
 from tfx_opt.graphdef.dtypes import element_of, shape_of
 from tfx_opt.graphdef.errors import GraphError, Origin
 from tfx_opt.graphdef.graph_builder import Context, GraphBuilder

@@ -3,31 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 
 from tfx_opt.ir import Location, Operation
 from tfx_opt.ir.locations import CallSiteLoc, FusedLoc, NameLoc
 
 _ILLEGAL = re.compile(r"^[^A-Za-z0-9._]|[^A-Za-z0-9._/>-]")
-
-
-class Names:
-    """Hands out each name once."""
-
-    def __init__(self) -> None:
-        self._uses: Counter[str] = Counter()
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._uses
-
-    def claim(self, stem: str, separator: str = "") -> str:
-        """`stem` if it is free, and else with a number after it."""
-        name = stem
-        while name in self._uses:
-            name = f"{stem}{separator}{self._uses[stem]}"
-            self._uses[stem] += 1
-        self._uses[name] = 1
-        return name
 
 
 def legal_node_name(name: str) -> str:

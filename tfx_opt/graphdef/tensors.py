@@ -6,12 +6,12 @@ import math
 import struct
 import sys
 from array import array
-from itertools import accumulate, pairwise
 
 from tfx_opt import protos
 from tfx_opt.dialects.tf_type import STRING, HandleType, TensorProtoAttr, TFType, is_ref
 from tfx_opt.graphdef.dtypes import dtype_of, element_of, shape_of, write_shape
-from tfx_opt.graphdef.errors import GraphError
+from tfx_opt.graphdef.errors import CorruptError, GraphError
+from tfx_opt.graphdef.varints import read_varints, split_strings
 from tfx_opt.ir import (
     DYNAMIC,
     F32,
@@ -123,18 +123,11 @@ def _strings(proto: Proto, size: int) -> tuple[bytes, ...]:
 
 def _packed_strings(content: bytes, size: int) -> tuple[bytes, ...]:
     """The lengths as varints, then the strings end to end."""
-    lengths: list[int] = []
-    length = shift = start = 0
-    while len(lengths) < size and start < len(content) and shift < 64:
-        length |= (content[start] & 0x7F) << shift
-        shift += 7
-        if content[start] < 0x80:
-            lengths.append(length)
-            length = shift = 0
-        start += 1
-    if len(lengths) != size or start + sum(lengths) != len(content):
-        raise GraphError(f"tensor_content has {len(content)} bytes, which do not hold {size} strings")
-    return tuple([content[begin:end] for begin, end in pairwise(accumulate(lengths, initial=start))])
+    try:
+        lengths, start = read_varints(content, 0, size)
+        return tuple(split_strings(content, start, lengths))
+    except CorruptError:
+        raise GraphError(f"tensor_content has {len(content)} bytes, which do not hold {size} strings") from None
 
 
 def export_tensor(value: ElementsAttr, proto: Proto) -> None:

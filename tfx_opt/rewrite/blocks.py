@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 
 from tfx_opt.analysis.effects import is_dead_if_unused
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.cf import successor_operands
 from tfx_opt.ir import Block, DenseArrayAttr, Operation, Region, Value, erase_all
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
@@ -55,12 +56,7 @@ def simplify_blocks(region: Region, *, merge: bool) -> bool:
 
 
 def _erase_unreachable(region: Region) -> bool:
-    reached, pending = set(region.blocks[:1]), region.blocks[:1]
-    while pending:
-        for target in pending.pop().terminator.successors:
-            if target not in reached:
-                reached.add(target)
-                pending.append(target)
+    reached = reachable(region.blocks[:1], lambda block: block.terminator.successors)
     unreachable = [block for block in region.blocks if block not in reached]
     for block in unreachable:
         block.erase()

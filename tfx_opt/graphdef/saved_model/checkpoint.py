@@ -6,16 +6,16 @@ import math
 import re
 import struct
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 from typing import Any
 
 from tfx_opt import protos
 from tfx_opt.dialects.tf_type import STRING, HandleType, is_ref
 from tfx_opt.graphdef.dtypes import dtype_of, element_of, write_shape
-from tfx_opt.graphdef.errors import GraphError
+from tfx_opt.graphdef.errors import CorruptError, GraphError
 from tfx_opt.graphdef.saved_model.folder import Folder, file_error
-from tfx_opt.graphdef.saved_model.sorted_table import CorruptError, checksum, read_table, read_varints
+from tfx_opt.graphdef.saved_model.sorted_table import checksum, read_table
 from tfx_opt.graphdef.tensors import import_tensor
+from tfx_opt.graphdef.varints import read_varints, split_strings
 from tfx_opt.ir import DenseElementsAttr, DenseStringsAttr, ElementsAttr, TensorType, Type
 from tfx_opt.ir.elements import element_bytes, is_numeric
 from tfx_opt.protos import Proto
@@ -144,11 +144,8 @@ def _constant(type: TensorType, contents: Contents) -> ElementsAttr:
 def _strings(data: bytes, count: int) -> tuple[list[bytes], int]:
     """The strings and their checksum. They are stored as their lengths, a checksum of those, and their bytes."""
     lengths, end = read_varints(data, 0, count)
-    start = end + 4
-    if start + sum(lengths) != len(data):
-        raise CorruptError("the lengths of its strings do not add up to its size")
+    strings = split_strings(data, end + 4, lengths)
     counted = b"".join([struct.pack("<Q" if length >> 32 else "<I", length) for length in lengths])
-    strings = [data[begin:stop] for begin, stop in pairwise(accumulate(lengths, initial=start))]
     return strings, checksum(counted, data[end:])
 
 

@@ -11,7 +11,8 @@ from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION
 from tfx_opt.dialects.tf_executor import Graph, Island
 from tfx_opt.dialects.tf_type import STRING
-from tfx_opt.graphdef.boundary import Boundary, Feed, complete, cut
+from tfx_opt.graphdef.boundary import Boundary, Feed, cut
+from tfx_opt.graphdef.default_boundary import complete
 from tfx_opt.graphdef.errors import GraphError, Origin
 from tfx_opt.graphdef.importer import Importer, ImportOptions
 from tfx_opt.graphdef.saved_model import meta_graph as meta

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 
 import google_crc32c
 
+from tfx_opt.graphdef.errors import CorruptError
+from tfx_opt.graphdef.varints import read_varints
+
 MAGIC = (0xDB4775248B80FB57).to_bytes(8, "little")
 FOOTER_BYTES = 48
 _TRAILER_BYTES = 5  # After each block: its kind of compression, and a checksum.
 _MOST_KEY_BYTES = 1 << 16
-
-
-class CorruptError(Exception):
-    """Bytes that are not what the format requires. The caller knows which file they are from."""
 
 
 def checksum(*pieces: bytes) -> int:
@@ -22,22 +21,6 @@ def checksum(*pieces: bytes) -> int:
     for piece in pieces:
         crc = google_crc32c.extend(crc, piece)
     return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
-
-
-def read_varints(data: bytes, position: int, count: int) -> tuple[list[int], int]:
-    """`count` numbers, and the position after them."""
-    numbers: list[int] = []
-    number = shift = 0
-    while len(numbers) < count:
-        if position >= len(data) or shift > 63:
-            raise CorruptError("a number is cut short or too long")
-        number |= (data[position] & 0x7F) << shift
-        shift += 7
-        if data[position] < 0x80:
-            numbers.append(number)
-            number = shift = 0
-        position += 1
-    return numbers, position
 
 
 def read_table(data: bytes) -> dict[bytes, bytes]:

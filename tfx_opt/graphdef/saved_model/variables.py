@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import count
 
 from tfx_opt.dialects.tf_type import is_ref
 from tfx_opt.graphdef.dtypes import dtype_of, element_of, shape_of, write_shape
@@ -22,6 +21,7 @@ from tfx_opt.graphdef.tensors import export_tensor
 from tfx_opt.ir import ElementsAttr, TensorType
 from tfx_opt.ir.types import shapes_are_compatible
 from tfx_opt.protos import Proto
+from tfx_opt.rewrite.naming import UniqueNames
 
 
 class State:
@@ -29,7 +29,7 @@ class State:
 
     def __init__(self, meta_graph: Proto, library: Library, folder: Folder, bodies: Sequence[Body], lift: bool) -> None:
         self._graph, self._library, self._folder = meta_graph.graph_def, library, folder
-        self._names = {node.name for node in self._graph.node}
+        self._names = UniqueNames(node.name for node in self._graph.node)
         self.variables: dict[tuple[str, str], tuple[TensorType, ElementsAttr]] = {}
         """The type and value of each `VarHandleOp` to lift, by container and shared name."""
         self.restore_op: str | None = None
@@ -112,10 +112,7 @@ class State:
         return str(setter.name)
 
     def _add(self, stem: str, op: str, inputs: Sequence[str], device: str = "") -> Proto:
-        names = (f"{stem}_{number}" if number else stem for number in count())
-        name = next(name for name in names if name not in self._names)
-        self._names.add(name)
-        return self._graph.node.add(name=name, op=op, input=inputs, device=device)
+        return self._graph.node.add(name=self._names.claim(stem, "_"), op=op, input=inputs, device=device)
 
 
 def _keys(nodes: Iterable[Proto]) -> dict[Key, list[Proto]]:
