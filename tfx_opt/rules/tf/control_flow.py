@@ -146,6 +146,8 @@ def drop_idle_loop_variables(op: Operation, build: Rewriter) -> bool:
                 for user, position in filter(is_real_use, copy.uses if copy.type is initial.type else ()):
                     user.set_operand(position, initial)
                     changed = True
+        elif forwards:  # As in TensorFlow, forwarding keeps a variable that changes.
+            continue
         if not any(is_real_use(use) for copy in copies for use in copy.uses):
             idle.add(index)
     if idle:
