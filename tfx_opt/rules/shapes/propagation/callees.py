@@ -49,13 +49,17 @@ def _element_types(dataset: Value) -> list[Type] | None:
     return [TensorType(shape.shape, element.value) for shape, element in zip(shapes, elements)]
 
 
-def send_constants_to_host(op: Operation, host: Func, retyper: Retyper) -> None:
-    """Copy the constant operands of a `tf.XlaHostCompute` into the function that works out its shapes."""
+def send_constants_to_host(op: Operation, host: Func, retyper: Retyper, sent: set[Value]) -> None:
+    """Copy the constant operands of a `tf.XlaHostCompute` into the function that works out its shapes.
+
+    Each is copied once, used or not. `sent` holds the received values that have had their copy.
+    """
     receive = next(host.walk("tf._XlaRecvAtHost"), None)
     if receive is None or len(receive.results) != len(op.operands):
         return
     build = Builder(host.body, host.body.first)
     for operand, received in zip(op.operands, receive.results):
         constant = operand.defined_by("tf.Const")
-        if constant and any(user.spec.dialect == "tf" for user in received.users):
+        if constant and received not in sent:
+            sent.add(received)
             retyper.replace(received, build.insert(constant.clone()).result)

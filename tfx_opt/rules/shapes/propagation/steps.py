@@ -10,7 +10,7 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.host_function import parse_host_function
 from tfx_opt.dialects.tf_executor import SINK
 from tfx_opt.dialects.tf_type import HandleType, subtypes_of, with_element
-from tfx_opt.ir import Diagnostic, Operation, TensorType, Type
+from tfx_opt.ir import Diagnostic, Operation, TensorType, Type, Value
 from tfx_opt.ir.diagnostics import emit
 from tfx_opt.ir.spec import COMMUTATIVE
 from tfx_opt.rules.folding import fold_op
@@ -37,6 +37,7 @@ class Steps:
         self._retyper = inference.retyper
         self._stale = inference.retyper.stale
         self._symbols = inference.calls.symbols
+        self._sent_to_host: set[Value] = set()
         self._answers: dict[tuple[object, ...], tuple[list[Type], object]] = {}
         self._reported: set[Operation] = set()
         # These have work to do even if their own results are fully known.
@@ -268,7 +269,7 @@ class Steps:
             self._plain(op)
         elif len(self._inference.users_of(host)) == 1:
             before = self._retyper.changes
-            callees.send_constants_to_host(op, host, self._retyper)
+            callees.send_constants_to_host(op, host, self._retyper, self._sent_to_host)
             if self._retyper.changes != before:
                 self._inference.revisit(host)
             self._inference.pass_types(op, host, op.operand_types)
