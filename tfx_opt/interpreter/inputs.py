@@ -11,14 +11,21 @@ from tfx_opt.analysis.calls import branches_of, call_arguments, callee_of, refer
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.entry_function import entry_text
 from tfx_opt.dialects.tf_saved_model import initializers
-from tfx_opt.dialects.tf_type import ShapeAttr, common_refinement, drop_ref, is_ref, is_resource, subtypes_of
+from tfx_opt.dialects.tf_type import (
+    ANONYMOUS_NAME,
+    ShapeAttr,
+    common_refinement,
+    drop_ref,
+    is_ref,
+    is_resource,
+    subtypes_of,
+)
 from tfx_opt.interpreter.control_flow import PLACEHOLDERS
 from tfx_opt.ir import Attribute, ElementsAttr, Operation, StringAttr, SymbolTables, TensorType, Type, Value
 from tfx_opt.ir.attributes import ArrayAttr
 from tfx_opt.ir.locations import node_name
 from tfx_opt.ir.symbols import symbol_name
 from tfx_opt.kernels.evaluation import name_of_node
-from tfx_opt.kernels.ops.variables import ANONYMOUS
 
 _LEGACY_VARIABLES = ("tf.Variable", "tf.VariableV2")
 _FORWARDERS = ("tf.Identity", "tf.Cast", "tf_executor.Enter", "tf_executor.Switch")
@@ -120,7 +127,7 @@ class Inputs:
         container, name = op.get_str("container") or "", op.get_str("shared_name") or ""
         name = name or (name_of_node(op) if is_legacy else "")
         known = self.variables.get((container, name))
-        if name != ANONYMOUS and (known is None or known.type is None or known.type.shape is None):
+        if name != ANONYMOUS_NAME and (known is None or known.type is None or known.type.shape is None):
             type = _with_declared_shape(op) if is_legacy else self._held_type(op.results[0])
             label = "/".join(filter(None, [container, name or "variable"]))
             self.variables[container, name] = Input((label,), type, op, is_variable=True, is_reference=is_legacy)

@@ -114,11 +114,6 @@ def _op_table() -> Proto:
     return decode("tfx.OpTable", _data_file("op_defs.binpb")).ops
 
 
-def op_names() -> list[str]:
-    """The names of the ops that TensorFlow registers."""
-    return sorted(_op_table())
-
-
 @cache
 def op_def(name: str) -> Proto | None:
     """The OpDef of a registered op such as "AddV2". It is shared: do not change it."""

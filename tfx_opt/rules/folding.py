@@ -61,13 +61,11 @@ def _fold_by_policy(op: Operation, constants: Constants) -> Folded | None:
         _SMALL_RESULT_BITS, 2 * operand_bits
     ):
         return None
-    if op.spec.registered and all(type.size == 0 and _is_real(type.element) for type in types):
+    if op.spec.registered and all(
+        type.size == 0 and isinstance(type.element, IntegerType | FloatType) for type in types
+    ):
         return [DenseElementsAttr(type, b"") for type in types]
     return evaluate_constants(op, constants)
-
-
-def _is_real(element: Type) -> bool:
-    return isinstance(element, IntegerType | FloatType)
 
 
 def _bits(type: Type) -> int:

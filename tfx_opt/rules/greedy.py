@@ -6,17 +6,10 @@ from tfx_opt.ir import Operation
 from tfx_opt.rewrite.driver import Driver, Strategy
 from tfx_opt.rewrite.rule_set import RuleSet
 from tfx_opt.rules.folding import fold_op
-from tfx_opt.rules.registry import canonical
 
 BOTTOM_UP = Strategy()
-CANONICAL_ORDER = Strategy(top_down=True, merge_blocks=False)
 
 
 def apply_rules(root: Operation, rules: RuleSet, strategy: Strategy = BOTTOM_UP) -> bool:
     """Erase, fold and rewrite what is inside `root`. Return whether that reached a fixed point."""
     return Driver(rules.of, fold_op, strategy).run(root)
-
-
-def canonicalize(root: Operation, strategy: Strategy = CANONICAL_ORDER) -> bool:
-    """What the pass `canonicalize` does."""
-    return apply_rules(root, canonical, strategy)

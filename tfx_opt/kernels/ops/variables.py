@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tfx_opt.dialects.tf_type import ANONYMOUS_NAME
 from tfx_opt.kernels.arrays import Array, check_shape
 from tfx_opt.kernels.dtypes import Kind, kind_of
 from tfx_opt.kernels.errors import KernelError, require
@@ -11,13 +12,10 @@ from tfx_opt.kernels.registry import kernel
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import RunValue, Variable, dereference, type_of
 
-ANONYMOUS = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
-"""The shared name by which TensorFlow asks for a new variable each time."""
-
 
 @kernel("tf.VarHandleOp")
 def variable_handle(*, container: str = "", shared_name: str = "", state: RunState) -> Variable:
-    return Variable() if shared_name == ANONYMOUS else state.variable(container, shared_name)
+    return Variable() if shared_name == ANONYMOUS_NAME else state.variable(container, shared_name)
 
 
 @kernel("tf.MlirLocalVarOp")

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.analysis.calls import CallGraph
+from tfx_opt.analysis.entry_points import PARTITIONED_CALLS
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import Island
@@ -11,7 +12,7 @@ from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.main_graph import add_input
 
 _TABLES = ("tf.HashTable", "tf.HashTableV2", "tf.MutableHashTableV2")
-_CALLS = ("tf.PartitionedCall", "tf.StatefulPartitionedCall")
+
 
 Key = tuple[str, str]
 
@@ -44,7 +45,7 @@ def _key(op: Operation) -> Key | None:
 
 
 def _takes_more_operands(user: Operation) -> bool:
-    return user.name in _CALLS and not isinstance(user.parent, Island)
+    return user.name in PARTITIONED_CALLS and not isinstance(user.parent, Island)
 
 
 def _lift(table: Operation, function: Func, callers: list[Operation]) -> Value:

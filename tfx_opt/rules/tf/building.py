@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from tfx_opt.dialects.tf.markers import device_and_markers
 from tfx_opt.dialects.tf_type import drop_ref
 from tfx_opt.ir import (
     Attribute,
@@ -64,11 +65,6 @@ def cannot_widen(other: Type, operand: Type) -> bool:
     return all(size == 1 or size == own > 1 for size, own in zip(reversed(other.shape), reversed(operand.shape)))
 
 
-def annotations_of(op: Operation) -> dict[str, Attribute]:
-    """The device and the underscored attributes, which say where and how the op runs."""
-    return {name: value for name, value in op.attributes.items() if name == "device" or name.startswith("_")}
-
-
 def own_attributes(op: Operation) -> dict[str, Attribute]:
     """The attributes that the op declares, with defaults filled in."""
     return {name: value for name in op.spec.attributes if (value := op.get_attr(name, Attribute)) is not None}
@@ -83,9 +79,9 @@ def successor(
     /,
     **attributes: AttributeLike,
 ) -> Sequence[Value]:
-    """Build an op that does the work of `op`, with its annotations and by default its result types."""
+    """Build an op that does the work of `op`, with its device and markers, and by default its result types."""
     types = op.result_types if result_types is None else result_types
-    return build.op(name, operands, types, annotations_of(op) | attributes).results
+    return build.op(name, operands, types, device_and_markers(op) | attributes).results
 
 
 def absorb(build: Builder, *ops: Operation) -> None:
