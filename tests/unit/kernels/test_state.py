@@ -38,6 +38,18 @@ def test_other_handles_do_not(names):
         write_then_read(*names)
 
 
+def gather_from_variable(batch_dims):
+    return run_ops(f"""{CONSTANTS} {handle("a", "v")} {constant("rows", "[1]", "1xi32")}
+        "tf.AssignVariableOp"(%a, %x) : ({VARIABLE}, {PAIR}) -> ()
+        "tf.ResourceGather"(%a, %rows) {{batch_dims = {batch_dims}}} : ({VARIABLE}, tensor<1xi32>) -> tensor<*xf32>""")
+
+
+def test_a_gather_from_a_variable_refuses_negative_batch_dims_as_tensorflow_does():
+    assert gather_from_variable(0)[0].tolist() == [2]
+    with pytest.raises(KernelError, match="negative batch_dims"):
+        gather_from_variable(-1)
+
+
 def test_a_legacy_variable_stands_for_its_value():
     ref = "tensor<2x!tf_type.f32ref>"
     variable = f'"tf.VariableV2"() {{container = "", shared_name = "", shape = #tf_type.shape<2>}} : () -> {ref}'

@@ -104,6 +104,7 @@ def subtract_from_reference(variable: Variable, value: Array) -> Variable:
 
 @kernel("tf.ResourceGather")
 def gather_rows(variable: Variable, indices: Indices, *, batch_dims: int = 0) -> Array:
+    require(batch_dims >= 0, f"cannot take a negative batch_dims, but has {batch_dims}")
     return gather(variable.read_tensor(), indices, batch_dims, batch_dims)
 
 
