@@ -101,7 +101,7 @@ def main() -> None:
         scratch, small = Path(folder), ROOT / "examples/dense_layer.mlir"
         generic = prepare(small, scratch / "small.mlir", "--mlir-print-op-generic")
         compare("ten lines: prune and coarsen", tools.running(PRUNE_AND_COARSEN, small), args.runs)
-        compare("ten lines, generic: symbol-dce", tools.reading(generic, "--symbol-dce"), 5 * args.runs)
+        compare("ten lines, generic: strip-debuginfo", tools.reading(generic, "--strip-debuginfo"), 5 * args.runs)
         to_islands = ["-tf-functional-to-executor-conversion", "-tf-executor-split-into-island-per-op"]
         chain = write_in_child(scratch / "chain.mlir", "chain(14_000)")
         for file in args.files or [prepare(chain, chain, *to_islands)]:

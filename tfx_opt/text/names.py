@@ -25,7 +25,7 @@ class Names:
     def __init__(self, root: Operation, generic: bool) -> None:
         self.values = _ValueNames()
         self.definitions: dict[Operation, str] = {}
-        """The `%a, %b:2 = ` of each op that has results."""
+        """The `%a, %b:2` of each op that has results."""
         self.blocks: dict[Block, int] = {}
         self._generic = generic
         self._taken: set[str] = set()
@@ -54,27 +54,29 @@ class Names:
             while op is not None:
                 if op.results:
                     self._name_results(op, taken)
-                nested += op.regions
+                if op.regions:
+                    nested += op.regions
                 op = op.next
         for inner in reversed(nested):
             self._name_region(inner)
-        self._taken.difference_update(taken)
+        if taken:
+            self._taken.difference_update(taken)
         if not self._generic:
             self._next_value, self._next_argument, self._next_suffix = outer
 
     def _name_results(self, op: Operation, taken: list[str]) -> None:
-        results, start, written = op.results, 0, []
+        results, start, written = op.results, 0, ""
         for preferred, size in self._groups.get((op.spec, len(results))) or self._find_groups(op):
             name = self._fresh(preferred, taken)
             if size == 1:
                 self.values[results[start]] = name
-                written.append(name)
             else:
                 for index in range(size):
                     self.values[results[start + index]] = f"{name}#{index}"
-                written.append(f"{name}:{size}")
+                name = f"{name}:{size}"
+            written = f"{written}, {name}" if start else name
             start += size
-        self.definitions[op] = f"{', '.join(written)} = "
+        self.definitions[op] = written
 
     def _find_groups(self, op: Operation) -> Groups:
         spec = op.spec

@@ -107,7 +107,7 @@ class Printer:
 
     def _statement(self, op: Operation) -> None:
         ending = f" loc({self.show.late(op.location)})\n" if self._options.debug_info else "\n"
-        self.write(self.indent + self._names.definitions[op] if op.results else self.indent)
+        self.write(f"{self.indent}{self._names.definitions[op]} = " if op.results else self.indent)
         custom = None if self._options.generic else _custom_printer(op.spec)
         if custom is None:
             self.generic(op)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from tfx_opt.dialects.tf_type import are_broadcast_compatible
 from tfx_opt.ir import Attribute, AttributeLike, Block, DiagnosticError, Location, Operation, Region, Type, Value
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes, freeze
 from tfx_opt.ir.attributes import DistinctAttr
+from tfx_opt.ir.forms import Form
 from tfx_opt.ir.locations import Source, SourceLoc
 from tfx_opt.ir.spec import TERMINATOR, OpSpec, spec_for
 from tfx_opt.text.lalr import Parser, State
@@ -77,6 +79,8 @@ class Reader(Parser):
         self.entry_arguments: Sequence[Argument] = ()
         """The arguments that a custom syntax named ahead of the region that opens next."""
         self.specs: dict[str, OpSpec] = {}
+        self.wrapper_forms: dict[tuple[Form | None, int], tuple[Form, Form]] = defaultdict(lambda: (Form(), Form()))
+        """The forms of an island and its yield, by the form of the op that it wraps and its number of operands."""
         self._values: dict[str, Value] = {}
         self._undefined: dict[str, tuple[Value, int]] = {}
 

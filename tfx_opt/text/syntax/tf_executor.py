@@ -64,12 +64,13 @@ def island(reader: Reader, controls: list[str] | None, body: Region, attributes:
 
 def wrapping_island(reader: Reader, controls: list[str] | None, op: Operation, location: Location | None) -> Operation:
     op.location = location = location or op.location
-    body = Block()
-    body.append(op)
-    body.append(Operation(_YIELD, list(op.results), (), NO_ATTRIBUTES, location, op.origin))
+    body, end = Block(), Operation(_YIELD, list(op.results), (), NO_ATTRIBUTES, location, op.origin)
+    body.insert(op, None)
+    body.insert(end, None)
     operands = _inputs(reader, controls) if controls else []
     island = Island(_ISLAND, operands, [*op.result_types, CONTROL], NO_ATTRIBUTES, location, op.origin)
     island.set_regions((Region(body),))
+    island.form, end.form = reader.wrapper_forms[op.form, len(operands)]
     return island
 
 
