@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func, functions_in
+from tfx_opt.dialects.tf.entry_function import entry_names
 from tfx_opt.dialects.tf_executor import Graph, Island
-from tfx_opt.ir import DictAttr, Operation, StringAttr, Value
+from tfx_opt.ir import Operation, StringAttr, Value
 from tfx_opt.ir.locations import node_name
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.ir.suggestions import suggestion
@@ -12,8 +13,7 @@ from tfx_opt.ir.suggestions import suggestion
 
 def signature_names(function: Func, key: str) -> list[str]:
     """The "inputs", "outputs" or "control_outputs" in the function's `tf.entry_function`."""
-    names = (function.get_attr("tf.entry_function", DictAttr) or DictAttr()).get(key)
-    return [name.strip() for name in names.value.split(",") if name] if isinstance(names, StringAttr) else []
+    return [name.strip() for name in entry_names(function, key)]
 
 
 def argument_names(function: Func) -> list[str]:
