@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tfx_opt.analysis.dataflow import CONTROL_TRIGGER, EXIT, LOOP_COND, MERGE, SWITCH, SWITCH_N
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.tf.constants import build_constant
 from tfx_opt.dialects.tf_executor import CONTROL, SINK, Island, control_operands, data_operands
 from tfx_opt.dialects.tf_type import is_ref
@@ -134,13 +135,8 @@ class Guards:
     def _completions(self, values: Iterable[Value]) -> list[Value]:
         """Controls that fire once the values are known, be they live or dead."""
         controls: dict[Value, None] = {}
-        pending = list(dict.fromkeys(values))
-        seen = set(pending)
-        for value in pending:
+        for value in reachable(values, lambda value: self._never_live.get(value, ())):
             if value in self._never_live:
-                new = [earlier for earlier in dict.fromkeys(self._never_live[value]) if earlier not in seen]
-                seen.update(new)
-                pending += new
                 continue
             source, _, waits = self._edge(value)
             producer = source and source.op
