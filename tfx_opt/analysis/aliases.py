@@ -94,10 +94,6 @@ class ResourceAliases:
         """Like `resources_of`, but also true where a call or a loop passes one resource in two ways."""
         return _substitute(self.resources_of(handle), self._bindings)
 
-    def may_alias(self, left: Value, right: Value) -> bool:
-        ours, theirs = self.possible_resources(left), self.possible_resources(right)
-        return _ANY in (ours, theirs) or not set(ours).isdisjoint(theirs)
-
     def backtrack(self, value: Value) -> Value:
         """The earliest value known to equal this one, through identities, calls, islands, launches and clusters."""
         while (op := value.op) is not None:

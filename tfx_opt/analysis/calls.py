@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.func import Func, FunctionLike, functions_in
 from tfx_opt.ir import ArrayAttr, Attribute, Operation, SymbolRefAttr, SymbolTables, Value
 from tfx_opt.ir.symbols import references_of, symbol_uses
@@ -101,13 +102,7 @@ class CallGraph:
 
     def reachable_from(self, roots: Iterable[Func]) -> list[Func]:
         """The roots and all that they refer to, nearest first."""
-        found = list(dict.fromkeys(roots))
-        seen = set(found)
-        for function in found:
-            new = [callee for callee in self.callees(function) if callee not in seen]
-            seen.update(new)
-            found += new
-        return found
+        return list(reachable(roots, self.callees))
 
     def components(self) -> list[list[Func]]:
         """The groups of functions that reach one another, callees before their callers."""

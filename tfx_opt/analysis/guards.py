@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
+from tfx_opt.analysis.dataflow import ENTER, EXIT, MERGE, SWITCH, SWITCH_N
 from tfx_opt.dialects.tf_executor import SOURCE, Graph, Island, inputs_of
 from tfx_opt.ir import Operation
 
-_ENTER = "tf_executor.Enter"
-_DEEPER = {
-    _ENTER: 1,
-    "tf_executor.Switch": 1,
-    "tf_executor._SwitchN": 1,
-    "tf_executor.Merge": -1,
-    "tf_executor.Exit": -2,
-}
+_DEEPER = {ENTER: 1, SWITCH: 1, SWITCH_N: 1, MERGE: -1, EXIT: -2}
 """An Exit leaves both the loop's Switch and its frame."""
 
 
@@ -24,7 +18,7 @@ def guarded_nodes(graph: Graph) -> set[Operation]:
     depths: dict[Operation | None, int] = {}
     for node in nodes:
         inputs = inputs_of(node)
-        starts_loop = node.name == "tf_executor.Merge" and any(value.defined_by(SOURCE) for value in inputs)
+        starts_loop = node.name == MERGE and any(value.defined_by(SOURCE) for value in inputs)
         deepest = max([depths.get(value.op, 0) for value in inputs], default=0)
         depths[node] = deepest if starts_loop else max(deepest + _DEEPER.get(node.name, 0), 0)
     return {node for node in nodes if depths[node]}

@@ -3,8 +3,6 @@
 import pytest
 from random_graphs import check_on_random_graphs
 
-TO_ISLAND = "tf-region-control-flow-to-functional,tf-functional-to-executor-conversion"
-
 
 @pytest.mark.parametrize("flavour", ["functional", "region", "replicated", "clustered"])
 @pytest.mark.parametrize("version", ["v1", "v2"])

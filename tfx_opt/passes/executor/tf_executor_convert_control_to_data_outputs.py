@@ -8,6 +8,7 @@ from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.calls import CallGraph, branches_of, call_arguments, invoked_functions
 from tfx_opt.analysis.calls import strongly_connected_components as components
 from tfx_opt.analysis.side_effects import SideEffects
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.constants import build_constant
@@ -92,13 +93,14 @@ def _find_chains(graph: Graph, effects: SideEffects, composite: set[Resource]) -
             links.setdefault(island, []).append(key)
             links.setdefault(key, []).append(island)
     position = {island: index for index, island in enumerate(islands)}
-    fetched, live = _fetched_through_barriers(graph), _ancestors(graph.fetch)
+    fetched = _fetched_through_barriers(graph)
+    live = reachable(_producers(graph.fetch), _producers)
     chains = []
     for group in components(links, links.__getitem__):
         members = sorted([member for member in group if isinstance(member, Island)], key=position.__getitem__)
         writes = any(access.writes for member in members for access in effects.accesses(member))
         # A final access that only data ties to the fetch must also finish before the next iteration's first.
-        final = {m for m in members if writes and m in live and live.isdisjoint(effects.successors(m))}
+        final = {m for m in members if writes and m in live and live.keys().isdisjoint(effects.successors(m))}
         chains.append(_Chain(members, [member for member in members if member in fetched or member in final]))
     return chains
 
@@ -112,14 +114,8 @@ def _chained_resources(island: Island, effects: SideEffects, composite: set[Reso
     return [(resource, device) if is_per_device or resource in composite else resource for resource in resources]
 
 
-def _ancestors(fetch: Operation) -> set[Operation]:
-    found: set[Operation] = set()
-    pending = [fetch]
-    while pending:
-        producers = {value.op for value in inputs_of(pending.pop()) if value.op is not None and value.op not in found}
-        found |= producers
-        pending += producers
-    return found
+def _producers(node: Operation) -> list[Operation]:
+    return [value.op for value in inputs_of(node) if value.op is not None]
 
 
 def _is_barrier(node: Operation) -> bool:

@@ -5,6 +5,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.variables import ASSIGN, READ
 from tfx_opt.ir import Operation, SymbolTables, Value, to_attribute
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.clusters import CLUSTER_FUNC
 from tfx_opt.rewrite.regions import PARALLEL_EXECUTE, results_by_region
 
 
@@ -16,7 +17,7 @@ def mark_aliases(module: Module) -> None:
     to the same variable. Neither value may have another use.
     """
     symbols = SymbolTables()
-    for cluster in module.walk("tf_device.cluster_func"):
+    for cluster in module.walk(CLUSTER_FUNC):
         function, pairs = callee_of(cluster, symbols), _pairs(cluster)
         if function is not None and pairs:
             attributes = function.argument_attrs()

@@ -7,9 +7,8 @@ from tfx_opt.dialects.tf.tpu_ops import PARTITIONED_INPUT, PARTITIONED_OUTPUT
 from tfx_opt.dialects.tf.variables import ASSIGN, READ, build_assign, build_read, value_type_of
 from tfx_opt.ir import Attribute, Builder, Operation, TensorType, Value
 from tfx_opt.pipeline import function_pass
+from tfx_opt.rewrite.clusters import CLUSTER_FUNC
 from tfx_opt.rewrite.regions import PARALLEL_EXECUTE
-
-_CLUSTER_FUNC = "tf_device.cluster_func"
 
 
 @function_pass("tf-tpu-resource-partition")
@@ -19,7 +18,7 @@ def partition_resources(function: Func) -> None:
     The `tf.TPUPartitionedInputV2` then joins the values of the parts rather than their handles, and a
     `tf.TPUPartitionedOutputV2` splits the new value.
     """
-    for cluster in function.walk(_CLUSTER_FUNC):
+    for cluster in function.walk(CLUSTER_FUNC):
         if not cluster.get_flag("use_spmd_for_xla_partitioning"):
             continue
         for result in (cluster.enclosing(PARALLEL_EXECUTE) or cluster).results:
@@ -78,9 +77,9 @@ def _read_parts(read: Operation, parts: _Parts) -> None:
         PARTITIONED_INPUT, operands, read.result_types, parts.attributes("is_packed"), location=join.location
     )
     for user, index in read.result.uses:
-        if user.name != _CLUSTER_FUNC and not _is_replicated(join):
+        if user.name != CLUSTER_FUNC and not _is_replicated(join):
             raise join.error("variable used in outside compiled code is only supported with REPLICATED sharding")
-        user.set_operand(index, joined.result if user.name == _CLUSTER_FUNC else operands[0])
+        user.set_operand(index, joined.result if user.name == CLUSTER_FUNC else operands[0])
     read.erase()
     if not join.is_used:
         join.erase()

@@ -8,9 +8,8 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.variables import ASSIGN, READ, build_read
 from tfx_opt.ir import BlockArgument, Builder, Operation, SymbolRefAttr, Value
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.clusters import CLUSTER_FUNC
 from tfx_opt.rewrite.lifting.ownership import Functions
-
-_CLUSTER_FUNC = "tf_device.cluster_func"
 
 
 @module_pass("tf-tpu-resource-read-for-write")
@@ -19,7 +18,7 @@ def read_for_write(module: Module) -> None:
 
     The value is not used, but lets the compiled program update the variable in place.
     """
-    clusters = list(module.walk(_CLUSTER_FUNC))
+    clusters = list(module.walk(CLUSTER_FUNC))
     if not clusters:
         return
     calls, functions = analysis_of(module, CallGraph), Functions(module)

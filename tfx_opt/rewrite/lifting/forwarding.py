@@ -5,6 +5,7 @@ from __future__ import annotations
 from tfx_opt.analysis.aliases import handles
 from tfx_opt.dialects.tf.variables import ASSIGN, HANDLE, READ, variable_name
 from tfx_opt.ir import Block, Builder, Operation, Type, Value, erase_all
+from tfx_opt.rewrite.casts import cast_to
 from tfx_opt.rewrite.regions import used_values
 
 
@@ -14,7 +15,7 @@ def forward_assignments(block: Block) -> None:
     for op in block.ops:
         if op.name == READ:
             if assignment := latest.get(op.operands[0]):
-                op.replace_with([cast(Builder.after(assignment), assignment.operands[1], op.result.type)])
+                op.replace_with([cast_to(Builder.after(assignment), assignment.operands[1], op.result.type)])
         elif op.name == ASSIGN:
             if overwritten := latest.get(op.operands[0]):
                 overwritten.erase()
@@ -33,10 +34,6 @@ def erase_unread_variables(block: Block) -> None:
             erase_all([*op.users, op])
 
 
-def cast(build: Builder, value: Value, type: Type) -> Value:
-    return value if value.type is type else build("tf.Cast", value, type=type, Truncate=False)
-
-
 def replace_loosely(old: Value, new: Value) -> None:
     """Replace a value with one whose type may be more or less exact, with a cast for each user that would mind.
 
@@ -44,7 +41,7 @@ def replace_loosely(old: Value, new: Value) -> None:
     """
     for user, index in old.uses:
         is_tolerant = user.spec.dialect == "tf" or user.name == "func.return" or _returns_from_cluster(user)
-        user.set_operand(index, new if is_tolerant else cast(Builder.before(user), new, old.type))
+        user.set_operand(index, new if is_tolerant else cast_to(Builder.before(user), new, old.type))
 
 
 def _returns_from_cluster(op: Operation) -> bool:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from tfx_opt.analysis.aliases import ResourceAliases
 from tfx_opt.analysis.calls import CallGraph, branches_of, callee_of
+from tfx_opt.analysis.entry_points import PARTITIONED_CALLS
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.constants import build_constant
 from tfx_opt.ir import I1, Block, Builder, Operation
+from tfx_opt.rewrite.casts import cast_to
 from tfx_opt.rewrite.lifting.cleanup import Cleaner
-from tfx_opt.rewrite.lifting.forwarding import cast, erase_unread_variables, forward_assignments, replace_loosely
+from tfx_opt.rewrite.lifting.forwarding import erase_unread_variables, forward_assignments, replace_loosely
 from tfx_opt.rewrite.lifting.from_functions import (
     LiftedCallee,
     call_lifted,
@@ -67,7 +69,7 @@ class _Lifter:
         for op in block.ops:
             if op.name in ("tf.If", "tf.Case", "tf.While"):
                 self._lift_control_flow(op)
-            elif op.name in ("tf.PartitionedCall", "tf.StatefulPartitionedCall"):
+            elif op.name in PARTITIONED_CALLS:
                 self._lift_call(op)
             elif op.name in ("tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion"):
                 for region in op.regions:
@@ -81,7 +83,7 @@ class _Lifter:
         for function in self.cleaner.cleaned | self._entered:
             end = function.body.terminator
             for index, (value, type) in enumerate(zip(end.operands, function.type.results)):
-                end.set_operand(index, cast(Builder.before(end), value, type))
+                end.set_operand(index, cast_to(Builder.before(end), value, type))
 
     def _lift_inside(self, function: Func) -> bool:
         if function not in self._entered:
