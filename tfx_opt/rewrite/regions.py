@@ -53,14 +53,6 @@ def escaping_results(ops: Collection[Operation]) -> list[Value]:
     return [result for op in ops for result in op.results if not inside.issuperset(result.users)]
 
 
-def wrapped_op(block: Block) -> Operation | None:
-    """The block's only op, if the terminator returns exactly that op's results."""
-    op, end = block.first, block.last
-    if op is None or end is None or op.next is not end:
-        return None
-    return op if list(end.operands) == list(op.results) else None
-
-
 # Into a region
 
 
@@ -108,11 +100,6 @@ def wrap_in_launch(
 
 def replace_uses_outside(old: Value, new: Value, op: Operation) -> None:
     old.replace_uses(new, lambda user: not op.contains(user))
-
-
-def replace_uses_inside(old: Value, new: Value, region: Region) -> None:
-    """This looks at every use of `old`. For many values, or one that is widely used, prefer `substitute`."""
-    old.replace_uses(new, region.contains)
 
 
 def substitute(ops: Iterable[Operation], mapping: Mapping[Value, Value]) -> None:

@@ -33,9 +33,14 @@ def device_and_markers(op: Operation) -> dict[str, Attribute]:
     return {name: value for name, value in op.attributes.items() if name == DEVICE or name.startswith("_")}
 
 
+def is_marked_for_host(op: Operation) -> bool:
+    """Whether the op itself is marked for outside compilation."""
+    return OUTSIDE_COMPILATION in op.attributes
+
+
 def runs_on_host(op: Operation) -> bool:
     """Whether the op, or one around it, is marked for outside compilation."""
-    return any(OUTSIDE_COMPILATION in outer.attributes for outer in (op, *op.ancestors()))
+    return any(map(is_marked_for_host, (op, *op.ancestors())))
 
 
 def check_cluster_markers(op: Operation) -> None:

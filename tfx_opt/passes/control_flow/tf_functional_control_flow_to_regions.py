@@ -19,6 +19,7 @@ from tfx_opt.ir import (
     Value,
 )
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.casts import cast_to
 
 _SCALAR_BOOL = TensorType((), I1)
 _GENERATOR_FUNCTIONS = ("init_func", "next_func", "finalize_func")
@@ -78,8 +79,7 @@ def _calling(op: Operation, function: Func, inputs: Sequence[Value] | None = Non
     block = Block(types if inputs is None else (), op.location)
     build = Builder(block, location=op.location)
     arguments = [
-        value if value.type is type else build("tf.Cast", value, type=type, Truncate=False)
-        for value, type in zip(block.arguments if inputs is None else inputs, types)
+        cast_to(build, value, type) for value, type in zip(block.arguments if inputs is None else inputs, types)
     ]
     call = build.op("func.call", arguments, function.type.results, {"callee": SymbolRefAttr(function.symbol)})
     build.op("tf.Yield", call.results)

@@ -20,6 +20,7 @@ from tfx_opt.ir import (
 from tfx_opt.ir.locations import CallSiteLoc, Location, NameLoc
 from tfx_opt.ir.spec import CONSTANT, OPERAND_SEGMENTS
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.naming import UniqueNames
 from tfx_opt.rewrite.outline import outline_region
 from tfx_opt.rewrite.regions import substitute
 
@@ -43,30 +44,22 @@ class _Outliner:
 
     def __init__(self) -> None:
         self._symbols = SymbolTables()
-        self._name_counts: dict[str, int] = {}
+        self._names = UniqueNames()
         self._stems: dict[Operation, str] = {}
 
     def outline(self, op: Operation, region: Region, role: str, captures: Sequence[Value]) -> Func:
         """The region as a function at the top of the module. It gets back the name that it once had, if any."""
         if former := op.get_str(f"_{role}_func_name"):
-            name = self._unique(former)
+            name = self._names.claim(former)
         else:
             if op not in self._stems:
-                self._stems[op] = self._unique(";".join(_node_names(op.location)) or op.name)
+                self._stems[op] = self._names.claim(";".join(_node_names(op.location)) or op.name)
             name = f"{self._stems[op]}_{role}"
         module = op.enclosing(Module)
         assert module is not None
         function = outline_region(region, name, captures, op.location)
         self._symbols.of(module).insert(function, before=module.body.first)
         return function
-
-    def _unique(self, stem: str) -> str:
-        name = stem
-        while name in self._name_counts:
-            self._name_counts[stem] += 1
-            name = f"{stem}{self._name_counts[stem]}"
-        self._name_counts[name] = 0
-        return name
 
 
 def _node_names(location: Location) -> list[str]:

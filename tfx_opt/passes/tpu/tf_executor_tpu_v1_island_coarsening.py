@@ -7,6 +7,7 @@ from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.calls import CallGraph, referenced_functions
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.markers import COMPILE_DEVICE_TYPE, REPLICATION_INFO, SKIP_ISLAND_OUTLINING
+from tfx_opt.dialects.tf.tpu_ops import COMPILATION_STATUS
 from tfx_opt.dialects.tf_executor import Graph, Island
 from tfx_opt.ir import Builder, Operation, SymbolRefAttr, erase_all
 from tfx_opt.pipeline import module_pass
@@ -43,7 +44,7 @@ def coarsen_tpu_islands(module: Module) -> None:
 
 
 def _cluster_of(op: Operation) -> str | None:
-    if (cluster := op.get_str("_tpu_compilation_status")) is not None:
+    if (cluster := op.get_str(COMPILATION_STATUS)) is not None:
         return cluster
     if op.get_str(COMPILE_DEVICE_TYPE) != "TPU":
         return None

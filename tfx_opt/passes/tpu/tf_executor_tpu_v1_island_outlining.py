@@ -4,6 +4,7 @@ from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.markers import COMPILE_DEVICE_TYPE, REPLICATION_INFO, SKIP_ISLAND_OUTLINING, V1_OUTLINED_MODULE
+from tfx_opt.dialects.tf.tpu_ops import METADATA
 from tfx_opt.dialects.tf_executor import Island
 from tfx_opt.ir import AttributeLike, Block, Builder, Operation, SymbolRefAttr, SymbolTable
 from tfx_opt.ir.symbols import set_visibility, symbol_uses
@@ -48,7 +49,7 @@ def _tpu_islands(function: Func) -> list[Island]:
 def _marks_cluster(op: Operation) -> bool:
     """A replicated cluster has a metadata op. One for a single core has only its ops' device type."""
     is_unreplicated = op.get_str(COMPILE_DEVICE_TYPE) == "TPU" and REPLICATION_INFO not in op.attributes
-    return is_unreplicated or op.name == "tf.TPUReplicateMetadata"
+    return is_unreplicated or op.name == METADATA
 
 
 def _bring_callees(module: Module, nested: Module) -> None:

@@ -3,7 +3,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.tf.markers import DEVICE, MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, runs_on_host
+from tfx_opt.dialects.tf.markers import (
+    DEVICE,
+    MAP_OUTSIDE_COMPILATION,
+    OUTSIDE_COMPILATION,
+    is_marked_for_host,
+    runs_on_host,
+)
 from tfx_opt.dialects.tf.xla import is_transferable
 from tfx_opt.dialects.tpu_topology import cores_per_replica, host_of
 from tfx_opt.ir import AttributeLike, Block, Builder, Operation, Region, Value
@@ -27,14 +33,14 @@ def extract_outside_compilation(module: Module) -> None:
     The host gets its own copy of each branch and loop around such an op, steered by the device.
     """
     for cluster in module.walk(CLUSTER, post_order=True):
-        if marked := [op for op in cluster.body.walk() if _is_marked(op)]:
+        if marked := [op for op in cluster.body.walk() if is_marked_for_host(op)]:
             _Extraction(cluster, marked).run()
         for type in cluster.result_types:
             if not is_transferable(type):
                 message = f"outside compilation left a device cluster with a result with a non-XLA type: '{type}'"
                 raise cluster.plain_error(message).hint(f"mark the op that makes it with '{OUTSIDE_COMPILATION}'")
     for op in module.walk():
-        if _is_marked(op):
+        if is_marked_for_host(op):
             op.remove_attr(OUTSIDE_COMPILATION)
 
 
@@ -116,7 +122,7 @@ class _Extraction:
             is_mirror = op in self.mirrors
             if group and (_ends_group(op, group) or (is_mirror and self._outputs(group | {op: None}))):
                 flush()
-            if _is_marked(op):
+            if is_marked_for_host(op):
                 group[op] = None
                 users = self._users_of_dynamic_results(op)
                 awaited.discard(op)
@@ -241,10 +247,6 @@ class _Extraction:
                 user.set_operand(index, result)
 
 
-def _is_marked(op: Operation) -> bool:
-    return OUTSIDE_COMPILATION in op.attributes
-
-
 def _is_mapped(cluster: Operation, marked: Sequence[Operation]) -> bool:
     """Whether every core's host runs the marked ops, each on its own shard."""
     mapped = [op for op in marked if MAP_OUTSIDE_COMPILATION in op.attributes]
@@ -286,7 +288,7 @@ def _operands_from_outside(group: Group) -> list[Value]:
 def _ends_group(op: Operation, group: Group) -> bool:
     """Whether `op` is a host op with no dynamic input, or a device op that waits for the group."""
     operands = [value for nested in op.walk() for value in nested.operands]
-    if _is_marked(op):
+    if is_marked_for_host(op):
         return not any(can_be_refined(value.type) for value in operands)
     return any(value.op in group for value in operands)
 
