@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Operation, SymbolTables, erase_all
 from tfx_opt.ir.spec import SYMBOL, SYMBOL_TABLE
@@ -13,21 +14,17 @@ def remove_dead_symbols(module: Module) -> None:
     tables = SymbolTables()
     # Only a module that is part of another can have users that we do not see.
     removable = ("private", "nested") if module.parent is None else ("private",)
-    pending = _roots(module, removable)
-    live = set(pending)
-    while pending:
-        op = pending.pop()
+
+    def keeps_alive(op: Operation) -> list[Operation]:
         uses = [(op, reference) for reference in references_of(op)]
-        reached = []
+        members = []
         if SYMBOL_TABLE in op.spec.traits:
-            reached = _roots(op, removable)
+            members = _roots(op, removable)
         else:
             uses += symbol_uses(op)
-        reached += [symbol for user, reference in uses for symbol in tables.path(user, reference)]
-        for symbol in reached:
-            if symbol not in live:
-                live.add(symbol)
-                pending.append(symbol)
+        return members + [symbol for user, reference in uses for symbol in tables.path(user, reference)]
+
+    live = reachable(_roots(module, removable), keeps_alive)
     for table in [module, *[op for op in module.walk() if op in live and SYMBOL_TABLE in op.spec.traits]]:
         erase_all(op for op in table.body if op not in live and _is_symbol(op))
 

@@ -1,14 +1,14 @@
 from __future__ import annotations
 
-from collections import Counter
-
 from tfx_opt.analysis.calls import CallGraph
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf_type import STRING, ShapeAttr
 from tfx_opt.ir import AttributeLike, Builder, Operation, StringAttr, SymbolRefAttr, SymbolTable, TensorType
 from tfx_opt.ir.locations import node_name
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.naming import UniqueNames
 from tfx_opt.rewrite.rule_set import RuleSet
 from tfx_opt.rules.greedy import apply_rules
 from tfx_opt.text.embedded import embedded_function
@@ -95,36 +95,22 @@ def _host_side(op: Operation) -> Func:
 def _with_holders(module: Module, transfers: list[Operation]) -> set[Operation]:
     """The transfers, and each op that runs one in a region or a function."""
     graph = CallGraph(module)
-    found: set[Operation] = set()
-    pending = list(transfers)
-    while pending:
-        op = pending.pop()
-        if op not in found and op.parent is not None:
-            found.add(op)
-            pending += graph.users(op) if isinstance(op, Func) else [op.parent]
-    return {op for op in found if not isinstance(op, Func)}
+
+    def holders(op: Operation) -> list[Operation]:
+        return graph.users(op) if isinstance(op, Func) else [op.parent] if op.parent else []
+
+    return {op for op in reachable(transfers, holders) if op.parent and not isinstance(op, Func)}
 
 
 def _chain_tokens(module: Module, ops: set[Operation]) -> None:
     """Have each op name the one before it in its region."""
-    ordered = [op for op in module.walk() if op in ops]
+    names = UniqueNames()
     latest: dict[object, str] = {}
-    for op, name in zip(ordered, _unique_names(ordered)):
+    for op in [op for op in module.walk() if op in ops]:
+        name = names.claim(node_name(op.location) or op.name)
         if op.name not in _TRANSFERS and op.name not in _PASS_TOKENS_ON:
             raise op.error("does not support subcomputations with tf/xla communication ops")
         assert op.block is not None
         op.set_attr("_xla_token_input_nodes", [latest.get(op.block.region, "_xla_token_arg_node")])
         op.set_attr("_xla_original_oc_node_name", name)
         latest[op.block.region] = name
-
-
-def _unique_names(ops: list[Operation]) -> list[str]:
-    names: dict[str, None] = {}
-    repeats: Counter[str] = Counter()
-    for op in ops:
-        name = stem = node_name(op.location) or op.name
-        while name in names:
-            repeats[stem] += 1
-            name = f"{stem}{repeats[stem]}"
-        names[name] = None
-    return list(names)
