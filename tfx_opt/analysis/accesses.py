@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping
 
 from tfx_opt.analysis.aliases import UNKNOWN, YIELDS_RESULTS, Resource, ResourceAliases, handles
-from tfx_opt.analysis.calls import callee_of, invoked_functions, is_call, strongly_connected_components
+from tfx_opt.analysis.calls import callee_of, invoked_functions, is_call
 from tfx_opt.analysis.effects import MUST_EXECUTE, is_effect_free, may_have_side_effects, memory_effects
+from tfx_opt.analysis.walks import strongly_connected_components
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_type import is_resource
 from tfx_opt.ir import Operation, Region, Value

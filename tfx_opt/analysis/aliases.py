@@ -13,9 +13,9 @@ from tfx_opt.analysis.calls import (
     callee_of,
     invoked_functions,
     is_call,
-    strongly_connected_components,
 )
 from tfx_opt.analysis.effects import memory_effects
+from tfx_opt.analysis.walks import strongly_connected_components
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf_type import ANONYMOUS_NAME, is_resource
 from tfx_opt.ir import BlockArgument, Operation, SymbolTables, Value

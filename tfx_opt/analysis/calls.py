@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
-from tfx_opt.analysis.walks import reachable
+from tfx_opt.analysis.walks import reachable, strongly_connected_components
 from tfx_opt.dialects.func import Func, FunctionLike, functions_in
 from tfx_opt.ir import ArrayAttr, Attribute, Operation, SymbolRefAttr, SymbolTables, Value
 from tfx_opt.ir.symbols import references_of, symbol_uses
-
-Node = TypeVar("Node", bound=Hashable)
 
 CALLEE_ATTRIBUTE = {
     "func.call": "callee",
@@ -116,41 +113,3 @@ class CallGraph:
         """The functions that can reach themselves."""
         cycles = [group for group in self.components() if len(group) > 1 or group[0] in self._callees[group[0]]]
         return [function for group in cycles for function in group]
-
-
-def strongly_connected_components(
-    nodes: Iterable[Node], successors: Callable[[Node], Iterable[Node]]
-) -> list[list[Node]]:
-    """Tarjan's algorithm, without recursion. Each component comes after those that it reaches."""
-    components: list[list[Node]] = []
-    seen: set[Node] = set()
-    unplaced: list[Node] = []
-    lowest: dict[Node, int] = {}  # For each unplaced node, the earliest position in `unplaced` that it reaches.
-    path: list[tuple[Node, int, Iterator[Node]]] = []
-
-    def enter(node: Node) -> None:
-        seen.add(node)
-        lowest[node] = len(unplaced)
-        path.append((node, len(unplaced), iter(successors(node))))
-        unplaced.append(node)
-
-    for root in nodes:
-        if root not in seen:
-            enter(root)
-        while path:
-            node, position, remaining = path[-1]
-            for successor in remaining:
-                if successor not in seen:
-                    enter(successor)
-                    break
-                lowest[node] = min(lowest[node], lowest.get(successor, position))
-            else:
-                path.pop()
-                if lowest[node] < position:
-                    parent = path[-1][0]
-                    lowest[parent] = min(lowest[parent], lowest[node])
-                    continue
-                components.append([unplaced.pop() for _ in range(len(unplaced) - position)])
-                for member in components[-1]:
-                    del lowest[member]
-    return components

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from tfx_opt import parse
-from tfx_opt.analysis.calls import CallGraph, branches_of, callee_of, strongly_connected_components
+from tfx_opt.analysis.calls import CallGraph, branches_of, callee_of
+from tfx_opt.analysis.walks import strongly_connected_components
 
 MODULE = """
 func.func @top(%p: tensor<i1>) {

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from tfx_opt.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.calls import CallGraph, branches_of, call_arguments, invoked_functions
-from tfx_opt.analysis.calls import strongly_connected_components as components
 from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.analysis.walks import reachable
+from tfx_opt.analysis.walks import strongly_connected_components as components
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.constants import build_constant

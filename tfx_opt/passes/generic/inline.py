@@ -3,7 +3,8 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Callable
 
-from tfx_opt.analysis.calls import callee_of, is_call, strongly_connected_components
+from tfx_opt.analysis.calls import callee_of, is_call
+from tfx_opt.analysis.walks import strongly_connected_components
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.ir import Operation, SymbolTables, erase_all
