@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from heapq import heappop, heappush
 
 from tfx_opt.ir import Operation
 from tfx_opt.rewrite.regions import used_values
 
 
-def sort_by_dependence(ops: Sequence[Operation]) -> bool:
+def _producers(op: Operation) -> list[Operation | None]:
+    return [value.op for value in used_values(op)]
+
+
+def sort_by_dependence(
+    ops: Sequence[Operation], awaited_by: Callable[[Operation], Iterable[Operation | None]] = _producers
+) -> bool:
     """Reorder consecutive ops of a block, always taking the earliest that is ready. False if they form a cycle."""
     if not ops:
         return True
@@ -17,9 +23,9 @@ def sort_by_dependence(ops: Sequence[Operation]) -> bool:
     consumers: list[list[int]] = [[] for _ in ops]
     waiting = [0] * len(ops)
     for position, op in enumerate(ops):
-        for value in used_values(op):
-            if value.op in positions:
-                consumers[positions[value.op]].append(position)
+        for earlier in awaited_by(op):
+            if earlier in positions:
+                consumers[positions[earlier]].append(position)
                 waiting[position] += 1
     ready, order = [position for position, count in enumerate(waiting) if not count], []
     while ready:

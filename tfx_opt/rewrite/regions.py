@@ -6,24 +6,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from tfx_opt.dialects.tf_device import RETURN, Replicate
 from tfx_opt.ir import (
-    I32,
     UNKNOWN_LOC,
-    ArrayAttr,
     AttributeLike,
     Block,
     Builder,
-    DenseArrayAttr,
-    DictAttr,
-    IntegerAttr,
     Location,
     Operation,
     Region,
-    StringAttr,
-    Type,
     Value,
 )
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES
-from tfx_opt.ir.spec import OPERAND_SEGMENTS
 
 LAUNCH, CLUSTER, PARALLEL_EXECUTE = "tf_device.launch", "tf_device.cluster", "tf_device.parallel_execute"
 
@@ -164,54 +156,3 @@ def results_by_region(parallel_execute: Operation) -> list[Sequence[Value]]:
 def build_parallel_execute(build: Builder, regions: Sequence[Region]) -> Operation:
     types = [type for region in regions for type in region.entry.terminator.operand_types]
     return build.op(PARALLEL_EXECUTE, (), types, regions=regions)
-
-
-# Replicates
-
-
-def build_replicate(
-    build: Builder,
-    n: int,
-    replicated: Sequence[tuple[Sequence[Value], Type]] = (),
-    packed: Sequence[Value] = (),
-    devices: Mapping[str, Sequence[str]] | None = None,
-) -> Replicate:
-    """A replicate that does nothing yet: put ops before its terminator, then call `add_results`.
-
-    Each of `replicated` is the `n` operands of one block argument, and that argument's type.
-    """
-    body = Block([*[type for _, type in replicated], *[value.type for value in packed]], build.location)
-    Builder(body, location=build.location).op(RETURN)
-    operands = [value for values, _ in replicated for value in values]
-    attributes: dict[str, AttributeLike] = {
-        "n": IntegerAttr(n, I32),
-        OPERAND_SEGMENTS: _sizes(len(operands), len(packed)),
-    }
-    if devices:
-        attributes["devices"] = devices
-    replicate = Replicate.create(
-        "tf_device.replicate", [*operands, *packed], (), attributes, regions=[Region(body)], location=build.location
-    )
-    return build.insert(replicate)
-
-
-def add_replicated_input(replicate: Replicate, values: Sequence[Value], type: Type) -> Value:
-    """Give a replicate one more replicated argument, after the others and before the packed ones."""
-    replicated, packed = replicate.operand_groups()
-    body, position = replicate.body, replicate.replicated_count
-    argument = body.add_argument(type, replicate.location)
-    body.set_arguments([*body.arguments[:position], argument, *body.arguments[position:-1]])
-    replicate.set_operands([*replicated, *values, *packed])
-    replicate.set_attr(OPERAND_SEGMENTS, _sizes(len(replicated) + len(values), len(packed)))
-    return argument
-
-
-def replica_devices(replicate: Replicate) -> dict[str, list[str]]:
-    """Each device alias of a replicate, with the device that it stands for in each replica."""
-    aliases = (replicate.get_attr("devices", DictAttr) or DictAttr()).entries
-    lists = [(alias, devices) for alias, devices in aliases if isinstance(devices, ArrayAttr)]
-    return {alias: [name.value for name in devices if isinstance(name, StringAttr)] for alias, devices in lists}
-
-
-def _sizes(*sizes: int) -> DenseArrayAttr:
-    return DenseArrayAttr(I32, sizes)

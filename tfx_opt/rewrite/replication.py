@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tfx_opt.dialects.tf.tpu_ops import PARTITIONED_INPUT, PARTITIONED_OUTPUT, REPLICATED_INPUT, REPLICATED_OUTPUT
 from tfx_opt.dialects.tf_device import Replicate
 from tfx_opt.ir import Builder, Operation, Value
-from tfx_opt.rewrite.regions import add_results, build_replicate, substitute
+from tfx_opt.rewrite.regions import add_results, substitute
+from tfx_opt.rewrite.replicates import build_replicate
 
 
 class _Partitioning(NamedTuple):

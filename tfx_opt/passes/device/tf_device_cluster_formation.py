@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-from heapq import heappop, heappush
-
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.dependencies import Dependencies
 from tfx_opt.analysis.side_effects import SideEffects
@@ -12,6 +10,7 @@ from tfx_opt.dialects.tf_executor import Island
 from tfx_opt.ir import UNKNOWN_LOC, Builder, Operation
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.ordering import sort_by_dependence
 from tfx_opt.rewrite.regions import wrap_in_launch
 
 
@@ -32,7 +31,8 @@ def form_launches(module: Module) -> None:
             dependencies.absorb(wrap_in_launch(build, cluster.ops, cluster.device), cluster.ops)
             for op in cluster.ops:
                 op.remove_attr(DEVICE)
-        _restore_order(dependencies)
+        # An op may now precede a launch that it waits for.
+        sort_by_dependence(dependencies.block.without_terminator(), dependencies.of)
 
 
 def _device_of(op: Operation) -> str | None:
@@ -83,24 +83,3 @@ def _find_clusters(dependencies: Dependencies) -> list[_Cluster]:
             if other is not cluster and awaited & (other.bit | other.dependents):
                 other.dependents |= cluster.bit | cluster.dependents
     return clusters
-
-
-def _restore_order(dependencies: Dependencies) -> None:
-    """Delay each op that now precedes a launch that it waits for, and no further than it must go."""
-    block = dependencies.block
-    end = block.terminator
-    ops = block.without_terminator()
-    waiting = [0] * len(ops)
-    followers: dict[Operation, list[int]] = {op: [] for op in ops}
-    for position, op in enumerate(ops):
-        for earlier in dependencies.of(op):
-            waiting[position] += 1
-            followers[earlier].append(position)
-    ready = [position for position, count in enumerate(waiting) if not count]
-    while ready:
-        op = ops[heappop(ready)]
-        op.move_before(end)
-        for position in followers[op]:
-            waiting[position] -= 1
-            if not waiting[position]:
-                heappush(ready, position)

@@ -11,7 +11,8 @@ from tfx_opt.dialects.tf.markers import DEVICE
 from tfx_opt.dialects.tf_device import Replicate
 from tfx_opt.ir import BlockArgument, Builder, Operation
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import replica_devices, used_values
+from tfx_opt.rewrite.regions import used_values
+from tfx_opt.rewrite.replicates import replica_devices
 
 
 @function_pass("tf-replicate-invariant-op-hoisting")

@@ -9,7 +9,8 @@ from tfx_opt.dialects.tf_executor import Island
 from tfx_opt.ir import I64, Block, Builder, Operation, Value
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.branches import branch_island, islands_wrapping, replace_with_branches
-from tfx_opt.rewrite.regions import LAUNCH, replica_devices
+from tfx_opt.rewrite.regions import LAUNCH
+from tfx_opt.rewrite.replicates import replica_devices
 
 
 @function_pass("tf-replicate-to-island")

@@ -9,7 +9,8 @@ from tfx_opt.dialects.tpu_topology import tpus_of
 from tfx_opt.ir import F32, I32, AttributeLike, Builder, DenseElementsAttr, Operation, TensorType, Value
 from tfx_opt.ir.types import BF16
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import CLUSTER, add_replicated_input, substitute, wrap_in_launch
+from tfx_opt.rewrite.regions import CLUSTER, substitute, wrap_in_launch
+from tfx_opt.rewrite.replicates import add_replicated_input
 
 _MARKER = "_ici_weight_distribution_mlir_bridge_marker"
 
