@@ -11,7 +11,8 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.markers import REPLICATION_INFO
 from tfx_opt.dialects.tf.tpu_ops import COMPILATION_STATUS, REPLICATED_INPUT, REPLICATED_OUTPUT
 from tfx_opt.dialects.tf_type import is_resource
-from tfx_opt.ir import AttributeLike, Block, Builder, Operation, SymbolRefAttr, SymbolTables, Value
+from tfx_opt.ir import Block, Builder, Operation, SymbolRefAttr, SymbolTables, Value
+from tfx_opt.rewrite.calls import build_partitioned_call
 from tfx_opt.rewrite.regions import escaping_results, inputs_of_ops, used_values
 
 Ops = dict[Operation, None]
@@ -176,6 +177,4 @@ def make_cluster(block: Block, found: EmbeddingLoop, name: str) -> None:
 
 
 def build_call(build: Builder, function: Func, arguments: Sequence[Value]) -> Sequence[Value]:
-    attributes: dict[str, AttributeLike] = dict.fromkeys(("config", "config_proto", "executor_type"), "")
-    attributes["f"] = SymbolRefAttr(function.symbol)
-    return build.op("tf.StatefulPartitionedCall", arguments, function.type.results, attributes).results
+    return build_partitioned_call(build, SymbolRefAttr(function.symbol), function.type, arguments, stateful=True)

@@ -7,10 +7,11 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION, entry_names, set_entry_names
 from tfx_opt.dialects.tf_saved_model import EXPORTED_NAMES, INDEX_PATH, SEMANTICS, signatures
-from tfx_opt.ir import AttributeLike, Builder, SymbolRefAttr, SymbolTable, Value
+from tfx_opt.ir import Builder, SymbolRefAttr, SymbolTable, Value
 from tfx_opt.ir.locations import NameLoc
 from tfx_opt.ir.symbols import rename_references, set_visibility
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.calls import build_partitioned_call
 
 _MOST_OUTPUTS = 1 << 16
 
@@ -32,12 +33,9 @@ def insert_main(module: Module) -> None:
     build, arguments = Builder(main.body, location=module.location), iter(main.arguments)
     results: list[Value] = []
     for function in functions:
+        callee, operands = SymbolRefAttr(function.symbol), [next(arguments) for _ in function.type.inputs]
         # A plain call with no results would be removed as dead.
-        kind = "tf.PartitionedCall" if function.type.results else "tf.StatefulPartitionedCall"
-        attributes: dict[str, AttributeLike] = dict.fromkeys(("config", "config_proto", "executor_type"), "")
-        attributes["f"] = SymbolRefAttr(function.symbol)
-        operands = [next(arguments) for _ in function.type.inputs]
-        results += build.op(kind, operands, function.type.results, attributes).results
+        results += build_partitioned_call(build, callee, function.type, operands, stateful=not function.type.results)
         _make_private(function)
     build.op("func.return", _name_outputs(build, results, outputs))
     main.update_type()

@@ -6,9 +6,10 @@ from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.markers import COMPILE_DEVICE_TYPE, REPLICATION_INFO, SKIP_ISLAND_OUTLINING, V1_OUTLINED_MODULE
 from tfx_opt.dialects.tf.tpu_ops import METADATA
 from tfx_opt.dialects.tf_executor import Island
-from tfx_opt.ir import AttributeLike, Block, Builder, Operation, SymbolRefAttr, SymbolTable
+from tfx_opt.ir import Block, Builder, Operation, SymbolRefAttr, SymbolTable
 from tfx_opt.ir.symbols import set_visibility, symbol_uses
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.calls import build_partitioned_call
 from tfx_opt.rewrite.outline import outline_region
 
 
@@ -30,9 +31,7 @@ def outline_tpu_islands(module: Module) -> None:
         nested.body.append(function)
         build = Builder(Block(), location=island.location)
         callee = SymbolRefAttr(nested_name, (function.symbol,))
-        attributes: dict[str, AttributeLike] = {"config": "", "config_proto": "", "executor_type": "", "f": callee}
-        call = build.op("tf.PartitionedCall", captures, function.type.results, attributes)
-        build.op("tf_executor.yield", call.results)
+        build.op("tf_executor.yield", build_partitioned_call(build, callee, function.type, captures, stateful=False))
         island.regions[0].insert(build.block)
     if islands:
         _bring_callees(module, nested)
