@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.analysis.embedding_loop import PHASE, EmbeddingLoop, find_embedding_loop, marked_ops
+from tfx_opt.analysis.tpu.embedding_loop import PHASE, EmbeddingLoop, find_embedding_loop, marked_ops
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.constants import build_constant
@@ -21,9 +21,9 @@ from tfx_opt.ir import (
 )
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.casts import cast_all, cast_to
-from tfx_opt.rewrite.embedding_stages import Stage, Stages, build_call, make_cluster, split_into_stages
 from tfx_opt.rewrite.outline import copy_into_function, outline_region
 from tfx_opt.rewrite.regions import region_of
+from tfx_opt.rewrite.tpu.embedding_stages import Stage, Stages, build_call, make_cluster, split_into_stages
 
 _FLAG = TensorType((), I1)
 _TOO_SHORT = "Auto-pipelining requires at least two steps."

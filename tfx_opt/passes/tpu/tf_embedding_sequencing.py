@@ -1,12 +1,12 @@
 from __future__ import annotations
 
-from tfx_opt.analysis.embedding_loop import find_embedding_loop, marked_ops
+from tfx_opt.analysis.tpu.embedding_loop import find_embedding_loop, marked_ops
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Builder, SymbolTable, Value, erase_all
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.embedding_stages import build_call, make_cluster, split_into_stages
 from tfx_opt.rewrite.outline import copy_into_function
 from tfx_opt.rewrite.regions import substitute
+from tfx_opt.rewrite.tpu.embedding_stages import build_call, make_cluster, split_into_stages
 
 _NAMES = ("_func_non_tpu", "_func_sc_forward", "_func_core_tpu", "_func_sc_backward")
 

@@ -15,9 +15,9 @@ from tfx_opt.dialects.tpu_topology import cores_per_replica, host_of
 from tfx_opt.ir import AttributeLike, Block, Builder, Operation, Region, Value
 from tfx_opt.ir.symbols import set_visibility
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.host_transfers import Host, call_each_host, call_host
 from tfx_opt.rewrite.outline import copy_into_function
 from tfx_opt.rewrite.regions import CLUSTER, build_parallel_execute, drop_results, region_of, substitute
+from tfx_opt.rewrite.tpu.host_transfers import Host, call_each_host, call_host
 from tfx_opt.rules.shapes.refinement import can_be_refined
 from tfx_opt.text.printer import PrintOptions, print_op
 

@@ -12,7 +12,7 @@ from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.clusters import forget_placement
 from tfx_opt.rewrite.regions import CLUSTER, wrap_ops
-from tfx_opt.rewrite.replication import replicate_cluster
+from tfx_opt.rewrite.tpu.replication import replicate_cluster
 
 _NOT_INHERITED = ("name", "num_replicas")
 

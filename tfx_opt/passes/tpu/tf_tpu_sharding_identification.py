@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from tfx_opt.analysis.sharding_search import ShardingSearch
+from tfx_opt.analysis.tpu.sharding_search import ShardingSearch
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.sharding import EVERYWHERE, on_core, parse_sharding, sharding_of

@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfx_opt.analysis.bridge_support import warn_of_v1_control_flow
 from tfx_opt.analysis.entry_points import PARTITIONED_CALLS
+from tfx_opt.analysis.tpu.bridge_support import warn_of_v1_control_flow
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.sharding import SHARDING, parse_sharding
 from tfx_opt.dialects.tf import tpu_ops

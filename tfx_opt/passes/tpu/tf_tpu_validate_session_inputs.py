@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from tfx_opt.analysis.bridge_support import warn_of_v1_control_flow
+from tfx_opt.analysis.tpu.bridge_support import warn_of_v1_control_flow
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.device_names import REPLICATED_CORE
 from tfx_opt.dialects.tf.markers import DEVICE

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from tfx_opt.analysis.calls import callee_of
-from tfx_opt.analysis.embedding_loop import PHASE, EmbeddingLoop
+from tfx_opt.analysis.tpu.embedding_loop import PHASE, EmbeddingLoop
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.markers import REPLICATION_INFO
 from tfx_opt.dialects.tf.tpu_ops import COMPILATION_STATUS, REPLICATED_INPUT, REPLICATED_OUTPUT

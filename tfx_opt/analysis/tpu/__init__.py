@@ -1,0 +1,1 @@
+"""Facts that only the passes of the TPU bridge need."""

@@ -1,0 +1,1 @@
+"""Edits that only the passes of the TPU bridge make."""
