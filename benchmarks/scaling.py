@@ -2,7 +2,8 @@
 
     python benchmarks/scaling.py [--size 1000] [PASS ...]
 
-Each pass runs alone, with verification, on every generated shape in every form that it accepts.
+Each pass runs alone, with verification, on every generated shape in every form that it accepts,
+and on its own example, repeated.
 Time is the processor's, so a busy machine matters little.
 """
 
@@ -17,8 +18,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, suppress
+from functools import partial
+from typing import NamedTuple
 
 import graphs
+import repeating
 
 import tfx_opt
 from tfx_opt.ir.diagnostics import handling_diagnostics
@@ -50,9 +54,17 @@ FORMS: dict[Shape, dict[str, str]] = {
     graphs.tpu_and_host: {"clusters": CLUSTERS, "extracted": EXTRACTED, "islands": f"{EXTRACTED},{ISLANDS}"},
 }
 """For each shape, the pipelines that bring it to the forms that different passes work on."""
+SHAPES = [*[shape.__name__ for shape in FORMS], "example"]
+WARM_UP_SIZE = 32
 TOO_SHORT_TO_JUDGE = 0.05
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 RETRIES = 2
+
+
+class Workload(NamedTuple):
+    title: str
+    build: Callable[[int], tfx_opt.Module]
+    passes: list[str]
 
 
 def run_quietly(module: tfx_opt.Module, name: str) -> bool:
@@ -83,22 +95,33 @@ def cost(module: tfx_opt.Module, name: str) -> Cost | None:
     return result
 
 
-def build(shape: Shape, size: int, pipeline: str) -> tfx_opt.Module:
+def generate(shape: Shape, pipeline: str, size: int) -> tfx_opt.Module:
     module = tfx_opt.parse(graphs.in_module(shape(size)))
     tfx_opt.run_pipeline(module, pipeline)
     return module
 
 
-def growths(
-    shape: Shape, pipeline: str, size: int, names: list[str], limit: float
-) -> Iterator[tuple[str, float, float, float]]:
+def workloads(shapes: list[str], names: list[str]) -> Iterator[Workload]:
+    for shape, forms in FORMS.items():
+        if shape.__name__ in shapes:
+            for form, pipeline in forms.items():
+                yield Workload(f"{shape.__name__}, {form}", partial(generate, shape, pipeline), names)
+    for name in names if "example" in shapes else ():
+        for form, depth in repeating.DEPTHS.items():
+            build = partial(repeating.repeated_example, name, depth)
+            with suppress(tfx_opt.DiagnosticError):
+                build(WARM_UP_SIZE)
+                yield Workload(f"example, {form}", build, [repeating.invocation(name)])
+
+
+def growths(workload: Workload, size: int, limit: float) -> Iterator[tuple[str, float, float, float]]:
     """Each pass that takes long enough to judge, its seconds on the large input, and its growth in time and memory."""
-    for name in names:  # What a pass loads on first use would hide its growth.
-        run_quietly(build(shape, 9, pipeline), name)
+    # What a pass loads on first use would hide its growth.
+    names = [name for name in workload.passes if run_quietly(workload.build(WARM_UP_SIZE), name)]
     gc.collect()
-    module = build(shape, size, pipeline)
+    module = workload.build(size)
     small_costs = {name: cost(module, name) for name in names}
-    module = build(shape, 10 * size, pipeline)
+    module = workload.build(10 * size)
     for name, small in small_costs.items():
         if small and (large := cost(module, name)) and large[0] > TOO_SHORT_TO_JUDGE:
             for _ in range(RETRIES):  # Noise only ever adds time.
@@ -111,22 +134,19 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("passes", nargs="*", default=pass_names())
     parser.add_argument("--size", type=int, default=1000, help="ops in the smaller input")
-    parser.add_argument("--shape", action="append", choices=[shape.__name__ for shape in FORMS])
+    parser.add_argument("--shape", action="append", choices=SHAPES)
     parser.add_argument("--limit", type=float, default=13, help="the most growth that counts as linear")
     parser.add_argument("-v", "--verbose", action="store_true", help="also show the runs within the limit")
     args = parser.parse_args()
     gc.disable()
     judged = too_steep = 0
-    for shape, forms in FORMS.items():
-        if args.shape and shape.__name__ not in args.shape:
-            continue
-        for form, pipeline in forms.items():
-            for name, seconds, *growth in growths(shape, pipeline, args.size, args.passes, args.limit):
-                judged += 1
-                too_steep += (is_steep := max(growth) > args.limit)
-                if is_steep or args.verbose:
-                    figures = f"{seconds:6.2f} s, time x{growth[0]:.1f}, memory x{growth[1]:.1f}"
-                    print(f"{name:<48} {shape.__name__:<15} {form:<11} {figures}", flush=True)
+    for workload in workloads(args.shape or SHAPES, args.passes):
+        for name, seconds, *growth in growths(workload, args.size, args.limit):
+            judged += 1
+            too_steep += (is_steep := max(growth) > args.limit)
+            if is_steep or args.verbose:
+                figures = f"{seconds:6.2f} s, time x{growth[0]:.1f}, memory x{growth[1]:.1f}"
+                print(f"{name:<54} {workload.title:<27} {figures}", flush=True)
     print(f"{judged - too_steep} of {judged} runs grew at most {args.limit:g} times")
     return int(too_steep > 0)
 

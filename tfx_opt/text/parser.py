@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.ir import Attribute, Block, Location, Type
+from tfx_opt.ir import Attribute, Block, Location
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, LocationAttr, Source
 from tfx_opt.ir.verifier import verify
@@ -30,11 +30,6 @@ def parse_module(source: Source, *, allow_unregistered: bool = False, shortcuts:
         _fill_in_locations(module, reader)
     verify(module)
     return module
-
-
-def parse_type(text: str) -> Type:
-    type: Type = Reader(Source(text)).parse("type")
-    return type
 
 
 def parse_attribute(text: str) -> Attribute:

@@ -48,7 +48,8 @@ def print_pieces(op: Operation, options: PrintOptions) -> Sequence[Piece]:
     names = Names(scope, options.generic)
     is_file = op.block is None and not options.local_scope
     show = (AliasFinder if is_file else Speller)(options.hex_above, options.elide_above)
-    show.set_aside = weights = []
+    weights: list[bytes] = []
+    show.set_aside = weights
     pieces = [Printer(names, show, options).print(op)]
     if isinstance(show, AliasFinder) and show.depths:
         show = AliasSpeller(show)
