@@ -93,6 +93,8 @@ def parse_text(name: str, text: str | bytes) -> Proto:
         raise ProtoError("messages are nested too deeply") from None
     except text_format.ParseError as error:
         raise ProtoError(str(error).split(" : ", 1)[-1], error.GetLine() or 0, error.GetColumn() or 0) from None
+    except ValueError as error:  # Such as an enum's number that does not fit 32 bits.
+        raise ProtoError(str(error)) from None
 
 
 def _with_short_literals(line: str) -> str:

@@ -38,6 +38,12 @@ def test_truncated_bytes_are_an_error():
         protos.decode("tpu.TopologyProto", data[:-1])
 
 
+@pytest.mark.parametrize("text", ["type: 2234967273", "list { type: [1, -2234967273] }"])
+def test_an_enum_number_out_of_range_is_an_error(text):
+    with pytest.raises(protos.ProtoError, match="out of range"):
+        protos.parse_text("AttrValue", text)
+
+
 def test_op_defs():
     assert [argument.name for argument in protos.op_def("MatMul").input_arg] == ["a", "b"]
     assert protos.op_def("VarHandleOp").is_stateful
