@@ -29,6 +29,8 @@ from tfx_opt.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.graphdef.files import read_message
 from tfx_opt.graphdef.formats import recognise
 from tfx_opt.graphdef.importer import Importer, ImportOptions, import_graph
+from tfx_opt.graphdef.saved_model.checkpoint import Checkpoint
+from tfx_opt.graphdef.saved_model.folder import Folder
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.locations import Source
 from tfx_opt.pipeline.plan import parse_pipeline
@@ -174,12 +176,38 @@ def export_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]
         yield "export", data, lambda data=data, options=options: export_graph(tfx_opt.parse(data), options)
 
 
+def checkpoint_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """Checkpoints whose index is mutated and then given right checksums, so that the reader has to believe it."""
+    sys.path.append(str(ROOT / "tests/unit"))
+    import numpy as np
+    from saved_models import CheckpointWriter
+
+    with tempfile.TemporaryDirectory() as folder:
+        while True:
+            writer = CheckpointWriter(shards=rng.choice([1, 2]))
+            writer.add(b"bias", np.ones(3, np.float32)).add(b"words", np.array([b"a", b"bc"], object))
+            writer.add_in_rows(b"kernel", np.ones((4, 2), np.int32), [(0, 1), (1, 4)])
+            key, donor = rng.choices(list(writer.entries), k=2)
+            data = mutate(rng, *[protos.to_text(writer.entries[name]).encode() for name in (key, donor)])
+            with suppress(protos.ProtoError):
+                writer.entries[key] = protos.parse_text("BundleEntryProto", data)
+                writer.write(Path(folder))
+                yield "checkpoint", data, lambda: read_tensors(folder, [b"bias", b"words", b"kernel"])
+
+
+def read_tensors(folder: str, names: list[bytes]) -> None:
+    checkpoint = Checkpoint(Folder(folder))
+    for name in names:
+        checkpoint.tensor(name, "")
+
+
 TARGETS = {
     "text": text_cases,
     "passes": pass_cases,
     "pipeline": pipeline_cases,
     "graphs": graph_cases,
     "export": export_cases,
+    "checkpoints": checkpoint_cases,
 }
 
 
