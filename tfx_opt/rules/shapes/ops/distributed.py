@@ -50,6 +50,8 @@ def partitioned_input(op: Query) -> Result:
         counts = _partition_counts(op, len(piece), len(op.shapes))
         return tuple([times(size, count) for size, count in zip(piece, counts, strict=True)])
 
+    if op.name.endswith("V2"):
+        op.flag("is_packed")  # TensorFlow reads it, and so infers nothing without it.
     if held := op.held(0):
         return op.handle(held.with_shape(whole(held.shape))).with_shape(op.shape(0))
     return whole(same_shape(*op.shapes))
@@ -58,7 +60,7 @@ def partitioned_input(op: Query) -> Result:
 @shape_of("TPUPartitionedOutput TPUPartitionedOutputV2")
 def partitioned_output(op: Query) -> Dims:
     shape = op.shape(0)
-    if shape is None:
+    if shape is None or (op.name.endswith("V2") and not op.ints_attr("partition_dims")):
         return None
     counts = _partition_counts(op, len(shape), op.result_count)
     return tuple([divided(size, count) for size, count in zip(shape, counts, strict=True)])
@@ -97,6 +99,11 @@ def scalar(op: Query) -> Dims:
 @shape_of("TPUOrdinalSelector TPUGetLayoutOp")
 def ordinals(op: Query) -> Dims:
     return (DYNAMIC,)
+
+
+@shape_of("_XlaCompileMlirPlaceholderProgramKey")
+def program_key(op: Query) -> Dims:
+    return (3,)
 
 
 @shape_of("_TPUCompileMlir")

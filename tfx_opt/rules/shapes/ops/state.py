@@ -90,8 +90,8 @@ def updated_variable(op: Query) -> Dims:
 
 @shape_of("""
     IsVariableInitialized VarIsInitializedOp HashTableV2 MutableHashTableV2 MutableHashTableOfTensorsV2
-    MutableDenseHashTableV2 LookupTableSize LookupTableSizeV2 TensorArraySizeV3 TensorArrayWriteV3
-    TensorArrayScatterV3 TensorArraySplitV3 FIFOQueueV2 PaddingFIFOQueueV2 RandomShuffleQueueV2 QueueSizeV2
+    MutableDenseHashTableV2 LookupTableSize LookupTableSizeV2 FIFOQueueV2 PaddingFIFOQueueV2
+    RandomShuffleQueueV2 QueueSizeV2
 """)
 def scalar(op: Query) -> Dims:
     return SCALAR
@@ -131,6 +131,12 @@ def tensor_array_gradient(op: Query) -> list[Result]:
     _item_shape(op)
     held = op.held(0)
     return [op.handle(*[held] if held else []).with_shape((2,)), SCALAR]
+
+
+@shape_of("TensorArraySizeV3 TensorArrayWriteV3 TensorArrayScatterV3 TensorArraySplitV3")
+def tensor_array_scalar(op: Query) -> Dims:
+    _item_shape(op)
+    return SCALAR
 
 
 @shape_of("TensorArrayReadV3")

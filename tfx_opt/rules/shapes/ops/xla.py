@@ -32,7 +32,7 @@ def _without(shape: Shape, axes: Sequence[int]) -> Shape:
 
 
 @shape_of("""
-    XlaAllReduce XlaDynamicUpdateSlice XlaReducePrecision XlaScatter XlaSelectAndScatter XlaSort XlaSetBound
+    XlaAllReduce XlaDynamicUpdateSlice XlaReducePrecision XlaScatter XlaSelectAndScatter XlaSort
     SetStaticDimensionBounds
 """)
 def like_first_operand(op: Query) -> Dims:
@@ -112,10 +112,23 @@ def broadcast_helper(op: Query) -> list[Dims] | None:
     return [left, spread] if len(left) >= len(right) else [spread, right]
 
 
-@shape_of("XlaReduce XlaVariadicReduce XlaVariadicReduceV2")
+@shape_of("XlaVariadicReduceV2")
 def reduce_(op: Query) -> Dims:
     shape = same_shape(*op.shapes[: op.result_count])
     return None if shape is None else _without(shape, op.ints_attr("dimensions_to_reduce"))
+
+
+@shape_of("XlaReduce XlaVariadicReduce")
+def older_reduce(op: Query) -> Dims:
+    """TensorFlow gives these only a rank, until `canonicalize` upgrades them."""
+    shape = reduce_(op)
+    return None if shape is None else unknown(len(shape))
+
+
+@shape_of("XlaConv")
+def older_convolution(op: Query) -> Dims:
+    shape = op.shape(0)
+    return None if shape is None else unknown(len(shape))
 
 
 @shape_of("XlaPad")
@@ -151,7 +164,7 @@ def reduce_window(op: Query) -> Dims:
     return (window and _windows(op, shape, window, (3, 6, 4, 5))) or unknown(len(shape))
 
 
-@shape_of("XlaConv XlaConvV2")
+@shape_of("XlaConvV2")
 def convolution(op: Query) -> Dims:
     """The wording of these errors is TensorFlow's, and its pass reports them."""
     image, kernel, groups = op.shape(0), op.shape(1), op.integer(6)

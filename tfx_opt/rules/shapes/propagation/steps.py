@@ -152,7 +152,8 @@ class Steps:
         if any(values.constant(operand) for operand in op.operands[:-1]):
             constants = [values.constant(operand) for operand in op.operands]
             ordered = sorted(op.operands, key=lambda operand: values.constant(operand) is not None)
-            if ordered != op.operands and fold_op(op, constants) is None:
+            # An empty result folds whatever the operands are, but only after they have moved.
+            if ordered != op.operands and (op.results[0].type.size == 0 or fold_op(op, constants) is None):
                 op.set_operands(ordered)
         self._plain(op)
 
