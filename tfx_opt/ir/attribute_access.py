@@ -27,6 +27,7 @@ Attributes = MappingProxyType[str, Attribute]
 """Read-only, so that the thousands of ops with equal attributes can share one mapping."""
 
 NO_ATTRIBUTES: Attributes = MappingProxyType({})
+SYMBOL_NAME = "sym_name"
 
 
 def freeze(attributes: Mapping[str, AttributeLike]) -> Attributes:
@@ -97,6 +98,8 @@ class AttributeAccess:
 
     def set_attrs(self, attributes: Mapping[str, AttributeLike]) -> None:
         """Replace all the attributes."""
-        self.attributes = freeze(attributes)
+        old, self.attributes = self.attributes, freeze(attributes)
         self.form = None
+        if old.get(SYMBOL_NAME) is not self.attributes.get(SYMBOL_NAME):
+            EDITS.renames += 1
         EDITS.count += 1

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from tfx_opt.ir.attribute_access import SYMBOL_NAME
 from tfx_opt.ir.locations import UNKNOWN_LOC, Location
 from tfx_opt.ir.operation import Operation
 from tfx_opt.ir.types import Type
@@ -13,7 +14,7 @@ _ORDER_GAP = 1 << 20
 
 
 class Block:
-    __slots__ = ("arguments", "first", "last", "region", "_is_numbered")
+    __slots__ = ("arguments", "first", "last", "region", "_is_numbered", "_symbols")
 
     def __init__(self, argument_types: Iterable[Type] = (), location: Location = UNKNOWN_LOC) -> None:
         self.arguments: Sequence[BlockArgument] = ()
@@ -21,6 +22,7 @@ class Block:
         self.last: Operation | None = None
         self.region: Region | None = None
         self._is_numbered = False
+        self._symbols: tuple[int, dict[str, Operation]] | None = None
         for type in argument_types:
             self.add_argument(type, location)
 
@@ -58,6 +60,14 @@ class Block:
         while op is not None and op.block is not self:
             op = op.parent
         return op
+
+    @property
+    def symbols(self) -> Mapping[str, Operation]:
+        """A snapshot of the ops that have names. It is kept, or a pass on each function would index them all anew."""
+        if self._symbols is None or self._symbols[0] != EDITS.renames:
+            named = {name: op for op in self.ops if (name := op.get_str(SYMBOL_NAME)) is not None}
+            self._symbols = EDITS.renames, named
+        return self._symbols[1]
 
     # Arguments
 
@@ -107,6 +117,7 @@ class Block:
             before.previous = op
         if self._is_numbered:
             _number_inserted(op)
+        self._symbols = None
         EDITS.count += 1
 
     def split_before(self, op: Operation) -> Block:
@@ -138,7 +149,7 @@ class Block:
             self.last = op.previous
         else:
             op.next.previous = op.previous
-        op.block = op.previous = op.next = None
+        op.block = op.previous = op.next = self._symbols = None
         EDITS.count += 1
 
     def _number_ops(self) -> None:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 
+from tfx_opt.ir.attribute_access import SYMBOL_NAME
 from tfx_opt.ir.attributes import Attribute, ContainerAttr, SymbolRefAttr
 from tfx_opt.ir.operation import Operation
 from tfx_opt.ir.spec import SYMBOL_TABLE
 
 
 def symbol_name(op: Operation) -> str | None:
-    return op.get_str("sym_name")
+    return op.get_str(SYMBOL_NAME)
 
 
 def visibility(symbol: Operation) -> str:
@@ -30,8 +32,14 @@ class SymbolTable:
 
     def __init__(self, op: Operation) -> None:
         self.op = op
-        self.symbols = {name: child for child in op.body.ops if (name := symbol_name(child)) is not None}
+        self.symbols = op.body.symbols
         self._next_suffix = 0
+
+    @cached_property
+    def _own_symbols(self) -> dict[str, Operation]:
+        """The block's snapshot is shared, so it is copied before the first change."""
+        self.symbols = own = dict(self.symbols)
+        return own
 
     def get(self, name: str | None) -> Operation | None:
         return None if name is None else self.symbols.get(name)
@@ -42,14 +50,14 @@ class SymbolTable:
         while self.symbols.get(name, symbol) is not symbol:
             name = f"{stem}_{self._next_suffix}"
             self._next_suffix += 1
-        symbol.set_attr("sym_name", name)
-        self.symbols[name] = symbol
+        symbol.set_attr(SYMBOL_NAME, name)
+        self._own_symbols[name] = symbol
         if before is not None or symbol.parent is not self.op:
             self.op.body.insert(symbol, before)
         return name
 
     def erase(self, symbol: Operation) -> None:
-        del self.symbols[symbol_name(symbol) or ""]
+        del self._own_symbols[symbol_name(symbol) or ""]
         symbol.erase()
 
 

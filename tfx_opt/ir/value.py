@@ -19,10 +19,12 @@ Use = tuple["Operation", int]
 class Edits:
     """Every method that changes IR raises `count`, which tells the pass manager what is still valid."""
 
-    __slots__ = ("count",)
+    __slots__ = ("count", "renames")
 
     def __init__(self) -> None:
         self.count = 0
+        self.renames = 0
+        """How many of the edits changed a symbol's name."""
 
 
 EDITS = Edits()
