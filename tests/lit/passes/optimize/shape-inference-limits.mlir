@@ -25,6 +25,15 @@ module attributes {tf.versions = {producer = 900 : i32}} {
     return %y : !any
   }
 
+  // CHECK-LABEL: @gather_needs_a_static_operand
+  // CHECK: return {{.*}} : tensor<2xf32>, tensor<*xf32>
+  func.func @gather_needs_a_static_operand(%known: tensor<9xf32>, %open: tensor<?xf32>, %at: tensor<1xi32>) -> (!any, !any) {
+    %two = "tf.Const"() {value = dense<2> : tensor<1xi32>} : () -> tensor<1xi32>
+    %a = "tf.XlaGather"(%known, %at, %two) {dimension_numbers = "\0A\01\00\1A\01\00", indices_are_sorted = false} : (tensor<9xf32>, tensor<1xi32>, tensor<1xi32>) -> !any
+    %b = "tf.XlaGather"(%open, %at, %two) {dimension_numbers = "\0A\01\00\1A\01\00", indices_are_sorted = false} : (tensor<?xf32>, tensor<1xi32>, tensor<1xi32>) -> !any
+    return %a, %b : !any, !any
+  }
+
   // CHECK-LABEL: @partitions
   // CHECK: return {{.*}} : tensor<4x12xf32>, tensor<*xf32>, tensor<4x3xf32>, tensor<*xf32>
   func.func @partitions(%x: !grid) -> (!any, !any, !any, !any) {

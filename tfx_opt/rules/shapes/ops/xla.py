@@ -204,7 +204,7 @@ def convolution(op: Query) -> Dims:
 def gather(op: Query) -> Dims:
     """The dimensions of one slice go where `offset_dims` says, and those of the indices fill the rest."""
     indices, slice_sizes = op.shape(1), op.ints(2)
-    if indices is None or slice_sizes is None:
+    if indices is None or slice_sizes is None or op.operand_type(0).size is None:
         return None
     axes = _dimension_numbers(op, "Gather")
     offsets = _without(tuple(slice_sizes), [*axes.collapsed_slice_dims, *axes.operand_batching_dims])
