@@ -11,7 +11,7 @@ from tfx_opt.dialects.func import functions_in
 from tfx_opt.dialects.tf_executor import Graph, Island, inputs_of
 from tfx_opt.ir import Builder, Operation, Value
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.islands import fill_empty_island, only_graph, wrap_in_island
+from tfx_opt.rewrite.islands import fill_empty_island, wrap_in_island
 
 
 class _Plan(NamedTuple):
@@ -36,8 +36,8 @@ def break_up_islands(module: Module) -> None:
     for function in functions_in(module):
         if function.is_declaration:
             continue
-        graph = only_graph(function)
-        if graph is None:
+        graph = function.body.first  # Unlike the other passes, this one lets more blocks follow.
+        if not isinstance(graph, Graph) or graph.next is not function.body.last:
             raise function.plain_error("expected function to contain only a graph_op").hint(
                 "tf-functional-to-executor-conversion produces this form from a function with no graph"
             )
