@@ -8,6 +8,7 @@ from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.func import Func
 from tfx_opt.ir import Attribute, Block, Builder, DenseElementsAttr, Operation, SymbolTables, Value
 from tfx_opt.ir.value import Use
+from tfx_opt.rewrite.casts import cast_all, cast_to
 from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.worklist import Rewriter, can_replace
 from tfx_opt.rules.registry import canonical
@@ -75,10 +76,7 @@ def inline_chosen_branch(op: Operation, build: Rewriter) -> Sequence[Value] | No
     branch = op.regions[0 if truth else 1].entry
     build.move_to(branch.terminator)
     build.location = op.location
-    values = [
-        value if value.type is result.type else build("tf.Cast", value, type=result.type, Truncate=False)
-        for value, result in zip(branch.terminator.operands, op.results)
-    ]
+    values = cast_all(build, branch.terminator.operands, op.result_types)
     build.inline(branch, op)
     return values
 
@@ -114,7 +112,7 @@ def cast_loop_operands(op: Operation, build: Rewriter) -> bool:
     changed = False
     for index, (operand, tested, argument) in enumerate(zip(op.operands, condition.arguments, body.arguments)):
         if argument.type is tested.type and argument.type is not operand.type:
-            op.set_operand(index, build("tf.Cast", operand, type=argument.type, Truncate=False))
+            op.set_operand(index, cast_to(build, operand, argument.type))
             changed = True
     return changed
 
