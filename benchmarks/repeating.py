@@ -7,7 +7,7 @@ from pathlib import Path
 import tfx_opt
 from tfx_opt.ir import Block, Operation, Value
 from tfx_opt.ir.spec import TERMINATOR
-from tfx_opt.ir.symbols import rename_references, symbol_name
+from tfx_opt.ir.symbols import rename_references, symbol_name, visibility
 from tfx_opt.ir.verifier import verify
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples/passes"
@@ -27,7 +27,9 @@ def repeated_example(name: str, depth: int, size: int) -> tfx_opt.Module:
     module = tfx_opt.parse((EXAMPLES / f"{name}.mlir").read_text())
     blocks = [module.body]
     for _ in range(depth):
-        blocks = [inner for block in blocks for op in block for region in op.regions for inner in region.blocks]
+        # Callees stay small: with both them and their calls repeated, inlining has a quadratic result.
+        holders = [op for block in blocks for op in block if visibility(op) == "public"]
+        blocks = [block for op in holders for region in op.regions for block in region.blocks]
     originals = {block: [op for op in block if TERMINATOR not in op.spec.traits] for block in blocks}
     count = sum(1 for ops in originals.values() for op in ops for _ in op.walk())
     for number in range(size // count if count else 0):
