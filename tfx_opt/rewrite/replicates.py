@@ -48,15 +48,17 @@ def build_replicate(
     return build.insert(replicate)
 
 
-def add_replicated_input(replicate: Replicate, values: Sequence[Value], type: Type) -> Value:
-    """Give a replicate one more replicated argument, after the others and before the packed ones."""
+def add_replicated_inputs(replicate: Replicate, inputs: Sequence[tuple[Sequence[Value], Type]]) -> Sequence[Value]:
+    """Give a replicate more replicated arguments, after the others and before the packed ones."""
     replicated, packed = replicate.operand_groups()
     body, position = replicate.body, replicate.replicated_count
-    argument = body.add_argument(type, replicate.location)
-    body.set_arguments([*body.arguments[:position], argument, *body.arguments[position:-1]])
+    old = list(body.arguments)
+    arguments = [body.add_argument(type, replicate.location) for _, type in inputs]
+    body.set_arguments([*old[:position], *arguments, *old[position:]])
+    values = [value for operands, _ in inputs for value in operands]
     replicate.set_operands([*replicated, *values, *packed])
     replicate.set_attr(OPERAND_SEGMENTS, _sizes(len(replicated) + len(values), len(packed)))
-    return argument
+    return arguments
 
 
 def replica_devices(replicate: Replicate) -> dict[str, list[str]]:

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.calls import CallGraph, callee_of
@@ -22,8 +24,9 @@ def read_for_write(module: Module) -> None:
     if not clusters:
         return
     calls, functions = analysis_of(module, CallGraph), Functions(module)
+    is_read_for_replicas = cache(_is_read_for_replicas)  # Many clusters may write one variable.
     for cluster in clusters:
-        function, assignments = callee_of(cluster, calls.symbols), _blind_assignments(cluster)
+        function, assignments = callee_of(cluster, calls.symbols), _blind_assignments(cluster, is_read_for_replicas)
         if function is None or not assignments:
             continue
         if calls.use_count(function) > 1:
@@ -39,10 +42,11 @@ def read_for_write(module: Module) -> None:
         function.set_type([*function.type.inputs, *added], function.type.results)
 
 
-def _blind_assignments(cluster: Operation) -> list[Operation]:
+def _blind_assignments(cluster: Operation, is_read_for_replicas: Callable[[Value], bool]) -> list[Operation]:
     """The assignments that are the one use of a result, to a variable that the cluster does not read."""
     assignments = [user for result in cluster.results for user in result.users if user.name == ASSIGN]
     counts = Counter([assignment.operands[0] for assignment in assignments])
+    read_handles = {read.operands[0] for operand in cluster.operands if (read := operand.defined_by(READ))}
     return [
         assignment
         for assignment in assignments
@@ -50,7 +54,8 @@ def _blind_assignments(cluster: Operation) -> list[Operation]:
         and assignment.operands[1].use_count == 1
         and counts[handle := assignment.operands[0]] == 1
         and _exists_before(handle, cluster)
-        and not _is_read_for(handle, cluster)
+        and handle not in read_handles
+        and not is_read_for_replicas(handle)
     ]
 
 
@@ -59,6 +64,6 @@ def _exists_before(handle: Value, cluster: Operation) -> bool:
     return holder is not None and (handle.op is None or handle.op.is_before(holder))
 
 
-def _is_read_for(handle: Value, cluster: Operation) -> bool:
+def _is_read_for_replicas(handle: Value) -> bool:
     consumers = [consumer for user in handle.users if user.name == READ for consumer in user.users]
-    return any(consumer is cluster or consumer.name == "tf_device.replicate" for consumer in consumers)
+    return any(consumer.name == "tf_device.replicate" for consumer in consumers)

@@ -10,7 +10,7 @@ from tfx_opt.ir import F32, I32, AttributeLike, Builder, DenseElementsAttr, Oper
 from tfx_opt.ir.types import BF16
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.regions import CLUSTER, substitute, wrap_in_launch
-from tfx_opt.rewrite.replicates import add_replicated_input
+from tfx_opt.rewrite.replicates import add_replicated_inputs
 
 _MARKER = "_ici_weight_distribution_mlir_bridge_marker"
 
@@ -29,24 +29,26 @@ def broadcast_on_device(function: Func) -> None:
         if shared:
             hosts = [cores[0].host for cores in tpus_of(cluster, replicate.n)]
             users, inside = list(cluster.walk()), Builder(cluster.body, cluster.body.first, cluster.location)
-            sums = {value: _add_up(inside, _feed(value, hosts, replicate, cluster), replicate.n) for value in shared}
-            substitute(users, sums)
+            inputs = [([value, *_zeros(value, hosts[1:], replicate)], value.type) for value in shared]
+            fed = [_through_host(argument, cluster) for argument in add_replicated_inputs(replicate, inputs)]
+            substitute(users, {value: _add_up(inside, part, replicate.n) for value, part in zip(shared, fed)})
 
 
 def _is_broadcast(value: Value, replicate: Replicate) -> bool:
     return value.type.element in (F32, BF16) and value.type.has_static_shape and not replicate.regions[0].defines(value)
 
 
-def _feed(value: Value, hosts: list[DeviceName], replicate: Replicate, cluster: Operation) -> Value:
-    """On each replica's host, `value` for the first and zeros for the others."""
+def _zeros(value: Value, hosts: list[DeviceName], replicate: Replicate) -> list[Value]:
+    """Zeros like `value` for the replicas on these hosts, made once on each host."""
     outside = Builder.before(replicate)
     attributes: dict[str, AttributeLike] = {"shape": ShapeAttr(value.type.shape), _MARKER: True}
-    zeros = {
-        host: outside.op("tf.TPUDummyInput", (), [value.type], attributes).result for host in dict.fromkeys(hosts[1:])
-    }
-    argument = add_replicated_input(replicate, [value, *[zeros[host] for host in hosts[1:]]], value.type)
+    zeros = {host: outside.op("tf.TPUDummyInput", (), [value.type], attributes).result for host in dict.fromkeys(hosts)}
+    return [zeros[host] for host in hosts]
+
+
+def _through_host(argument: Value, cluster: Operation) -> Value:
     build = Builder.before(cluster)
-    identity = build.op("tf.Identity", [argument], [value.type], {_MARKER: True})
+    identity = build.op("tf.Identity", [argument], [argument.type], {_MARKER: True})
     launch = wrap_in_launch(build, [identity], host_alias(0), identity.results)
     launch.set_attr(_MARKER, True)
     return launch.result
