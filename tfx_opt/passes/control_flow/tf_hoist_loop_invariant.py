@@ -18,10 +18,12 @@ Variable = tuple[str | None, str | None]
 def hoist_loop_invariants(function: Func) -> None:
     """Move invariant ops out of the body of a `tf.WhileRegion`, with the reads of variables that never change.
 
-    A variable counts as unchanging if the function only reads it, and has no resource argument that
-    might be the same variable. Reads stay in a loop that calls a stateful function, or that writes
-    through a handle of unknown origin.
+    A variable counts as unchanging if the function only reads it. Reads stay in a loop that calls a
+    stateful function, or that writes through a handle of unknown origin. A function with a resource
+    argument, which might be any variable, is left alone.
     """
+    if any(is_resource(argument.type) for argument in function.arguments):
+        return
     loops = list(function.walk("tf.WhileRegion", post_order=True))
     unchanging = _unchanging_variables(function) if loops else set()
     for loop in loops:
@@ -41,8 +43,6 @@ def _variable(handle: Value) -> Variable | None:
 
 
 def _unchanging_variables(function: Func) -> set[Variable | None]:
-    if any(is_resource(argument.type) for argument in function.arguments):
-        return set()
     handles = [op.result for op in function.walk("tf.VarHandleOp")]
     # A user that is free of effects, such as an Identity, may pass the handle on to one that writes.
     changing = [h for h in handles if any(is_effect_free(user) or not only_reads(user) for user in h.users)]
