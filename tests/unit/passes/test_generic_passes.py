@@ -30,7 +30,6 @@ def test_cse_and_sccp(flavour):
         ("tf-functional-control-flow-to-cfg,inline,sccp,cse", "functional"),
         ("tf-functional-control-flow-to-regions,inline,tf-guarantee-all-funcs-one-use", "functional"),
         ("loop-invariant-code-motion", "region"),
-        ("tf-hoist-loop-invariant", "region"),
         ("tf-remove-unused-while-results", "region"),
         ("tf-tpu-identity-pruning,tf-tpu-cleanup-cluster-attributes,tf-device-cluster-outlining", "clustered"),
         ("canonicalize,tf-device-constant-sinking,tf-device-launch-outlining", "clustered"),
@@ -39,6 +38,12 @@ def test_cse_and_sccp(flavour):
 @pytest.mark.parametrize("unranked", [False, True])
 def test_keeps_results(pipeline, flavour, unranked):
     check_on_random_graphs(pipeline, flavour, seeds=SEEDS, unranked=unranked)
+
+
+@pytest.mark.parametrize("unranked", [False, True])
+def test_hoisting_keeps_results(unranked):
+    # The generator passes variables as arguments, and the pass skips a function that takes one.
+    check_on_random_graphs("tf-hoist-loop-invariant", "region", seeds=SEEDS, unranked=unranked, variables=False)
 
 
 def main_of(module):
