@@ -35,7 +35,8 @@ from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.locations import Source
 from tfx_opt.pipeline.plan import parse_pipeline
 from tfx_opt.pipeline.registry import pass_names
-from tfx_opt.text.sources import split
+from tfx_opt.text.parser import parse_module
+from tfx_opt.text.sources import decode, split
 
 ROOT = Path(__file__).resolve().parent.parent
 PATIENCE_SECONDS = 20
@@ -99,7 +100,16 @@ def mutate(rng: random.Random, data: bytes, donor: bytes) -> bytes:
     return b"".join(tokens)
 
 
+def reading(data: bytes, shortcuts: bool) -> str | None:
+    try:
+        module = parse_module(Source(decode(data)), allow_unregistered=True, shortcuts=shortcuts)
+    except tfx_opt.DiagnosticError:
+        return None
+    return tfx_opt.to_text(module, generic=True, debug_info=True)
+
+
 def read_transform_and_read_back(data: bytes, pipeline: str) -> None:
+    assert reading(data, shortcuts=True) == reading(data, shortcuts=False), "the shortcuts change the meaning"
     module = tfx_opt.parse(data, allow_unregistered_dialect=True)
     try:
         tfx_opt.run_pipeline(module, pipeline)

@@ -10,7 +10,20 @@ from typing import Any, TypeVar
 from tfx_opt.ir.operation import Op
 
 Analysis = TypeVar("Analysis")
-Cache = dict[tuple[object, object], Any]
+
+
+class Cache(dict[tuple[object, object], Any]):
+    """Analyses by their op and their function."""
+
+    def __init__(self) -> None:
+        self.preserved: set[object] = set()
+
+    def end_pass(self, changed: bool) -> None:
+        if changed:
+            for key in [key for key in self if key[1] not in self.preserved]:
+                del self[key]
+        self.preserved.clear()
+
 
 _cache: ContextVar[Cache | None] = ContextVar("analyses", default=None)
 
@@ -26,9 +39,15 @@ def analysis_of(op: Op, analyse: Callable[[Op], Analysis]) -> Analysis:
     return result
 
 
+def preserve(analyse: Callable[[Any], object]) -> None:
+    """Promise that the running pass's edits leave this analysis true, so that the next function can use it too."""
+    if (cache := _cache.get()) is not None:
+        cache.preserved.add(analyse)
+
+
 @contextmanager
 def caching_analyses() -> Iterator[Cache]:
-    cache: Cache = {}
+    cache = Cache()
     token = _cache.set(cache)
     try:
         yield cache

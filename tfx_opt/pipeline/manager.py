@@ -55,7 +55,7 @@ class PassManager:
         self.pipeline = pipeline
         self.instrumentation = instrumentation
         self.verify_each = verify_each
-        self._analyses: Cache = {}
+        self._analyses = Cache()
         self._started: set[int] = set()
 
     def run(self, module: Operation) -> None:
@@ -134,9 +134,9 @@ class PassManager:
         edits = EDITS.count
         if step.definition.anchor != FUNCTION or op.regions[0].blocks:
             step.definition.function(op, **step.keywords)
+        self._analyses.end_pass(changed=EDITS.count != edits)
         if EDITS.count == edits:
             return False
-        self._analyses.clear()
         if self.verify_each:
             try:
                 verify(op)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from tfx_opt.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
-from tfx_opt.analysis.cache import analysis_of
+from tfx_opt.analysis.cache import analysis_of, preserve
 from tfx_opt.analysis.effects import Access, MemoryEffect, memory_effects
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.markers import DEVICE
@@ -22,6 +22,7 @@ def hoist_invariants(function: Func) -> None:
     All replicas' inputs are taken to have the shape of the first one's. An op stays if it runs on
     the replica's own device, draws random numbers, updates a variable, or reads one that the body writes.
     """
+    preserve(ResourceAliases)
     for replicate in function.walk(Replicate, post_order=True):
         _hoist_from(replicate, analysis_of(function.parent or function, ResourceAliases))
 

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
-from tfx_opt.analysis.aliases import UNKNOWN, Resource, handles
-from tfx_opt.analysis.cache import analysis_of
+from tfx_opt.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
+from tfx_opt.analysis.cache import analysis_of, preserve
 from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_device import RETURN
@@ -17,6 +17,7 @@ def sink_writes(function: Func) -> None:
     The assignment must be the result's only use. It stays if another region is given the variable,
     or if an op that it would overtake may touch it.
     """
+    preserve(ResourceAliases)
     for parallel_execute in function.walk(PARALLEL_EXECUTE, post_order=True):
         effects = analysis_of(function.parent or function, SideEffects)
         sunk = _sinkable(parallel_execute, effects)
