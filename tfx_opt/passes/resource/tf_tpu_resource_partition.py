@@ -10,6 +10,8 @@ from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.clusters import CLUSTER_FUNC
 from tfx_opt.rewrite.regions import PARALLEL_EXECUTE
 
+_FEW_USES = 32
+
 
 @function_pass("tf-tpu-resource-partition")
 def partition_resources(function: Func) -> None:
@@ -90,9 +92,18 @@ def _may_change_before(read: Operation, parts: _Parts) -> bool:
     join, block = parts.join, parts.join.block
     assert block is not None
     limit = block.ancestor_of(read) or read
-    writers = [user for handle in [join.result, *parts.types] for user in handle.users if not only_reads(user)]
-    places = [place for writer in writers if (place := block.ancestor_of(writer))]
-    return any(join.is_before(place) and not limit.is_before(place) for place in places)
+    handles = {join.result, *parts.types}
+    if sum(handle.use_count for handle in handles) <= _FEW_USES:
+        writers = [user for handle in handles for user in handle.users if not only_reads(user)]
+        places = [place for writer in writers if (place := block.ancestor_of(writer))]
+        return any(join.is_before(place) and not limit.is_before(place) for place in places)
+    # Many clusters share the variable, so the ops in between are likely the shorter list.
+    place = limit
+    while place is not None and place is not join:
+        if any(not handles.isdisjoint(op.operands) and not only_reads(op) for op in place.walk()):
+            return True
+        place = place.previous
+    return False
 
 
 def _is_replicated(join: Operation) -> bool:
