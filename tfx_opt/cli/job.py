@@ -15,6 +15,7 @@ from tfx_opt.cli.reporting import report, report_plain
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Diagnostic, DiagnosticError
 from tfx_opt.ir.diagnostics import Handler, handling_diagnostics
+from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.spelling import Piece
 from tfx_opt.pipeline.manager import Instrumentation, PassCrashError, PassManager
@@ -64,7 +65,7 @@ class Job:
 
     def _try_transform(self, chunk: Source | Module, handler: Handler) -> Module | None:
         try:
-            with handling_diagnostics(handler):
+            with handling_diagnostics(handler), avoiding_hazards(self.flags["safe"]):
                 with self.timer.timing("Parser"):
                     module = to_module(chunk, self.flags)
                 self._run_passes(module, chunk if isinstance(chunk, Source) else None)

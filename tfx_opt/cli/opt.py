@@ -94,6 +94,7 @@ def _complete_pipeline(context: click.Context, parameter: click.Parameter, incom
     shell_complete=_complete_pipeline,
     help="Such as 'builtin.module(func.func(cse),symbol-dce)'.",
 )
+@switch("safe", "Leave out every rewrite of TensorFlow's that can change a result.")
 @input_options
 @semantics_options
 @click.option("--split-input-file", metavar="[=MARKER]", help="Process the chunks between '// -----' one by one.")
