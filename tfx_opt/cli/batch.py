@@ -16,11 +16,13 @@ import click
 from tfx_opt.cli.job import Job
 from tfx_opt.cli.loading import open_input
 from tfx_opt.cli.options import Flags
+from tfx_opt.cli.outputs import check_rewrite, input_files
 from tfx_opt.cli.process import reporting_trouble
 from tfx_opt.cli.progress import showing_progress
-from tfx_opt.cli.saving import names_a_graph, save_graph
+from tfx_opt.cli.saving import graph_format, save_graph
 from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.ir.files import require_replaceable
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.spelling import Piece, text_of
 from tfx_opt.text.sources import SPLIT_MARKER, split
@@ -32,7 +34,7 @@ Work = Callable[[Job, Task], list[Piece]]
 def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
     """Chunks that succeed are printed even if others fail, but a file is written only if all do."""
     opened, marker = open_input(file, job.flags), job.flags["split_input_file"]
-    if names_a_graph(output):
+    if graph_format(output):
         _export(job, opened, output)
         return
     chunks = split(opened, marker) if marker and isinstance(opened, Source) else [opened]
@@ -52,7 +54,11 @@ def process_files(job: Job, files: Sequence[str], folder: str, workers: int) -> 
             problem = "stdin has no name" if file == "-" else f"{sources[name]} and {file} would both become {name}"
             raise click.UsageError(f"--output-dir cannot be used: {problem}")
     os.makedirs(folder, exist_ok=True)
-    list(_each(job, _process_pair, [(file, os.path.join(folder, name)) for name, file in sources.items()], workers))
+    pairs, inputs = [(file, os.path.join(folder, name)) for name, file in sources.items()], input_files(job.flags)
+    for file, output in pairs:
+        check_rewrite("--output-dir:", file, output, inputs, job.flags)
+        require_replaceable(output)
+    list(_each(job, _process_pair, pairs, workers))
 
 
 def _export(job: Job, opened: Source | Module, output: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from tfx_opt.cli.outputs import check_outputs
 from tfx_opt.ir.suggestions import suggestion
 
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
@@ -28,9 +29,17 @@ class LLVMCommand(click.Command):
     def other_flag_names(self) -> list[str]:
         return []
 
+    def invoke(self, ctx: click.Context) -> Any:
+        check_outputs(self.name or "", ctx.params)
+        return super().invoke(ctx)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         declared = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
-        options = {spelling.lstrip("-"): (spelling, option) for option in declared for spelling in option.opts}
+        options = {
+            spelling.lstrip("-"): (spelling, option)
+            for option in declared
+            for spelling in (*option.opts, *option.secondary_opts)
+        }
         plain: list[str] = []
         words = iter(args)
         for word in words:
@@ -58,10 +67,15 @@ class LLVMCommand(click.Command):
 def _switch(spelling: str, option: click.Option, value: str) -> list[str]:
     if value.lower() not in _TRUTHS:
         raise click.UsageError(f"{spelling} takes true or false, not '{value}'")
-    return [spelling] if _TRUTHS[value.lower()] else option.secondary_opts[:1]
+    opposites = option.secondary_opts if spelling in option.opts else option.opts
+    return [spelling] if _TRUTHS[value.lower()] else opposites[:1]
 
 
 class LLVMGroup(click.Group):
     """A command whose subcommands take flags in that way."""
 
     command_class = LLVMCommand
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.context_settings.setdefault("help_option_names", ["-h", "--help"])

@@ -20,6 +20,7 @@ from tfx_opt.cli.loading import input_options, load_module
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.reporting import CLEAR_LINE
 from tfx_opt.cli.streams import write_pieces
+from tfx_opt.ir.files import is_stream
 from tfx_opt.tools.reduce import Reducer
 
 
@@ -39,7 +40,7 @@ def command(file: str, test: str, output: str, timeout: float, **flags: Any) -> 
     gc.enable()  # Each trial leaves a whole copy of the module behind.
 
     def show_progress(text: str) -> None:
-        if os.path.isfile(output) or not (output == "-" or os.path.exists(output)):
+        if output != "-" and not is_stream(output):
             write_pieces(output, [text])
         if sys.stderr.isatty():
             print(f"{CLEAR_LINE}{text.count(chr(10))} lines", end="\r", file=sys.stderr, flush=True)

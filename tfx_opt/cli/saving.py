@@ -13,11 +13,14 @@ from tfx_opt.cli.streams import write_pieces, writing
 from tfx_opt.dialects.builtin import Module
 
 if TYPE_CHECKING:
+    from tfx_opt.graphdef.formats import Format
     from tfx_opt.protos import Proto
 
 
-def names_a_graph(path: str) -> bool:
-    return path.endswith((".pb", ".pbtxt"))
+def graph_format(path: str) -> Format | None:
+    """The kind of GraphDef that an output's name asks for."""
+    name = path.lower()
+    return "binary graph" if name.endswith(".pb") else "text graph" if name.endswith(".pbtxt") else None
 
 
 def save_graph(module: Module, path: str, flags: Flags) -> None:
@@ -29,7 +32,7 @@ def save_graph(module: Module, path: str, flags: Flags) -> None:
 
 def write_graph(graph: Proto, path: str) -> None:
     """Binary if the name ends in `.pb`, and else text."""
-    if not path.endswith(".pb"):
+    if graph_format(path) != "binary graph":
         write_pieces(path, [protos.to_text(graph)])
         return
     try:

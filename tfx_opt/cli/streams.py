@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import BinaryIO
 
-from tfx_opt.ir.files import replacing
+from tfx_opt.ir.files import descriptor_named, replacing
 from tfx_opt.ir.spelling import Piece, text_of, to_bytes
 
 MAX_INPUT_BYTES = 4 << 30
@@ -37,7 +37,7 @@ def read_bytes(path: str) -> bytes:
 @contextmanager
 def writing(path: str) -> Iterator[BinaryIO]:
     """A file appears whole, or not at all."""
-    if path == "-":
+    if path == "-" or descriptor_named(path) == 1:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     else:

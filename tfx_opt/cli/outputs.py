@@ -1,0 +1,159 @@
+"""Refuses, before any work, an output that cannot be written, is misnamed, or would destroy an input.
+
+Every command goes through `check_outputs`. A new flag that names a file belongs in one of the tables here.
+"""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import click
+
+from tfx_opt.cli.options import Flags
+from tfx_opt.cli.saving import graph_format
+from tfx_opt.cli.streams import display_name
+from tfx_opt.graphdef.formats import recognise
+from tfx_opt.ir.files import is_stream, require_replaceable
+
+
+class Content(NamedTuple):
+    """What a flag writes."""
+
+    description: str
+    suffixes: tuple[str, ...]
+
+
+_MLIR = Content("MLIR text (.mlir)", (".mlir",))
+_GRAPH = Content("a GraphDef (.pb or .pbtxt)", (".pb", ".pbtxt"))
+_MODULE = Content(f"{_MLIR.description} or {_GRAPH.description}", _MLIR.suffixes + _GRAPH.suffixes)
+_ARRAYS = Content("numpy arrays (.npz)", (".npz",))
+_PAGE = Content("a web page (.html)", (".html",))
+
+_OUTPUT_OF_COMMAND = {
+    "tfx-opt": _MODULE,
+    "tfx-translate": _MLIR,
+    "tfx-reduce": _MLIR,
+    "tfx-run": _ARRAYS,
+    "view": _PAGE,
+}
+_OUTPUTS_ON_FAILURE = {"mlir_pass_pipeline_crash_reproducer": _MLIR, "check_save_inputs": _ARRAYS}
+_INPUTS = ("file", "files", "inputs", "check_inputs", "load_pass_plugin", "tf_debug_info", "tf_custom_opdefs")
+
+_SAVED_MODEL_FILES = ("saved_model.pb", "saved_model.pbtxt", "fingerprint.pb", "keras_metadata.pb")
+_SAVED_MODEL_FOLDERS = ("variables", "assets")
+_KNOWN_SUFFIXES = {
+    "MLIR text": (".mlir",),
+    "MLIR bytecode": (".mlirbc",),
+    "a GraphDef": (".pb", ".pbtxt", ".graphdef"),
+    "a SavedModel": (".savedmodel",),
+    "a part of a checkpoint": (".ckpt", ".meta", ".index"),
+    "a TensorFlow Lite model": (".tflite", ".lite"),
+    "a Keras model": (".keras", ".h5", ".hdf5"),
+    "an ONNX model": (".onnx", ".ort"),
+    "a PyTorch model": (".pt", ".pth", ".pt2", ".pte"),
+    "a Core ML model": (".mlmodel", ".mlpackage"),
+    "a TensorRT engine": (".engine", ".trt"),
+    "a file of weights": (".safetensors", ".gguf", ".caffemodel"),
+    "numpy arrays": (".npz",),
+    "a single numpy array": (".npy",),
+    "a compressed file": (".gz", ".bz2", ".xz", ".zst", ".zip"),
+}
+_HEAD = 1 << 16
+
+FileId = tuple[int, int]
+
+
+def check_outputs(command: str, flags: Flags) -> None:
+    """Check each file that the flags of `command` name as an output."""
+    if command not in _OUTPUT_OF_COMMAND:
+        return
+    inputs = input_files(flags)
+    for name, content in _OUTPUTS_ON_FAILURE.items():
+        if path := flags.get(name):
+            flag = f"--{name.replace('_', '-')}"
+            _check_name(flag, path, content)
+            _check_spares(flag, path, inputs)
+    output = flags["output"]
+    if output is None or flags.get("output_dir") is not None:
+        return
+    _check_name("-o", output, _GRAPH if flags.get("mlir_to_graphdef") else _OUTPUT_OF_COMMAND[command])
+    if command == "tfx-opt":
+        check_rewrite("-o", (flags["files"] or ["-"])[0], output, inputs, flags)
+    else:
+        _check_spares("-o", output, inputs)
+    if output != "-":
+        require_replaceable(output)
+
+
+def check_rewrite(flag: str, file: str, output: str, inputs: Mapping[FileId, str], flags: Flags) -> None:
+    """The result of `tfx-opt` may replace the file that it came from, if it is whole and in the same format."""
+    identity = _identity(output, descriptor=1)
+    if identity is None or identity != _identity(file, descriptor=0) or output == "-" or is_stream(output):
+        _check_spares(flag, output, inputs)
+        return
+    with open(output, "rb") as old:
+        format = recognise(old.read(_HEAD), file)
+    if format != (graph_format(output) or "mlir"):
+        raise click.UsageError(f"{flag} {output} would overwrite the input {display_name(file)} in another format")
+    if format == "mlir" and flags["mlir_elide_elementsattrs_if_larger"] is not None:
+        raise click.UsageError(f"{flag} {output} would overwrite the input {display_name(file)} without its constants")
+
+
+def input_files(flags: Flags) -> dict[FileId, str]:
+    """Each file that the flags have the command read, by an identity that is the same through any link."""
+    paths = ["-"] if flags.get("files") == () else []
+    for given in filter(None, map(flags.get, _INPUTS)):
+        paths += [given] if isinstance(given, str) else given
+    files = [file for path in paths for file in _files_of(path)]
+    return {identity: file for file in files if (identity := _identity(file, descriptor=0))}
+
+
+def _files_of(model: str) -> Iterator[str]:
+    yield model
+    if os.path.isdir(model):
+        yield from (os.path.join(model, name) for name in _SAVED_MODEL_FILES)
+        for part in _SAVED_MODEL_FOLDERS:
+            for folder, _, names in os.walk(os.path.join(model, part)):
+                yield from (os.path.join(folder, name) for name in names)
+    elif model.endswith(".meta"):
+        from glob import escape, glob
+
+        yield from glob(escape(model.removesuffix(".meta")) + ".data-*")
+
+
+def _identity(path: str, descriptor: int) -> FileId | None:
+    """None unless there is a regular file, which could be lost. `descriptor` is what `-` means."""
+    try:
+        status = os.stat(descriptor if path == "-" else path)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _check_spares(flag: str, output: str, inputs: Mapping[FileId, str]) -> None:
+    identity = _identity(output, descriptor=1)
+    if identity is not None and identity in inputs:
+        writer = "stdout" if output == "-" else f"{flag} {output}"
+        raise click.UsageError(f"{writer} would overwrite the input {display_name(inputs[identity])}")
+
+
+def _check_name(flag: str, path: str, content: Content) -> None:
+    if not path:
+        raise click.UsageError(f"{flag} needs the name of a file")
+    if promised := _other_content(path, content):
+        raise click.UsageError(f"{flag} {path} names {promised}, but only {content.description} can be written")
+
+
+def _other_content(path: str, content: Content) -> str | None:
+    """What a reader would expect under this name, if that is not `content`."""
+    name = os.path.basename(path).lower()
+    if not name or (path != "-" and os.path.isdir(path)):
+        return "a folder"
+    if name in _SAVED_MODEL_FILES:
+        return "a part of a SavedModel"
+    if name.endswith(content.suffixes):
+        return None
+    return next((kind for kind, suffixes in _KNOWN_SUFFIXES.items() if name.endswith(suffixes)), None)
