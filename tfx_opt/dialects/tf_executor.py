@@ -116,7 +116,7 @@ def inputs_of(node: Operation) -> list[Value]:
 
 def _verify_graph(graph: Graph) -> None:
     if graph.body.last is None:
-        raise graph.error("expects a non-empty body")
+        raise graph.error("expects a non-empty block")
     if graph.body.arguments:
         raise graph.error("expects body without any arguments")
     for node in graph.body.ops:
@@ -146,7 +146,7 @@ def _verify_island(island: Island) -> None:
     if body.arguments:
         raise island.error("expects body without any arguments")
     if end is None:
-        raise island.error("expects a non-empty body")
+        raise island.error("expects a non-empty block")
     if end.name != "tf_executor.yield":
         raise end.error("invalid tf_executor.island terminator, yield expected")
     if len(end.operands) != len(island.results) - 1:
@@ -170,14 +170,14 @@ def _verify_controls_come_last(node: Operation) -> None:
             )
 
 
-def _verify_forwards(node: Operation, result_names: Sequence[str] = ("output",)) -> None:
+def _verify_forwards(node: Operation, result_names: Sequence[str] = ("result",)) -> None:
     for name, result in zip(result_names, node.results):
         if not are_broadcast_compatible(node.operands[0].type, result.type):
-            raise node.error(f"failed to verify that data operand must be broadcastable to {name} result")
+            raise node.error(f"failed to verify that data operand must be broadcastable to {name}")
 
 
 def _verify_switch(switch: Operation) -> None:
-    _verify_forwards(switch, ["true", "false"])  # TensorFlow's messages have the two names swapped.
+    _verify_forwards(switch, ["true result", "false result"])  # TensorFlow's messages have the two names swapped.
 
 
 def _verify_reference_is_kept(node: Operation, source: Type, output: Type) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from tfx_opt.dialects import is_registered
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf_type import STRING, ResourceType
 from tfx_opt.ir import (
@@ -156,19 +157,24 @@ def _verify_module(module: Operation) -> None:
     first = session_initializer(module)
     if second := next((op for op in module.body.ops if op.name == SESSION_INITIALIZER and op is not first), None):
         raise second.plain_error("there must be no more than one session_initializer op")
-    exported = set()
+    exported: dict[str, Func] = {}
     for function in functions_in(module):
         if EXPORTED_NAMES in function.attributes:
-            exported.add(function.symbol)
+            exported[function.symbol] = function
             if not function.is_public:
                 raise function.plain_error(f"exported function @{function.symbol} should be public")
         elif function.is_public:
             raise function.plain_error(f"non-exported function @{function.symbol} should be private")
         elif _has_signature_attributes(function):
             raise function.plain_error("can only apply 'tf_saved_model' argument attributes to exported functions")
+    for op in module.walk():
+        if len(op.regions) == 1 and not is_registered(op.spec.dialect):
+            error = module.plain_error(f"modules with '{SEMANTICS}' must have analyzable symbol uses")
+            raise error.hint(f"the unknown op '{op.name}' has a region, which might hold symbols of its own")
     for user, reference in symbol_uses(module):
         if reference.name in exported and user is not first:
-            raise user.plain_error("exported function cannot be internally referenced")
+            error = user.plain_error("exported function cannot be internally referenced")
+            raise error.note(exported[reference.name].location, "references this exported function")
 
 
 def _has_signature_attributes(function: Func) -> bool:
@@ -213,6 +219,8 @@ def _verify_signature(function: Func, is_under_construction: bool) -> None:
 
 
 def _verify_initializer_type(op: Operation) -> None:
+    if not isinstance(op, Func):
+        raise op.plain_error(f"Attribute {INITIALIZER_TYPE} should be on a func::FuncOp")
     kind = op.get_str(INITIALIZER_TYPE)
     if kind is None:
         raise op.plain_error(f"{INITIALIZER_TYPE} should be a StringAttr")

@@ -21,6 +21,7 @@ module attributes {tf_saved_model.semantics} {
 // -----
 
 module attributes {tf_saved_model.semantics} {
+  // expected-note@+1 {{references this exported function}}
   func.func @serve() attributes {tf_saved_model.exported_names = ["serve"]} {
     // expected-error@+1 {{exported function cannot be internally referenced}}
     call @serve() : () -> ()
@@ -54,4 +55,10 @@ module attributes {tf_saved_model.semantics} {
   func.func @early(%w: tensor<!tf_type.resource> {tf.resource_name = "w"}) attributes {tf_saved_model.exported_names = ["early"]} {
     return
   }
+}
+
+// -----
+
+// expected-error@+1 {{initializer_type should be on a func::FuncOp}}
+module @model attributes {tf_saved_model.initializer_type = "init_op"} {
 }

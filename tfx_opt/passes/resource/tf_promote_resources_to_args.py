@@ -6,11 +6,11 @@ from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.variables import ASSIGN, READ, value_type_of
-from tfx_opt.ir import Value, to_attribute
+from tfx_opt.ir import Operation, Value, to_attribute
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.lifting.forwarding import replace_loosely
 from tfx_opt.rewrite.lifting.lifter import lift_to_top
-from tfx_opt.rewrite.promotion import RESOURCE_NAME, caller_of, promote_handles, require_one_block
+from tfx_opt.rewrite.promotion import RESOURCE_NAME, caller_of, promotable_handles, promote_handles, require_one_block
 
 
 @module_pass("tf-promote-resources-to-args")
@@ -27,6 +27,8 @@ def promote_resources(module: Module, *, functions: tuple[str, ...] = ()) -> Non
             if not function.returns:
                 raise function.plain_error(f"expects function '{function.symbol}' to have a MLIR ReturnOp")
             lift_to_top(module, function)
+            for handle in promotable_handles(function):
+                _require_plain_users(handle.result, function, handle, "users")
             named = promote_handles(function)
             if handles(function.arguments) and (caller := caller_of(function, calls)):
                 raise caller.error(f"calls @{function.symbol}, whose signature would change").hint("run inline first")
@@ -61,13 +63,15 @@ def _give_value_type(function: Func, variable: Value) -> None:
         raise function.plain_error(
             f"expects resource type of argument {variable.index} to have one subtype, got '{variable.type.element}'"
         ).hint("tf-shape-inference may find it")
-    others = [user for user in variable.users if user.name not in (READ, ASSIGN) or user.parent is not function]
-    if others:
-        raise function.plain_error(
-            f"expects users of resource argument {variable.index} to be '{READ}' or '{ASSIGN}', "
-            f"got [{', '.join(sorted({user.name for user in others}))}]"
-        ).hint("tf-device-decompose-resource-ops turns most other ops on variables into these")
+    _require_plain_users(variable, function, function, f"users of resource argument {variable.index}")
     variable.set_type(type)
+
+
+def _require_plain_users(variable: Value, function: Func, blamed: Operation, subject: str) -> None:
+    others = {user.name for user in variable.users if user.name not in (READ, ASSIGN) or user.parent is not function}
+    if others:
+        error = blamed.plain_error(f"expects {subject} to be '{READ}' or '{ASSIGN}', got [{', '.join(sorted(others))}]")
+        raise error.hint("tf-device-decompose-resource-ops turns most other ops on variables into these")
 
 
 def _forward_values(function: Func, variables: list[Value]) -> tuple[set[Value], dict[Value, Value]]:

@@ -5,7 +5,7 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.sharding import parse_sharding, sharding_of
 from tfx_opt.dialects.tf.tpu_ops import PARTITIONED_INPUT, PARTITIONED_OUTPUT
 from tfx_opt.dialects.tf.variables import ASSIGN, READ, build_assign, build_read, value_type_of
-from tfx_opt.ir import Attribute, Builder, Operation, TensorType, Value
+from tfx_opt.ir import Attribute, Builder, Operation, StringAttr, TensorType, Value
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.clusters import CLUSTER_FUNC
 from tfx_opt.rewrite.regions import PARALLEL_EXECUTE
@@ -79,8 +79,8 @@ def _read_parts(read: Operation, parts: _Parts) -> None:
         PARTITIONED_INPUT, operands, read.result_types, parts.attributes("is_packed"), location=join.location
     )
     for user, index in read.result.uses:
-        if user.name != CLUSTER_FUNC and not _is_replicated(join):
-            raise join.error("variable used in outside compiled code is only supported with REPLICATED sharding")
+        if user.name != CLUSTER_FUNC:
+            _require_whole_first_part(join)
         user.set_operand(index, joined.result if user.name == CLUSTER_FUNC else operands[0])
     read.erase()
     if not join.is_used:
@@ -104,6 +104,20 @@ def _may_change_before(read: Operation, parts: _Parts) -> bool:
             return True
         place = place.previous
     return False
+
+
+def _require_whole_first_part(join: Operation) -> None:
+    """The host reads the first part in place of the variable."""
+    if not _is_replicated(join):
+        raise join.error("variable used in outside compiled code is only supported with REPLICATED sharding")
+    if _is_on_composite_device(join.operands[0]):
+        raise join.error("variable used in outside compiled code is not supported on a COMPOSITE device")
+
+
+def _is_on_composite_device(handle: Value) -> bool:
+    function = handle.block.parent if handle.op is None and handle.block else None
+    device = function.argument_attrs()[handle.index].get("tf.device") if isinstance(function, Func) else None
+    return isinstance(device, StringAttr) and "COMPOSITE" in device.value
 
 
 def _is_replicated(join: Operation) -> bool:

@@ -47,6 +47,10 @@ def duplicate_shape_constants(function: Func) -> None:
         pending = [(op, index) for index in _POSITIONS.get(op.name, ()) if -count <= index < count]
         for user, index in pending:
             value = user.operands[index]
+            if value.op is None and user is op:
+                op.warn(
+                    f"Operand idx (zero-based): {index % count} does not have a defining op and cannot be duplicated"
+                )
             if value.op is None or value.op in visited:
                 continue
             if value.op.name != "tf.Const":

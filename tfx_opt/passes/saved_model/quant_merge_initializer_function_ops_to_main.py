@@ -38,8 +38,12 @@ def merge_initializers(module: Module) -> None:
 def _fault(function: Func, main: Func) -> DiagnosticError | None:
     failed = f"Validation failed for the initializer function: {function.symbol}."
     graph = only_graph(function)
-    if function is main or function.get_str(INITIALIZER_TYPE) is None:
-        return function.plain_error(f"{failed} It must have a {INITIALIZER_TYPE} attribute, and cannot be @main.")
+    if function.get_str(INITIALIZER_TYPE) is None:
+        return function.plain_error(
+            f"Initializer func op does not have {INITIALIZER_TYPE} attribute. Func op: {function.symbol}"
+        )
+    if function is main:
+        return function.plain_error(f"{failed} It cannot be @main.")
     if graph is None and function.body.first is not function.body.last:
         error = function.plain_error(f"{failed} Its body is not a single tf_executor.graph.")
         return error.hint("tf-functional-to-executor-conversion makes one")

@@ -12,7 +12,7 @@ from tfx_opt.dialects.tf.markers import (
 )
 from tfx_opt.dialects.tf.xla import is_transferable
 from tfx_opt.dialects.tpu_topology import cores_per_replica, host_of
-from tfx_opt.ir import AttributeLike, Block, Builder, Operation, Region, Value
+from tfx_opt.ir import AttributeLike, Block, Builder, Diagnostic, DiagnosticError, Operation, Region, Value
 from tfx_opt.ir.symbols import set_visibility
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.outline import copy_into_function
@@ -32,16 +32,31 @@ def extract_outside_compilation(module: Module) -> None:
     Values cross by `tf._XlaHostComputeMlir` on the device, and by receives and sends on the host.
     The host gets its own copy of each branch and loop around such an op, steered by the device.
     """
+    errors: list[Diagnostic] = []
     for cluster in module.walk(CLUSTER, post_order=True):
-        if marked := [op for op in cluster.body.walk() if is_marked_for_host(op)]:
-            _Extraction(cluster, marked).run()
-        for type in cluster.result_types:
-            if not is_transferable(type):
-                message = f"outside compilation left a device cluster with a result with a non-XLA type: '{type}'"
-                raise cluster.plain_error(message).hint(f"mark the op that makes it with '{OUTSIDE_COMPILATION}'")
+        try:
+            _extract(cluster)
+        except DiagnosticError as error:
+            errors += error.diagnostics
+    if errors:
+        raise DiagnosticError(*errors)
     for op in module.walk():
         if is_marked_for_host(op):
             op.remove_attr(OUTSIDE_COMPILATION)
+
+
+def _extract(cluster: Operation) -> None:
+    marked = [op for op in cluster.body.walk() if is_marked_for_host(op)]
+    for op in marked:
+        if op.parent is not None and runs_on_host(op.parent):
+            error = op.error("has an ancestor marked for outside compilation, and is marked itself")
+            raise error.hint("keep only the outer mark, as tf-mark-ops-for-outside-compilation does")
+    if marked:
+        _Extraction(cluster, marked).run()
+    for type in cluster.result_types:
+        if not is_transferable(type):
+            message = f"outside compilation left a device cluster with a result with a non-XLA type: '{type}'"
+            raise cluster.plain_error(message).hint(f"mark the op that makes it with '{OUTSIDE_COMPILATION}'")
 
 
 class _Extraction:

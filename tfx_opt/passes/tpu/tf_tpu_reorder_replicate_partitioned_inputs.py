@@ -46,6 +46,8 @@ def _reorder(replicated: Operation, sources: list[Operation], cores: int | None)
         if cores is None:
             raise first.error("num cores per replica unavailable, metadata missing?")
         by_core = by_core[:1] * cores
+    elif cores not in (None, len(by_core)):
+        raise first.error(f"expects {cores} operands but found {len(by_core)}")
     build = Builder.before(replicated)
     parts = []
     attributes: dict[str, AttributeLike]

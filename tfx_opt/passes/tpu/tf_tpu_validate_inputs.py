@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tfx_opt.analysis.entry_points import PARTITIONED_CALLS
-from tfx_opt.analysis.tpu.bridge_support import warn_of_v1_control_flow
+from tfx_opt.analysis.tpu.bridge_support import warn_of_unsupported_ops
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.sharding import SHARDING, parse_sharding
 from tfx_opt.dialects.tf import tpu_ops
@@ -61,7 +61,7 @@ def validate_inputs(module: Module) -> None:
         if op.get_str(COMPILE_DEVICE_TYPE) == "TPU" and op.get_str(REPLICATION_INFO) not in metadata:
             errors.append(op.error(f"{_CHECK} found a single-core TPU graph"))
     errors += [error for op, settings in borders for error in _check_fan(op, settings)]
-    warn_of_v1_control_flow(module)
+    warn_of_unsupported_ops(module)
     if errors:
         raise DiagnosticError(*[diagnostic for error in errors for diagnostic in error.diagnostics])
 

@@ -13,6 +13,8 @@ from tfx_opt.dialects.tpu_topology import cores_per_replica, devices_around, has
 from tfx_opt.ir import I64, AttributeLike, Builder, Operation, StringAttr, TensorType, Type, Value, erase_all
 from tfx_opt.rewrite.regions import LAUNCH, region_of
 
+_IS_MAPPED = "is a map_outside_compilation op, so"
+
 
 class Host:
     """The host of one of a cluster's logical cores: a launch, in no block yet, and its end of the transfers."""
@@ -85,6 +87,7 @@ def call_each_host(
 ) -> list[Value]:
     """Like `call_host` in front of `op`, but each core exchanges its own shard with its own host."""
     build, cores = Builder.before(op), cores_per_replica(cluster)
+    input_shards = [_shard_of(op, value.type, cores) for value in inputs]
     given = _common_sharding(op, inputs)
 
     def resharding(type: Type) -> dict[str, AttributeLike]:
@@ -92,8 +95,8 @@ def call_each_host(
         return {"manual_sharding": sharding, "dim": -1, "unspecified_dims": []}
 
     shards = [
-        build.op("tf.XlaSpmdFullToShardShape", [value], [_shard_of(op, value.type, cores)], resharding(value.type))
-        for value in inputs
+        build.op("tf.XlaSpmdFullToShardShape", [value], [shard], resharding(value.type))
+        for value, shard in zip(inputs, input_shards)
     ]
     shard_types = [_shard_of(op, type, cores) for type in types]
     results = call_host(build, [shard.result for shard in shards], shard_types, keys, "", is_sharded=True)
@@ -108,9 +111,9 @@ def call_each_host(
 def _common_sharding(op: Operation, inputs: Sequence[Value]) -> StringAttr | None:
     shardings = {value.op.get_attr("_XlaSharding", StringAttr) if value.op else None for value in inputs}
     if None in shardings:
-        raise op.error("is a map_outside_compilation op, so the producer of each input needs an explicit _XlaSharding")
+        raise op.error(f"{_IS_MAPPED} the producer of each input should have an explicit sharding")
     if len(shardings) > 1:
-        raise op.error("is a map_outside_compilation op, so all its inputs must have the same sharding")
+        raise op.error(f"{_IS_MAPPED} all its inputs should have the same sharding")
     return next(iter(shardings), None)
 
 
@@ -123,9 +126,13 @@ def _split_first_axis(rank: int, cores: int) -> bytes:
 
 
 def _shard_of(op: Operation, type: Type, cores: int) -> Type:
-    if not type.shape or type.shape[0] < 0 or type.shape[0] % cores:
+    if type.shape is None:
+        raise op.error(f"{_IS_MAPPED} each input and output must be ranked, but it has '{type}'")
+    if not type.shape:
+        raise op.error(f"{_IS_MAPPED} each input and output must have rank at least one, but it has '{type}'")
+    if type.shape[0] < 0 or type.shape[0] % cores:
         raise op.error(
-            "is a map_outside_compilation op, so the first dimension of each input and output must be known "
+            f"{_IS_MAPPED} the first dimension of each input and output must be known "
             f"and divisible by num_cores_per_replica={cores}, but it has '{type}'"
         )
     return TensorType((type.shape[0] // cores, *type.shape[1:]), type.element)

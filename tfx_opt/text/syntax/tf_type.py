@@ -19,6 +19,7 @@ _KEPT_AS_TEXT = (
     "#tf_type.gpu_device_metadata",
     "#tf_type.tpu_device_metadata",
 )
+_NO_SYMBOL = "expected symbol while parsing tf.func attribute"
 
 
 def resource(reader: Reader, subtypes: Sequence[Type] | None) -> Type:
@@ -40,11 +41,21 @@ def shape(reader: Reader, dimensions: str | None) -> Attribute:
     return tf_type.ShapeAttr(read_shape(dimensions))
 
 
-def function(reader: Reader, name: Attribute | None, attributes: Attribute | None) -> Attribute:
-    name = SymbolRefAttr("") if name is StringAttr("") else name
+def function_name(reader: Reader, name: Attribute) -> SymbolRefAttr:
+    if isinstance(name, StringAttr):
+        if name.value:
+            raise reader.error("expected empty string or symbol while parsing tf.func attribute")
+        return SymbolRefAttr("")
     if not isinstance(name, SymbolRefAttr):
-        missing = reader.error("expected attribute value").diagnostics if name is None else []
-        raise DiagnosticError(*missing, *reader.error("expected symbol while parsing tf.func attribute").diagnostics)
+        raise reader.error(_NO_SYMBOL)
+    return name
+
+
+def empty_function(reader: Reader) -> Attribute:
+    raise DiagnosticError(*reader.error("expected attribute value").diagnostics, *reader.error(_NO_SYMBOL).diagnostics)
+
+
+def function(reader: Reader, name: SymbolRefAttr, attributes: Attribute) -> Attribute:
     if not isinstance(attributes, DictAttr):
         raise reader.error("expected Dictionary attribute while parsing tf.func attribute")
     return tf_type.FuncAttr(name, attributes)

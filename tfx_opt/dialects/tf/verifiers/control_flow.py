@@ -126,16 +126,13 @@ def _require_no_arguments(op: Operation) -> None:
 def _if_region(op: Operation) -> None:
     _require_no_arguments(op)
     for index, types in enumerate(_yielded(op) or ()):
-        edge = f"control flow edge from Region #{index} to parent results"
         if len(types) != len(op.results):
             raise op.error(
-                f"region {edge}: source has {len(types)} operands, but target successor needs {len(op.results)}"
+                f"region control flow edge from Region #{index} to parent results: "
+                f"source has {len(types)} operands, but target successor needs {len(op.results)}"
             )
-        for position, (source, result) in enumerate(zip(types, op.result_types)):
-            if not are_cast_compatible(source, result):
-                raise op.error(
-                    f"along {edge}: source type #{position} '{source}' should match input type #{position} '{result}'"
-                )
+        branch = "else" if index else "then"
+        _require_compatible(op, _Types(f"{branch} result", types), _Types("result", op.result_types))
 
 
 @checks_regions("CaseRegion")

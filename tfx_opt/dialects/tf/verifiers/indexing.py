@@ -58,10 +58,10 @@ def _strided_slice(op: Operation) -> None:
         require_rank(op, bound, 1, "requires begin, end and strides to be 1D tensors")
         constant = constant_ints(bound)
         lengths.add(size_of(bound, 0) if constant is None else len(constant))
-    if len(lengths - {DYNAMIC}) > 1:
-        raise op.error("requires begin, end and strides to have the same number of elements")
     if max(lengths) >= 32:
         raise op.error("requires begin, end and strides operands with less than 32 elements")
+    if len(lengths - {DYNAMIC}) > 1:
+        raise op.error("requires begin, end and strides to have the same number of elements")
     if 0 in (constant_ints(bounds[2]) or ()):
         raise op.error("requires non-zero strides")
     if ((op.get_int("ellipsis_mask") or 0) & 0xFFFFFFFF).bit_count() > 1:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.constants import constant_ints
+from tfx_opt.dialects.tf.constants import constant_attr, constant_ints
 from tfx_opt.dialects.tf.verifiers.common import differ, require_rank, size_of
 from tfx_opt.dialects.tf.verifiers.registry import checks_constants, checks_types
 from tfx_opt.dialects.tf_type import subtypes_of
@@ -72,7 +72,8 @@ def _broadcast_gradient_args(op: Operation) -> None:
         return
     common = broadcast_shapes(tuple(left), tuple(right))
     if common is None:
-        raise op.error(f"requires broadcast compatible shape tensors for 's0' and 's1', but got {left} and {right}")
+        s0, s1 = map(constant_attr, op.operands)
+        raise op.error(f"requires broadcast compatible shape tensors for 's0' and 's1', but got {s0} and {s1}")
     for index, shape in enumerate((left, right)):
         count = 0 if left == right else len(common) - len(shape) + shape.count(1)
         if differ(found := size_of(op.results[index], 0), count):
