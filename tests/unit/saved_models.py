@@ -28,13 +28,15 @@ def block(entries):
     return data + struct.pack("<II", 0, 1)
 
 
-def table(entries, per_block=3):
+def table(entries, per_block=3, pack=lambda block: block + b"\0"):
+    """`pack` gives a block as it is stored, followed by the byte for its kind of compression."""
     data = b""
 
     def add(contents):
         nonlocal data
-        handle = varint(len(data)) + varint(len(contents))
-        data += contents + b"\0" + struct.pack("<I", masked_crc(contents + b"\0"))
+        stored = pack(contents)
+        handle = varint(len(data)) + varint(len(stored) - 1)
+        data += stored + struct.pack("<I", masked_crc(stored))
         return handle
 
     items = sorted(entries.items())

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from tfx_opt.cli.graph_flags import boundary_from, graph_options, import_options_from
 from tfx_opt.cli.options import Command, Flags, unregistered_option, with_options
 from tfx_opt.cli.reporting import report_plain
-from tfx_opt.cli.saved_model_flags import load_saved_model, saved_model_options
+from tfx_opt.cli.saved_model_flags import load_meta_file, load_saved_model, saved_model_options
 from tfx_opt.cli.streams import display_name, read_bytes
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.graphdef.formats import recognise
+from tfx_opt.graphdef.formats import Format, recognise, screen
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, Source
 from tfx_opt.text.parser import parse_module
@@ -31,14 +31,23 @@ def input_options(command: Command) -> Command:
     return with_options(command, unregistered_option, graph_options, saved_model_options)
 
 
+def read_input(path: str) -> tuple[bytes, str, Format]:
+    """The contents of a file or of stdin, its name in messages, and what it holds."""
+    if path != "-":
+        screen(path)
+    data, name = read_bytes(path), display_name(path)
+    return data, name, recognise(data, name)
+
+
 def open_input(path: str, flags: Flags) -> Source | Module:
     """MLIR text comes back unparsed, so that it can be split first; any other format as a module."""
     if os.path.isdir(path):
         return load_saved_model(path, flags, single_entry=True)
-    data, name = read_bytes(path), display_name(path)
-    format = recognise(data, name)
+    data, name, format = read_input(path)
     if format == "mlir":
         return Source(decode(data), name)
+    if format == "meta graph":
+        return load_meta_file(data, name, flags, single_entry=True)
     if format == "saved model":
         raise error_at(FileLoc(name, 0, 0), "this is part of a SavedModel").hint("give the folder that holds it")
     from tfx_opt.graphdef.files import read_graph
@@ -61,6 +70,7 @@ def load_module(path: str, flags: Flags) -> Module:
 def _import_with_defaults(graph: Proto, origin: Origin, flags: Flags) -> Module:
     from tfx_opt.graphdef.importer import Importer
     from tfx_opt.graphdef.legacy import has_tf1_control_flow
+    from tfx_opt.graphdef.optional_feeds import settle_unfed
 
     options, given = import_options_from(flags), boundary_from(flags)
     if not options.upgrade_legacy and _lifts_graphs(flags) and has_tf1_control_flow(graph):
@@ -68,6 +78,8 @@ def _import_with_defaults(graph: Proto, origin: Origin, flags: Flags) -> Module:
             f"{origin.name}: adding -tf-upgrade-legacy, since {_NEEDS_LIFTED} takes no Switch or Merge", "note"
         )
         options = options._replace(upgrade_legacy=True)
+    if given.feeds:
+        settle_unfed(graph, given.feeds)
     importer = Importer(graph, options, origin)
     boundary = importer.completed(given)
     _announce(given, boundary, origin.name)

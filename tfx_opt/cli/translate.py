@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -10,14 +11,14 @@ import click
 from tfx_opt import __version__, protos
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.graph_flags import boundary_from, graph_options, import_options_from, op_defs_from
+from tfx_opt.cli.loading import read_input
 from tfx_opt.cli.options import Command, Flags, switch, unregistered_option, with_options
 from tfx_opt.cli.print_flags import print_options_from, printing_options
 from tfx_opt.cli.process import reporting_trouble, run_command
-from tfx_opt.cli.saved_model_flags import load_saved_model, saved_model_options
+from tfx_opt.cli.saved_model_flags import load_meta_file, load_saved_model, saved_model_options
 from tfx_opt.cli.saving import write_graph
-from tfx_opt.cli.streams import display_name, read_bytes, write_pieces
+from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.graphdef.formats import recognise
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, Source
 from tfx_opt.protos import Proto
@@ -29,10 +30,14 @@ def _import_graph(file: str, flags: Flags) -> Module:
     from tfx_opt.graphdef.files import read_graph
     from tfx_opt.graphdef.importer import Importer
 
-    data, name = read_bytes(file), display_name(file)
-    if recognise(data, name) == "saved model":
+    data, name, format = read_input(file)
+    if format == "saved model":
         raise error_at(FileLoc(name, 0, 0), "this is part of a SavedModel, not a GraphDef").hint(
             "give the folder that holds it to -savedmodel-signaturedefs-to-mlir"
+        )
+    if format == "meta graph":
+        raise error_at(FileLoc(name, 0, 0), "this is a MetaGraphDef, not a GraphDef").hint(
+            "give it to -savedmodel-signaturedefs-to-mlir, which also reads the checkpoint beside it"
         )
     graph, origin = read_graph(data, name)
     del data  # The message has its own copy of the weights, and the IR is about to make another.
@@ -56,10 +61,21 @@ def _import_splatted(file: str, flags: Flags) -> Module:
     return module
 
 
+def _import_signatures(file: str, flags: Flags) -> Module:
+    if os.path.isdir(file):
+        return load_saved_model(file, flags)
+    data, name, format = read_input(file)
+    if format != "meta graph":
+        raise error_at(FileLoc(name, 0, 0), "this is not a folder").hint(
+            "give the folder that holds saved_model.pb, or a checkpoint's .meta file"
+        )
+    return load_meta_file(data, name, flags)
+
+
 _IMPORTS: dict[str, tuple[Callable[[str, Flags], Module], str]] = {
     "graphdef-to-mlir": (_import_graph, "Import a GraphDef, text or binary."),
     "graphdef-to-splatted-mlir": (_import_splatted, "The same, with one value for each tensor of weights."),
-    "savedmodel-signaturedefs-to-mlir": (load_saved_model, "Import the signatures of a SavedModel's folder."),
+    "savedmodel-signaturedefs-to-mlir": (_import_signatures, "Import a SavedModel's folder, or a .meta file."),
 }
 _EXPORT = "mlir-to-graphdef"
 
@@ -98,8 +114,8 @@ def command(file: str, output: str, **flags: Any) -> int:
 
 
 def _export(file: str, output: str, flags: Flags) -> int:
-    data, name = read_bytes(file), display_name(file)
-    if recognise(data, name) != "mlir":
+    data, name, format = read_input(file)
+    if format != "mlir":
         raise error_at(FileLoc(name, 0, 0), f"-{_EXPORT} takes MLIR text, but this is one of TensorFlow's formats")
     source = Source(decode(data), name)
     del data

@@ -20,10 +20,14 @@ from tfx_opt.ir.spec import (
 Metadata = dict[str, dict[str, dict[str, str]]]
 """A file's `{-# ... #-}` block: section, then owner, then key, to the value as it was written."""
 
+SpelledAttributes = dict[tuple[str, str | None], frozenset[str]]
+"""The attributes that an imported graph gave, by op and node name. Under no name: those on all nodes of the op."""
+
 
 class Module(Operation):
-    __slots__ = ("_metadata",)
+    __slots__ = ("_metadata", "_spelled_attributes")
     _metadata: Metadata
+    _spelled_attributes: SpelledAttributes
 
     @staticmethod
     def empty() -> Module:
@@ -34,6 +38,12 @@ class Module(Operation):
         if not hasattr(self, "_metadata"):
             self._metadata = {}
         return self._metadata
+
+    @property
+    def spelled_attributes(self) -> SpelledAttributes:
+        if not hasattr(self, "_spelled_attributes"):
+            self._spelled_attributes = {}
+        return self._spelled_attributes
 
 
 def _verify_module(module: Module) -> None:

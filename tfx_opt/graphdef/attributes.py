@@ -81,7 +81,9 @@ def import_node_attributes(values: Mapping[str, Proto], rename: Rename) -> dict[
     return attributes
 
 
-def export_attributes(attributes: Mapping[str, Attribute], values: Proto, rename: Rename) -> None:
+def export_attributes(
+    attributes: Mapping[str, Attribute], values: Proto, rename: Rename, *, in_full: bool = False
+) -> None:
     """Fill in a map of `AttrValue`s. This undoes `import_node_attributes`, and drops the prefix `tf.`."""
     for name, attribute in sorted(attributes.items()):
         owner, dot, key = name.partition(".")
@@ -90,7 +92,10 @@ def export_attributes(attributes: Mapping[str, Attribute], values: Proto, rename
         else:
             value = values[name.removeprefix("tf.")]
         try:
-            _export(attribute, value, rename)
+            if isinstance(attribute, ElementsAttr):
+                export_tensor(attribute, value.tensor, in_full=in_full)
+            else:
+                _export(attribute, value, rename)
         except GraphError as error:
             raise GraphError(f"attribute '{name}': {error}", hint=error.hint) from None
 

@@ -119,7 +119,7 @@ def _feed_all(body: Body, boundary: Boundary, library: Library) -> dict[tuple[st
             declared, outputs = TensorType(None, _legacy_element(node, feed)), 1
         else:
             _tensor(body, feed.name, "Input", library)
-            declared, outputs = _declared_type(node, index, library), len(node.signature(library).outputs)
+            declared, outputs = declared_type(node, index, library), len(node.signature(library).outputs)
         type = TensorType(declared.shape if feed.shape == "declared" else feed.shape, feed.element or declared.element)
         if node.op not in ("Placeholder", *ARGUMENTS):
             stem = f"{name}_{index}"
@@ -153,7 +153,7 @@ def _legacy_element(node: Node, feed: Feed) -> Type:
     return feed.element or element_of(declared[0])
 
 
-def _declared_type(node: Node, index: int, library: Library) -> TensorType:
+def declared_type(node: Node, index: int, library: Library) -> TensorType:
     signature = node.signature(library)
     element, attributes = drop_ref(signature.outputs[index]), signature.attributes
     if node.op in (*PLACEHOLDERS, "PlaceholderWithDefault") and "shape" in attributes:

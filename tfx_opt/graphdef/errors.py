@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from tfx_opt.ir import DiagnosticError, Location
-from tfx_opt.ir.diagnostics import error_at
+from tfx_opt.ir import Diagnostic, DiagnosticError, Location
+from tfx_opt.ir.diagnostics import emit, error_at
 from tfx_opt.ir.locations import FileLoc, Source, SourceLoc
 
 
@@ -47,6 +47,12 @@ class Origin(NamedTuple):
             if match := pattern.search(self.text or "", offset or 0):
                 offset = match.start()
         return FileLoc(self.name, 0, 0) if offset is None else SourceLoc(Source(self.text or "", self.name), offset)
+
+    def advise(self, message: str, *hints: str) -> None:
+        """Warn about the file as a whole."""
+        warning = Diagnostic("warning", self.locate(), message)
+        warning.hints, warning.is_advice = list(hints), True
+        emit(warning)
 
     def diagnose(self, error: GraphError) -> DiagnosticError:
         places = [f"{kind} '{name}'" for kind, name in (("node", error.node), ("function", error.function)) if name]

@@ -12,6 +12,7 @@ from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION
 from tfx_opt.dialects.tf_type import ShapeAttr
 from tfx_opt.graphdef.attributes import export_attributes
+from tfx_opt.graphdef.defaults import drop_added_defaults
 from tfx_opt.graphdef.dtypes import dtype_of
 from tfx_opt.graphdef.entry_writer import port_attributes, shape_attributes, write_as_function, write_for_session
 from tfx_opt.graphdef.errors import GraphError
@@ -20,6 +21,7 @@ from tfx_opt.graphdef.library import Library
 from tfx_opt.graphdef.names import argument_name
 from tfx_opt.graphdef.node_writer import NodeWriter
 from tfx_opt.graphdef.nodes import split_tensor_name
+from tfx_opt.graphdef.optional_feeds import restore_defaults
 from tfx_opt.graphdef.saved_model.exporting import require_self_contained
 from tfx_opt.ir import I32, ArrayAttr, DictAttr, IntegerAttr, to_attribute
 from tfx_opt.ir.symbols import symbol_uses
@@ -110,6 +112,9 @@ class _Exporter:
         if self._options.for_session:
             for nodes in [self._graph.node, *[proto.node_def for _, proto in declared]]:
                 _drop_lost_colocations(nodes)
+            restore_defaults(self._graph, self._module)
+            is_old = self._graph.versions.producer < _CURRENT_PRODUCER
+            drop_added_defaults(self._graph, self._module, self._library, is_old=is_old)
         return self._graph
 
     def _entry(self) -> Func:

@@ -32,7 +32,7 @@ def parse_feeds(names: str | None, types: str | None, shapes: str | None) -> lis
 def _shape(text: str) -> Shape | None:
     if text.strip() == "*":
         return None
-    sizes = [size.strip() for size in text.split(",")] if text.strip() else []
+    sizes = [size.strip() for size in text.split(",") if size.strip()]  # Python prints a vector's shape as "3,".
     if not all(re.fullmatch(r"\?|-1|[0-9]{1,18}", size) for size in sizes):
         raise ValueError(f"'{text}' is not a shape, such as 1,?,3 or *")
     return tuple([DYNAMIC if size == "?" else int(size) for size in sizes])

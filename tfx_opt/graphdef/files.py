@@ -6,7 +6,7 @@ import re
 
 from tfx_opt import protos
 from tfx_opt.graphdef.errors import Origin
-from tfx_opt.graphdef.formats import is_binary
+from tfx_opt.graphdef.formats import is_binary, require_within_limit
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, Location, Source, SourceLoc
 from tfx_opt.protos import Proto
@@ -15,6 +15,7 @@ from tfx_opt.text.sources import decode
 
 def read_message(message: str, data: bytes, name: str) -> tuple[Proto, Origin]:
     """A message such as "GraphDef", from the bytes of the file `name`."""
+    require_within_limit(len(data), name)
     origin = Origin(name, None if is_binary(data) else decode(data))
     try:
         if origin.text is None:
@@ -37,7 +38,9 @@ def read_graph(data: bytes, name: str) -> tuple[Proto, Origin]:
 def _position(origin: Origin, line: int, column: int) -> Location:
     if origin.text is None or not line:
         return FileLoc(origin.name, 0, 0)
-    start = sum(len(text) + 1 for text in origin.text.split("\n", line - 1)[: line - 1])
+    start = 0
+    for _ in range(line - 1):
+        start = origin.text.index("\n", start) + 1
     return SourceLoc(Source(origin.text, origin.name), min(start + max(column - 1, 0), len(origin.text)))
 
 

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from tfx_opt.dialects.tf_executor import CONTROL, SOURCE, TOKEN, Graph, Island
-from tfx_opt.dialects.tf_type import drop_ref, drop_subtypes
+from tfx_opt.dialects.tf_type import RESOURCE, drop_ref, drop_subtypes, is_ref
 from tfx_opt.graphdef.attributes import Rename, import_attribute
 from tfx_opt.graphdef.errors import GraphError
 from tfx_opt.graphdef.library import Library, Signature
@@ -189,7 +189,8 @@ class GraphBuilder:
                 is_fed = source in self._body.arguments
                 given = operand.type.element if is_fed else source.signature(library).outputs[index]
                 if not _is_passable(given, expected):
-                    raise node.error(f"its input '{source.name}:{index}' is of {given}, but must be of {expected}")
+                    reason = f"its input '{source.name}:{index}' is of {given}, but must be of {expected}"
+                    raise node.error(reason, None if is_fed else _frozen_variable_hint(source, expected))
         return operands
 
     def _controls(self, sources: list[Node]) -> list[Value]:
@@ -206,3 +207,18 @@ class GraphBuilder:
 
 def _is_passable(given: Type, expected: Type) -> bool:
     return expected in (given, drop_ref(given), drop_subtypes(given))
+
+
+def _frozen_variable_hint(source: Node, expected: Type) -> str | None:
+    """Freezing replaces variables with constants, and leaves the nodes that need them to be variables."""
+    if not (is_ref(expected) or expected is RESOURCE):
+        return None
+    while source.op in ("Identity", "Switch", "Enter") and source.inputs:
+        source = source.inputs[0][0]
+    if source.op != "Const":
+        return None
+    return (
+        f"'{source.name}' was a variable, and was frozen into a constant although this node needs a variable; "
+        "freeze the model in inference mode (training=False), or leave the node out with -tf-output-arrays and "
+        "-tf-prune-unused-nodes"
+    )

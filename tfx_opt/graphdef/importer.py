@@ -13,6 +13,7 @@ from tfx_opt.dialects.tf_type import drop_ref
 from tfx_opt.graphdef.attributes import import_attribute
 from tfx_opt.graphdef.boundary import Boundary, cut
 from tfx_opt.graphdef.default_boundary import complete
+from tfx_opt.graphdef.defaults import spelled_in_graph
 from tfx_opt.graphdef.dtypes import element_of, shape_of
 from tfx_opt.graphdef.errors import GraphError, Origin
 from tfx_opt.graphdef.graph_builder import Context, GraphBuilder
@@ -76,6 +77,7 @@ class Importer:
             self.library = Library(graph, options.op_defs)
         except GraphError as error:
             raise self._origin.diagnose(error) from None
+        self.module.spelled_attributes.update(spelled_in_graph(graph))
         if options.upgrade_legacy:
             name_shared_resources(graph, self.library)
         self._locations = NodeLocations(options.debug_info or graph.debug_info)

@@ -21,7 +21,8 @@ _CALLS = ("tf.LegacyCall", "tf.PartitionedCall", "tf.StatefulPartitionedCall")
 
 
 class NodeWriter:
-    """With `plain`, nodes get only what their OpDefs declare, and attributes that start with `_`."""
+    """With `plain`, nodes get only what their OpDefs declare, and attributes that start with `_`, and small
+    splats are written in full."""
 
     def __init__(self, library: Library, rename: Rename, *, plain: bool) -> None:
         self._library = library
@@ -67,7 +68,7 @@ class NodeWriter:
             attributes.pop("_output_shapes", None)
         elif results := _data(op.results):
             attributes.setdefault("_output_shapes", _shapes(results))
-        export_attributes(attributes, node.attr, self._rename)
+        export_attributes(attributes, node.attr, self._rename, in_full=self._plain)
         for attribute in op_def.attr if op_def else ():
             if attribute.name in node.attr:
                 continue

@@ -36,6 +36,7 @@ MANGLED = b"tftensor$"
 
 _MOST_BYTES = 1 << 31  # No message is larger, so no honest tensor is padded to more.
 _MOST_LISTED = 64
+_MOST_IN_FULL = 1 << 20
 _FLOAT_FIELDS: dict[Type, tuple[str, str]] = {
     F32: ("float_val", "f"),
     F64: ("double_val", "d"),
@@ -130,17 +131,19 @@ def _packed_strings(content: bytes, size: int) -> tuple[bytes, ...]:
         raise GraphError(f"tensor_content has {len(content)} bytes, which do not hold {size} strings") from None
 
 
-def export_tensor(value: ElementsAttr, proto: Proto) -> None:
-    """Fill in an empty `TensorProto`."""
+def export_tensor(value: ElementsAttr, proto: Proto, *, in_full: bool = False) -> None:
+    """Fill in an empty `TensorProto`. `in_full` writes out a splat of up to 1 MB, which some readers need."""
     if isinstance(value, TensorProtoAttr):
         proto.CopyFrom(demangle_tensor(value.data))
         return
     proto.dtype = dtype_of(value.type)
     write_shape(value.type.shape, proto.tensor_shape)
     if isinstance(value, DenseElementsAttr):
-        _export_numbers(value, proto)
+        _export_numbers(value, proto, in_full)
     elif isinstance(value, DenseStringsAttr) and value.type.element is STRING:
-        proto.string_val.extend(value.values if value.size else ())
+        # Each string also takes a tag and a length.
+        is_repeated = in_full and len(value.values) == 1 and value.size * (len(value.values[0]) + 2) <= _MOST_IN_FULL
+        proto.string_val.extend(value.values * value.size if is_repeated or not value.size else value.values)
     elif isinstance(value, DenseResourceAttr) and value.is_elided:
         raise GraphError("its constant was elided when the IR was printed, so its values are lost")
     else:
@@ -154,14 +157,18 @@ def demangle_tensor(data: bytes) -> Proto:
         raise GraphError(f"a tensor_proto attribute does not hold a TensorProto: {error}") from None
 
 
-def _export_numbers(value: DenseElementsAttr, proto: Proto) -> None:
-    element, data = value.type.element, value.data
-    if not value.size or (value.is_splat and not any(data)):
+def _export_numbers(value: DenseElementsAttr, proto: Proto, in_full: bool) -> None:
+    element, data, is_single = value.type.element, value.data, value.is_splat
+    if not value.size:
+        return
+    if is_single and in_full and value.size * len(data) <= _MOST_IN_FULL:
+        data, is_single = data * value.size, value.size == 1
+    elif is_single and not any(data):
         return
     is_usually_listed = element in (F16, BF16, I1, COMPLEX64, COMPLEX128) and value.size <= _MOST_LISTED
     if isinstance(element, IntegerType) and 1 < element.width < 8:
         proto.int_val.extend(unpack(data, element))
-    elif not (value.is_splat or is_usually_listed):
+    elif not (is_single or is_usually_listed):
         proto.tensor_content = data
     elif element in _FLOAT_FIELDS:
         field, code = _FLOAT_FIELDS[element]

@@ -10,9 +10,9 @@ descriptor pool, so they coexist with TensorFlow's own. `scripts/generate_protos
 from __future__ import annotations
 
 import os
-import re
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 Proto: TypeAlias = Any
 """A message. Its class is made at run time, so a type checker cannot know its fields."""
 
-_LONGEST_LITERAL = 1 << 14
+MOST_BYTES = (1 << 31) - 1
+"""Protobuf's limit on the size of a message."""
+_LONGEST_REASON = 300  # Protobuf quotes the token that it could not read, which may be weights.
 
 
 class ProtoError(ValueError):
@@ -77,7 +79,7 @@ def encode(message: Proto) -> bytes:
 
     with suppress(EncodeError):
         data: bytes = message.SerializeToString(deterministic=True)
-        if len(data) < 1 << 31:
+        if len(data) <= MOST_BYTES:
             return data
     raise ProtoError(f"the {message.DESCRIPTOR.name} is over protobuf's limit of 2 GB")
 
@@ -86,22 +88,23 @@ def parse_text(name: str, text: str | bytes) -> Proto:
     """Read a message from its text form, or raise ProtoError."""
     from google.protobuf import text_format
 
-    lines = (text.decode(errors="replace") if isinstance(text, bytes) else text).split("\n")
+    from tfx_opt.protos.text_pieces import pieces
+
+    text = text.decode(errors="replace") if isinstance(text, bytes) else text
     try:
-        return text_format.Parse("\n".join(map(_with_short_literals, lines)), new(name), descriptor_pool=_pool())
+        return text_format.ParseLines((piece for _, piece in pieces(text)), new(name), descriptor_pool=_pool())
     except RecursionError:
         raise ProtoError("messages are nested too deeply") from None
     except text_format.ParseError as error:
-        raise ProtoError(str(error).split(" : ", 1)[-1], error.GetLine() or 0, error.GetColumn() or 0) from None
+        reason = str(error).split(" : ", 1)[-1]
+        if not error.GetLine():
+            raise ProtoError(reason) from None
+        start, piece = next(islice(pieces(text), error.GetLine() - 1, None))
+        offset = min(start + (error.GetColumn() or 1) - 1, len(text))
+        line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+        raise ProtoError(reason.removeprefix(f"'{piece}': ")[:_LONGEST_REASON], line, column) from None
     except ValueError as error:  # Such as an enum's number that does not fit 32 bits.
         raise ProtoError(str(error)) from None
-
-
-def _with_short_literals(line: str) -> str:
-    """Cuts weights into adjacent literals: protobuf's tokenizer needs 100 bytes for each character of one."""
-    if len(line) < _LONGEST_LITERAL or not re.fullmatch(r'\s*\w+: "(?:[^"\\]++|\\.)*+"\s*', line):
-        return line
-    return re.sub(rf"(.{{{_LONGEST_LITERAL}}}.*?[^\\])(?=\\)|(.+)", lambda part: part[2] or f'{part[1]}" "', line)
 
 
 def to_text(message: Proto, *, one_line: bool = False) -> str:

@@ -1,9 +1,11 @@
 import random
 
+import cramjam
 import numpy as np
 import pytest
-from saved_models import CheckpointWriter, table
+from saved_models import CheckpointWriter, table, varint
 
+from tfx_opt.graphdef.errors import CorruptError
 from tfx_opt.graphdef.saved_model.checkpoint import Checkpoint
 from tfx_opt.graphdef.saved_model.folder import Folder
 from tfx_opt.graphdef.saved_model.sorted_table import checksum, read_table
@@ -125,12 +127,45 @@ def test_a_big_endian_checkpoint_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["variables", SHARD])
-def test_a_link_is_followed_only_within_the_folder(tmp_path, name):
+def test_a_link_is_followed(tmp_path, name):
     folder = writer_of(TENSORS).write(tmp_path / "model")
     link = folder / name
-    link.symlink_to(link.rename(folder / "inside"))
+    link.symlink_to(link.rename(tmp_path / "elsewhere"))
     assert read(folder, b"step") == 2**40
-    link.unlink()
-    link.symlink_to((folder / "inside").rename(tmp_path / "model-outside"))
-    with pytest.raises(DiagnosticError, match="outside the SavedModel's folder"):
-        read(folder, b"step")
+
+
+def test_a_broken_link_is_named(tmp_path):
+    writer_of(TENSORS).write(tmp_path)
+    (tmp_path / SHARD).unlink()
+    (tmp_path / SHARD).symlink_to("../blobs/gone")
+    with pytest.raises(DiagnosticError, match=r"a link to '../blobs/gone', which is missing"):
+        read(tmp_path, b"step")
+
+
+def test_snappy_blocks_are_unpacked():
+    entries = {b"layer%d/kernel" % number: bytes(50_000 * number) for number in range(7)}
+    packed = table(entries, pack=lambda block: bytes(cramjam.snappy.compress_raw(block)) + b"\1")
+    assert len(packed) < len(table(entries)) / 20
+    assert read_table(packed) == entries
+
+
+@pytest.mark.parametrize(
+    ("stored", "message"),
+    [
+        (varint(2**32 - 1) + b"\0a\1", "claims to unpack 7 bytes into 4294967295"),
+        (varint(9) + b"\0a\1", "not valid Snappy data"),
+        (b"\1", "a number is cut short"),
+        (b"abc\2", "unknown kind of compression 2"),
+    ],
+)
+def test_a_bad_compressed_block_is_corrupt(stored, message):
+    with pytest.raises(CorruptError, match=message):
+        read_table(table({b"": b""}, pack=lambda block: stored))
+
+
+@pytest.mark.parametrize("name", ["variables", "variables-00000-of-00002"])
+def test_the_v1_format_is_named(tmp_path, name):
+    (tmp_path / "variables").mkdir()
+    (tmp_path / "variables" / name).write_bytes(table({b"": b"\n\0"}))
+    with pytest.raises(DiagnosticError, match=f"{name}:0:0: error: this is a checkpoint in the V1 format"):
+        read(tmp_path, b"step")

@@ -1,19 +1,25 @@
+import os
+import re
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
 from saved_models import node, shape_text, signature, strings, write_saved_model
 
+from tfx_opt import protos
 from tfx_opt.api import run_pipeline, to_text
 from tfx_opt.cli import translate
 from tfx_opt.cli.loading import load_module
 from tfx_opt.dialects.tf_saved_model import global_tensors, initializers, signatures
-from tfx_opt.graphdef.boundary import Boundary, cut
+from tfx_opt.graphdef.boundary import Boundary, Feed, cut
 from tfx_opt.graphdef.exporter import ExportOptions, export_graph
+from tfx_opt.graphdef.importer import import_graph
 from tfx_opt.graphdef.library import Library
 from tfx_opt.graphdef.saved_model.exporting import require_self_contained
 from tfx_opt.graphdef.saved_model.importer import Selection, import_saved_model
 from tfx_opt.interpreter.running import run
 from tfx_opt.ir import DiagnosticError
+from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.kernels.constants import to_array
 
 FLOAT, STRING = "type: DT_FLOAT", "type: DT_STRING"
@@ -171,8 +177,135 @@ def test_an_asset_cannot_lie_outside(tmp_path, filename):
     path = write_saved_model(tmp_path / "model", table_graph(), with_asset(filename), CHECKPOINT)
     (tmp_path / "model/assets").mkdir()
     (tmp_path / "model/assets/link").symlink_to(tmp_path / "words.txt")
-    with pytest.raises(DiagnosticError, match="lies outside the SavedModel's folder"):
+    with pytest.raises(DiagnosticError, match=r"lies outside the SavedModel's folder.*\nhint: .*allow-outside-assets"):
         import_saved_model(path)
+    (asset,) = import_saved_model(path, Selection(allow_outside_assets=True)).walk("tf_saved_model.asset")
+    assert asset.get_str("filename") == (filename if filename[0] == "/" else f"assets/{filename}")
+
+
+def test_a_model_made_of_links_opens(tmp_path):
+    snapshot, blobs = tmp_path / "snapshots/rev", tmp_path / "blobs"
+    write_saved_model(snapshot, tf2_graph(), SERVING, CHECKPOINT)
+    blobs.mkdir()
+    for number, file in enumerate([file for file in snapshot.rglob("*") if file.is_file()]):
+        file.symlink_to(os.path.relpath(file.rename(blobs / str(number)), file.parent))
+    assert result(import_saved_model(str(snapshot))) == [12, 26]
+
+
+def imported_with_warnings(path):
+    warnings = []
+    with handling_diagnostics(warnings.append):
+        return import_saved_model(path), "\n".join(map(str, warnings))
+
+
+def test_a_signature_may_name_a_tensor_twice(tmp_path):
+    twice = signature("serving_default", {"first": "x:0", "second": "x"}, {"y": "y:0", "z": "y", "echo": "x:0"})
+    module, warnings = imported_with_warnings(write_saved_model(tmp_path, tf2_graph(), twice, CHECKPOINT))
+    assert "the inputs 'first' and 'second' of the signature 'serving_default' are both the tensor 'x'" in warnings
+    assert [each.tolist() for each in run(module, {"first": [1, 2]}).results] == [[1, 2], [12, 26], [12, 26]]
+    run_pipeline(module, f"{FREEZE},tf-dialect-to-executor-v2")
+    names = [each.name for each in export_graph(module, ExportOptions(for_session=True)).node]
+    assert sorted(name for name in names if name[0] in "xy") == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "what"), [("DT_FLOAT", "DT_STRING", "data type"), ("size: 2", "size: 5", "shape")]
+)
+def test_the_graph_overrules_a_signature(tmp_path, right, wrong, what):
+    graph = tf2_graph().replace(
+        node("x", "Placeholder", dtype=FLOAT), node("x", "Placeholder", dtype=FLOAT, shape=PAIR)
+    )
+    misstated = SERVING.replace(right, wrong).replace('"y:0"', '"y:0" dtype: DT_INT32')
+    module, warnings = imported_with_warnings(write_saved_model(tmp_path, graph, misstated, CHECKPOINT))
+    assert f"misstates the {what} of its input 'x': the graph's tensor<2xf32> is used" in warnings
+    assert result(module) == [12, 26]
+
+
+def with_gain(default):
+    """y = x * gain"""
+    return (
+        node("x", "Placeholder", dtype=FLOAT)
+        + node("three", "Const", dtype=FLOAT, value=f"tensor {{ dtype: DT_FLOAT tensor_{PAIR} float_val: 3 }}")
+        + node("gain", "PlaceholderWithDefault", default, dtype=FLOAT, shape=PAIR)
+        + node("y", "Mul", "x", "gain", T=FLOAT)
+    )
+
+
+GAIN_LISTED = signature("serving_default", {"x": "x:0", "g": "gain:0"}, {"y": "y:0"})
+
+
+@pytest.mark.parametrize("serving", [SERVING, GAIN_LISTED], ids=["unlisted", "listed"])
+def test_an_optional_feed_is_exported_with_its_default(tmp_path, serving):
+    module = import_saved_model(write_saved_model(tmp_path, with_gain("three"), serving, {}))
+    run_pipeline(module, "tf-dialect-to-executor-v2")
+    graph = export_graph(module, ExportOptions(for_session=True))
+    exported = import_graph(graph, Boundary([Feed("x")], ["y"]))
+    assert result(exported) == [3, 6]
+    assert run(exported, {"x": [1, 2], "gain": [5, 7]}).results[0].tolist() == [5, 14]
+
+
+def test_a_listed_feed_whose_default_is_computed_says_that_it_is_lost(tmp_path):
+    module, warnings = imported_with_warnings(write_saved_model(tmp_path, with_gain("x"), GAIN_LISTED, {}))
+    assert "the input 'gain' must now be fed" in warnings
+    assert run(module, {"x": [1, 2], "g": [5, 7]}).results[0].tolist() == [5, 14]
+
+
+def test_a_model_of_python_objects_alone_says_how_to_save_it(tmp_path):
+    with pytest.raises(DiagnosticError, match=r"has no signature.*\nhint: .*signatures="):
+        import_saved_model(write_saved_model(tmp_path, tf2_graph(), "object_graph_def {}", CHECKPOINT))
+
+
+def write_meta_file(folder, rest="", name="model.ckpt-5.meta", saver=True, graph=None):
+    """As a TF1 Saver does. The file is text if its name says so."""
+    write_saved_model(folder, graph or tf1_graph(), rest, CHECKPOINT)
+    (meta_graph,) = protos.decode("SavedModel", (folder / "saved_model.pb").read_bytes()).meta_graphs
+    (folder / "saved_model.pb").unlink()
+    for file in (folder / "variables").iterdir():
+        file.rename(folder / f"model.ckpt-5{file.suffix}")
+    if not saver:
+        meta_graph.ClearField("saver_def")
+    (folder / name).write_bytes(protos.to_text(meta_graph).encode() if "txt" in name else protos.encode(meta_graph))
+    return str(folder / name)
+
+
+def loaded(path, *arguments):
+    return load_module(path, translate.command.make_context("tfx-translate", list(arguments)).params)
+
+
+@pytest.mark.parametrize(
+    "name", ["model.ckpt-5.meta", "model.ckpt-5.meta.txt", "model.ckpt-5.pbtxt", "model.ckpt-5.pb"]
+)
+def test_a_meta_file_is_read_with_its_checkpoint(tmp_path, name):
+    path = write_meta_file(tmp_path, SERVING, name)
+    assert result(loaded(path)) == [12, 26]
+    assert result(loaded(path, "-tf-output-arrays=wx")) == [2, 6]
+    assert CliRunner().invoke(translate.command, ["-savedmodel-signaturedefs-to-mlir", path]).exit_code == 0
+
+
+def test_a_meta_file_with_no_signature_suggests_outputs(tmp_path):
+    with pytest.raises(DiagnosticError, match=r"has no signature\nhint: .*-tf-output-arrays; nothing uses y, negated$"):
+        loaded(write_meta_file(tmp_path))
+
+
+def test_a_meta_file_with_no_saver_is_restored_by_name(tmp_path):
+    assert result(loaded(write_meta_file(tmp_path, SERVING, saver=False))) == [12, 43]
+
+
+def test_a_meta_file_says_that_its_checkpoint_is_missing(tmp_path, capsys):
+    module = loaded(write_meta_file(tmp_path, SERVING, "other.meta"))
+    assert re.search(r"no checkpoint of the same name.*model.ckpt-5.index", capsys.readouterr().err, re.DOTALL)
+    assert len(list(module.walk("tf.VariableV2"))) == 2
+
+
+def test_a_meta_file_fills_the_tables_that_are_used(tmp_path):
+    graph = tf1_graph() + strings("words", ["a"])
+    for name in ("used", "unused"):
+        graph += node(name, "HashTableV2", key_dtype=STRING, value_dtype=STRING)
+        graph += node(f"fill_{name}", "LookupTableImportV2", name, "words", "words", Tin=STRING, Tout=STRING)
+    listed = 'collection_def { key: "table_initializer" value { node_list { value: ["fill_used", "fill_unused"] } } }'
+    path = write_meta_file(tmp_path, listed, graph=graph + node("size", "LookupTableSizeV2", "used"))
+    (fill,) = initializers(loaded(path, "-tf-output-arrays=size"))
+    assert [op.operands[0].op.get_str("shared_name") for op in fill.walk("tf.LookupTableImportV2")] == ["used"]
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from tfx_opt.ir import DictAttr, Operation, StringAttr
+from tfx_opt.ir import DictAttr, ElementsAttr, Operation, StringAttr
 
 ENTRY_FUNCTION = "tf.entry_function"
+FEED_DEFAULTS = "tf.feed_defaults"
+"""On a module: the value of each feed that may be left out, by the name of its node."""
 
 
 def entry_text(function: Operation, key: str) -> str:
@@ -25,3 +27,8 @@ def set_entry_names(function: Operation, **lists: Iterable[str]) -> None:
     """Replace these lists, and keep the others."""
     old = function.get_attr(ENTRY_FUNCTION, DictAttr) or DictAttr()
     function.set_attr(ENTRY_FUNCTION, {**old.to_dict(), **{key: ",".join(names) for key, names in lists.items()}})
+
+
+def feed_defaults(module: Operation) -> dict[str, ElementsAttr]:
+    listed = module.get_attr(FEED_DEFAULTS, DictAttr) or DictAttr()
+    return {name: value for name, value in listed.entries if isinstance(value, ElementsAttr)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import math
 import re
 import struct
@@ -12,6 +13,7 @@ from tfx_opt import protos
 from tfx_opt.dialects.tf_type import STRING, HandleType, is_ref
 from tfx_opt.graphdef.dtypes import dtype_of, element_of, write_shape
 from tfx_opt.graphdef.errors import CorruptError, GraphError
+from tfx_opt.graphdef.formats import TABLE_MAGIC, V1_ADVICE, V1_CHECKPOINT
 from tfx_opt.graphdef.saved_model.folder import Folder, file_error
 from tfx_opt.graphdef.saved_model.sorted_table import checksum, read_table
 from tfx_opt.graphdef.tensors import import_tensor
@@ -25,6 +27,7 @@ Box = Sequence[range]
 Contents = bytes | list[bytes]
 """Packed numbers, or strings."""
 
+IN_SAVED_MODEL = "variables/variables"
 _READER_VERSION = 1
 _WHOLE_AXIS = -1
 _SLICE = re.compile(r"((?:\d{1,18} +)+)((?:-|\d{1,18},\d{1,18})(?::(?:-|\d{1,18},\d{1,18}))*)", re.ASCII)
@@ -33,9 +36,11 @@ _SLICE = re.compile(r"((?:\d{1,18} +)+)((?:-|\d{1,18},\d{1,18})(?::(?:-|\d{1,18}
 class Checkpoint:
     """Only the tensors that are asked for are read. Any fault is a `DiagnosticError` that names its file."""
 
-    def __init__(self, folder: Folder, prefix: str = "variables/variables") -> None:
+    def __init__(self, folder: Folder, prefix: str = IN_SAVED_MODEL) -> None:
         self._folder, self._prefix = folder, prefix
         self.path = folder.path(f"{prefix}.index")
+        if not folder.has(f"{prefix}.index") and (old := _v1_files(folder, prefix)):
+            raise file_error(folder.path(old[0]), f"this is {V1_CHECKPOINT}, which cannot be read").hint(V1_ADVICE)
         try:
             self._entries = read_table(folder.read(f"{prefix}.index"))
             if b"" not in self._entries:
@@ -117,6 +122,18 @@ class Checkpoint:
         if not is_filled.all():
             raise CorruptError("its slices leave gaps or overlap")
         return [bytes(item) for item in whole.ravel().tolist()] if element is STRING else whole.tobytes()
+
+
+def has_checkpoint(folder: Folder, prefix: str) -> bool:
+    """Whether any file of one is there, in either format."""
+    shards = folder.matching(f"{glob.escape(prefix)}.data-?????-of-?????")
+    return folder.has(f"{prefix}.index") or bool(shards or _v1_files(folder, prefix))
+
+
+def _v1_files(folder: Folder, prefix: str) -> list[str]:
+    """That format has no index: it is one file named as the prefix, or numbered shards."""
+    names = [prefix, *folder.matching(f"{glob.escape(prefix)}-?????-of-?????")]
+    return [name for name in names if folder.ends_with(name, TABLE_MAGIC)]
 
 
 def _shape(entry: Proto) -> tuple[int, ...]:

@@ -8,23 +8,32 @@ from typing import NamedTuple
 from tfx_opt.dialects import tf_saved_model as sm
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
-from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION
+from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION, FEED_DEFAULTS
 from tfx_opt.dialects.tf_executor import Graph, Island
 from tfx_opt.dialects.tf_type import STRING
 from tfx_opt.graphdef.boundary import Boundary, Feed, cut
 from tfx_opt.graphdef.default_boundary import complete
-from tfx_opt.graphdef.errors import GraphError, Origin
+from tfx_opt.graphdef.errors import GraphError
 from tfx_opt.graphdef.importer import Importer, ImportOptions
+from tfx_opt.graphdef.optional_feeds import defaults_of, settle_unfed
 from tfx_opt.graphdef.saved_model import meta_graph as meta
 from tfx_opt.graphdef.saved_model.folder import Folder
-from tfx_opt.graphdef.saved_model.meta_graph import Entry
+from tfx_opt.graphdef.saved_model.meta_file import add_tables_initializer
+from tfx_opt.graphdef.saved_model.signatures import (
+    DEFAULT_SIGNATURE,
+    Entry,
+    Signatures,
+    likely_outputs,
+    signature_names,
+)
 from tfx_opt.graphdef.saved_model.variables import State
 from tfx_opt.ir import UNIT, AttributeLike, Builder, Diagnostic, Operation, SymbolRefAttr, SymbolTable, Value, erase_all
 from tfx_opt.ir.diagnostics import emit
 from tfx_opt.ir.locations import NameLoc
 from tfx_opt.ir.verifier import verify
 from tfx_opt.pipeline.registry import find_pass
-from tfx_opt.protos import Proto
+
+_MOST_NAMES = 8
 
 
 class Selection(NamedTuple):
@@ -40,22 +49,37 @@ class Selection(NamedTuple):
     out an initializer that does nothing."""
     lift_variables: bool = True
     """Without this, variables stay `tf.VarHandleOp`s, which the `restore_op` initializer assigns."""
+    allow_outside_assets: bool = False
+    """Accept an asset whose path, or a link in it, leads out of the model's folder."""
 
 
 def import_saved_model(path: str, selection: Selection | None = None, options: ImportOptions | None = None) -> Module:
     """The verified module of the SavedModel in the folder `path`. Any fault in it raises `DiagnosticError`."""
-    folder, selection = Folder(path), selection or Selection()
-    meta_graph, origin = meta.read_meta_graph(folder, selection.tags)
+    selection = selection or Selection()
+    return import_model(meta.read_saved_model(Folder(path), selection.tags), selection, options)
+
+
+def import_model(model: meta.Model, selection: Selection, options: ImportOptions | None = None) -> Module:
+    """The same, for the graph of a SavedModel or of a `.meta` file."""
+    meta_graph, origin, graph = model.meta_graph, model.origin, model.meta_graph.graph_def
+    if selection.boundary is not None and selection.boundary.feeds:
+        settle_unfed(graph, selection.boundary.feeds)
     # Resources must be named to be shared between functions.
-    importer = Importer(meta_graph.graph_def, (options or ImportOptions())._replace(upgrade_legacy=True), origin)
+    importer = Importer(graph, (options or ImportOptions())._replace(upgrade_legacy=True), origin)
     try:
-        signatures = _signatures(meta_graph, selection, importer, origin)
-        assets = meta.assets(meta_graph, folder)
+        signatures = _signatures(model, selection, importer)
+        if selection.boundary is None:
+            feeds = [feed for entry in signatures for feed in entry.boundary.feeds]
+            if defaults := defaults_of(graph, feeds, origin):
+                importer.module.set_attr(FEED_DEFAULTS, defaults)
+        assets = meta.assets(meta_graph, model.folder, selection.allow_outside_assets)
+        bodies = [cut(graph, entry.boundary, importer.library) for entry in signatures]
         init_op = meta.init_op(meta_graph)
-        boundaries = [entry.boundary for entry in signatures]
-        boundaries += [_initializer_boundary(init_op, assets)] if init_op else []
-        bodies = [cut(meta_graph.graph_def, boundary, importer.library) for boundary in boundaries]
-        state = State(meta_graph, importer.library, folder, bodies, selection.lift_variables)
+        if init_op is None and model.is_meta_file:
+            init_op = add_tables_initializer(meta_graph, bodies)
+        if init_op:
+            bodies.append(cut(graph, _initializer_boundary(init_op, assets), importer.library))
+        state = State(model, importer.library, bodies, selection.lift_variables)
     except GraphError as error:
         raise origin.diagnose(error) from None
     initializers: dict[str, Func] = {}
@@ -80,23 +104,36 @@ def import_saved_model(path: str, selection: Selection | None = None, options: I
     return module
 
 
-def _signatures(meta_graph: Proto, selection: Selection, importer: Importer, origin: Origin) -> list[Entry]:
+def _signatures(model: meta.Model, selection: Selection, importer: Importer) -> list[Entry]:
+    meta_graph, origin = model.meta_graph, model.origin
     if selection.boundary is not None:
         if not (selection.boundary.fetches or selection.boundary.control_outputs):
-            raise GraphError("feeds need fetches: the graph of a SavedModel also has nodes that save and restore it")
+            raise GraphError("feeds need fetches: the graph of a saved model also has nodes that save and restore it")
         boundary = complete(meta_graph.graph_def, selection.boundary._replace(prune=True), importer.library)
         return [Entry("main", boundary, [[feed.name] for feed in boundary.feeds], [[n] for n in boundary.fetches])]
-    names = list(dict.fromkeys(selection.signatures)) or meta.signature_names(meta_graph)
+    names = list(dict.fromkeys(selection.signatures)) or signature_names(meta_graph)
     if not names:
-        raise GraphError("the SavedModel has no signature", hint="name the tensors to compute with -tf-output-arrays")
-    if selection.single_entry and not selection.signatures and len(names) > 1 and meta.DEFAULT_SIGNATURE in names:
-        names.remove(meta.DEFAULT_SIGNATURE)
-        message = f"using the signature '{meta.DEFAULT_SIGNATURE}'; -tf-savedmodel-exported-names also offers: "
+        raise _no_signature(model)
+    if selection.single_entry and not selection.signatures and len(names) > 1 and DEFAULT_SIGNATURE in names:
+        names.remove(DEFAULT_SIGNATURE)
+        message = f"using the signature '{DEFAULT_SIGNATURE}'; -tf-savedmodel-exported-names also offers: "
         remark = Diagnostic("remark", origin.locate(), message + ", ".join(names))
         remark.is_advice = True
         emit(remark)
-        names = [meta.DEFAULT_SIGNATURE]
-    return [meta.signature_entry(meta_graph, name) for name in names]
+        names = [DEFAULT_SIGNATURE]
+    return list(map(Signatures(meta_graph, importer.library, origin).entry, names))
+
+
+def _no_signature(model: meta.Model) -> GraphError:
+    if model.meta_graph.HasField("object_graph_def") and not model.is_meta_file:
+        return GraphError(
+            "the SavedModel has no signature, and the functions of its Python objects cannot be read",
+            hint="save it again with one: tf.saved_model.save(model, FOLDER, signatures=model.FUNCTION)",
+        )
+    hint = "name the tensors to compute with -tf-output-arrays"
+    if ends := likely_outputs(model.meta_graph):
+        hint += f"; nothing uses {', '.join(ends[:_MOST_NAMES])}" + ", ..." * (len(ends) > _MOST_NAMES)
+    return GraphError(f"the {'MetaGraphDef' if model.is_meta_file else 'SavedModel'} has no signature", hint=hint)
 
 
 def _initializer_boundary(target: str, assets: Mapping[str, str]) -> Boundary:

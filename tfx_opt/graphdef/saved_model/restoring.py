@@ -5,9 +5,10 @@ Names in a checkpoint need not be those of the variables, so the restore op is t
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from tfx_opt import protos
 from tfx_opt.dialects.tf_type import is_ref, is_resource
 from tfx_opt.graphdef.boundary import Boundary, cut
 from tfx_opt.graphdef.errors import GraphError
@@ -70,6 +71,18 @@ def trace_restore(meta_graph: Proto, library: Library) -> dict[Key, Restore]:
                 scopes.append(_Scope(body, dict(zip(body.arguments, map(scope.origin, node.inputs)))))
             elif node.op not in _HARMLESS:
                 scope.record(node, restores, library)
+    return restores
+
+
+def restores_by_name(resources: Mapping[Key, Sequence[Proto]]) -> dict[Key, Restore]:
+    """For a graph with no restore op. A `Saver` that is made for it goes by the names of its variables' nodes."""
+    restores = {}
+    for key, (variable, *_) in resources.items():
+        if key[0] in ("VarHandleOp", "VariableV2") and "dtype" in variable.attr:
+            op, type_attribute = ("Assign", "T") if is_legacy_variable(variable) else ("AssignVariableOp", "dtype")
+            setter = protos.new("NodeDef", op=op)
+            setter.attr[type_attribute].CopyFrom(variable.attr["dtype"])
+            restores[key] = Restore(Node(setter), [Saved(variable.name.encode(), "")])
     return restores
 
 

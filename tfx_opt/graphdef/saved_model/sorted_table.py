@@ -7,11 +7,13 @@ from collections.abc import Iterator
 import google_crc32c
 
 from tfx_opt.graphdef.errors import CorruptError
+from tfx_opt.graphdef.formats import TABLE_MAGIC
 from tfx_opt.graphdef.varints import read_varints
 
-MAGIC = (0xDB4775248B80FB57).to_bytes(8, "little")
 FOOTER_BYTES = 48
 _TRAILER_BYTES = 5  # After each block: its kind of compression, and a checksum.
+_PLAIN, _SNAPPY = 0, 1
+_MOST_SNAPPY_GROWTH = 22  # At best, three bytes stand for 64.
 _MOST_KEY_BYTES = 1 << 16
 
 
@@ -25,9 +27,9 @@ def checksum(*pieces: bytes) -> int:
 
 def read_table(data: bytes) -> dict[bytes, bytes]:
     """All the entries, with every block checked against its checksum."""
-    if len(data) < FOOTER_BYTES or not data.endswith(MAGIC):
+    if len(data) < FOOTER_BYTES or not data.endswith(TABLE_MAGIC):
         raise CorruptError("it does not end as a table does, so it is truncated or of another format")
-    (*metadata, offset, size), _ = read_varints(data[-FOOTER_BYTES : -len(MAGIC)], 0, 4)
+    (*metadata, offset, size), _ = read_varints(data[-FOOTER_BYTES : -len(TABLE_MAGIC)], 0, 4)
     _block(data, *metadata)
     entries: dict[bytes, bytes] = {}
     end = 0
@@ -46,9 +48,21 @@ def _block(data: bytes, offset: int, size: int) -> bytes:
         raise CorruptError(f"the block at byte {offset} reaches past the end")
     if checksum(data[offset : end + 1]) != int.from_bytes(data[end + 1 : end + _TRAILER_BYTES], "little"):
         raise CorruptError(f"the block at byte {offset} does not match its checksum")
-    if data[end]:
-        raise CorruptError(f"the block at byte {offset} is compressed, which no checkpoint's index is")
-    return data[offset:end]
+    if data[end] not in (_PLAIN, _SNAPPY):
+        raise CorruptError(f"the block at byte {offset} has the unknown kind of compression {data[end]}")
+    return _decompressed(data[offset:end], offset) if data[end] == _SNAPPY else data[offset:end]
+
+
+def _decompressed(block: bytes, offset: int) -> bytes:
+    import cramjam
+
+    (claimed,), _ = read_varints(block, 0, 1)
+    if claimed > _MOST_SNAPPY_GROWTH * len(block):
+        raise CorruptError(f"the block at byte {offset} claims to unpack {len(block)} bytes into {claimed}")
+    try:
+        return bytes(cramjam.snappy.decompress_raw(block))
+    except cramjam.DecompressionError:
+        raise CorruptError(f"the block at byte {offset} is not valid Snappy data") from None
 
 
 def _entries(block: bytes) -> Iterator[tuple[bytes, bytes]]:

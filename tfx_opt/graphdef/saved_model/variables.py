@@ -15,8 +15,17 @@ from tfx_opt.graphdef.errors import GraphError
 from tfx_opt.graphdef.library import Library
 from tfx_opt.graphdef.nodes import Body
 from tfx_opt.graphdef.saved_model.checkpoint import Checkpoint
-from tfx_opt.graphdef.saved_model.folder import Folder, file_error
-from tfx_opt.graphdef.saved_model.restoring import Key, Restore, is_legacy_variable, resource_key, trace_restore
+from tfx_opt.graphdef.saved_model.folder import file_error
+from tfx_opt.graphdef.saved_model.meta_file import missing_checkpoint
+from tfx_opt.graphdef.saved_model.meta_graph import Model
+from tfx_opt.graphdef.saved_model.restoring import (
+    Key,
+    Restore,
+    is_legacy_variable,
+    resource_key,
+    restores_by_name,
+    trace_restore,
+)
 from tfx_opt.graphdef.tensors import export_tensor
 from tfx_opt.ir import ElementsAttr, TensorType
 from tfx_opt.ir.types import shapes_are_compatible
@@ -27,8 +36,8 @@ from tfx_opt.rewrite.naming import UniqueNames
 class State:
     """Edits the graph so that `bodies`, the parts of it that are to be imported, need no checkpoint."""
 
-    def __init__(self, meta_graph: Proto, library: Library, folder: Folder, bodies: Sequence[Body], lift: bool) -> None:
-        self._graph, self._library, self._folder = meta_graph.graph_def, library, folder
+    def __init__(self, model: Model, library: Library, bodies: Sequence[Body], lift: bool) -> None:
+        self._graph, self._library, self._model = model.meta_graph.graph_def, library, model
         self._names = UniqueNames(node.name for node in self._graph.node)
         self.variables: dict[tuple[str, str], tuple[TensorType, ElementsAttr]] = {}
         """The type and value of each `VarHandleOp` to lift, by container and shared name."""
@@ -38,8 +47,16 @@ class State:
         used = _keys(node.proto for body in bodies for node in body)
         if not (used or in_functions):
             return
-        restores, pinned = trace_restore(meta_graph, library), {*in_functions, *_mutated(bodies, library)}
         nodes = _keys(self._graph.node)
+        if model.is_meta_file and not model.meta_graph.saver_def.restore_op_name:
+            restores = restores_by_name(nodes)
+        else:
+            restores = trace_restore(model.meta_graph, library)
+        if model.checkpoint is None:
+            if any(key in restores for key in (*used, *in_functions)):
+                model.origin.advise(*missing_checkpoint(model))
+            return
+        pinned = {*in_functions, *_mutated(bodies, library)}
         setters = []
         for key in dict.fromkeys([*used, *in_functions]):
             if key in restores and key in nodes:
@@ -53,18 +70,20 @@ class State:
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(self._folder)
+        assert self._model.checkpoint is not None
+        return Checkpoint(self._model.folder, self._model.checkpoint)
 
     def _values(self, restore: Restore, resource: Proto) -> list[ElementsAttr]:
+        checkpoint = self._checkpoint  # First, since its being of the old format explains an old restore op too.
         if restore.tensors is None:
             setter = f"the {restore.setter.op} '{restore.setter.name}'"
             raise GraphError(f"it is restored by {setter}, in a way that cannot be followed", node=resource.name)
-        values = [self._checkpoint.tensor(*saved) for saved in restore.tensors]
+        values = [checkpoint.tensor(*saved) for saved in restore.tensors]
         if resource.op == "VarHandleOp" or is_legacy_variable(resource):
             declared, found = self._declared_type(resource), values[0].type
             if declared.element is not found.element or not shapes_are_compatible(declared.shape, found.shape):
                 problem = f"the variable '{resource.name}' is a {declared}, but the checkpoint has a {found} for it"
-                raise file_error(self._checkpoint.path, problem)
+                raise file_error(checkpoint.path, problem)
         return values
 
     def _declared_type(self, variable: Proto) -> TensorType:
