@@ -58,7 +58,7 @@ def drop_added_defaults(graph: Proto, module: Module, library: Library, *, is_ol
 
     spelled = module.spelled_attributes or _spelled_in_text(module, is_old)
     for node in _all_nodes(graph):
-        kept = spelled.get((node.op, node.name)) or spelled.get((node.op, None), ())
+        kept = spelled.get((node.op, node.name)) or spelled.get((node.op, None), frozenset())
         for name, default in defaults_of(node.op).items():
             if name not in kept and name in node.attr and node.attr[name].SerializeToString() == default:
                 del node.attr[name]

@@ -91,15 +91,16 @@ def parse_text(name: str, text: str | bytes) -> Proto:
     from tfx_opt.protos.text_pieces import pieces
 
     text = text.decode(errors="replace") if isinstance(text, bytes) else text
+    lines = (piece for _, piece in pieces(text))
     try:
-        return text_format.ParseLines((piece for _, piece in pieces(text)), new(name), descriptor_pool=_pool())
+        return text_format.ParseLines(lines, new(name), descriptor_pool=_pool())  # type: ignore[attr-defined]
     except RecursionError:
         raise ProtoError("messages are nested too deeply") from None
     except text_format.ParseError as error:
         reason = str(error).split(" : ", 1)[-1]
-        if not error.GetLine():
+        if not (number := error.GetLine()):
             raise ProtoError(reason) from None
-        start, piece = next(islice(pieces(text), error.GetLine() - 1, None))
+        start, piece = next(islice(pieces(text), number - 1, None))
         offset = min(start + (error.GetColumn() or 1) - 1, len(text))
         line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
         raise ProtoError(reason.removeprefix(f"'{piece}': ")[:_LONGEST_REASON], line, column) from None

@@ -23,7 +23,9 @@ IndexPath = list[str | int]
 DEFAULT_SIGNATURE = "serving_default"
 INIT_SIGNATURE = "__saved_model_init_op"
 _NOT_SIGNATURES = (INIT_SIGNATURE, "__saved_model_train_op")
-_HOUSEKEEPING_OP = re.compile(r"NoOp|Const|Placeholder|Assign|Var[A-Zi]|ReadVariableOp|Switch|Initialize|\w*Summary")
+_HOUSEKEEPING_OP = re.compile(
+    r"NoOp|Const|Placeholder|Assign|Var[A-Zi]|ReadVariableOp|Switch|Initialize|LookupTableImport|\w*Summary"
+)
 
 
 class Entry(NamedTuple):
