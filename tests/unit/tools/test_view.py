@@ -1,11 +1,11 @@
 import html
 import json
-import os
 import re
 import shutil
 import subprocess
 
 import pytest
+from browser import CHROMIUM, chromium_command, opened_in_chromium
 
 import tfx_opt
 from tfx_opt.pipeline.plan import parse_pipeline
@@ -25,7 +25,7 @@ func.func @f(%x: tensor<f32>) -> tensor<f32> {
   return %y : tensor<f32>
 }
 """
-CHROMIUM = shutil.which("chromium")
+needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
 needs_graphviz = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 
 
@@ -73,15 +73,13 @@ document.title = JSON.stringify(seen);
 
 
 @needs_graphviz
-@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+@needs_chromium
 def test_the_page_in_a_browser(tmp_path):
     pipeline = parse_pipeline("tf-executor-graph-pruning,tf-executor-island-coarsening")
     page = render_page(tfx_opt.parse(GRAPH), NASTY, pipeline)
     (path := tmp_path / "graph.html").write_text(f"{page}<script>{USER}</script>", encoding="utf-8")
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-    flags += ["--disable-component-update", "--disable-sync", f"--user-data-dir={tmp_path / 'profile'}"]
-    flags += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    dom = subprocess.run([CHROMIUM, *flags, "--dump-dom", path.as_uri()], capture_output=True, timeout=120, check=True)
+    command = [*chromium_command(tmp_path), "--dump-dom", path.as_uri()]
+    dom = subprocess.run(command, capture_output=True, timeout=120, check=True)
     seen = json.loads(html.unescape(re.search(r"<title>(.*?)</title>", dom.stdout.decode())[1]))
     assert ("Exp" in seen["start"], seen["dashed"], seen["bold"]) == (True, 1, 0)
     assert NASTY in seen["details"]
@@ -90,3 +88,19 @@ def test_the_page_in_a_browser(tmp_path):
     assert seen["found"] == ["Exp", "exp"]
     assert (seen["pruned"][0], seen["pruned"][-1]) == ("1 removed", "tf.Sin 'unused' (line 7)")
     assert any("island" in text for text in seen["merged"])
+
+
+@needs_graphviz
+@needs_chromium
+def test_the_search_box_takes_real_keystrokes(tmp_path):
+    (path := tmp_path / "graph.html").write_text(render_page(tfx_opt.parse(GRAPH), "graph", None), encoding="utf-8")
+    with opened_in_chromium(path) as page:
+        page.press("Tab")
+        assert page.evaluate("document.activeElement.id") == "search"
+        page.press(*"expo", "Backspace")
+        assert page.evaluate("document.getElementById('search').value") == "exp"
+        assert page.texts("#panel button") == ["Exp layer/exp"]
+        page.press("Enter")
+        assert page.texts(".selected > text") == ["Exp", "exp"]
+        page.press("Tab")
+        assert page.evaluate("document.activeElement.id") == "fit"

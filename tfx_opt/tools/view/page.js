@@ -213,7 +213,10 @@ search.oninput = () => {
   add(panel, "h2", {}, matches().length ? "Search" : "Nothing matches");
   list("matches", matches());
 };
-search.onkeydown = (event) => event.key === "Enter" && matches().length && reveal(matches()[0]);
+// The handlers return nothing: a result of false would cancel the key or the click.
+search.onkeydown = (event) => {
+  if (event.key === "Enter" && matches().length) reveal(matches()[0]);
+};
 
 let dragged = 0;
 canvas.onpointerdown = () => (dragged = 0);
@@ -224,7 +227,9 @@ canvas.onpointermove = (event) => {
   view.y += event.movementY;
   move();
 };
-canvas.onclick = (event) => event.target === canvas && dragged <= 4 && select(null);
+canvas.onclick = (event) => {
+  if (event.target === canvas && dragged <= 4) select(null);
+};
 canvas.onwheel = (event) => {
   event.preventDefault();
   const factor = Math.exp(-event.deltaY / 500);
