@@ -5,11 +5,10 @@ from __future__ import annotations
 import gc
 import io
 import os
-import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
@@ -20,12 +19,16 @@ from tfx_opt.cli.outputs import check_rewrite, input_files
 from tfx_opt.cli.process import reporting_trouble
 from tfx_opt.cli.progress import showing_progress
 from tfx_opt.cli.saving import graph_format, save_graph
+from tfx_opt.cli.signals import stop_with_parent
 from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir.files import require_replaceable
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.spelling import Piece, text_of
 from tfx_opt.text.sources import SPLIT_MARKER, split
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Task = TypeVar("Task")
 Work = Callable[[Job, Task], list[Piece]]
@@ -58,7 +61,7 @@ def process_files(job: Job, files: Sequence[str], folder: str, workers: int) -> 
     for file, output in pairs:
         check_rewrite("--output-dir:", file, output, inputs, job.flags)
         require_replaceable(output)
-    list(_each(job, _process_pair, pairs, workers))
+    _each(job, _process_pair, pairs, workers)
 
 
 def _export(job: Job, opened: Source | Module, output: str) -> None:
@@ -94,25 +97,34 @@ def _attempt(job: Job, work: Work[Task], task: Task) -> list[Piece]:
     return []
 
 
-def _each(job: Job, work: Work[Task], tasks: Sequence[Task], workers: int) -> Iterator[list[Piece]]:
+def _each(job: Job, work: Work[Task], tasks: Sequence[Task], workers: int) -> list[list[Piece]]:
     """Each task's output in order, with its diagnostics shown in that order too."""
     if min(workers, len(tasks)) < 2:
-        yield from (_attempt(job, work, task) for task in tasks)
-        return
+        return [_attempt(job, work, task) for task in tasks]
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import Pipe, active_children
 
-    pool = ProcessPoolExecutor(min(workers, len(tasks)), initializer=_start_worker, initargs=(job.flags,))
+    lifeline, parents_end = Pipe(duplex=False)
+    pool = ProcessPoolExecutor(
+        min(workers, len(tasks)), initializer=_start_worker, initargs=(job.flags, lifeline, parents_end)
+    )
+    texts: list[list[Piece]] = []
     try:
         for outcome in pool.map(_work, [work] * len(tasks), tasks, chunksize=len(tasks) // (8 * workers) + 1):
             sys.stderr.write(outcome.messages)
             job.failed |= outcome.failed
             for name, seconds in outcome.seconds.items():
                 job.timer.add(name, seconds)
-            yield [outcome.text]
+            texts.append([outcome.text])
+        pool.shutdown()
     except BrokenExecutor:
         raise click.ClickException("a worker process was killed, perhaps for lack of memory") from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+        parents_end.close()  # This stops the workers that are still busy.
+        for worker in active_children():
+            worker.join()
+    return texts
 
 
 class _Outcome(NamedTuple):
@@ -125,8 +137,9 @@ class _Outcome(NamedTuple):
 _worker_flags: dict[str, Any] = {}
 
 
-def _start_worker(flags: Flags) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The parent alone answers an interrupt.
+def _start_worker(flags: Flags, lifeline: Connection, parents_end: Connection) -> None:
+    parents_end.close()  # A forked worker has a copy, which would keep the line open.
+    stop_with_parent(lifeline)
     _worker_flags.update(flags)
 
 
@@ -134,4 +147,5 @@ def _work(work: Work[Task], task: Task) -> _Outcome:
     job = Job(_worker_flags)
     with redirect_stderr(io.StringIO()) as messages:
         text = "".join(map(text_of, _attempt(job, work, task)))
+    sys.stdout.flush()  # What a plugin printed.
     return _Outcome(text, messages.getvalue(), job.failed, job.timer.seconds)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import gc
-import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 import click
 
 from tfx_opt.cli.reporting import report, report_crash, report_plain
+from tfx_opt.cli.signals import Stopped, die_of, unwind_on_signals
+from tfx_opt.cli.standard_streams import prepare_standard_streams
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.pipeline.errors import PipelineError
 
@@ -23,17 +24,19 @@ def run_command(command: click.Command, arguments: Sequence[str] | None = None, 
     """Run a click command and leave. It may return its exit status; any error gives `trouble`."""
     gc.disable()  # IR is one web of cycles, so collecting finds little and costs a third of the run.
     sys.setrecursionlimit(20_000)
-    if isinstance(sys.stderr, io.TextIOWrapper):
-        sys.stderr.reconfigure(errors="backslashreplace")
+    prepare_standard_streams()
     status = trouble
     try:
+        unwind_on_signals()
         with reporting_trouble():
             outcome = _invoke(command, sys.argv[1:] if arguments is None else arguments)
             sys.stdout.flush()
             status = outcome
+        with suppress(OSError):  # After an error, which has been reported.
+            sys.stdout.flush()
         sys.stderr.flush()
-    except BrokenPipeError:
-        status = 0  # The reader has all that it wants, as with `| head`.
+    except Stopped as stop:
+        die_of(stop.number)
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except OSError:  # Not even stderr works.
@@ -59,11 +62,9 @@ def reporting_trouble() -> Iterator[None]:
         report_plain("the input is nested too deeply")
     except MemoryError:
         report_plain("out of memory")
-    except BrokenPipeError:
-        raise
     except OSError as error:
         report_plain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # A plugin that calls sys.exit(0) has not done the job.
         report_crash(error)
 
 

@@ -118,10 +118,10 @@ class PassManager:
             watcher.before_pass(step, op)
         try:
             changed = self._apply(step, op)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             for watcher in self.instrumentation:
                 watcher.after_failure(step, op)
-            if isinstance(error, DiagnosticError | PipelineError | MemoryError | BrokenPipeError):
+            if isinstance(error, DiagnosticError | PipelineError | MemoryError):
                 raise
             raise PassCrashError(step, op) from error
         for watcher in reversed(self.instrumentation):
