@@ -62,7 +62,7 @@ def section(definition: Pass) -> list[str]:
     else:
         facts = f"Runs on {RUNS_ON[definition.anchor]}."
     if definition.defaults:
-        options = [f"`{spell_options({key: value}) or f'{key}='}`" for key, value in definition.defaults.items()]
+        options = [f"`{spell_options({}, {key: value}) or f'{key}='}`" for key, value in definition.defaults.items()]
         facts += f" Options, with their defaults: {', '.join(options)}."
     return [f"### {definition.name}", "", definition.description, "", facts, "", *example(definition), ""]
 

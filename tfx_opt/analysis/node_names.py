@@ -61,8 +61,9 @@ class NodeNames:
         elif any(not op.regions for op in found):
             found = [op for op in found if not op.regions]
         if len(found) > 1:
-            lines = ", ".join(str(line_of(op)) for op in found[:5])
-            raise found[1].plain_error(f"{len(found)} nodes are named '{reference}'").hint(f"give a line: {lines}")
+            lines = ", ".join(str(line) for op in found[:5] if (line := line_of(op)))
+            advice = f"give a line: {lines}" if lines else "save the model as MLIR text with tfx-opt, and give a line"
+            raise found[1].plain_error(f"{len(found)} nodes are named '{reference}'").hint(advice)
         if found:
             return found[0]
         if value := self._values.get(reference) or self._values.get(f"{reference}:0"):

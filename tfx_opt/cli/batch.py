@@ -22,9 +22,12 @@ from tfx_opt.cli.saving import graph_format, save_graph
 from tfx_opt.cli.signals import stop_with_parent
 from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.ir import DiagnosticError
 from tfx_opt.ir.files import require_replaceable
+from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.spelling import Piece, text_of
+from tfx_opt.pipeline.hints import drop_spent_hints
 from tfx_opt.text.sources import SPLIT_MARKER, split
 
 if TYPE_CHECKING:
@@ -36,7 +39,8 @@ Work = Callable[[Job, Task], list[Piece]]
 
 def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
     """Chunks that succeed are printed even if others fail, but a file is written only if all do."""
-    opened, marker = open_input(file, job.flags), job.flags["split_input_file"]
+    with avoiding_hazards(job.flags["safe"]):
+        opened, marker = open_input(file, job.flags), job.flags["split_input_file"]
     if graph_format(output):
         _export(job, opened, output)
         return
@@ -69,8 +73,12 @@ def _export(job: Job, opened: Source | Module, output: str) -> None:
         raise click.UsageError(f"{output} can hold one graph only, so --split-input-file cannot be used")
     with showing_progress(job.timer):
         if (module := job.transform(opened)) and not job.failed:
-            with job.timer.timing("Output"):
-                save_graph(module, output, job.flags)
+            try:
+                with job.timer.timing("Output"), avoiding_hazards(job.flags["safe"]):
+                    save_graph(module, output, job.flags)
+            except DiagnosticError as error:
+                drop_spent_hints(error, job.pipeline.steps())
+                raise
 
 
 def _process_chunk(job: Job, chunk: Source | Module) -> list[Piece]:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from tfx_opt.cli.outputs import check_outputs
-from tfx_opt.ir.suggestions import suggestion
+from tfx_opt.pipeline.unknown_names import typo_advice
 
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -60,7 +60,7 @@ class LLVMCommand(click.Command):
                 plain += [word[:2], word[2:]]
             elif not self.other_flag(ctx, name, value) and not ctx.resilient_parsing:
                 known = [*[spelling for spelling, _ in options.values()], *[f"--{n}" for n in self.other_flag_names()]]
-                raise click.UsageError(f"unknown command line argument '{word}'{suggestion(f'--{name}', known)}")
+                raise click.UsageError(f"unknown command line argument '{word}'{typo_advice(f'--{name}', known)}")
         return super().parse_args(ctx, plain)
 
 

@@ -14,8 +14,10 @@ from tfx_opt import __version__
 from tfx_opt.analysis.nodes import describe
 from tfx_opt.cli.flags import LLVMGroup
 from tfx_opt.cli.loading import input_options, load_module
+from tfx_opt.cli.options import safe_option
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.streams import write_pieces
+from tfx_opt.ir.hazards import avoiding_hazards
 
 if TYPE_CHECKING:
     from tfx_opt.tools.summary import Summary, Tensor
@@ -84,8 +86,9 @@ def diff(before: str, after: str, as_json: bool, **flags: Any) -> int:
 @click.argument("file")
 @click.option("-o", "output", default="graph.html", show_default=True, metavar="FILE", help="Write the page here.")
 @click.option("-p", "--pass-pipeline", metavar="PIPELINE", help="Also show the graph after each of these passes.")
+@safe_option
 @input_options
-def view(file: str, output: str, pass_pipeline: str | None, **flags: Any) -> None:
+def view(file: str, output: str, pass_pipeline: str | None, safe: bool, **flags: Any) -> None:
     """Draw FILE as one page that works offline. Making it needs Graphviz."""
     from tfx_opt.pipeline.plan import parse_pipeline
     from tfx_opt.tools.view.layout import GraphvizError
@@ -93,7 +96,8 @@ def view(file: str, output: str, pass_pipeline: str | None, **flags: Any) -> Non
 
     pipeline = None if pass_pipeline is None else parse_pipeline(pass_pipeline)
     try:
-        write_pieces(output, [render_page(load_module(file, flags), os.path.basename(file), pipeline)])
+        with avoiding_hazards(safe):
+            write_pieces(output, [render_page(load_module(file, flags), os.path.basename(file), pipeline)])
     except GraphvizError as error:
         raise click.ClickException(str(error)) from None
 

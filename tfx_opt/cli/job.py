@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from typing import TYPE_CHECKING
 
 import click
 
@@ -24,6 +25,9 @@ from tfx_opt.pipeline.plugins import load_plugin_file
 from tfx_opt.pipeline.registry import MODULE, find_pass
 from tfx_opt.pipeline.timing import Timer
 from tfx_opt.text.printer import print_pieces
+
+if TYPE_CHECKING:
+    from tfx_opt.pipeline.reproducer import ReproducerWriter
 
 _MOST_REPEATS = 3
 
@@ -76,20 +80,30 @@ class Job:
         return module
 
     def _run_passes(self, module: Module, source: Source | None) -> None:
-        flags, pipeline, writer = self.flags, self.pipeline, None
-        if flags["run_reproducer"] or flags["mlir_pass_pipeline_crash_reproducer"]:
-            from tfx_opt.pipeline.reproducer import ReproducerWriter, take_pipeline
+        flags = self.flags
+        safe, verify_each = False, flags["verify_each"]
+        if flags["run_reproducer"]:
+            from tfx_opt.pipeline.reproducer import take_replay
 
-            pipeline = take_pipeline(module, source) if flags["run_reproducer"] else pipeline
-            if path := flags["mlir_pass_pipeline_crash_reproducer"]:
-                writer = ReproducerWriter(path, pipeline, flags["verify_each"])
+            replay = take_replay(module, source)
+            self.pipeline, safe, verify_each = replay.pipeline, replay.safe, verify_each and replay.verify_each
+        writer = self._make_reproducer_writer(verify_each)
         watchers = [*([writer] if writer else []), *self._watchers]
         try:
-            PassManager(pipeline, watchers, verify_each=flags["verify_each"]).run(module)
+            with avoiding_hazards(safe):
+                PassManager(self.pipeline, watchers, verify_each=verify_each).run(module)
         except (DiagnosticError, PassCrashError):
-            if writer and writer.write():
-                report_plain(f"reproducer generated at '{writer.path}'; replay it with --run-reproducer", "note")
+            if writer:
+                _save_reproducer(writer)
             raise
+
+    def _make_reproducer_writer(self, verify_each: bool) -> ReproducerWriter | None:
+        if not (path := self.flags["mlir_pass_pipeline_crash_reproducer"]):
+            return None
+        from tfx_opt.pipeline.reproducer import LocalReproducerWriter, ReproducerWriter
+
+        kind = LocalReproducerWriter if self.flags["mlir_pass_pipeline_local_reproducer"] else ReproducerWriter
+        return kind(path, self.pipeline, verify_each)
 
     def _report(self, diagnostic: Diagnostic) -> None:
         self.failed |= diagnostic.severity == "error"
@@ -130,6 +144,15 @@ class Job:
             folder=asked["tree_dir"],
         )
         return [IRDumper(request, self.print_options)]
+
+
+def _save_reproducer(writer: ReproducerWriter) -> None:
+    """Trouble here must not hide the failure of the pass."""
+    try:
+        if writer.write():
+            report_plain(f"reproducer generated at '{writer.path}'; replay it with --run-reproducer", "note")
+    except OSError as error:
+        report_plain(f"the reproducer could not be saved: {writer.path}: {error.strerror}")
 
 
 def _pipeline(flags: Flags) -> Nest:

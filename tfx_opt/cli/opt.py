@@ -13,12 +13,14 @@ from tfx_opt.cli.batch import process_file, process_files
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.job import Job
 from tfx_opt.cli.loading import input_options
-from tfx_opt.cli.options import switch
+from tfx_opt.cli.options import safe_option, switch
 from tfx_opt.cli.print_flags import printing_options
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.semantics import semantics_options
+from tfx_opt.pipeline.option_types import option_type
 from tfx_opt.pipeline.plugins import load_plugin_file
 from tfx_opt.pipeline.registry import RENAMED, find_pass, is_pass, pass_names
+from tfx_opt.pipeline.unknown_names import missing_pass_message
 from tfx_opt.text.sources import SPLIT_MARKER
 
 if TYPE_CHECKING:
@@ -43,10 +45,10 @@ class OptCommand(LLVMCommand):
         return super().shell_complete(ctx, incomplete) + _complete_pass(dashes, incomplete)
 
     def other_flag(self, context: click.Context, name: str, value: str) -> bool:
-        if name in RENAMED:
-            find_pass(name)
         if is_pass(name):
             context.meta.setdefault(_PASS_FLAGS, []).append((name, value))
+        elif not context.resilient_parsing and (name in RENAMED or missing_pass_message(name)):
+            find_pass(name)  # Its error says what became of the pass.
         return is_pass(name)
 
     def other_flag_names(self) -> list[str]:
@@ -60,9 +62,11 @@ class OptCommand(LLVMCommand):
         for definition in named:
             with formatter.section(f"--{definition.name}"):
                 formatter.write(f"{definition.description}\n\n")
-                formatter.write_dl(
-                    [(key, f"default: {value!r}") for key, value in definition.defaults.items()] or [("", "")]
-                )
+                options = [
+                    (key, f"default: {value!r}; takes {option_type(definition, key).description}")
+                    for key, value in definition.defaults.items()
+                ]
+                formatter.write_dl(options or [("", "")])
 
 
 def _complete_pass(prefix: str, incomplete: str) -> list[CompletionItem]:
@@ -94,7 +98,7 @@ def _complete_pipeline(context: click.Context, parameter: click.Parameter, incom
     shell_complete=_complete_pipeline,
     help="Such as 'builtin.module(func.func(cse),symbol-dce)'.",
 )
-@switch("safe", "Leave out every rewrite of TensorFlow's that can change a result.")
+@safe_option
 @input_options
 @semantics_options
 @click.option("--split-input-file", metavar="[=MARKER]", help="Process the chunks between '// -----' one by one.")
@@ -111,6 +115,7 @@ def _complete_pipeline(context: click.Context, parameter: click.Parameter, incom
     metavar="FILE",
     help="If a pass fails, save the input and the pipeline here.",
 )
+@switch("mlir-pass-pipeline-local-reproducer", "Save only the pass that failed, and the IR just before it.")
 @switch("run-reproducer", "Run the pipeline that the input, a reproducer, names.")
 @switch("list-passes", "List the passes and their options.")
 @switch("dump-pass-pipeline", "Print the pipeline that will run.")

@@ -16,6 +16,7 @@ from tfx_opt.cli.signals import Stopped, die_of, unwind_on_signals
 from tfx_opt.cli.standard_streams import prepare_standard_streams
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.pipeline.errors import PipelineError
+from tfx_opt.pipeline.plugins import place_in_plugin
 
 _INTERRUPTED = 130
 
@@ -63,7 +64,10 @@ def reporting_trouble() -> Iterator[None]:
     except MemoryError:
         report_plain("out of memory")
     except OSError as error:
-        report_plain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
+        if place_in_plugin(error):
+            report_crash(error)
+        else:
+            report_plain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
     except (Exception, SystemExit) as error:  # A plugin that calls sys.exit(0) has not done the job.
         report_crash(error)
 

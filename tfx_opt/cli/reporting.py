@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 from tfx_opt.ir import Diagnostic, Operation
 from tfx_opt.ir.locations import FileLoc, SourceLoc, node_name
+from tfx_opt.pipeline.manager import PassCrashError
+from tfx_opt.pipeline.plugins import place_in_plugin, place_of_definition
 
 Line = list[tuple[str, str]]
 """Pieces of text, each with its style."""
@@ -33,12 +35,27 @@ def report_plain(message: str, severity: str = "error") -> None:
 
 
 def report_crash(error: BaseException) -> None:
-    cause = error.__cause__ or error
+    """For a bug, in a plugin or in tfx-opt."""
     if os.environ.get("TFX_OPT_TRACEBACK"):
         sys.excepthook(type(error), error, error.__traceback__)
-    context = f"{error}: " if cause is not error else ""
-    report_plain(f"internal error: {context}{type(cause).__name__}: {cause}")
-    _draw([[("hint: ", "bold green"), ("this is a bug; TFX_OPT_TRACEBACK=1 shows where", "")]])
+    crashes, cause = [], error
+    while isinstance(cause, PassCrashError) and cause.__cause__:  # A pass may run a pipeline of its own.
+        crashes.append(cause)
+        cause = cause.__cause__
+    problem = ": ".join([*map(str, crashes[-1:]), type(cause).__name__, str(cause)])
+    place = place_in_plugin(cause)
+    if place is None and crashes:  # The call itself may fail, as for a wrong list of parameters.
+        place = place_of_definition(crashes[-1].step.definition.function)
+    if place is None:
+        report_plain(f"internal error: {problem}")
+        hint = "this is a bug; TFX_OPT_TRACEBACK=1 shows where"
+    else:
+        from linecache import getline
+
+        headline = _headline(f"{place.file}:{place.line}:{place.column}", "error", problem)
+        _draw([headline, [(getline(place.file, place.line).rstrip(), "")]])
+        hint = "the exception came from this plugin; TFX_OPT_TRACEBACK=1 shows every call"
+    _draw([[("hint: ", "bold green"), (hint, "")]])
 
 
 def _headline(place: str, severity: str, message: str) -> Line:

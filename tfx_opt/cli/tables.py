@@ -30,7 +30,10 @@ def list_passes() -> None:
     table = Table("Pass", "Runs on", "What it does", box=None, pad_edge=False)
     table.columns[0].no_wrap = table.columns[1].no_wrap = True
     for definition in map(find_pass, pass_names()):
-        options = [spell_options({key: value}) or f"{key}=a,b" for key, value in definition.defaults.items()]
+        options = [
+            spell_options({}, {key: value}) or f"{key}={'...' if value is None else 'a,b'}"
+            for key, value in definition.defaults.items()
+        ]
         summary = Text.assemble(definition.summary, (f" {{{' '.join(options)}}}" if options else "", "dim"))
         table.add_row(Text(definition.name, "bold"), definition.anchor or "(pipeline)", summary)
     print_table(table)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tfx_opt.analysis.cache import Cache, caching_analyses
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
@@ -10,6 +10,7 @@ from tfx_opt.ir.spec import ISOLATED
 from tfx_opt.ir.value import EDITS
 from tfx_opt.ir.verifier import verify, verify_symbol_users
 from tfx_opt.pipeline.errors import PipelineError
+from tfx_opt.pipeline.hints import drop_spent_hints
 from tfx_opt.pipeline.plan import Nest, Step
 from tfx_opt.pipeline.registry import ANY, FUNCTION
 
@@ -121,12 +122,21 @@ class PassManager:
         except (Exception, SystemExit) as error:
             for watcher in self.instrumentation:
                 watcher.after_failure(step, op)
+            if isinstance(error, DiagnosticError):
+                drop_spent_hints(error, self._steps_through(step))
             if isinstance(error, DiagnosticError | PipelineError | MemoryError):
                 raise
             raise PassCrashError(step, op) from error
         for watcher in reversed(self.instrumentation):
             watcher.after_pass(step, op, changed)
         return changed
+
+    def _steps_through(self, last: Step) -> Iterator[Step]:
+        for step in self.pipeline.steps():
+            if id(step) in self._started:
+                yield step
+            if step is last:
+                return
 
     def _apply(self, step: Step, op: Operation) -> bool:
         if step.definition.anchor not in (ANY, op.name):

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from tfx_opt.ir.suggestions import suggestion
 from tfx_opt.pipeline.errors import PipelineError
+from tfx_opt.pipeline.option_types import option_type
 from tfx_opt.pipeline.registry import OptionValue, Pass
 
-_BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
+_BRACKETS = "{}()[]"
 
 
-def outside_quotes(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
-    """Each position that is not inside quotes, with the number of braces that are open after it."""
+def outside_quotes(text: str, start: int = 0, brackets: str = "{}") -> Iterator[tuple[int, int]]:
+    """Each position that is not inside quotes, with the number of brackets that are open after it."""
     depth, quote = 0, ""
     for position in range(start, len(text)):
         character = text[position]
@@ -21,50 +23,58 @@ def outside_quotes(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
         elif character in "\"'":
             quote = character
         else:
-            depth += (character == "{") - (character == "}")
+            depth = max(depth + (character in brackets[::2]) - (character in brackets[1::2]), 0)
             yield position, depth
 
 
-def _split(text: str, separators: str) -> list[str]:
-    cuts = [position for position, depth in outside_quotes(text) if not depth and text[position] in separators]
+def _split(text: str, separators: str, brackets: str) -> list[str]:
+    cuts = [at for at, depth in outside_quotes(text, 0, brackets) if not depth and text[at] in separators]
     parts = [text[start + 1 : end].strip() for start, end in zip([-1, *cuts], [*cuts, len(text)])]
     return [part for part in parts if part]
 
 
 def _unwrap(text: str) -> str:
-    is_wrapped = text[:1] + text[-1:] in ('""', "''", "{}") and not any(mark in text[1:-1] for mark in text[0])
-    return text[1:-1] if is_wrapped else text
+    """Without the quotes or braces around it, if one pair holds it all."""
+    if text.startswith("{"):
+        end = next((position for position, depth in outside_quotes(text) if not depth), None)
+    else:
+        end = text.find(text[0], 1) if text.startswith(('"', "'")) else None
+    return text[1:-1] if end == len(text) - 1 else text
 
 
 def parse_options(owner: Pass, text: str) -> dict[str, OptionValue]:
-    options: dict[str, OptionValue] = {}
-    for item in _split(text, " \t\n"):
+    """As in MLIR, a list that is given again grows, and any other option keeps its last value."""
+    options: dict[str, Any] = {}
+    for item in _split(text, " \t\n", "{}"):
         key, _, value = item.partition("=")
         if key not in owner.defaults:
             advice = suggestion(key, owner.defaults) or "; it has none"
             raise PipelineError(f"no such option '{key}' for the pass '{owner.name}'{advice}")
+        type = option_type(owner, key)
         try:
-            options[key] = _convert(_unwrap(value), owner.defaults[key])
-        except (KeyError, ValueError):
-            kind = "true or false" if isinstance(owner.defaults[key], bool) else "an integer"
-            raise PipelineError(f"the option '{key}' of the pass '{owner.name}' takes {kind}, not '{value}'") from None
+            if type.container:
+                elements = [type.convert(_unwrap(element)) for element in _split(_unwrap(value), ",", _BRACKETS)]
+                options[key] = type.container([*options.get(key, ()), *elements])
+            else:
+                options[key] = type.convert(_unwrap(value))
+        except ValueError:
+            raise PipelineError(
+                f"the option '{key}' of the pass '{owner.name}' takes {type.description}, not '{value}'"
+            ) from None
     return options
 
 
-def _convert(text: str, default: OptionValue) -> OptionValue:
-    if isinstance(default, bool):
-        return _BOOLEANS[text.lower()]
-    if isinstance(default, int):
-        return int(text, 0)
-    return text if isinstance(default, str) else tuple([_unwrap(element) for element in _split(text, ",")])
+def spell_options(given: Mapping[str, OptionValue], defaults: Mapping[str, OptionValue] | None = None) -> str:
+    """Text that `parse_options` reads back. A default that is None or an empty list is left out."""
+    shown = {key: value for key, value in (defaults or {}).items() if value not in (None, (), [])} | dict(given)
+    return " ".join(f"{key}={_spell(value)}" for key, value in sorted(shown.items()))
 
 
-def spell_options(options: Mapping[str, OptionValue]) -> str:
-    def spell(value: OptionValue, special: str = " \t\n\"'{}") -> str:
-        if isinstance(value, tuple):
-            return f"{{{','.join(spell(element, special + ',') for element in value)}}}"
-        text = str(value).lower() if isinstance(value, bool) else str(value)
-        mark = "'" if '"' in text else '"'
-        return mark + text + mark if any(character in text for character in special) else text
-
-    return " ".join(f"{key}={spell(value)}" for key, value in sorted(options.items()) if value != ())
+def _spell(value: OptionValue, is_element: bool = False) -> str:
+    if isinstance(value, tuple | list):
+        return f"{{{','.join(_spell(element, is_element=True) for element in value)}}}"
+    text = value if isinstance(value, str) else str(value).lower()
+    special = " \t\n\"'{}" + (f",{_BRACKETS}" if is_element else "")
+    if not any(character in text for character in special) and (text or not is_element):
+        return text
+    return f"'{text}'" if '"' in text else f'"{text}"'

@@ -21,6 +21,8 @@ class Step(NamedTuple):
 
     definition: Pass
     options: dict[str, OptionValue]
+    pipelines: tuple[str, ...] = ()
+    """The named pipelines that it is a part of."""
 
     @property
     def name(self) -> str:
@@ -31,7 +33,7 @@ class Step(NamedTuple):
         return {key.replace("-", "_"): value for key, value in self.options.items()}
 
     def __str__(self) -> str:
-        options = spell_options(self.definition.defaults | self.options)
+        options = spell_options(self.options, self.definition.defaults)
         return f"{self.name}{{{options}}}" if options else self.name
 
 
@@ -41,12 +43,14 @@ class Nest(NamedTuple):
     anchor: str
     items: list[Step | Nest]
 
-    def add(self, name: str, options: str = "", *, auto_nest: bool = True) -> None:
+    def add(self, name: str, options: str = "", *, auto_nest: bool = True, pipelines: tuple[str, ...] = ()) -> None:
         """Append a pass or a named pipeline. With `auto_nest`, a function pass gets its own `func.func(...)`."""
         definition = find_pass(name)
-        step = Step(definition, parse_options(definition, options))
+        step = Step(definition, parse_options(definition, options), pipelines)
         if definition.anchor is None:
-            _PipelineText(definition.function(**step.keywords), auto_nest=True).read_all(self)
+            _PipelineText(definition.function(**step.keywords), auto_nest=True, pipelines=(*pipelines, name)).read_all(
+                self
+            )
         elif ANY in (definition.anchor, self.anchor) or definition.anchor == self.anchor:
             self.items.append(step)
         elif auto_nest and (self.anchor, definition.anchor) == (MODULE, FUNCTION):
@@ -98,8 +102,9 @@ def parse_pipeline(text: str, *, auto_nest: bool = True) -> Nest:
 
 
 class _PipelineText:
-    def __init__(self, text: str, auto_nest: bool) -> None:
+    def __init__(self, text: str, auto_nest: bool, pipelines: tuple[str, ...] = ()) -> None:
         self.text = text
+        self.pipelines = pipelines
         self.auto_nest = auto_nest
         self.position = 0
 
@@ -118,7 +123,7 @@ class _PipelineText:
                 if not self._take(")"):
                     raise self._error("expected ',' or ')'")
             else:
-                into.add(name, self._read_options(), auto_nest=self.auto_nest or not depth)
+                into.add(name, self._read_options(), auto_nest=self.auto_nest or not depth, pipelines=self.pipelines)
             if not self._take(","):
                 return
 

@@ -12,11 +12,12 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
-from tfx_opt.ir.suggestions import suggestion
 from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.plugins import load_installed_plugins
+from tfx_opt.pipeline.unknown_names import missing_pass_message, typo_advice
 
-OptionValue = bool | int | str | tuple[str, ...]
+Scalar = bool | int | float | str | None
+OptionValue = Scalar | tuple[Scalar, ...] | list[Scalar]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 MODULE, FUNCTION, ANY = "builtin.module", "func.func", "any"
@@ -70,7 +71,8 @@ def _register(name: str, anchor: str | None) -> Callable[[Function], Function]:
 def function_pass(name: str) -> Callable[[Function], Function]:
     """Register a pass that is called with each function that has a body, and changes only that function.
 
-    Keyword-only parameters are its options. Each needs a default: a bool, an int, a str or a tuple of str.
+    Keyword-only parameters are its options. Each needs a default, and is read as its annotation says: a bool,
+    int, float, str or `Literal`, a list or tuple of one of them, or `X | None`.
     """
     return _register(name, FUNCTION)
 
@@ -117,7 +119,7 @@ def find_pass(name: str) -> Pass:
         if name in RENAMED:
             raise PipelineError(f"the pass '{name}' is now called '{RENAMED[name]}'")
         problem = f"'{name}' does not refer to a registered pass or pass pipeline"
-        raise PipelineError(problem + suggestion(name, pass_names()))
+        raise PipelineError(missing_pass_message(name) or problem + typo_advice(name, pass_names()))
     if name not in _passes:
         import_module(_built_in()[name])
     return _passes[name]

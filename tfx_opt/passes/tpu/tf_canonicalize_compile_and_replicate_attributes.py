@@ -34,5 +34,5 @@ def _device_type(op: Operation) -> str:
     device = parse_device(name) or parse_device(f"/device:{name}")  # The name may be local, as in "GPU:0".
     type = device.type or "" if device else ""
     if type not in COMPILE_DEVICE_TYPES:
-        raise op.error("'device' has invalid value").hint(f"XLA compiles for CPU, GPU and TPU, not for {type}")
+        raise op.error("'device' has invalid value").hint(f"XLA compiles for CPU, GPU and TPU, not for '{name}'")
     return type

@@ -1,3 +1,4 @@
+from tfx_opt.ir.hazards import is_safe
 from tfx_opt.pipeline import function_pass
 
 
@@ -18,3 +19,10 @@ def report(function, *, words: tuple[str, ...] = (), times: int = 1, loud: bool 
     """Say the words."""
     for _ in range(times):
         (function.warn if loud else function.remark)(" and ".join(words))
+
+
+@function_pass("test-refuse-if-safe")
+def refuse_if_safe(function):
+    """Fail under --safe."""
+    if is_safe():
+        raise function.plain_error("hazards are off")
