@@ -121,7 +121,8 @@ def _files_of(model: str) -> Iterator[str]:
     elif model.endswith(".meta"):
         from glob import escape, glob
 
-        yield from glob(escape(model.removesuffix(".meta")) + ".data-*")
+        prefix = model.removesuffix(".meta")
+        yield from [f"{prefix}.index", *glob(f"{escape(prefix)}.data-*")]
 
 
 def _identity(path: str, descriptor: int) -> FileId | None:
