@@ -39,6 +39,9 @@ _REGIONS = {
     "tf.GeneratorDatasetRegion": [RegionSpec("init"), RegionSpec("next"), RegionSpec("finalize")],
 }
 
+_ADDED_TRAITS = {"tf.PlaceholderWithDefault": ["NoConstantFold", "CannotDuplicate"]}
+"""TensorFlow's dialect takes this op for an identity, but a value that is fed to it replaces its operand."""
+
 
 @cache
 def _table() -> str:
@@ -61,7 +64,7 @@ def derived_attributes(name: str) -> dict[str, tuple[str, int | None]]:
 
 def make_spec(name: str) -> OpSpec:
     facts = facts_of(name)
-    traits = facts.get("traits", [])
+    traits = facts.get("traits", []) + _ADDED_TRAITS.get(name, [])
     if "in" not in facts:
         return OpSpec(name, traits=traits, registered=False)
     attributes = [_attribute(*item) for item in facts.get("attrs", {}).items()]
