@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping
 
 from tfx_opt.analysis.aliases import UNKNOWN, YIELDS_RESULTS, Resource, ResourceAliases, handles
+from tfx_opt.analysis.callee_effects import hidden_effect, warn_of_pure_call
 from tfx_opt.analysis.calls import callee_of, invoked_functions, is_call
 from tfx_opt.analysis.effects import MUST_EXECUTE, is_effect_free, may_have_side_effects, memory_effects
 from tfx_opt.analysis.walks import strongly_connected_components
@@ -54,6 +55,8 @@ class AccessAnalysis:
         return accesses
 
     def _collect(self, op: Operation) -> Accesses:
+        if (effect := hidden_effect(op)) and _is_inert(op):
+            warn_of_pure_call(op, effect, "no control edge orders it or makes it run")
         if _is_inert(op) or self._calls_pure_function(op):
             return _NONE
         if op.name in _TRANSPARENT:

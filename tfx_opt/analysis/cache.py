@@ -15,8 +15,9 @@ Analysis = TypeVar("Analysis")
 class Cache(dict[tuple[object, object], Any]):
     """Analyses by their op and their function."""
 
-    def __init__(self) -> None:
+    def __init__(self, outer: Cache | None = None) -> None:
         self.preserved: set[object] = set()
+        self.lasting: dict[object, dict[Any, Any]] = {} if outer is None else outer.lasting
 
     def end_pass(self, changed: bool) -> None:
         if changed:
@@ -45,9 +46,15 @@ def preserve(analyse: Callable[[Any], object]) -> None:
         cache.preserved.add(analyse)
 
 
+def lasting_facts(topic: object) -> dict[Any, Any]:
+    """A table for facts that no pass makes untrue. It lasts to the end of the outermost pipeline."""
+    cache = _cache.get()
+    return {} if cache is None else cache.lasting.setdefault(topic, {})
+
+
 @contextmanager
 def caching_analyses() -> Iterator[Cache]:
-    cache = Cache()
+    cache = Cache(_cache.get())
     token = _cache.set(cache)
     try:
         yield cache

@@ -13,12 +13,15 @@ from typing import Literal, NamedTuple
 from tfx_opt.dialects.tf.table import DECLARES_EFFECTS, STATELESS
 from tfx_opt.dialects.tf_type import is_resource
 from tfx_opt.ir import FALSE, TRUE, Attribute, Operation, Value
+from tfx_opt.ir.hazards import is_safe
 from tfx_opt.ir.spec import PURE, SYMBOL, TERMINATOR, OpSpec
 
 Access = Literal["Read", "Write", "Allocate", "Free"]
 
 MUST_EXECUTE = "MustExecute"
 """The resource that an op writes to say that it has to run, though it orders nothing."""
+PURE_CALLS = frozenset({"tf.LegacyCall", "tf.PartitionedCall"})
+"""TensorFlow takes these for pure, whatever they call."""
 
 
 class MemoryEffect(NamedTuple):
@@ -32,6 +35,8 @@ class MemoryEffect(NamedTuple):
 def memory_effects(op: Operation) -> Sequence[MemoryEffect] | None:
     """All the op's effects, or None if it may do anything."""
     spec = op.spec
+    if _is_distrusted_call(op):
+        return None
     if _never_has_effects(spec):
         return ()
     if compute := _COMPUTED.get(op.name):
@@ -48,6 +53,8 @@ def memory_effects(op: Operation) -> Sequence[MemoryEffect] | None:
 
 def is_effect_free(op: Operation) -> bool:
     """Whether the op neither reads nor changes state. This is MLIR's test, which ignores `is_stateless`."""
+    if _is_distrusted_call(op):
+        return False
     return _never_has_effects(op.spec) or (op.name in _COMPUTED and not _COMPUTED[op.name](op))
 
 
@@ -81,7 +88,7 @@ def is_trivially_dead(op: Operation) -> bool:
 
 def is_speculatable(op: Operation) -> bool:
     """Whether the op may run where it would not have, such as ahead of a loop with no iterations."""
-    return PURE in op.spec.traits
+    return PURE in op.spec.traits and not _is_distrusted_call(op)
 
 
 def may_have_side_effects(op: Operation) -> bool:
@@ -102,6 +109,15 @@ def can_duplicate(op: Operation) -> bool:
         return True
     stateless = op.attributes.get("is_stateless")
     return stateless is TRUE or (stateless is not FALSE and op.spec.registered)
+
+
+def _is_distrusted_call(op: Operation) -> bool:
+    """With hazards off, a call is only as pure as its callee."""
+    if op.name not in PURE_CALLS or not is_safe():
+        return False
+    from tfx_opt.analysis.callee_effects import hidden_effect  # That module judges the callee's ops by this one.
+
+    return hidden_effect(op) is not None
 
 
 @cache

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
+from tfx_opt.analysis.callee_effects import hidden_change, hidden_effect
 from tfx_opt.analysis.effects import is_effect_free, only_reads
 from tfx_opt.dialects.tf_executor import CONTROL, SOURCE, Graph, Island, data_operands, inputs_of
 from tfx_opt.ir import Operation, Value
@@ -61,7 +62,7 @@ def prerequisites_in(graph: Graph, extra_inputs: Mapping[Operation, Sequence[Val
         own = own._replace(guards=_guards_after(node, own, known))
         # A back edge stands for whatever the last iteration did.
         if node in effects or (effects and node.name == SOURCE):
-            writes = node.name == SOURCE or not all(map(only_reads, effects[node]))
+            writes = node.name == SOURCE or any(hidden_change(op) or not only_reads(op) for op in effects[node])
             own = Prerequisites(own.guards, own.effects | bit, own.ordered | bit * writes)
             bit <<= 1
         for result in node.results:
@@ -77,7 +78,7 @@ def prerequisites_in(graph: Graph, extra_inputs: Mapping[Operation, Sequence[Val
 
 def _ops_with_effects(node: Operation) -> list[Operation]:
     ops = node.body.ops if node.regions else []
-    return [op for op in ops if TERMINATOR not in op.spec.traits and not is_effect_free(op)]
+    return [op for op in ops if TERMINATOR not in op.spec.traits and (not is_effect_free(op) or hidden_effect(op))]
 
 
 def _origin(value: Value) -> Value:

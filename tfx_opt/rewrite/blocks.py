@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 
+from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
 from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.cf import successor_operands
@@ -104,6 +105,8 @@ def _erase_dead_values(region: Region) -> bool:
         elif value.op is None and value.block in edges:
             pending += [_passed(edge)[value.index] for edge in edges[value.block] if edge[0].name in BRANCHES]
     dead_ops = [op for op in ops if op not in live_ops]
+    for op in dead_ops:
+        warn_if_change_is_erased(op)
     erase_all(dead_ops)
     changed = bool(dead_ops)
     for block in region.blocks:

@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
 from tfx_opt.analysis.effects import is_dead_if_unused
+from tfx_opt.analysis.gradients import GRADIENT_OVERRIDE, overrides_gradient
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT
 from tfx_opt.rewrite.constant_pool import ConstantPool, constant_of, constant_op_name, materialize
@@ -46,6 +48,7 @@ class Driver:
         self._fold = fold
         self._strategy = strategy
         self._rules: dict[str, Sequence[Rule]] = {}
+        self._overriding_gradients: set[Operation] = set()
         self._branching: list[Region] = []
 
     def run(self, root: Operation) -> bool:
@@ -77,6 +80,8 @@ class Driver:
             self._branching.append(region)
         for block in region.blocks:
             for op in block.ops:
+                if GRADIENT_OVERRIDE in op.attributes and overrides_gradient(op):
+                    self._overriding_gradients.add(op)
                 if op.regions:
                     if top_down:
                         add(op)
@@ -98,9 +103,12 @@ class Driver:
                     break
             else:
                 if is_dead_if_unused(op):
+                    warn_if_change_is_erased(op)
                     rewriter.erase(op)
                     changed = True
                     continue
+            if self._overriding_gradients and self._is_near_gradient_override(op):
+                continue
             if op.results and CONSTANT not in op.spec.traits and self._try_fold(op, rewriter):
                 changed = True
                 continue
@@ -113,6 +121,10 @@ class Driver:
                 if rewrites > runaway:
                     raise op.error(f"is rewritten without end, last by the rule '{rule.__name__}'")
         return changed
+
+    def _is_near_gradient_override(self, op: Operation) -> bool:
+        """A rule may absorb a producer or a user of its op, and their gradient with them."""
+        return not self._overriding_gradients.isdisjoint([op, *op.users, *[value.op for value in op.operands]])
 
     def _try_fold(self, op: Operation, rewriter: Rewriter) -> bool:
         if self._fold is None:

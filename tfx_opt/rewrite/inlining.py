@@ -7,6 +7,7 @@ from functools import cache
 
 from tfx_opt.analysis.effects import can_duplicate
 from tfx_opt.analysis.entry_points import PARTITIONED_CALLS
+from tfx_opt.analysis.gradients import needs_own_gradient
 from tfx_opt.dialects import PASSED_THROUGH
 from tfx_opt.dialects.device_names import parse_device
 from tfx_opt.dialects.func import Func
@@ -28,6 +29,7 @@ def can_inline(call: Operation, callee: Func, *, copy: bool) -> bool:
         call.name in _INLINABLE_CALLS
         and not callee.is_declaration
         and not _is_opted_out(call, callee)
+        and not needs_own_gradient(call, callee)
         and _types_fit(call, callee)
         and _has_room(call, callee)
         and all(_can_move(op, copy) for op in callee.regions[0].walk())

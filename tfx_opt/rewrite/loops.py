@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from tfx_opt.analysis.callee_effects import hidden_effect, warn_of_pure_call
 from tfx_opt.ir import Operation
 from tfx_opt.rewrite.regions import used_values
 
@@ -13,6 +14,7 @@ def hoist_invariants(loop: Operation, can_hoist: Callable[[Operation], bool]) ->
     body = loop.regions[1].entry
     for op in body.without_terminator():
         if can_hoist(op) and all(value.block is not body for value in used_values(op)):
+            warn_of_pure_call(op, hidden_effect(op), "it moves out of its loop")
             op.move_before(loop)
 
 

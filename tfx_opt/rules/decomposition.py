@@ -8,15 +8,24 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import wraps
 
+from tfx_opt.analysis.aliases import UNKNOWN, ResourceAliases, handles
+from tfx_opt.analysis.cache import analysis_of
+from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.constants import build_constant, constant_ints
 from tfx_opt.dialects.tf.markers import OUTSIDE_COMPILATION
-from tfx_opt.dialects.tf.variables import build_assign, build_read, value_type_of
-from tfx_opt.ir import I1, I64, Builder, DenseElementsAttr, Operation, TensorType, Type, Value
+from tfx_opt.dialects.tf.variables import build_assign, build_read, value_type_of, variable_key
+from tfx_opt.ir import DYNAMIC, I1, I64, Builder, DenseElementsAttr, Operation, TensorType, Type, Value
+from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.types import UI64
+from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.rule_set import Rule, RuleSet
-from tfx_opt.rules.tf.building import broadcast_type, own_attributes
+from tfx_opt.rules.tf.building import broadcast_type, own_attributes, splat_value
 
 decompositions = RuleSet()
+
+_SHARED_SLOTS = "this optimizer has one variable in two slots, and now updates it in another order than its kernel"
+_EMPTY_ACCUMULATOR = "this optimizer now gives NaN, not 0, where its accumulator and l2 are both 0"
+_SCALAR_UPDATE = "if its update is a scalar, this scatter becomes one that only XLA accepts"
 
 
 class _Term:
@@ -83,11 +92,23 @@ def _read(build: Builder, handle: Value, element: Type) -> Value:
     return build_read(build, handle, value_type_of(handle) or TensorType(None, element))
 
 
+def _shares_a_variable(op: Operation) -> bool:
+    """Whether two of the op's handles are known to reach one variable, here or through a caller."""
+    slots, module = handles(op.operands), op.enclosing(Module)
+    if len(slots) < 2 or module is None:
+        return False
+    aliases = analysis_of(module, ResourceAliases)
+    resources = [resource for slot in slots for resource in aliases.possible_resources(slot) if resource is not UNKNOWN]
+    return len(set(map(variable_key, slots))) < len(slots) or len(set(resources)) < len(resources)
+
+
 def _update(*names: str) -> Callable[[Callable[[_Update], None]], Rule]:
     def register(spell_out: Callable[[_Update], None]) -> Rule:
         @wraps(spell_out)
         def rule(op: Operation, build: Builder) -> Sequence[Value] | None:
             if "update_slots" in op.spec.attributes and not op.get_flag("update_slots"):
+                return None
+            if _shares_a_variable(op) and not take_hazard(op, _SHARED_SLOTS):
                 return None
             spell_out(_Update(op, build))
             return ()
@@ -217,8 +238,17 @@ def ftrl(update: _Update) -> None:
     quadratic = per_rate(accum**-power) + scaled(two * update["l2"])
     lowest = -scaled(update["l1"])
     clipped = update.read("linear").apply("ClipByValue", lowest, scaled(update["l1"]))
-    update.assign("var", (clipped - update.read("linear")) / quadratic)
+    excess = clipped - update.read("linear")
+    var = excess / quadratic
+    if not _is_positive(update["l2"].value) and not take_hazard(update.op, _EMPTY_ACCUMULATOR):
+        zero = update.constant(0)
+        var = excess.apply("Abs").apply("Greater", zero, element=I1).where(var, zero)
+    update.assign("var", var)
     update.assign("accum", accum)
+
+
+def _is_positive(value: Value) -> bool:
+    return (splat_value(constant_of(value)) or 0).real > 0
 
 
 @decompositions("tf.ResourceGather")
@@ -237,11 +267,23 @@ def gather(op: Operation, build: Builder) -> Value | None:
 def scatter(op: Operation, build: Builder) -> Sequence[Value]:
     handle, indices, updates = op.operands
     old = _read(build, handle, updates.type.element)
+    if not updates.type.rank and not take_hazard(op, _SCALAR_UPDATE):
+        updates = _spread(build, updates, old, indices)
     shape, element = indices.type.shape, indices.type.element
     type = TensorType(None if shape is None else (*shape, 1), element)
     rows = build("tf.ExpandDims", indices, build_constant(build, -1, element), type=type)
     build_assign(build, handle, build(op.name.replace("Resource", "Tensor"), old, rows, updates, bad_indices_policy=""))
     return ()
+
+
+def _spread(build: Builder, updates: Value, table: Value, indices: Value) -> Value:
+    """Repeat a scalar for every element of the rows that `indices` choose."""
+    outer, inner = indices.type.shape, table.type.shape
+    shape = None if outer is None or inner is None else (*outer, *inner[1:])
+    type = TensorType(shape, updates.type.element)
+    rows = build("tf.GatherV2", table, indices, build_constant(build, 0, I64), type=type, batch_dims=0)
+    sizes = build("tf.Shape", rows, type=TensorType((DYNAMIC if shape is None else len(shape),), I64))
+    return build("tf.BroadcastTo", updates, sizes, type=type)
 
 
 @decompositions("tf.VariableShape")

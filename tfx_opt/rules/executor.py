@@ -8,6 +8,7 @@ from tfx_opt.dialects.tf_executor import CONTROL, Graph, Island
 from tfx_opt.dialects.tf_type import STRING
 from tfx_opt.ir import Operation, Value
 from tfx_opt.rewrite.rule_set import Constants
+from tfx_opt.rewrite.unfetched import may_start, unfetched_nodes
 from tfx_opt.rewrite.worklist import Rewriter, can_replace
 from tfx_opt.rules.registry import canonical, fold
 
@@ -31,6 +32,8 @@ def unwrap_single_island(graph: Graph, build: Rewriter) -> Sequence[Value] | Non
     """The ops of a graph's only node run in order, as they would without the graph."""
     island = graph.body.first
     if not isinstance(island, Island) or island.next is not graph.fetch:
+        return None
+    if not island.is_used and not may_start(unfetched_nodes(graph)):
         return None
     fetched = [value for value in graph.fetch.operands if value.type is not CONTROL]
     values = [island.yielded[value.index] if value.op is island else value for value in fetched]

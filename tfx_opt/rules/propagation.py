@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tfx_opt.analysis.calls import call_arguments, callee_of, is_call
+from tfx_opt.analysis.gradients import needs_own_gradient
 from tfx_opt.dialects.cf import case_values, successor_operands
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import Graph, Island
@@ -170,6 +171,8 @@ class _Solver:
             return
         self._reach(callee.body)
         self._connect(call_arguments(call), callee.arguments)
+        if needs_own_gradient(call, callee):
+            self._vary(call.results)
         for end in callee.returns:
             self._connect(end.operands, call.results)
 

@@ -1,67 +1,98 @@
-"""The rules of TensorFlow's that change results are reported, and can be turned off."""
+"""Each rewrite of TensorFlow's that can change a result warns when it does, and `safe` turns it off."""
 
+import re
+
+import numpy as np
 import pytest
+from hazard_programs import HARMLESS, HAZARDS
+from random_graphs import check_on_random_graphs
 
-from tfx_opt import parse, run_pipeline, to_text
+from tfx_opt import parse, run, run_pipeline, to_text
 from tfx_opt.interpreter.check import SemanticsError, check_pipeline
 from tfx_opt.ir.diagnostics import handling_diagnostics
-
-PROGRAMS = {
-    "negate_comparison": """
-        func.func @f(%x: tensor<8xf32>) -> tensor<8xi1> {
-          %nan = "tf.Const"() {value = dense<0x7FC00000> : tensor<f32>} : () -> tensor<f32>
-          %less = "tf.Less"(%x, %nan) : (tensor<8xf32>, tensor<f32>) -> tensor<8xi1>
-          %y = "tf.LogicalNot"(%less) : (tensor<8xi1>) -> tensor<8xi1>
-          return %y : tensor<8xi1>
-        }""",
-    "truncate_division_by_root": """
-        func.func @f(%x: tensor<8xf32>) -> tensor<8xf32> {
-          %positive = "tf.Exp"(%x) : (tensor<8xf32>) -> tensor<8xf32>
-          %root = "tf.Sqrt"(%positive) : (tensor<8xf32>) -> tensor<8xf32>
-          %y = "tf.TruncateDiv"(%x, %root) : (tensor<8xf32>, tensor<8xf32>) -> tensor<8xf32>
-          return %y : tensor<8xf32>
-        }""",
-    "cancel_integer_reciprocals": """
-        func.func @f() -> tensor<i32> {
-          %five = "tf.Const"() {value = dense<5> : tensor<i32>} : () -> tensor<i32>
-          %x = "tf.Identity"(%five) : (tensor<i32>) -> tensor<i32>
-          %once = "tf.Reciprocal"(%x) : (tensor<i32>) -> tensor<i32>
-          %y = "tf.Reciprocal"(%once) : (tensor<i32>) -> tensor<i32>
-          return %y : tensor<i32>
-        }""",
-    "transform_real_signal": """
-        func.func @f(%x: tensor<8xf32>) -> tensor<?xcomplex<f32>> {
-          %z = "tf.Cast"(%x) : (tensor<8xf32>) -> tensor<8xcomplex<f32>>
-          %y = "tf.FFT"(%z) : (tensor<8xcomplex<f32>>) -> tensor<?xcomplex<f32>>
-          return %y : tensor<?xcomplex<f32>>
-        }""",
-}
+from tfx_opt.ir.hazards import avoiding_hazards
 
 
-@pytest.mark.parametrize("rule", ["negate_comparison", "truncate_division_by_root", "transform_real_signal"])
-def test_the_semantics_check_catches_it(rule):
-    with handling_diagnostics(lambda _: None), pytest.raises(SemanticsError):
-        check_pipeline(parse(PROGRAMS[rule]), "canonicalize,tf-optimize")
+def transform(text, pipeline, safe=False):
+    module, diagnostics = parse(text), []
+    with handling_diagnostics(diagnostics.append):
+        run_pipeline(module, pipeline, safe=safe)
+    return module, [diagnostic for diagnostic in diagnostics if "--safe" in diagnostic.message]
+
+
+def first_result(module):
+    return run(module).results[0]
+
+
+RUNNABLE = [name for name, case in HAZARDS.items() if case.right is not None]
+
+
+@pytest.mark.parametrize("name", HAZARDS)
+def test_it_warns_once_for_each_time_that_it_fires(name):
+    case = HAZARDS[name]
+    _, warnings = transform(case.text, case.pipeline)
+    assert [(case.warning in warning.message, warning.is_advice) for warning in warnings] == [(True, True)]
+
+
+@pytest.mark.parametrize("name", HAZARDS)
+def test_safe_gives_other_output_and_no_warning(name):
+    case = HAZARDS[name]
+    module, warnings = transform(case.text, case.pipeline, safe=True)
+    assert not warnings
+    assert to_text(module) != to_text(transform(case.text, case.pipeline)[0])
+
+
+@pytest.mark.parametrize("name", RUNNABLE)
+def test_safe_gives_the_right_value(name):
+    case = HAZARDS[name]
+    np.testing.assert_allclose(first_result(parse(case.text)), case.right, rtol=1e-6)
+    module, _ = transform(case.text, case.pipeline, safe=True)
+    np.testing.assert_allclose(first_result(module), case.right, rtol=1e-6)
+
+
+@pytest.mark.parametrize("name", RUNNABLE)
+def test_the_semantics_check_fails_unless_hazards_are_off(name):
+    case = HAZARDS[name]
+    with handling_diagnostics(lambda _: None):
+        with avoiding_hazards():
+            check_pipeline(parse(case.text), case.pipeline)
+        with pytest.raises(SemanticsError):
+            check_pipeline(parse(case.text), case.pipeline)
 
 
 def test_the_semantics_check_says_that_it_cannot_run_integer_reciprocals():
     """TensorFlow has no CPU kernel for them either."""
     with handling_diagnostics(lambda _: None):
-        verdicts = check_pipeline(parse(PROGRAMS["cancel_integer_reciprocals"]), "canonicalize")
-    assert "tf.Reciprocal" in " ".join(verdicts["f"].gaps)
+        verdicts = check_pipeline(parse(HAZARDS["cancel_integer_reciprocals"].text), "canonicalize")
+    assert "tf.Reciprocal" in " ".join(verdicts["main"].gaps)
 
 
-@pytest.mark.parametrize("rule", ["truncate_division_by_root", "cancel_integer_reciprocals", "transform_real_signal"])
-def test_it_warns(rule):
-    warnings = []
-    with handling_diagnostics(warnings.append):
-        run_pipeline(parse(PROGRAMS[rule]), "canonicalize,tf-optimize")
-    assert ["TensorFlow" in warning.message for warning in warnings] == [True]
+@pytest.mark.parametrize("name", HARMLESS)
+def test_where_it_cannot_matter_it_is_silent_and_stays_on(name):
+    pipeline, text = HARMLESS[name]
+    module, warnings = transform(text, pipeline)
+    assert not warnings
+    assert to_text(parse(text)) != to_text(module) == to_text(transform(text, pipeline, safe=True)[0])
 
 
-@pytest.mark.parametrize("rule", ["negate_comparison", "truncate_division_by_root", "cancel_integer_reciprocals"])
-def test_it_can_be_disabled(rule):
-    module = parse(PROGRAMS[rule])
-    text = to_text(module)
-    run_pipeline(module, f"canonicalize{{disable-patterns={rule}}}")
-    assert to_text(module) == text
+@pytest.mark.parametrize("pipeline", ["inline", "tf-standard-pipeline", "tf-replicated-clustering-bridge-v2"])
+def test_safe_reaches_nested_pipelines(pipeline):
+    text = HAZARDS["negate_comparison"].text
+    assert "tf.LogicalNot" not in to_text(transform(text, pipeline)[0])
+    assert "tf.LogicalNot" in to_text(transform(text, pipeline, safe=True)[0])
+
+
+@pytest.mark.parametrize(
+    "rule", ["negate_comparison", "log_of_softmax", "truncate_division_by_root", "cancel_integer_reciprocals"]
+)
+def test_a_rule_can_be_disabled_by_name(rule):
+    text = HAZARDS[rule].text
+    module, warnings = transform(text, f"canonicalize{{disable-patterns={rule}}}")
+    assert not warnings
+    assert sorted(re.findall(r'"tf\.\w+"', to_text(module))) == sorted(re.findall(r'"tf\.\w+"', text))
+
+
+@pytest.mark.parametrize("flavour", ["v1", "executor"])
+def test_safe_keeps_the_results_of_random_graphs(flavour):
+    with avoiding_hazards():
+        check_on_random_graphs("tf-standard-pipeline{enable-inliner=true}", flavour, seeds=range(4))

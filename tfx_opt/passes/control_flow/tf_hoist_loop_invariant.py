@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from tfx_opt.analysis.callee_effects import hidden_change
 from tfx_opt.analysis.effects import is_effect_free, may_have_side_effects, only_reads
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_type import is_resource
@@ -51,6 +52,6 @@ def _unchanging_variables(function: Func) -> set[Variable | None]:
 
 def _may_write_any_variable(op: Operation) -> bool:
     if references_of(op):
-        return may_have_side_effects(op)
+        return may_have_side_effects(op) or hidden_change(op) is not None
     unknown = [value for value in op.operands if is_resource(value.type) and _variable(value) is None]
     return bool(unknown) and not op.regions and not only_reads(op)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tfx_opt.analysis.calls import CALLEE_ATTRIBUTE, call_arguments
+from tfx_opt.analysis.gradients import OWN_GRADIENT
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import FunctionLike
 from tfx_opt.ir import DictAttr, Operation, SymbolTables, Value
@@ -16,11 +17,14 @@ def remove_unused_arguments(module: Module) -> None:
     """Drop the arguments that a private function ignores, and the results that only hand an argument back.
 
     A function that anything but a direct call refers to, such as a loop's body, keeps its signature.
+    So does one with a `tf.gradient`, which has to match it.
     """
     functions = module.walk(FunctionLike, post_order=True)
     callers: dict[Operation, list[Operation]] = {}
     symbols, pinned = SymbolTables(), set[Operation]()
     for op in module.walk():
+        if OWN_GRADIENT in op.attributes:
+            pinned.add(op)
         for reference in references_of(op):
             if isinstance(function := symbols.resolve(op, reference), FunctionLike):
                 if op.attributes.get(CALLEE_ATTRIBUTE.get(op.name, "")) is reference and _fits(op, function):

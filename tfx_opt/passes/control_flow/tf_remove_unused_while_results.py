@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
 from tfx_opt.analysis.effects import may_have_side_effects
 from tfx_opt.dialects.func import Func
 from tfx_opt.ir import Operation
@@ -35,4 +36,5 @@ def _erase_update(loop: Operation, index: int) -> None:
         return
     if sum([result.use_count for result in update.results]) == 1 and set(argument.users) <= {update}:
         body.terminator.set_operand(index, argument)
+        warn_if_change_is_erased(update)
         update.erase()

@@ -1,11 +1,13 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable, Hashable
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import Graph, Island, control_operands, data_operands, inputs_of
 from tfx_opt.ir import Builder, Value, erase_all
 from tfx_opt.pipeline import function_pass
+from tfx_opt.rewrite.run_conditions import RunConditions
 
 Groups = dict[int, deque[Island]]
 """Islands to merge, in order, by the position in the graph where the merged island will stand."""
@@ -18,28 +20,36 @@ def coarsen_islands(function: Func) -> None:
     """Merge islands into as few as the graph's other nodes allow.
 
     An island joins its nearest producer, or its nearest consumer, if that is an island too. As in
-    TensorFlow, this can put a live op into an island that a Switch makes dead.
+    TensorFlow, this can put a live op into an island that a Switch makes dead, or an op that no fetch
+    depends on into one that runs. Either gets a warning, and `--safe` keeps such islands apart.
     """
     for graph in function.walk(Graph, post_order=True):
-        _gather_fetches(graph)
-        for place, islands in _plan_merges(graph):
+        conditions = RunConditions(graph)
+        _gather_fetches(graph, conditions)
+        plan = _plan_merges(graph, lambda _: None)
+        if not conditions.allow_merging([islands for _, islands in plan]):
+            plan = _plan_merges(graph, conditions.of)
+        for place, islands in plan:
             if len(islands) > 1:
                 _merge(graph, islands, place)
 
 
-def _gather_fetches(graph: Graph) -> None:
-    """Route all that is fetched through one empty island, which ties independent islands together."""
-    fetch = graph.fetch
-    controls = control_operands(fetch)
+def _gather_fetches(graph: Graph, conditions: RunConditions) -> None:
+    """Route what is fetched through one empty island, which ties independent islands together."""
+    fetch, apart = graph.fetch, conditions.controls_to_fetch_apart()
+    controls = [control for control in control_operands(fetch) if control not in apart]
     island = Builder.before(fetch).insert(Island.build([], data_operands(fetch), controls, fetch.location))
-    fetch.set_operands(island.results if controls else island.outputs)
+    fetch.set_operands([*(island.results if controls else island.outputs), *apart])
+    conditions.add(island)
 
 
-def _plan_merges(graph: Graph) -> list[tuple[Island, deque[Island]]]:
+def _plan_merges(graph: Graph, kind_of: Callable[[Island], Hashable]) -> list[tuple[Island, deque[Island]]]:
+    """Only islands of one kind are merged."""
     nodes = graph.body.ops
     positions = {node: position for position, node in enumerate(nodes)}
     islands = {position: node for position, node in enumerate(nodes) if isinstance(node, Island)}
     groups = {position: deque([island]) for position, island in islands.items()}
+    kinds = {position: kind_of(island) for position, island in islands.items()}
     edges = {
         (positions[value.op], consumer)
         for consumer, node in enumerate(nodes)
@@ -49,12 +59,12 @@ def _plan_merges(graph: Graph) -> list[tuple[Island, deque[Island]]]:
     count = 0
     while count != len(groups):
         count = len(groups)
-        edges = _sweep(groups, edges, towards_producers=False)
-        edges = _sweep(groups, edges, towards_producers=True)
+        edges = _sweep(groups, edges, kinds, towards_producers=False)
+        edges = _sweep(groups, edges, kinds, towards_producers=True)
     return [(islands[position], group) for position, group in groups.items()]
 
 
-def _sweep(groups: Groups, edges: Edges, towards_producers: bool) -> Edges:
+def _sweep(groups: Groups, edges: Edges, kinds: dict[int, Hashable], towards_producers: bool) -> Edges:
     """Let each group join its nearest neighbour on one side; return the edges that remain."""
     neighbours: dict[int, list[int]] = {}
     for producer, consumer in edges:
@@ -65,7 +75,7 @@ def _sweep(groups: Groups, edges: Edges, towards_producers: bool) -> Edges:
     # Starting from that side, a group's neighbours have all moved by the time it chooses.
     for position in sorted(groups.keys() & neighbours, reverse=not towards_producers):
         target = nearest([joined.get(other, other) for other in neighbours[position]])
-        if target in groups:
+        if target in groups and kinds[target] == kinds[position]:
             joined[position] = target
             ours, theirs = groups.pop(position), groups[target]
             groups[target] = _concatenate(theirs, ours) if towards_producers else _concatenate(ours, theirs)

@@ -2,17 +2,21 @@ from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import Graph, Island, data_operands
-from tfx_opt.ir import DiagnosticError, Operation
+from tfx_opt.ir import DiagnosticError, Operation, erase_all
 from tfx_opt.pipeline import function_pass
+from tfx_opt.rewrite.unfetched import may_start, unfetched_nodes
 
 
 @function_pass("tf-executor-to-functional-conversion")
 def lift_graphs(function: Func) -> None:
     """Replace each graph with its islands' ops, in order.
 
-    The graph may hold only islands, so it can have no v1 control flow.
+    The graph may hold only islands, so it can have no v1 control flow. As in TensorFlow, an island
+    that no fetch depends on then runs too, with a warning if it changes state. `--safe` erases it.
     """
     for graph in function.walk(Graph, post_order=True):
+        if not may_start(unfetched := unfetched_nodes(graph)):
+            erase_all(unfetched)
         for node in graph.nodes:
             if not isinstance(node, Island):
                 raise _unsupported(node)

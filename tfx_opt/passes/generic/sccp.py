@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
 from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.ir import Block, Builder, Operation, Type, Value
 from tfx_opt.pipeline import any_op_pass
@@ -35,6 +36,7 @@ def propagate_constants(root: Operation) -> None:
         for op in block.ops:
             replaced = [replace(result, block) for result in op.results]
             if replaced and all(replaced) and is_dead_if_unused(op):
+                warn_if_change_is_erased(op)
                 op.erase()
             else:
                 pending += _blocks_of(op)

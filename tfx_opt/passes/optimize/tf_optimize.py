@@ -1,8 +1,11 @@
 from __future__ import annotations
 
+import math
+
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.constants import build_constant
 from tfx_opt.ir import DYNAMIC, F32, I64, Builder, DenseElementsAttr, Operation, TensorType, Value
+from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.rule_set import RuleSet
 from tfx_opt.rewrite.worklist import Rewriter
@@ -20,7 +23,7 @@ def optimize(function: Func) -> None:
 
     The filter, the bias and the scale must be `arith.constant`s of `f32`. Constants are folded and dead
     ops erased, as in `canonicalize`. As in TensorFlow, an FFT of real numbers becomes an RFFT, with a
-    warning, because that gives only half the frequencies.
+    warning, because that gives only half the frequencies. `--safe` prevents it.
     """
     apply_rules(function, rule)
 
@@ -43,6 +46,14 @@ def _multiply(build: Builder, x: Value, y: Value) -> Value:
     return build("tf.Mul", x, y, type=broadcast_type(x, y))
 
 
+def _may_distribute(op: Operation, scale: Value) -> bool:
+    """Ask before multiplying the terms of a sum in place of the sum. Infinite terms of both signs add up to NaN."""
+    constant = _floats(scale)
+    if constant is not None and any(math.isinf(value.real) for value in constant.stored_values()):
+        return take_hazard(op, "this infinite scale moves into a sum, which may then be NaN")
+    return True
+
+
 @rule("tf.Mul")
 def scale_filter(op: Operation, build: Builder) -> Value | None:
     """conv(x, w) * s is conv(x, w * s), if s is one number for each output channel."""
@@ -54,7 +65,7 @@ def scale_filter(op: Operation, build: Builder) -> Value | None:
     *leading, channels = scale.type.shape or (1,)
     if len(leading) > 3 or any(size != 1 for size in leading) or channels not in (1, *(weights.type.shape or ())[3:]):
         return None
-    if convolution.get_str("data_format") != "NHWC":
+    if convolution.get_str("data_format") != "NHWC" or not _may_distribute(op, scale):
         return None
     scaled = _multiply(build, _copy(build, weights, in_place=True), _copy(build, scale, in_place=True))
     attributes = own_attributes(convolution)
@@ -70,6 +81,8 @@ def scale_before_bias(op: Operation, build: Builder) -> Value | None:
         return None
     product, bias = addition.operands
     if not product.defined_by("tf.Conv2D") or addition.get_str("data_format") not in (None, "NHWC"):
+        return None
+    if not _may_distribute(op, scale):
         return None
     absorb(build, addition, *[constant.op for constant in (bias, scale) if constant.op])
     scaled = _multiply(build, product, _copy(build, scale))

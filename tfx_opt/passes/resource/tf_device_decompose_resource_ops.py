@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from tfx_opt.analysis.aliases import ResourceAliases
+from tfx_opt.analysis.cache import preserve
 from tfx_opt.dialects.func import Func
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rules.decomposition import decompositions
@@ -14,3 +16,4 @@ def decompose_resource_ops(function: Func) -> None:
     `tf-resource-op-lifting`, which moves only plain reads and assignments.
     """
     apply_rules(function, decompositions)
+    preserve(ResourceAliases)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Sequence
 from functools import cache
 
+from tfx_opt.analysis.gradients import is_differentiated
 from tfx_opt.dialects.tf_type import drop_ref
 from tfx_opt.ir import (
     F32,
+    F64,
     I32,
     Attribute,
     Builder,
@@ -21,6 +24,7 @@ from tfx_opt.ir import (
     Type,
     Value,
 )
+from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.rule_set import Constants
 from tfx_opt.rules.registry import canonical, fold
@@ -151,7 +155,9 @@ def log_of_one_plus(op: Operation, build: Builder) -> Values:
 
 @canonical("tf.Log")
 def log_of_softmax(op: Operation, build: Builder) -> Values:
-    if softmax := op.operands[0].defined_by("tf.Softmax"):
+    """log(softmax(x)) becomes logsoftmax(x), which stays finite where the softmax underflows to zero."""
+    softmax = op.operands[0].defined_by("tf.Softmax")
+    if softmax and take_hazard(op, "this logarithm of a softmax becomes a tf.LogSoftmax, finite where it was -inf"):
         absorb(build, softmax)
         return successor(build, op, "tf.LogSoftmax", softmax.operands)
     return None
@@ -204,7 +210,8 @@ def decide_zero_test(op: Operation, build: Builder) -> Values:
     constant = constant_of(y) if y.defined_by("tf.Const") else None
     if not isinstance(constant, DenseElementsAttr):
         return None
-    if all(constant.stored_values()):
+    # TensorFlow's kernels take a denormal number for zero.
+    if all(value and not abs(value) < _smallest_normal(constant.type.element) for value in constant.stored_values()):
         return successor(build, op, op.name.removesuffix("NoNan"), op.operands)
     if splat_value(constant) != 0:
         return None
@@ -214,10 +221,18 @@ def decide_zero_test(op: Operation, build: Builder) -> Values:
     return [build("tf.Const", type=type, value=splat(type, 0))] if type.has_static_shape else None
 
 
+def _smallest_normal(element: Type) -> float:
+    part = element.part if isinstance(element, ComplexType) else element
+    return sys.float_info.min if part is F64 else _SMALLEST_NORMAL_F32
+
+
 def _clips_at(bound: Operation, number: int) -> bool:
-    """Whether the second operand of a Maximum or a Minimum is just this number."""
+    """Whether the second operand of a Maximum or a Minimum is just this number.
+
+    At that number a Relu has another gradient, so a bound that is differentiated does not count.
+    """
     x, y = bound.operands
-    if splat_value(constant_of(y)) != number or not accepts("tf.Relu", x):
+    if splat_value(constant_of(y)) != number or not accepts("tf.Relu", x) or is_differentiated(bound):
         return False
     return cannot_widen(y.type, x.type) or (x.type.has_static_shape and x.type is bound.result.type)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfx_opt.analysis.effects import is_effect_free
+from tfx_opt.analysis.gradients import overrides_gradient
 from tfx_opt.dialects.func import Func
 from tfx_opt.ir import Attribute, Block, Builder, DenseElementsAttr, Operation, SymbolTables, Value
 from tfx_opt.ir.value import Use
@@ -118,7 +119,7 @@ def cast_loop_operands(op: Operation, build: Rewriter) -> bool:
 
 
 def _through_identities(value: Value) -> Value:
-    while identity := value.defined_by("tf.Identity", "tf.IdentityN"):
+    while (identity := value.defined_by("tf.Identity", "tf.IdentityN")) and not overrides_gradient(identity):
         value = identity.operands[value.index]
     return value
 
