@@ -184,7 +184,7 @@ def check(case: Case, folder: Path) -> str:
                 compare(session.run(fetches, feeds), wanted)
         sizes.append(len(nodes))
     if case.has_kernels:
-        compare(run_in_numpy(folder, inputs, sorted(fetches)), expected[0])
+        compare(run_in_numpy(folder, inputs, sorted(fetches), folder.parent), expected[0])
     return f"{len(fetches)} outputs agree, from {sizes[0]} nodes, and from {sizes[1]} after inlining"
 
 
@@ -196,8 +196,8 @@ def load(graph: Any, session: Any, assets: list[str]) -> None:
         session.run(targets, {f"{kind}{index}:0": path for index, path in enumerate(paths)})
 
 
-def run_in_numpy(folder: Path, inputs: Inputs, keys: list[str]) -> Inputs:
-    given, results = folder.with_suffix(".in.npz"), folder.with_suffix(".out.npz")
+def run_in_numpy(folder: Path, inputs: Inputs, keys: list[str], scratch: Path) -> Inputs:
+    given, results = scratch / f"{folder.name}.in.npz", scratch / f"{folder.name}.out.npz"
     np.savez(given, **inputs)
     subprocess.run(["tfx-run", str(folder), "--inputs", str(given), "-o", str(results)], check=True)
     with np.load(results) as archive:

@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
 
 from tfx_opt.analysis.aliases import UNKNOWN, YIELDS_RESULTS, Resource, ResourceAliases, handles
 from tfx_opt.analysis.callee_effects import hidden_effect, warn_of_pure_call
 from tfx_opt.analysis.calls import callee_of, invoked_functions, is_call
-from tfx_opt.analysis.effects import MUST_EXECUTE, is_effect_free, may_have_side_effects, memory_effects
+from tfx_opt.analysis.effects import (
+    CHECK_NUMERICS,
+    MUST_EXECUTE,
+    READS_REFERENCE,
+    REFERENCE,
+    is_effect_free,
+    may_have_side_effects,
+    memory_effects,
+)
+from tfx_opt.analysis.references import reads_reference, writes_reference
 from tfx_opt.analysis.walks import strongly_connected_components
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_type import is_resource
@@ -20,6 +30,8 @@ Accesses = Mapping[Resource, int]
 _MODES = {"Read": READ, "Write": WRITE, "Free": WRITE, "Allocate": ALLOCATE}
 _NONE: Accesses = {}
 _ANYTHING: Accesses = {UNKNOWN: READ | WRITE}
+_CHECK: Accesses = {UNKNOWN: READ}
+"""A check changes nothing, but if it fails, the writes before it have happened and those after it have not."""
 
 _TRANSPARENT = YIELDS_RESULTS | {"tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion"}
 """These do exactly what the ops in their regions do."""
@@ -40,10 +52,14 @@ class _Summary:
 
 
 class AccessAnalysis:
-    """The accesses of the ops of one module, each worked out when it is first asked for."""
+    """The accesses of the ops of one module, each worked out when it is first asked for.
 
-    def __init__(self, aliases: ResourceAliases) -> None:
+    `as_tensorflow` overlooks what TensorFlow's analysis does: checks, references, and a loop's condition.
+    """
+
+    def __init__(self, aliases: ResourceAliases, *, as_tensorflow: bool = False) -> None:
         self.aliases = aliases
+        self._as_tensorflow = as_tensorflow
         self._accesses: dict[Operation, Accesses] = {}
         self._summaries: dict[Func, _Summary] = {}
         self._implicit_resources: dict[Hashable, Resource] = {}
@@ -51,7 +67,7 @@ class AccessAnalysis:
     def of(self, op: Operation) -> Accesses:
         accesses = self._accesses.get(op)
         if accesses is None:
-            accesses = self._accesses[op] = self._collect(op)
+            accesses = self._accesses[op] = self._with_reference_read(op, self._collect(op))
         return accesses
 
     def _collect(self, op: Operation) -> Accesses:
@@ -73,6 +89,16 @@ class AccessAnalysis:
             _add(accesses, self._summary(function).named)
         return accesses
 
+    def _with_reference_read(self, op: Operation, accesses: Accesses) -> Accesses:
+        """An assignment has unknown effects, so one resource serves for all reads. Without one, reads are free."""
+        if self._as_tensorflow or not reads_reference(op) or not self._assigns_references:
+            return accesses
+        return _merged([accesses, {self._implicit_resource(REFERENCE, ""): READ}])
+
+    @cached_property
+    def _assigns_references(self) -> bool:
+        return any(map(writes_reference, self.aliases.module.walk()))
+
     def _inside(self, op: Operation) -> Accesses:
         return _merged([self.of(inner) for region in op.regions for inner in region.entry.without_terminator()])
 
@@ -80,12 +106,14 @@ class AccessAnalysis:
         """The accesses that go through no handle: to a random generator, a channel, or anything at all."""
         if _is_inert(op) or op.name in _EXECUTOR_ENDS:
             return _NONE
+        if op.name == CHECK_NUMERICS and not self._as_tensorflow:
+            return _CHECK
+        skipped = int(self._as_tensorflow and op.name in ("tf.While", "tf.WhileRegion"))  # The condition comes first.
         if is_call(op) or op.name in _FUNCTIONAL_CONTROL_FLOW:
-            functions = invoked_functions(op, self.aliases.symbols)
-            functions = functions[1:] if op.name == "tf.While" else functions  # TensorFlow ignores the condition.
+            functions = invoked_functions(op, self.aliases.symbols)[skipped:]
             return _merged([self._summary(function).implicit for function in functions])
         if op.name in _TRANSPARENT:
-            return self._implicit_in(op.regions[1:] if op.name == "tf.WhileRegion" else op.regions)
+            return self._implicit_in(op.regions[skipped:])
         effects = memory_effects(op)
         if not effects:
             return _ANYTHING
@@ -98,7 +126,8 @@ class AccessAnalysis:
         return accesses
 
     def _implicit_in(self, regions: Iterable[Region]) -> Accesses:
-        return _merged([self._implicit(op) for region in regions for block in region.blocks for op in block.ops])
+        ops = [op for region in regions for block in region.blocks for op in block.ops]
+        return _merged([self._with_reference_read(op, self._implicit(op)) for op in ops])
 
     def _implicit_resource(self, kind: str, instance: Hashable) -> Resource:
         if (kind, instance) not in self._implicit_resources:
@@ -131,7 +160,7 @@ class AccessAnalysis:
             _add(summary.implicit, _ANYTHING)
         _add(summary.implicit, dict(self._implicit_in(function.regions)))
         for op in function.regions[0].walk():
-            if not may_have_side_effects(op) or op.name == "tf.Assert":
+            if not may_have_side_effects(op) or (self._as_tensorflow and op.name == "tf.Assert"):
                 continue
             callees = [self._summary(callee) for callee in invoked_functions(op, self.aliases.symbols)]
             if not (callees and (is_call(op) or op.name == "tf.If") and all(callee.is_pure for callee in callees)):
@@ -153,7 +182,10 @@ def _modes_by_handle(op: Operation, values: Iterable[Value]) -> dict[Value, int]
 
 
 def _is_inert(op: Operation) -> bool:
-    return not may_have_side_effects(op) if op.spec.dialect == "tf" else is_effect_free(op)
+    """Whether the op has no effect, or none but to read references."""
+    if op.spec.dialect != "tf":
+        return is_effect_free(op)
+    return not may_have_side_effects(op) or (not is_call(op) and memory_effects(op) == [READS_REFERENCE])
 
 
 def _add(accesses: dict[Resource, int], more: Accesses) -> None:

@@ -19,6 +19,8 @@ CALLEE_ATTRIBUTE = {
 }
 """The direct calls, which pass their operands to one function and return its results."""
 
+CAPTURED_TYPES = "Targuments"
+
 _BRANCH_ATTRIBUTES = {"tf.If": ("then_branch", "else_branch"), "tf.While": ("cond", "body"), "tf.Case": ("branches",)}
 
 
@@ -38,6 +40,24 @@ def call_arguments(op: Operation) -> Sequence[Value]:
     if op.name in ("tf.If", "tf.Case"):
         return op.operands[1:]
     return op.operands[:-1] if op.name == "tf.TPUPartitionedCall" else op.operands
+
+
+def captured_operands(op: Operation) -> Sequence[Value]:
+    """The operands that a `tf.data` op, such as a map or a reduction, passes last to its function."""
+    if not op.name.startswith("tf.") or "Dataset" not in op.name:
+        return ()
+    from tfx_opt.protos import op_def  # Protobuf is slow to load.
+
+    definition = op_def(op.name.removeprefix("tf."))
+    ports = list(definition.input_arg) if definition else []
+    index = next((index for index, port in enumerate(ports) if port.type_list_attr == CAPTURED_TYPES), None)
+    if index is None or any(port.type_list_attr or port.number_attr for port in ports[index + 1 :]):
+        return ()
+    end = len(op.operands) - len(ports[index + 1 :])
+    types = op.get_list(CAPTURED_TYPES, Attribute)
+    # Where the types are left out, the captures are the only list.
+    start = index if types is None else end - len(types)
+    return op.operands[start:end] if start >= index else ()
 
 
 def branches_of(op: Operation, symbols: SymbolTables) -> list[Func]:

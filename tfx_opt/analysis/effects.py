@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
+from tfx_opt.analysis.references import may_change_referent, reads_reference
 from tfx_opt.dialects.tf.table import DECLARES_EFFECTS, STATELESS
 from tfx_opt.dialects.tf_type import is_resource
 from tfx_opt.ir import FALSE, TRUE, Attribute, Operation, Value
@@ -18,10 +19,13 @@ from tfx_opt.ir.spec import PURE, SYMBOL, TERMINATOR, OpSpec
 
 Access = Literal["Read", "Write", "Allocate", "Free"]
 
+CHECK_NUMERICS = "tf.CheckNumerics"
 MUST_EXECUTE = "MustExecute"
 """The resource that an op writes to say that it has to run, though it orders nothing."""
 PURE_CALLS = frozenset({"tf.LegacyCall", "tf.PartitionedCall"})
 """TensorFlow takes these for pure, whatever they call."""
+REFERENCE = "Reference"
+"""The resource that stands for all TF1 reference variables."""
 
 
 class MemoryEffect(NamedTuple):
@@ -32,13 +36,16 @@ class MemoryEffect(NamedTuple):
     value: Value | None = None
 
 
+READS_REFERENCE = MemoryEffect("Read", REFERENCE)
+
+
 def memory_effects(op: Operation) -> Sequence[MemoryEffect] | None:
     """All the op's effects, or None if it may do anything."""
     spec = op.spec
     if _is_distrusted_call(op):
         return None
     if _never_has_effects(spec):
-        return ()
+        return _through_references(op) if reads_reference(op) else ()
     if compute := _COMPUTED.get(op.name):
         return compute(op)
     if not _lists_effects(spec):
@@ -55,7 +62,7 @@ def is_effect_free(op: Operation) -> bool:
     """Whether the op neither reads nor changes state. This is MLIR's test, which ignores `is_stateless`."""
     if _is_distrusted_call(op):
         return False
-    return _never_has_effects(op.spec) or (op.name in _COMPUTED and not _COMPUTED[op.name](op))
+    return _has_no_effects_of_its_own(op) and not reads_reference(op)
 
 
 def only_reads(op: Operation) -> bool:
@@ -88,7 +95,7 @@ def is_trivially_dead(op: Operation) -> bool:
 
 def is_speculatable(op: Operation) -> bool:
     """Whether the op may run where it would not have, such as ahead of a loop with no iterations."""
-    return PURE in op.spec.traits and not _is_distrusted_call(op)
+    return PURE in op.spec.traits and not _is_distrusted_call(op) and not reads_reference(op)
 
 
 def may_have_side_effects(op: Operation) -> bool:
@@ -105,7 +112,7 @@ def can_duplicate(op: Operation) -> bool:
     """Whether two copies of the op, as inlining makes, behave as one does. A random op's would not."""
     if "CannotDuplicate" in op.spec.traits:
         return False
-    if is_effect_free(op):
+    if _has_no_effects_of_its_own(op):
         return True
     stateless = op.attributes.get("is_stateless")
     return stateless is TRUE or (stateless is not FALSE and op.spec.registered)
@@ -118,6 +125,15 @@ def _is_distrusted_call(op: Operation) -> bool:
     from tfx_opt.analysis.callee_effects import hidden_effect  # That module judges the callee's ops by this one.
 
     return hidden_effect(op) is not None
+
+
+def _has_no_effects_of_its_own(op: Operation) -> bool:
+    return _never_has_effects(op.spec) or (op.name in _COMPUTED and not _COMPUTED[op.name](op))
+
+
+def _through_references(op: Operation) -> list[MemoryEffect] | None:
+    """Even an assignment is stateless in TensorFlow's registry, so the op's inputs have to tell."""
+    return None if may_change_referent(op) else [READS_REFERENCE]
 
 
 @cache

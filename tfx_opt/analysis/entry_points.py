@@ -5,10 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tfx_opt.analysis.calls import referenced_functions
+from tfx_opt.analysis.nodes import payload
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.ir import Operation, SymbolTables
 
 PARTITIONED_CALLS = ("tf.PartitionedCall", "tf.StatefulPartitionedCall")
+SIGNATURE_CALL = "_runs_signature"
+"""On a call in `@main` that stands for one of several signatures, which a session runs at different times."""
+
+
+def is_signature_call(node: Operation) -> bool:
+    return SIGNATURE_CALL in payload(node).attributes
 
 
 def entry_functions(module: Operation) -> list[Func]:

@@ -5,11 +5,20 @@ Unlike the alias analysis, which answers for one function, this finds every valu
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tfx_opt.analysis.calls import CallGraph, branches_of, call_arguments, callee_of
+from tfx_opt.analysis.calls import (
+    CallGraph,
+    branches_of,
+    call_arguments,
+    callee_of,
+    captured_operands,
+    referenced_functions,
+)
 from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf_saved_model import SESSION_INITIALIZER
 from tfx_opt.dialects.tf_type import is_resource
 from tfx_opt.ir import Operation, Value
 
@@ -37,7 +46,7 @@ class HandleFlow:
         """The values that may also come from somewhere that is not followed."""
         for function in self.calls.functions:
             if self._callers(function) is None:
-                self._open.update(function.arguments)
+                self._open.update(function.arguments[: len(function.arguments) - self._captures(function)])
                 self._open.update([result for user in self.calls.users(function) for result in user.results])
             for op in function.walk():
                 if any(is_resource(value.type) for value in op.operands):
@@ -70,6 +79,21 @@ class HandleFlow:
             return batched if isinstance(batched, Func) else None
         return callee_of(call, self.calls.symbols)
 
+    def users(self, function: Func) -> list[Operation]:
+        """The ops that run the function. The list of initializers only names it."""
+        return [user for user in self.calls.users(function) if user.name != SESSION_INITIALIZER]
+
+    def _captures(self, function: Func) -> int:
+        """How many of the function's last arguments come only from operands of `tf.data` ops."""
+        users = [] if function.is_public else self.calls.users(function)
+        return min([len(captured_operands(user)) if self._capturer(user) else 0 for user in users], default=0)
+
+    def _capturer(self, op: Operation) -> Func | None:
+        """The function that takes the op's captured operands."""
+        count = len(captured_operands(op))
+        functions = referenced_functions(op, self.calls.symbols) if count else []
+        return functions[0] if len(functions) == 1 and len(functions[0].arguments) >= count else None
+
     def _add(self, op: Operation) -> None:
         passed, rows = self._forwarding(op)
         is_known = rows is not None and all(_lines_up(passed, row) for row in rows) and not _is_hidden(op)
@@ -78,9 +102,9 @@ class HandleFlow:
                 for row in rows or ():
                     self._targets.setdefault(value, []).append(row[index])
                     self._sources.setdefault(row[index], []).append(value)
+        for value, count in (Counter(op.operands) - Counter(passed if is_known else ())).items():
+            self._consumers.setdefault(value, []).extend([op] * count)
         if not is_known:
-            for value in op.operands:
-                self._consumers.setdefault(value, []).append(op)
             # What the op was to pass on is not followed, so its targets can hold anything.
             self._open.update([value for row in rows or () for value in row])
 
@@ -102,6 +126,9 @@ class HandleFlow:
             callers = self._callers(parent)
             if callers is not None:
                 return op.operands, [row for caller in callers for row in self._rows_of(caller, returning=True)]
+        if (capturer := self._capturer(op)) and not capturer.is_declaration:
+            captured = captured_operands(op)
+            return captured, [capturer.arguments[-len(captured) :]]
         functions = self._functions_of(op)
         if functions and not any(function.is_declaration for function in functions):
             return call_arguments(op), self._rows_of(op, returning=False)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tfx_opt.analysis.accesses import ALLOCATE, READ, AccessAnalysis
 from tfx_opt.analysis.aliases import UNKNOWN, Resource, ResourceAliases
 from tfx_opt.analysis.cache import analysis_of
+from tfx_opt.analysis.entry_points import is_signature_call
 from tfx_opt.dialects.func import Func
 from tfx_opt.ir import Operation, Region
 
@@ -46,12 +47,14 @@ class SideEffects:
 
     Only ops of one region are ordered. The orderings are enough, but one may follow from others.
     A region is analysed when one of its ops is first asked about: call `analyse` before you edit.
-    Ops in different `branches` of one group are left unordered.
+    Ops in different `branches` of one group are left unordered, and so are the calls of separate signatures.
     """
 
-    def __init__(self, module: Operation, branches: Mapping[Operation, Branches] | None = None) -> None:
+    def __init__(
+        self, module: Operation, branches: Mapping[Operation, Branches] | None = None, *, as_tensorflow: bool = False
+    ) -> None:
         self.aliases = analysis_of(module, ResourceAliases)
-        self._accesses = AccessAnalysis(self.aliases)
+        self._accesses = AccessAnalysis(self.aliases, as_tensorflow=as_tensorflow)
         self._branches = branches or {}
         self._analysed: set[Region] = set()
         self._orderings: dict[Operation, dict[Operation, list[Ordering]]] = {}
@@ -112,7 +115,7 @@ class SideEffects:
                 position[op] = len(position)
                 found: dict[Operation, list[Ordering]] = {}
                 for access in accesses:
-                    for earlier in timeline.record(access):
+                    for earlier in timeline.set_aside(access) if is_signature_call(op) else timeline.record(access):
                         if earlier.op is not op:
                             found.setdefault(earlier.op, []).append(Ordering(earlier, access))
                 self._orderings[op] = {other: found[other] for other in sorted(found, key=position.__getitem__)}
@@ -146,9 +149,15 @@ class _Timeline:
         self._unknown = _History([])
         self._known: dict[Resource, _History] = {}
         self._channels: dict[Resource, _History] = {}
+        self._aside: list[Access] = []
         self._branches: Branches = {}
         self._groups: list[tuple[Frontier, Frontier]] = []
         """For each open group of branches: the last accesses before it, and those of its finished branches."""
+
+    def set_aside(self, access: Access) -> list[Access]:
+        """Record an access that waits for nothing, and that only the fetch waits for."""
+        self._aside.append(access)
+        return []
 
     def record(self, access: Access) -> list[Access]:
         blockers = self._blockers(access)
@@ -180,6 +189,7 @@ class _Timeline:
             blockers += self._unknown.blockers(writes)
         if access.op.name == "tf_executor.fetch":
             blockers += [blocker for history in self._channels.values() for blocker in history.blockers(writes)]
+            blockers += self._aside
         return blockers
 
     def _covers_unknown(self, history: _History, of_write: bool) -> bool:

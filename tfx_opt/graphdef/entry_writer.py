@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from tfx_opt.analysis.entry_points import is_signature_call
+from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.tf_executor import SOURCE
 from tfx_opt.dialects.tf_type import ShapeAttr, is_resource, subtypes_of
 from tfx_opt.graphdef.attributes import Rename, export_attributes
@@ -74,7 +76,8 @@ def write_for_session(writer: GraphWriter, nodes: Proto) -> None:
     targets = [*writer.entry_names("control_outputs"), *apart]
     # A session runs only what the fetches need, so they must wait for the effects that no target stands for.
     named = {controls[name] for name in targets if name in controls}
-    effects = [value for value in writer.controls if value not in named]
+    of_signatures = _after_signature_calls(writer)
+    effects = [value for value in writer.controls if value not in named and value.op not in of_signatures]
     claimed = {name: writer.names.claim(legal_node_name(name), "_") for name in dict.fromkeys([*fetched, *targets])}
     if effects and len(claimed) > 1 and (lost := [name for name in targets if name not in controls]):
         writer.function.advise(
@@ -87,6 +90,7 @@ def write_for_session(writer: GraphWriter, nodes: Proto) -> None:
         if owner is not None and owner.name != SOURCE and (name in apart or all(each.op is owner for each in effects)):
             reserved[owner] = claimed[name]
     writer.write(nodes, reserved)
+    _hide_shapes_of_buckets(writer, nodes)
     written = set(reserved.values())
     missing = {name: node_name for name, node_name in claimed.items() if node_name not in written}
     awaited = writer.inputs(effects)
@@ -95,6 +99,26 @@ def write_for_session(writer: GraphWriter, nodes: Proto) -> None:
     for name, node_name in missing.items():
         node = _add_fetch_node(writer, nodes.add(name=node_name), fetched.get(name, {}))
         node.input.extend(dict.fromkeys([*awaited, *writer.inputs([controls[name]] if name in controls else [])]))
+
+
+def _after_signature_calls(writer: GraphWriter) -> dict[Operation, None]:
+    """The calls that only their own outputs may wait for, and the nodes that would run them."""
+    calls = filter(is_signature_call, writer.graph.nodes)
+    return reachable(calls, lambda node: filter(None, map(writer.graph.body.ancestor_of, node.users)))
+
+
+def _hide_shapes_of_buckets(writer: GraphWriter, nodes: Proto) -> None:
+    """A dense table imports its keys as a matrix, which TensorFlow's loader allows only if it cannot see the rank."""
+    imports = {
+        writer.references[node.results[-1]]: op.operands[1]
+        for node in writer.graph.nodes
+        if (op := op_of(node)).name == "tf.LookupTableImportV2" and op.operands[1].type.rank not in (None, 1)
+    }
+    for node in [node for node in nodes if node.name in imports] if imports else ():
+        keys = nodes.add(name=writer.names.claim(f"{node.name}/keys", "_"), input=[node.input[1]], device=node.device)
+        tensor_node("PlaceholderWithDefault", imports[node.name].type, keys, "dtype")
+        export_attributes({"shape": ShapeAttr(None)}, keys.attr, str)
+        node.input[1] = keys.name
 
 
 def _add_placeholders(writer: GraphWriter, nodes: Proto) -> dict[tuple[str, int], Value]:

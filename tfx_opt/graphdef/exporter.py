@@ -13,7 +13,7 @@ from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION
 from tfx_opt.dialects.tf_type import ShapeAttr
 from tfx_opt.graphdef.attributes import export_attributes
 from tfx_opt.graphdef.defaults import drop_added_defaults
-from tfx_opt.graphdef.dtypes import dtype_of
+from tfx_opt.graphdef.dtypes import dtype_of, value_dtype_of
 from tfx_opt.graphdef.entry_writer import port_attributes, shape_attributes, write_as_function, write_for_session
 from tfx_opt.graphdef.errors import GraphError
 from tfx_opt.graphdef.graph_writer import GraphWriter, export_error
@@ -170,12 +170,14 @@ class _Exporter:
         signature = proto.signature
         signature.name = self._rename(function.symbol)
         self._library.functions[signature.name] = proto
+        # TensorFlow's runtime passes only values to and from a function, and refuses one that declares a reference.
+        dtype = value_dtype_of if self._options.for_session else dtype_of
         for key, values, ports in (
             ("inputs", function.arguments, signature.input_arg),
             ("outputs", writer.results, signature.output_arg),
         ):
             for value, name in zip(values, writer.entry_names(key, len(values)) or [function.symbol] * len(values)):
-                ports.add(name=writer.names.claim(argument_name(split_tensor_name(name)[0])), type=dtype_of(value.type))
+                ports.add(name=writer.names.claim(argument_name(split_tensor_name(name)[0])), type=dtype(value.type))
         return writer, proto
 
     def _define(self, writer: GraphWriter, proto: Proto) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
 from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.analysis.gradients import GRADIENT_OVERRIDE, overrides_gradient
+from tfx_opt.analysis.references import is_near_reference, writes_reference
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT
 from tfx_opt.rewrite.constant_pool import ConstantPool, constant_of, constant_op_name, materialize
@@ -50,6 +51,7 @@ class Driver:
         self._rules: dict[str, Sequence[Rule]] = {}
         self._overriding_gradients: set[Operation] = set()
         self._branching: list[Region] = []
+        self._assigns_references = False
 
     def run(self, root: Operation) -> bool:
         """Rewrite what is inside `root`, and return whether that reached a fixed point."""
@@ -90,6 +92,8 @@ class Driver:
                 elif merge_constants and CONSTANT in op.spec.traits and (known := pool.add(op)) is not op:
                     rewriter.replace(op, known.results)
                     continue
+                elif writes_reference(op):
+                    self._assigns_references = True
                 add(op)
 
     def _drain(self, rewriter: Rewriter) -> bool:
@@ -109,6 +113,8 @@ class Driver:
                     continue
             if self._overriding_gradients and self._is_near_gradient_override(op):
                 continue
+            if self._assigns_references and is_near_reference(op):
+                continue  # A rewrite could move the read past an assignment.
             if op.results and CONSTANT not in op.spec.traits and self._try_fold(op, rewriter):
                 changed = True
                 continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 
-from tfx_opt.analysis.calls import call_arguments
+from tfx_opt.analysis.calls import CAPTURED_TYPES, call_arguments, captured_operands
 from tfx_opt.analysis.handle_flow import HandleFlow
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.markers import DEVICE
@@ -57,11 +57,13 @@ def freeze_handles(flow: HandleFlow, holders: Holders) -> None:
         listed = caller.get_ints(_READ_ONLY_INPUTS) or []
         frozen = {index for index, operand in enumerate(caller.operands) if operand in holders}
         caller.set_attr(_READ_ONLY_INPUTS, [index for index in listed if index not in frozen])
+    for dataset in {user: None for handle in holders for user in handle.users if CAPTURED_TYPES in user.attributes}:
+        dataset.set_attr(CAPTURED_TYPES, [value.type.element for value in captured_operands(dataset)])
     functions = [function for function in flow.calls.functions if _has_any(function, holders)]
     constant = {function: _constant_arguments(function, flow, holders) for function in functions}
     for function in functions:
         _update_signature(function, holders)
-        for call in flow.calls.users(function) if constant[function] else ():
+        for call in flow.users(function) if constant[function] else ():
             _drop_operands(call, constant[function])
     for function in functions:
         for argument in function.arguments:
@@ -80,7 +82,7 @@ def _has_any(function: Func, holders: Holders) -> bool:
 
 def _constant_arguments(function: Func, flow: HandleFlow, holders: Holders) -> set[int]:
     """The arguments to remove. Those of a loop or a branch have to line up with another function's, and stay."""
-    calls = flow.calls.users(function)
+    calls = flow.users(function)
     if not all(flow.callee(call) is function for call in calls):
         return set()
     count = min([len(call_arguments(call)) for call in calls], default=len(function.arguments))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tfx_opt.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.calls import CallGraph, branches_of, call_arguments, invoked_functions
+from tfx_opt.analysis.nodes import payload
 from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.analysis.walks import reachable
 from tfx_opt.analysis.walks import strongly_connected_components as components
@@ -14,10 +15,12 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.constants import build_constant
 from tfx_opt.dialects.tf_executor import Graph, Island, control_operands, data_operands, inputs_of
 from tfx_opt.ir import I32, Builder, Operation, TensorType, Value
+from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.islands import require_exportable, wrap_in_island
 
 _TOKEN = TensorType((), I32)
+_OVERLAP = "the iterations of this loop may now overtake the unknown effects of a condition"
 
 
 class _Chain(NamedTuple):
@@ -34,14 +37,24 @@ def convert_control_outputs(module: Module, *, composite_tpuexecute_side_effects
     Each group of resources that are used together gets a token, so an op waits only for the last iteration's
     use of its own resources. A body with unknown effects is left alone. With
     `composite-tpuexecute-side-effects`, a variable on a composite device has a token for each device that uses it.
+
+    As in TensorFlow, unknown effects in a condition, the loop's own or an inner loop's, do not prevent this.
+    That is a hazard: it warns, and `--safe` leaves such a loop alone.
     """
     graphs = {function: require_exportable(function) for function in module.walk(Func)}
     calls, effects = analysis_of(module, CallGraph), analysis_of(module, SideEffects)
     composite = _composite_resources(calls, effects.aliases) if composite_tpuexecute_side_effects else set()
     plans: dict[Func, list[_Chain]] = {}
+    lax = SideEffects(module, as_tensorflow=True)
     for function in calls.functions:
-        if control_operands(graphs[function].fetch) and _is_convertible_body(function, calls, effects):
-            plans[function] = _find_chains(graphs[function], effects, composite)
+        if not control_operands(graphs[function].fetch):
+            continue
+        opaque = [payload(island) for island in function.walk(Island) if _is_opaque(island, effects)]
+        chosen = lax if opaque and all(op.name == "tf.While" for op in opaque) else effects
+        if conditions := _conditions_if_convertible(function, calls, chosen):
+            is_risky = opaque or any(_accessed(condition, effects) for condition in conditions)
+            if not is_risky or take_hazard(function, _OVERLAP):
+                plans[function] = _find_chains(graphs[function], chosen, composite)
     for body, chains in plans.items():
         _remove_control_outputs(graphs[body])
         _thread_tokens(body, graphs[body], chains)
@@ -49,23 +62,30 @@ def convert_control_outputs(module: Module, *, composite_tpuexecute_side_effects
         _extend_loops(calls.users(body), len(chains), calls)
 
 
-def _is_convertible_body(body: Func, calls: CallGraph, effects: SideEffects) -> bool:
+def _is_opaque(op: Operation, effects: SideEffects) -> bool:
+    return any(access.resource is UNKNOWN for access in effects.accesses(op))
+
+
+def _accessed(function: Func, effects: SideEffects) -> list[Resource]:
+    return [access.resource for island in function.walk(Island) for access in effects.accesses(island)]
+
+
+def _conditions_if_convertible(body: Func, calls: CallGraph, effects: SideEffects) -> list[Func]:
+    """The conditions of the loops that have this body, or nothing if they must stay as they are."""
+
     def is_loop_of_body(op: Operation) -> bool:
         return op.name == "tf.While" and op.get_symbol("body") == body.symbol != op.get_symbol("cond")
 
-    def accessed(function: Func) -> list[Resource]:
-        islands = function.walk(Island)
-        return [access.resource for island in islands for access in effects.accesses(island)]
-
     loops = [user for user in calls.users(body) if is_loop_of_body(user)]
-    if not loops or UNKNOWN in accessed(body):
-        return False
+    if not loops or UNKNOWN in _accessed(body, effects):
+        return []
     conditions = list(dict.fromkeys([branches_of(loop, calls.symbols)[0] for loop in loops]))
     if not all(is_loop_of_body(user) for function in [body, *conditions] for user in calls.users(function)):
         body.advise(f"@{body.symbol} keeps its control outputs, because it or its loop's condition has other uses")
-        return False
+        return []
     # No token orders a condition's accesses.
-    return all(resource is UNKNOWN for condition in conditions for resource in accessed(condition))
+    known = [each for condition in conditions for each in _accessed(condition, effects) if each is not UNKNOWN]
+    return [] if known else conditions
 
 
 def _composite_resources(calls: CallGraph, aliases: ResourceAliases) -> set[Resource]:

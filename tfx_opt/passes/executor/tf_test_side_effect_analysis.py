@@ -1,10 +1,10 @@
 from __future__ import annotations
 
-from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.ir import Operation
+from tfx_opt.ir.hazards import is_safe
 from tfx_opt.pipeline import module_pass
 
 
@@ -14,8 +14,11 @@ def show_side_effects(module: Module, *, explain: bool = False) -> None:
 
     Each op gets an ID, counted in post-order through its function. A return lists the function's sinks:
     the ops with effects that nothing waits for. With `explain`, each ordering also gives its reason.
+
+    Without `explain` or `--safe`, the remarks are TensorFlow's. They lack the orderings that the other
+    passes keep for checks, reference variables and the conditions of loops.
     """
-    effects = analysis_of(module, SideEffects)
+    effects = SideEffects(module, as_tensorflow=not (explain or is_safe()))
     for function in functions_in(module):
         if not function.is_declaration:
             _show_function(function, effects, explain)

@@ -3,11 +3,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import count
 
+from tfx_opt.analysis.calls import CallGraph
+from tfx_opt.analysis.effects import may_have_side_effects
+from tfx_opt.analysis.entry_points import SIGNATURE_CALL
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.entry_function import ENTRY_FUNCTION, entry_names, set_entry_names
 from tfx_opt.dialects.tf_saved_model import EXPORTED_NAMES, INDEX_PATH, SEMANTICS, signatures
-from tfx_opt.ir import Builder, SymbolRefAttr, SymbolTable, Value
+from tfx_opt.ir import TRUE, Builder, Operation, SymbolRefAttr, SymbolTable, Value
 from tfx_opt.ir.locations import NameLoc
 from tfx_opt.ir.symbols import rename_references, set_visibility
 from tfx_opt.pipeline import module_pass
@@ -22,6 +25,9 @@ def insert_main(module: Module) -> None:
 
     The signatures become private. If two of them name a tensor alike, all inputs or all outputs get
     their signature's name as a prefix. An existing `@main` is renamed.
+
+    A signature with effects gets a stateful call. If there are other signatures, that call is not inlined
+    and not ordered with theirs, so that a session can run each signature on its own.
     """
     _free_the_name_main(module)
     functions = [function for function in signatures(module) if ENTRY_FUNCTION in function.attributes]
@@ -32,10 +38,14 @@ def insert_main(module: Module) -> None:
     main = Func.build("main", types, (), private=False, location=module.location)
     build, arguments = Builder(main.body, location=module.location), iter(main.arguments)
     results: list[Value] = []
+    stateful = _with_effects(module)
     for function in functions:
         callee, operands = SymbolRefAttr(function.symbol), [next(arguments) for _ in function.type.inputs]
         # A plain call with no results would be removed as dead.
-        results += build_partitioned_call(build, callee, function.type, operands, stateful=not function.type.results)
+        is_stateful = function in stateful or not function.type.results
+        results += build_partitioned_call(build, callee, function.type, operands, stateful=is_stateful)
+        if is_stateful and len(functions) > 1:
+            _set_apart(main.body.terminator, function)
         _make_private(function)
     build.op("func.return", _name_outputs(build, results, outputs))
     main.update_type()
@@ -53,6 +63,27 @@ def _free_the_name_main(module: Module) -> None:
         name = next(name for number in count() if (name := f"main_{number}") not in table.symbols)
         old.set_attr("sym_name", name)
         rename_references(module, {"main": name})
+
+
+def _with_effects(module: Module) -> set[Func]:
+    """The functions that touch state or may fail a check, themselves or through those that they refer to."""
+    calls = CallGraph(module)
+    found: set[Func] = set()
+    for group in calls.components():
+        if any(_has_effects(function) or not found.isdisjoint(calls.callees(function)) for function in group):
+            found.update(group)
+    return found
+
+
+def _has_effects(function: Func) -> bool:
+    ops = [op for op in function.regions[0].walk() if op.spec.dialect not in ("tf_executor", "func")]
+    return function.is_declaration or any(map(may_have_side_effects, ops))
+
+
+def _set_apart(call: Operation, signature: Func) -> None:
+    call.set_attr(SIGNATURE_CALL, signature.symbol)
+    call.set_location(NameLoc(signature.symbol))
+    signature.set_attr("tf._noinline", TRUE)  # Once inlined, its effects could not be told from the others'.
 
 
 def _check_names(function: Func) -> None:
