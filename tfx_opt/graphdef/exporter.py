@@ -21,8 +21,8 @@ from tfx_opt.graphdef.library import Library
 from tfx_opt.graphdef.names import argument_name
 from tfx_opt.graphdef.node_writer import NodeWriter
 from tfx_opt.graphdef.nodes import split_tensor_name
-from tfx_opt.graphdef.optional_feeds import restore_defaults
 from tfx_opt.graphdef.saved_model.exporting import require_self_contained
+from tfx_opt.graphdef.saved_model.feed_export import expose_optional_feeds
 from tfx_opt.ir import I32, ArrayAttr, DictAttr, IntegerAttr, to_attribute
 from tfx_opt.ir.symbols import symbol_uses
 from tfx_opt.protos import Proto
@@ -112,7 +112,7 @@ class _Exporter:
         if self._options.for_session:
             for nodes in [self._graph.node, *[proto.node_def for _, proto in declared]]:
                 _drop_lost_colocations(nodes)
-            restore_defaults(self._graph, self._module)
+            expose_optional_feeds(self._graph, self._module, self._rename)
             is_old = self._graph.versions.producer < _CURRENT_PRODUCER
             drop_added_defaults(self._graph, self._module, self._library, is_old=is_old)
         return self._graph

@@ -244,6 +244,21 @@ def test_an_optional_feed_is_exported_with_its_default(tmp_path, serving):
     assert run(exported, {"x": [1, 2], "gain": [5, 7]}).results[0].tolist() == [5, 14]
 
 
+@pytest.mark.parametrize("inline", ["", "inline,"])
+def test_signatures_that_are_exported_together_share_an_optional_feed(tmp_path, inline):
+    graph = with_gain("three") + node("z", "AddV2", "x", "gain", T=FLOAT) + node("w", "Sub", "x", "gain", T=FLOAT)
+    rest = signature("a", {"x": "x"}, {"y": "y"}) + signature("b", {"x": "x"}, {"z": "z"})
+    rest += signature("c", {"x": "x", "g": "gain"}, {"w": "w"})
+    module = import_saved_model(write_saved_model(tmp_path, graph, rest, {}))
+    run_pipeline(module, f"quant-insert-main-function,{inline}symbol-dce,tf-dialect-to-executor-v2")
+    graph = export_graph(module, ExportOptions(for_session=True))
+    inputs = dict.fromkeys(["a_x", "b_x", "c_x"], (1, 2))
+    exported = import_graph(graph, Boundary(list(map(Feed, inputs)), ["y", "z", "w"]))
+    assert [each.tolist() for each in run(exported, inputs).results] == [[3, 6], [4, 5], [-2, -1]]
+    fed = inputs | {"gain": [5, 7], "c_gain": [1, 1]}
+    assert [each.tolist() for each in run(exported, fed).results] == [[5, 14], [6, 9], [0, 1]]
+
+
 def test_a_listed_feed_whose_default_is_computed_says_that_it_is_lost(tmp_path):
     module, warnings = imported_with_warnings(write_saved_model(tmp_path, with_gain("x"), GAIN_LISTED, {}))
     assert "the input 'gain' must now be fed" in warnings

@@ -8,7 +8,7 @@ from tfx_opt.ir import DictAttr, ElementsAttr, Operation, StringAttr
 
 ENTRY_FUNCTION = "tf.entry_function"
 FEED_DEFAULTS = "tf.feed_defaults"
-"""On a module: the value of each feed that may be left out, by the name of its node."""
+"""On a module: the value of each feed that may be left out, by signature and then by the name of its node."""
 
 
 def entry_text(function: Operation, key: str) -> str:
@@ -30,5 +30,10 @@ def set_entry_names(function: Operation, **lists: Iterable[str]) -> None:
 
 
 def feed_defaults(module: Operation) -> dict[str, ElementsAttr]:
-    listed = module.get_attr(FEED_DEFAULTS, DictAttr) or DictAttr()
-    return {name: value for name, value in listed.entries if isinstance(value, ElementsAttr)}
+    """By the name of the feed's node, and by the name that it gets when signatures that share a feed are merged."""
+    defaults = {}
+    for signature, listed in (module.get_attr(FEED_DEFAULTS, DictAttr) or DictAttr()).entries:
+        for name, value in listed.entries if isinstance(listed, DictAttr) else ():
+            if isinstance(value, ElementsAttr):
+                defaults[name] = defaults[f"{signature}_{name}"] = value
+    return defaults

@@ -69,7 +69,7 @@ def import_model(model: meta.Model, selection: Selection, options: ImportOptions
     try:
         signatures = _signatures(model, selection, importer)
         if selection.boundary is None:
-            feeds = [feed for entry in signatures for feed in entry.boundary.feeds]
+            feeds = {entry.name: entry.boundary.feeds for entry in signatures}
             if defaults := defaults_of(graph, feeds, origin):
                 importer.module.set_attr(FEED_DEFAULTS, defaults)
         assets = meta.assets(meta_graph, model.folder, selection.allow_outside_assets)
