@@ -18,11 +18,13 @@ from tfx_opt.cli.options import Flags
 from tfx_opt.cli.outputs import check_rewrite, input_files
 from tfx_opt.cli.process import reporting_trouble
 from tfx_opt.cli.progress import showing_progress
+from tfx_opt.cli.reporting import report
 from tfx_opt.cli.saving import graph_format, save_graph
 from tfx_opt.cli.signals import stop_with_parent
 from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import DiagnosticError
+from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.files import require_replaceable
 from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.ir.locations import Source
@@ -41,6 +43,8 @@ def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
     """Chunks that succeed are printed even if others fail, but a file is written only if all do."""
     with avoiding_hazards(job.flags["safe"]):
         opened, marker = open_input(file, job.flags), job.flags["split_input_file"]
+    for check in job.checks:
+        check.folder = file if os.path.isdir(file) else None
     if graph_format(output):
         _export(job, opened, output)
         return
@@ -74,8 +78,8 @@ def _export(job: Job, opened: Source | Module, output: str) -> None:
     with showing_progress(job.timer):
         if (module := job.transform(opened)) and not job.failed:
             try:
-                with job.timer.timing("Output"), avoiding_hazards(job.flags["safe"]):
-                    save_graph(module, output, job.flags)
+                with job.timer.timing("Output"), avoiding_hazards(job.flags["safe"]), handling_diagnostics(report):
+                    save_graph(module, output, job.flags, job.checks)
             except DiagnosticError as error:
                 drop_spent_hints(error, job.pipeline.steps())
                 raise

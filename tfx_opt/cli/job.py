@@ -45,7 +45,8 @@ class Job:
         self._repeats: Counter[tuple[str, str]] = Counter()
         self._left_out: dict[tuple[str, str], Diagnostic] = {}
         self.print_options = print_options_from(flags)
-        self._watchers = [*self._make_dumper(), *semantics.instrumentation(flags), self.timer]
+        self.checks = semantics.instrumentation(flags)
+        self._watchers = [*self._make_dumper(), *self.checks, self.timer]
 
     def transform(self, chunk: Source | Module) -> Module | None:
         """The module after the pipeline, or None after an error. That error may have been expected."""

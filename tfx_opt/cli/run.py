@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from typing import Any
 
@@ -45,19 +46,21 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
 
     if file == inputs == "-":
         raise click.UsageError("FILE and --inputs cannot both be stdin")
-    with handling_diagnostics(report):
-        module = load_module(file, flags)
     printed: list[str] = []
     try:
-        outcome = run(
-            module,
-            None if inputs is None else Archive(read_bytes(inputs), display_name(inputs)),
-            entry=flags["entry"],
-            seed=flags["seed"],
-            max_steps=flags["max_steps"],
-            trace=trace_node if flags["trace"] else None,
-            printed=printed,
-        )
+        with handling_diagnostics(report):
+            # A node that no result needs is not even imported, so its op may be unknown.
+            module = load_module(file, flags | {"tf_prune_unused_nodes": not flags["tf_graph_as_function"]})
+            outcome = run(
+                module,
+                None if inputs is None else Archive(read_bytes(inputs), display_name(inputs)),
+                entry=flags["entry"],
+                seed=flags["seed"],
+                max_steps=flags["max_steps"],
+                trace=trace_node if flags["trace"] else None,
+                printed=printed,
+                folder=file if os.path.isdir(file) else None,
+            )
     except StepLimitError as error:
         raise error.hint("if it does end, raise --max-steps") from None
     finally:

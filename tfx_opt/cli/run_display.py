@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tfx_opt.dialects.tf_executor import Graph, Island
-from tfx_opt.interpreter.running import Contents
+from tfx_opt.interpreter.conversion import Contents
 from tfx_opt.ir import Diagnostic, Operation
 from tfx_opt.ir.locations import node_name
 from tfx_opt.kernels.arrays import compact, widen

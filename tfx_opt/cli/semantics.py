@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import click
 
 from tfx_opt.cli.options import Command, Flags, with_options
-from tfx_opt.pipeline.manager import Instrumentation
+
+if TYPE_CHECKING:
+    from tfx_opt.cli.semantics_report import ReportingCheck
 
 _OPTIONS = [
     click.option("--check-semantics", is_flag=True, help="Run each public function after every pass, and compare."),
+    click.option("--check-strict", is_flag=True, help="Check the semantics, and fail if anything is left unchecked."),
     click.option("--check-inputs", metavar="IN.npz", help="Check on these inputs, and make up only the others."),
     click.option("--check-seed", type=click.IntRange(0), metavar="N", help="Seed the check's inputs."),
     click.option("--check-trials", type=click.IntRange(1), metavar="N", help="Try N sets of inputs; 3 by default."),
@@ -34,14 +39,14 @@ def semantics_options(command: Command) -> Command:
     return with_options(command, *_OPTIONS)
 
 
-def instrumentation(flags: Flags) -> list[Instrumentation]:
+def instrumentation(flags: Flags) -> list[ReportingCheck]:
     """The check, if the flags ask for it."""
     names = ("inputs", "seed", "trials", "tolerance", "max_steps", "save_inputs")
     settings = {name: value for name in names if (value := flags[f"check_{name}"]) is not None}
-    if not flags["check_semantics"]:
+    if not flags["check_semantics"] and not flags["check_strict"]:
         if settings:
             raise click.UsageError("the options of the check do nothing without --check-semantics")
         return []
     from tfx_opt.cli.semantics_report import ReportingCheck
 
-    return [ReportingCheck(**settings)]
+    return [ReportingCheck(strict=flags["check_strict"], **settings)]

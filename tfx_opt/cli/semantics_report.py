@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import shlex
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tfx_opt.cli.reporting import report_plain
 from tfx_opt.cli.streams import display_name, read_bytes
@@ -15,6 +15,9 @@ from tfx_opt.interpreter.check import SemanticsCheck, SemanticsError
 from tfx_opt.ir import Operation
 from tfx_opt.ir.files import replacing
 from tfx_opt.pipeline.plan import Step
+
+if TYPE_CHECKING:
+    from tfx_opt.protos import Proto
 
 
 class ReportingCheck(SemanticsCheck):
@@ -29,8 +32,6 @@ class ReportingCheck(SemanticsCheck):
     def after_pipeline(self, module: Operation) -> None:
         with self._saving_inputs():
             super().after_pipeline(module)
-        if not self.verdicts:
-            report_plain("nothing is checked: the module has no public function", "warning")
         for symbol, verdict in self.verdicts.items():
             if verdict.trials and (verdict.passes or not self.passes):
                 unreached = f"; {_count(verdict.unreached, 'block')} never ran" if verdict.unreached else ""
@@ -39,6 +40,14 @@ class ReportingCheck(SemanticsCheck):
                     f"{_count(verdict.trials, 'set')} of inputs, within {self.settings.tolerance:g}{unreached}",
                     "note",
                 )
+
+    def check_export(self, module: Operation, data: bytes, name: str, op_defs: Sequence[Proto] = ()) -> None:
+        with self._saving_inputs():
+            super().check_export(module, data, name, op_defs)
+        if checked := [f"@{symbol}" for symbol, verdict in self.verdicts.items() if verdict.is_export_checked]:
+            report_plain(
+                f"{name}, read again and run as in a session, gives the results of {', '.join(checked)}", "note"
+            )
 
     @contextmanager
     def _saving_inputs(self) -> Iterator[None]:

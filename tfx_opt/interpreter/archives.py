@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from tfx_opt.interpreter.running import Contents
+from tfx_opt.interpreter.conversion import Contents
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc

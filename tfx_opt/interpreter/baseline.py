@@ -2,92 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from tfx_opt.dialects.tf_type import is_resource
+from tfx_opt.interpreter.behaviour import Behaviour, Departure, Settings, Trial, change, new_failure, trial_of
 from tfx_opt.interpreter.comparison import difference, is_all_nan
-from tfx_opt.interpreter.errors import CannotRunError, InputError, RunError, StepLimitError
+from tfx_opt.interpreter.conversion import Given, value_of
+from tfx_opt.interpreter.errors import CannotRunError, InputError, RunError, UnfedError
+from tfx_opt.interpreter.guards import has_guard, is_guard_failure, spoiled
+from tfx_opt.interpreter.inputs import Input
 from tfx_opt.interpreter.races import Order
-from tfx_opt.interpreter.running import Contents, Outcome, Runner
-from tfx_opt.interpreter.seeding import Recipe, make_up_inputs
-from tfx_opt.ir import IntegerAttr, Operation, StringAttr, TensorType
+from tfx_opt.interpreter.runner import Outcome, Runner
+from tfx_opt.interpreter.seeding import Recipe, explained, make_up, make_up_inputs
+from tfx_opt.ir import Operation, TensorType
 from tfx_opt.ir.locations import node_name
 from tfx_opt.kernels.arrays import Array
-from tfx_opt.kernels.state import RunState
 
 _MOST_HELD_BACK = 24
 _SHUFFLES = 2
-_STEP_MARGIN = 10
-"""A function that goes past the limit is wrong if it used to take this many times fewer steps."""
 _TAME_INTEGERS = (range(2), range(1, 2), range(1))
 """To fall back on when larger ones are bad indices, or zero is a bad divisor."""
-
-
-class Settings(NamedTuple):
-    given: Mapping[str, Array]
-    seed: int
-    trials: int
-    tolerance: float
-    max_steps: int
-
-
-class Behaviour(NamedTuple):
-    """All that a caller can see of one run."""
-
-    results: list[Contents]
-    variables: dict[str, Contents]
-    prints: int
-
-
-class Trial(NamedTuple):
-    inputs: dict[str, Array]
-    initial_variables: dict[str, Contents]
-    behaviour: Behaviour
-    steps: int
-
-
-class Departure(NamedTuple):
-    """A run that did not do what the baseline did."""
-
-    what: str
-    inputs: Mapping[str, Array]
-    notes: list[tuple[Operation, str]]
 
 
 class RaceError(CannotRunError):
     """What the function computes depends on the order of its nodes, so nothing can be compared with it."""
 
 
+class Refusal(NamedTuple):
+    """Inputs on which a guard stops the function."""
+
+    inputs: dict[str, Array]
+    error: RunError
+    when: str = ""
+
+
 class Baseline:
-    """Raises a `RunError` if the function runs on none of the inputs that are tried."""
+    """Raises a `RunError` if none of the inputs that are tried gives a result or sets off a guard."""
 
     def __init__(self, runner: Runner, settings: Settings) -> None:
         self._settings = settings
-        self._given = {name: settings.given[name] for input in runner.inputs if (name := input.name_in(settings.given))}
+        self._given = {
+            input.name: _as_array(input, settings.given[name])
+            for input in runner.inputs.with_those_of_initializers()
+            if (name := input.name_in(settings.given))
+        }
         self._shape = _calling_shape(runner)
+        self._optional = runner.inputs.optional_feeds()
         self.placeholder_names = runner.inputs.placeholder_names
         self.trials: list[Trial] = []
-        failures: list[RunError] = []
-        for number in range(settings.trials):
-            try:
-                self._add_trial(runner, number)
-            except RaceError:
-                raise
-            except RunError as error:
-                failures.append(error)
-        if not self.trials:
+        self.refusals: list[Refusal] = []
+        failures = self._add_trials(runner, fed=[input for input in self._optional if input.name in self._given])
+        if not self.trials and not self.refusals:
             raise self._excuse(runner, failures[0])
-        self.obstacle = next((error for error in failures if isinstance(error, CannotRunError)), None)
-        """What kept some trials from running, though others ran."""
+        obstacles = [error for error in failures if isinstance(error, CannotRunError) or not self.trials]
+        self.obstacle = obstacles[0] if obstacles else None
+        """What kept some trials from running, or all."""
+        self.untried: dict[str, RunError] = {}
+        """The optional feeds that it did not run with, or else without, and why."""
+        if self.trials:
+            self._try_optional_feeds(runner)
+            self._provoke_guards(runner)
 
     def blind_spots(self) -> list[str]:
         """The results and variables that were NaN in every trial, so that comparing them shows little."""
-        first, *others = [
-            [name for name, value in _labelled(trial.behaviour).items() if is_all_nan(value)] for trial in self.trials
+        nans = [
+            [name for name, value in each.behaviour.labelled().items() if is_all_nan(value)] for each in self.trials
         ]
-        return [name for name in first if all(name in other for other in others)]
+        return [name for first in nans[:1] for name in first if all(name in others for others in nans)]
 
     def fits(self, runner: Runner) -> bool:
         """Whether the function is still called in the same way."""
@@ -96,45 +82,101 @@ class Baseline:
     def departure(self, runner: Runner) -> Departure | None:
         """Raises `CannotRunError` if the function now needs something that the interpreter lacks."""
         for trial in self.trials:
+            if found := self._departure_from(trial, runner):
+                fed = [f"'{input.name}'" for input in self._optional if input.name in trial.inputs]
+                return found._replace(what=f"with {', '.join(fed)} fed, {found.what}") if fed else found
+        for refusal in self.refusals:
             try:
-                outcome = self._run(runner, trial.inputs, Order())
-            except RunError as error:
-                is_endless = isinstance(error, StepLimitError) and trial.steps * _STEP_MARGIN < self._settings.max_steps
-                if isinstance(error, CannotRunError) and not is_endless:
-                    raise
-                return Departure("it now fails", trial.inputs, [(error.op, error.message)])
-            if what := self._compare(trial, _behaviour(runner, outcome)):
-                return Departure(what, trial.inputs, [])
-            if race := self._find_race(runner, trial, outcome):
-                return race._replace(what=f"it now has a race: {race.what}")
+                self._run(runner, refusal.inputs)
+            except CannotRunError:
+                raise
+            except RunError:
+                continue
+            notes = [(refusal.error.op, f"before, {refusal.error.message}")]
+            return Departure(f"it no longer fails{refusal.when}", refusal.inputs, notes)
+        return None
+
+    def _departure_from(self, trial: Trial, runner: Runner) -> Departure | None:
+        try:
+            outcome = self._run(runner, trial.inputs)
+        except RunError as error:
+            if isinstance(error, UnfedError) and any(input.name == error.name for input in self._optional):
+                return Departure(f"'{error.name}' has lost its default", trial.inputs, [])
+            return new_failure(error, runner, trial, self._settings)
+        if what := self._compare(trial, runner, outcome):
+            return Departure(what, trial.inputs, [])
+        if race := self._find_race(runner, trial, outcome):
+            return race._replace(what=f"it now has a race: {race.what}")
         return None
 
     def _excuse(self, runner: Runner, failure: RunError) -> RunError:
         """A failure on inputs whose rank was only guessed says little about the function."""
         for input in runner.inputs.arguments:
             is_guessed = isinstance(input.type, TensorType) and input.type.shape is None and input.stored is None
-            if is_guessed and not input.name_in(self._given) and not isinstance(failure, CannotRunError):
+            if is_guessed and input.name not in self._given and not isinstance(failure, CannotRunError):
                 return InputError(
                     input.op, f"the input '{input.name}' has an unknown rank, and it fails on all guesses"
                 )
         return failure
 
-    def _add_trial(self, runner: Runner, number: int) -> None:
+    def _try_optional_feeds(self, runner: Runner) -> None:
+        """All fed, and none. If it fails with all, each is tried alone."""
+        if self._optional and self._failures_with(runner, self._optional):
+            for input in self._optional:
+                if failures := self._failures_with(runner, [input]):
+                    self.untried[f"with '{input.name}' fed"] = failures[0]
+        if any(input.name in self._given for input in self._optional) and (failures := self._failures_with(runner, [])):
+            self.untried["with its optional feeds unfed"] = failures[0]
+
+    def _failures_with(self, runner: Runner, fed: Sequence[Input]) -> list[RunError]:
+        """Add trials with these optional feeds. If none runs, say why."""
+        count = len(self.trials)
+        failures = self._add_trials(runner, fed)
+        return failures if len(self.trials) == count else []
+
+    def _provoke_guards(self, runner: Runner) -> None:
+        if not has_guard(runner.inputs):
+            return
+        scout = runner.apart()  # Where no guard fails nothing is compared, so what such a run reaches does not count.
+        for when, inputs in spoiled(max((trial.inputs for trial in self.trials), key=len)):
+            try:
+                self._run(scout, inputs)
+            except RunError as error:
+                if is_guard_failure(error):
+                    self.refusals.append(Refusal(inputs, error, when))
+                    with suppress(RunError):
+                        self._run(runner, inputs)
+
+    def _add_trials(self, runner: Runner, fed: Sequence[Input]) -> list[RunError]:
+        """Returns what stopped those that did not run."""
+        failures = []
+        for number in range(self._settings.trials):
+            try:
+                self._add_trial(runner, number, fed)
+            except RaceError:
+                raise
+            except RunError as error:
+                failures.append(error)
+        return failures
+
+    def _add_trial(self, runner: Runner, number: int, fed: Sequence[Input]) -> None:
         failures: list[RunError] = []
         tried: list[dict[str, Array]] = []
         for recipe in _recipes(self._settings.seed, number):
-            inputs = make_up_inputs(runner.inputs, recipe, self._given)
+            inputs = self._inputs_for(runner, recipe, fed)
             if any(_are_same(inputs, other) for other in tried + [trial.inputs for trial in self.trials]):
                 continue
             tried.append(inputs)
             try:
-                outcome = self._run(runner, inputs, Order())
+                outcome = self._run(runner, inputs)
             except RunError as error:
-                failures.append(error)
+                if is_guard_failure(error) and not failures:
+                    self.refusals.append(Refusal(inputs, error))
+                failures.append(explained(error, runner.inputs, recipe))
                 if isinstance(error, CannotRunError) and not isinstance(error, InputError):
                     break
                 continue
-            trial = Trial(inputs, outcome.initial_variables, _behaviour(runner, outcome), outcome.steps)
+            trial = trial_of(runner, inputs, outcome)
             if race := self._find_race(runner, trial, outcome):
                 refusal = RaceError(runner.function, f"the input already has a race: {race.what}", names_op=False)
                 for op, message in race.notes:
@@ -145,9 +187,18 @@ class Baseline:
         if failures:
             raise failures[0]
 
-    def _run(self, runner: Runner, inputs: Mapping[str, Array], order: Order) -> Outcome:
-        # Random ops do not advance, so that a pass may reorder them.
-        return runner.run(inputs, RunState(self._settings.seed, advance_random=False), self._settings.max_steps, order)
+    def _inputs_for(self, runner: Runner, recipe: Recipe, fed: Sequence[Input]) -> dict[str, Array]:
+        inputs = make_up_inputs(runner.inputs, recipe, self._given) | self._given
+        names = {input.name for input in fed}
+        for input in self._optional:
+            if input.name not in names:
+                inputs.pop(input.name, None)
+            elif input.name not in inputs:
+                inputs[input.name] = make_up(input, recipe)
+        return inputs
+
+    def _run(self, runner: Runner, inputs: Mapping[str, Array], order: Order = Order()) -> Outcome:  # noqa: B008
+        return runner.run(inputs, self._settings.new_session(), self._settings.max_steps, order)
 
     def _find_race(self, runner: Runner, trial: Trial, outcome: Outcome) -> Departure | None:
         """Run again in the orders that turn round the accesses that nothing ordered."""
@@ -155,7 +206,7 @@ class Baseline:
         orders = [Order(held_back=op) for op in islice(suspects, _MOST_HELD_BACK)]
         for order in orders + [Order(shuffle=seed) for seed in range(_SHUFFLES if suspects else 0)]:
             try:
-                what = self._compare(trial, _behaviour(runner, self._run(runner, trial.inputs, order)))
+                what = self._compare(trial, runner, self._run(runner, trial.inputs, order))
             except RunError as error:
                 what = error.message
             if what:
@@ -163,19 +214,22 @@ class Baseline:
                 return Departure(f"in another order, {what}", trial.inputs, _race_notes(first, suspects[first]))
         return None
 
-    def _compare(self, trial: Trial, actual: Behaviour) -> str | None:
-        expected = trial.behaviour
+    def _compare(self, trial: Trial, runner: Runner, outcome: Outcome) -> str | None:
+        expected, actual = trial.behaviour, trial_of(runner, trial.inputs, outcome).behaviour
         # A variable that a version never mentions keeps the value that it started with.
         initial = {**trial.inputs, **trial.initial_variables}
         names = [*expected.variables, *[name for name in actual.variables if name in initial]]
-        before, after = (
-            _labelled(side._replace(variables={name: side.variables.get(name, initial.get(name)) for name in names}))
-            for side in (expected, actual)
-        )
-        for label, value in before.items():
-            if how := difference(value, after[label], self._settings.tolerance):
-                return f"{label} {how}"
-        return None if actual.prints == expected.prints else f"it prints {actual.prints} times, not {expected.prints}"
+
+        def with_all_variables(side: Behaviour) -> Behaviour:
+            return side._replace(variables={name: side.variables.get(name, initial.get(name)) for name in names})
+
+        return change(with_all_variables(expected), with_all_variables(actual), self._settings.tolerance)
+
+
+def _as_array(input: Input, given: Given) -> Array:
+    """In the input's own dtype. A tensor list stays as its items, stacked."""
+    value = value_of(input, given)
+    return value if isinstance(value, np.ndarray) else np.asarray(given)
 
 
 def _race_notes(first: Operation, second: Operation) -> list[tuple[Operation, str]]:
@@ -204,34 +258,8 @@ def _are_same(inputs: Mapping[str, Array], others: Mapping[str, Array]) -> bool:
     )
 
 
-def _labelled(behaviour: Behaviour) -> dict[str, Contents]:
-    results = {f"result #{index}": value for index, value in enumerate(behaviour.results)}
-    return results | {f"the variable '{name}'": value for name, value in behaviour.variables.items()}
-
-
-def _behaviour(runner: Runner, outcome: Outcome) -> Behaviour:
-    updates = _returned_variables(runner)
-    results = [value for index, value in enumerate(outcome.results) if index not in updates]
-    variables = outcome.variables | {name: outcome.results[index] for index, name in updates.items()}
-    return Behaviour(results, variables, len(outcome.printed))
-
-
-def _returned_variables(runner: Runner) -> dict[int, str]:
-    """The results that stand for the final values of variables, once those have been promoted to arguments."""
-    function = runner.function
-    updates = {}
-    for index, attributes in enumerate(function.result_attrs()):
-        if isinstance(name := attributes.get("tf.resource_name"), StringAttr):
-            updates[index] = name.value
-    for input, attributes in zip(runner.inputs.arguments, function.argument_attrs()):
-        alias = attributes.get("tf.aliasing_output")
-        if isinstance(alias, IntegerAttr) and 0 <= alias.value < len(function.type.results):
-            updates[alias.value] = input.name
-    return updates
-
-
 def _calling_shape(runner: Runner) -> tuple[list[str], list[bool]]:
     """The names of the plain arguments, and whether each plain result is a handle."""
-    arguments = [input.name for input in runner.inputs.arguments if input.is_positional]
-    updates, results = _returned_variables(runner), runner.function.type.results
-    return arguments, [is_resource(type) for index, type in enumerate(results) if index not in updates]
+    arguments = [input.name for input in runner.inputs.arguments if input.is_positional and not input.is_foreign]
+    types = [runner.function.type.results[index] for index in runner.results]
+    return arguments, [is_resource(type) for index, type in enumerate(types) if index not in runner.updates]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tfx_opt.interpreter.running import Contents
+from tfx_opt.interpreter.conversion import Contents
 from tfx_opt.kernels.arrays import Array, compact, widen
 from tfx_opt.kernels.dtypes import Kind, kind_of
 from tfx_opt.kernels.values import TensorList, type_of

@@ -12,16 +12,16 @@ from tfx_opt.dialects.cf import case_values, successor_operands
 from tfx_opt.dialects.tf_device import Replicate
 from tfx_opt.dialects.tf_executor import Graph
 from tfx_opt.interpreter.dataflow import GraphRun
-from tfx_opt.interpreter.errors import InputError, RunError
+from tfx_opt.interpreter.errors import RunError
+from tfx_opt.interpreter.missing import MaybeValue, present
 from tfx_opt.interpreter.operands import Environment, conform_all, scalar, truth
 from tfx_opt.interpreter.races import RaceDetector
 from tfx_opt.ir import Attribute, Block, Operation, SymbolRefAttr
-from tfx_opt.kernels.values import RunValue
 
 if TYPE_CHECKING:
     from tfx_opt.interpreter.machine import Machine
 
-Values: TypeAlias = list[RunValue]
+Values: TypeAlias = list[MaybeValue]
 Handler: TypeAlias = "Callable[[Machine, Operation, Values, Environment], Values]"
 
 HANDLERS: dict[str, Handler] = {}
@@ -60,8 +60,6 @@ def take_branch(branch: Operation, operands: Values) -> tuple[Block, Values]:
 @_runs(*PLACEHOLDERS)
 def _placeholder(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
     fed = machine.feed(op)
-    if fed is None and not operands:
-        raise InputError(op, "this placeholder has no value")
     return operands if fed is None else [fed]
 
 
@@ -77,7 +75,12 @@ def _retype(machine: Machine, op: Operation, operands: Values, environment: Envi
 def _call(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
     machine.count_step(op)
     arguments = operands[1:] if op.name == "tf.RemoteCall" else operands[: len(call_arguments(op))]
-    return machine.call(op, machine.callee(op, op.attributes.get(_CALLEE_ATTRIBUTE[op.name])), arguments)
+    callee = machine.callee(op, op.attributes.get(_CALLEE_ATTRIBUTE[op.name]))
+    if op not in machine.program.constant_calls:
+        return machine.call(op, callee, arguments)
+    if op not in machine.session.folded:
+        machine.session.folded[op] = machine.call(op, callee, arguments)
+    return machine.session.folded[op]
 
 
 @_runs("func.constant")
@@ -88,7 +91,7 @@ def _function_value(machine: Machine, op: Operation, operands: Values, environme
 
 @_runs("func.call_indirect")
 def _call_indirect(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    name, *arguments = operands
+    name, arguments = present(operands[0]), operands[1:]
     assert isinstance(name, np.ndarray)
     machine.count_step(op)
     return machine.call(op, machine.callee(op, SymbolRefAttr(name.item())), arguments)
@@ -166,7 +169,7 @@ def _inline_region(machine: Machine, op: Operation, operands: Values, environmen
 @_runs("tf_executor.graph")
 def _graph(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
     assert isinstance(op, Graph)
-    return GraphRun(machine, machine.program.wiring(op), environment).run()
+    return GraphRun(machine, machine.selection.wirings.get(op) or machine.program.wiring(op), environment).run()
 
 
 @_runs("tf_device.parallel_execute")

@@ -13,16 +13,16 @@ import numpy as np
 from tfx_opt.analysis.dataflow import CONTROL_TRIGGER, ENTER, EXIT, LOOP_COND, MERGE, SWITCH, SWITCH_N, producers_of
 from tfx_opt.dialects.tf_executor import CONTROL, SINK, SOURCE, data_operands
 from tfx_opt.interpreter.errors import CannotRunError, RunError
+from tfx_opt.interpreter.missing import MaybeValue, Missing, present
 from tfx_opt.interpreter.operands import Environment, conform, scalar
 from tfx_opt.interpreter.races import History, RaceDetector
 from tfx_opt.interpreter.wiring import Node, Wiring
 from tfx_opt.ir import Operation, Value
-from tfx_opt.kernels.values import RunValue
 
 if TYPE_CHECKING:
     from tfx_opt.interpreter.machine import Machine
 
-Token: TypeAlias = RunValue | None
+Token: TypeAlias = MaybeValue | None
 """What travels along an edge. None is a dead token."""
 
 _SIGNAL = np.zeros(())
@@ -86,9 +86,11 @@ class GraphRun:
         self._has_run: set[Operation] = set()
         self._starved: Operation | None = None
         """The first node whose iteration ended when it had only some of its inputs."""
-        self._fetched: list[RunValue] | None = None
+        self._fetched: list[MaybeValue] | None = None
 
-    def run(self) -> list[RunValue]:
+    def run(self) -> list[MaybeValue]:
+        for value in self._wiring.feeds:
+            present(self._environment.get(value, _SIGNAL))
         start = self._add_iteration(_Frame(None, None, missing_enters=0, window=1))
         for node in self._wiring.starters:
             self._enqueue(node, start, _Inbox(node))
@@ -196,19 +198,21 @@ class GraphRun:
         taken = outputs[choice if 0 <= choice < len(outputs) else -1]
         return [conform(op, operands[0], output) if output is taken else None for output in outputs]
 
-    def _run_island(self, island: Operation, inbox: _Inbox) -> list[RunValue]:
+    def _run_island(self, island: Operation, inbox: _Inbox) -> list[MaybeValue]:
         environment = self._environment
         environment.update(inbox.values)
         results, accesses = self._machine.run_task(island.body, (), environment)
         for value in inbox.values:
             del environment[value]
         inbox.history = self._races.record(island, accesses, inbox.history)
-        return results
+        return [present(result) for result in results]
 
-    def _read(self, value: Value, inbox: _Inbox) -> RunValue:
+    def _read(self, value: Value, inbox: _Inbox) -> MaybeValue:
         return inbox.values[value] if value in inbox.values else self._environment[value]
 
-    def _fetch(self, value: Value, inbox: _Inbox) -> RunValue:
+    def _fetch(self, value: Value, inbox: _Inbox) -> MaybeValue:
+        if value not in self._wiring.fetched:
+            return Missing(RunError(self._wiring.fetch.op, "is not asked for this value"))
         if value.op in self._wiring.nodes and value not in inbox.values:
             assert value.op is not None
             if self._starved:

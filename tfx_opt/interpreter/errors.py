@@ -30,5 +30,13 @@ class InputError(CannotRunError):
         super().__init__(op, message, names_op=False)
 
 
+class UnfedError(InputError):
+    """Something needs the input `name`, which has no value."""
+
+    def __init__(self, op: Operation, name: str, message: str) -> None:
+        super().__init__(op, message)
+        self.name = name
+
+
 def kernel_failure(op: Operation, error: KernelError) -> RunError:
     return (CannotRunError if isinstance(error, UnsupportedError) else RunError)(op, str(error))

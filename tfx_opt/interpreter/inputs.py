@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Container, Hashable, Iterator, Mapping
+from functools import cached_property
 from itertools import chain, repeat, takewhile
 from typing import NamedTuple
 
 from tfx_opt.analysis.calls import branches_of, call_arguments, callee_of, referenced_functions
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.entry_function import entry_text
-from tfx_opt.dialects.tf_saved_model import initializers
+from tfx_opt.dialects.tf.entry_function import entry_text, feed_defaults
+from tfx_opt.dialects.tf_saved_model import ASSET, initializers
 from tfx_opt.dialects.tf_type import (
     ANONYMOUS_NAME,
     ShapeAttr,
@@ -21,9 +23,11 @@ from tfx_opt.dialects.tf_type import (
     subtypes_of,
 )
 from tfx_opt.interpreter.control_flow import PLACEHOLDERS
+from tfx_opt.interpreter.selection import merged_initializers
 from tfx_opt.ir import Attribute, ElementsAttr, Operation, StringAttr, SymbolTables, TensorType, Type, Value
 from tfx_opt.ir.attributes import ArrayAttr
 from tfx_opt.ir.locations import node_name
+from tfx_opt.ir.spelling import to_bytes
 from tfx_opt.ir.symbols import symbol_name
 from tfx_opt.kernels.evaluation import name_of_node
 
@@ -39,33 +43,49 @@ class Input(NamedTuple):
     op: Operation
     is_variable: bool = False
     is_reference: bool = False
-    stored: ElementsAttr | None = None
-    """The value that the module itself has for it."""
+    stored: ElementsAttr | bytes | None = None
+    """The value that the module itself has for it. An asset's is its path."""
     is_positional: bool = False
     """True for an argument that does not stand for a named variable or tensor."""
+    is_optional: bool = False
+    """True for a feed that has a default."""
+    is_foreign: bool = False
+    """True for an argument that belongs to another of the signatures that were merged into the function."""
 
     @property
     def name(self) -> str:
         return self.names[0]
 
+    @property
+    def is_required(self) -> bool:
+        """Whether only the caller can give it a value."""
+        return self.stored is None and not self.is_optional and (self.is_positional or not self.is_variable)
+
     def name_in(self, given: Container[str]) -> str | None:
-        return next((name for name in self.names if name in given), None)
+        return None if self.is_foreign else next((name for name in self.names if name in given), None)
 
 
 class Inputs:
     """The inputs of a function and of all that it calls.
 
     `known_names` are the `placeholder_names` from before a pass, which may since have moved or dropped some.
+    The names of assets start from `folder`, or else from the folder of the text that declares them.
     """
 
-    def __init__(self, function: Func, symbols: SymbolTables, known_names: Mapping[Hashable, str] = {}) -> None:
+    def __init__(
+        self, function: Func, symbols: SymbolTables, known_names: Mapping[Hashable, str] = {}, folder: str | None = None
+    ) -> None:
         self._symbols = symbols
+        self._folder = folder
+        self._defaults = feed_defaults(function.parent) if function.parent else {}
         self.arguments = self._arguments(function)
         earlier = takewhile(
             lambda other: other is not function, initializers(function.parent) if function.parent else []
         )
-        self.initializers = {initializer: self._arguments(initializer) for initializer in earlier}
+        self.initializers = {each: list(map(_unnumbered, self._arguments(each))) for each in earlier}
         """The functions that set a SavedModel's variables beforehand, with their arguments."""
+        self.merged_initializers = merged_initializers(function)
+        """The names of the nodes that do so, once those functions are part of this one's graph."""
         self.placeholders: dict[Operation, Input] = {}
         self.placeholder_names = dict(known_names)
         self.variables: dict[tuple[str, str], Input] = {}
@@ -79,6 +99,20 @@ class Inputs:
 
     def __iter__(self) -> Iterator[Input]:
         return chain(self.arguments, self.placeholders.values(), self.variables.values())
+
+    @cached_property
+    def shared_names(self) -> set[str]:
+        """The names of the variables that other functions may use too."""
+        variables = [input for input in self.arguments if not input.is_positional and not input.is_foreign]
+        return {input.name for input in [*variables, *self.variables.values()]}
+
+    def optional_feeds(self) -> list[Input]:
+        """A session can feed only the function's own placeholders, and not those of its callees."""
+        own = [self.placeholders[op] for op in self.functions[0].walk() if op in self.placeholders]
+        return [input for input in [*self.arguments, *own] if input.is_optional]
+
+    def with_those_of_initializers(self) -> list[Input]:
+        return [*self, *chain.from_iterable(self.initializers.values())]
 
     def _reachable_ops(self) -> Iterator[Operation]:
         seen = set(self.functions)
@@ -102,25 +136,34 @@ class Inputs:
         own_name = symbol_name(bound) if bound else promoted.value if isinstance(promoted, StringAttr) else None
         keys = [key.value for key in path if isinstance(key, StringAttr)] if isinstance(path, ArrayAttr) else []
         names = [own_name, feed.removesuffix(":0"), feed, "/".join(keys), f"in{argument.index}"]
-        is_handle = is_resource(argument.type)
+        is_handle, default = is_resource(argument.type), self._defaults.get(feed.removesuffix(":0"))
         return Input(
             tuple(dict.fromkeys(filter(None, names))),
             self._held_type(argument) if is_handle else drop_ref(argument.type),
             function,
             is_variable=is_handle or is_ref(argument.type),
             is_reference=is_ref(argument.type),
-            stored=bound.get_attr("value", ElementsAttr) if bound else None,
+            stored=self._stored_in(bound) if bound else default,
             is_positional=own_name is None,
+            is_optional=default is not None,
         )
+
+    def _stored_in(self, symbol: Operation) -> ElementsAttr | bytes | None:
+        if symbol.name != ASSET:
+            return symbol.get_attr("value", ElementsAttr)
+        beside_text = os.path.dirname(symbol.origin.resolved().file) if symbol.origin else ""
+        return to_bytes(os.path.join(self._folder or beside_text, symbol.get_str("filename") or ""))
 
     def _add_placeholder(self, op: Operation) -> None:
         numbered = f"in{len(self.arguments) + len(self.placeholders)}"
         # An op keeps its origin when it is moved or copied, or loses its location.
         name = self.placeholder_names.setdefault(op.origin or op, node_name(op.location) or numbered)
-        names = (name,) if op.operands else tuple(dict.fromkeys([name, f"{name}:0", numbered]))
+        names = tuple(dict.fromkeys([name, f"{name}:0", *([] if op.operands else [numbered])]))
         result = op.results[0]
         type = self._held_type(result) if is_resource(result.type) else _with_declared_shape(op)
-        self.placeholders[op] = Input(names, type, op, is_variable=is_resource(result.type))
+        self.placeholders[op] = Input(
+            names, type, op, is_variable=is_resource(result.type), is_optional=bool(op.operands)
+        )
 
     def _add_variable(self, op: Operation) -> None:
         is_legacy = op.name in _LEGACY_VARIABLES
@@ -157,6 +200,11 @@ class Inputs:
             callee = callee_of(user, self._symbols)
             for function in [callee] if callee else branches_of(user, self._symbols):
                 yield from [inner for outer, inner in zip(call_arguments(user), function.arguments) if outer is handle]
+
+
+def _unnumbered(input: Input) -> Input:
+    """`in0` means an argument of the function that is run, and not one of an initializer."""
+    return input._replace(names=input.names[:-1] or input.names)
 
 
 def _accessed_types(handle: Value) -> Iterator[Type]:

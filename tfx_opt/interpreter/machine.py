@@ -10,28 +10,30 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf_executor import CONTROL, TOKEN
 from tfx_opt.interpreter.control_flow import BRANCHES, HANDLERS, take_branch
 from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError, kernel_failure
+from tfx_opt.interpreter.missing import MaybeValue, Missing, matters_only_for_results, present
 from tfx_opt.interpreter.operands import Environment, conform_all
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.races import Accesses, Order, Suspects
+from tfx_opt.interpreter.selection import Selection
+from tfx_opt.interpreter.session import Session
 from tfx_opt.ir import Attribute, Block, Operation, Region, Value
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.kernels import KernelError
-from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import RunValue, Variable
 
 Observer: TypeAlias = Callable[[Value, RunValue], None]
 """Told of every result and block argument, each time it gets a value."""
 Tracer: TypeAlias = Callable[[Operation, Sequence[RunValue | None] | None], None]
 """Told of every op or node as it ends, with its data results. None stands for a dead result, or a dead node."""
-Feeder: TypeAlias = Callable[[Operation], RunValue | None]
-"""Gives a placeholder its value."""
+Feeder: TypeAlias = Callable[[Operation], MaybeValue | None]
+"""Gives a placeholder its value, or None for its default."""
 
 
 class Machine:
     def __init__(
         self,
         program: Program,
-        state: RunState,
+        session: Session,
         feed: Feeder,
         max_steps: int,
         order: Order,
@@ -39,7 +41,8 @@ class Machine:
         trace: Tracer | None = None,
     ) -> None:
         self.program = program
-        self.state = state
+        self.session = session
+        self.selection = Selection()
         self.feed = feed
         self.order = order
         self.shuffler = None if order.shuffle is None else Random(order.shuffle)
@@ -64,15 +67,15 @@ class Machine:
             raise CannotRunError(op, f"calls {reference}, which has no body")
         return function
 
-    def call(self, op: Operation, function: Func, arguments: Sequence[RunValue]) -> list[RunValue]:
+    def call(self, op: Operation, function: Func, arguments: Sequence[MaybeValue]) -> list[MaybeValue]:
         try:
             return self.run_region(op, function.regions[0], arguments, {})
         except RecursionError:
             raise StepLimitError(op, "nests calls too deeply") from None
 
     def run_region(
-        self, op: Operation, region: Region, arguments: Sequence[RunValue], environment: Environment
-    ) -> list[RunValue]:
+        self, op: Operation, region: Region, arguments: Sequence[MaybeValue], environment: Environment
+    ) -> list[MaybeValue]:
         """What the region returns or yields, when `op` gives it `arguments`."""
         if not region.blocks:
             raise RunError(op, "has an empty region")
@@ -85,8 +88,8 @@ class Machine:
         return values
 
     def run_task(
-        self, block: Block, arguments: Sequence[RunValue], environment: Environment
-    ) -> tuple[list[RunValue], Accesses]:
+        self, block: Block, arguments: Sequence[MaybeValue], environment: Environment
+    ) -> tuple[list[MaybeValue], Accesses]:
         """Run a block that others run beside. Return what it yields, and the variables that it used."""
         outer, self._accesses = self._accesses, {}
         values = self._run_block(block, arguments, environment)
@@ -95,16 +98,17 @@ class Machine:
             outer[variable] = is_write or outer.get(variable, False)
         return values, inner
 
-    def show_node(self, node: Operation, tokens: Sequence[RunValue | None], is_dead: bool) -> None:
+    def show_node(self, node: Operation, tokens: Sequence[MaybeValue | None], is_dead: bool) -> None:
         if self._observe or self._trace:
-            data = {value: token for value, token in zip(node.results, tokens) if value.type not in (CONTROL, TOKEN)}
+            shown = [None if isinstance(token, Missing) else token for token in tokens]
+            data = {value: token for value, token in zip(node.results, shown) if value.type not in (CONTROL, TOKEN)}
             for value, token in data.items():
                 if self._observe and token is not None:
                     self._observe(value, token)
             if self._trace:
                 self._trace(node, None if is_dead else list(data.values()))
 
-    def _run_block(self, block: Block, arguments: Sequence[RunValue], environment: Environment) -> list[RunValue]:
+    def _run_block(self, block: Block, arguments: Sequence[MaybeValue], environment: Environment) -> list[MaybeValue]:
         self._define(block.arguments, arguments, environment)
         for op, expired in self.program.steps(block):
             try:
@@ -113,13 +117,10 @@ class Machine:
                 raise RunError(op, "uses a value that has not been computed") from None
             is_end = op.next is None and (TERMINATOR in op.spec.traits or op.name == "tf.Yield")
             if not is_end:
-                if handler := HANDLERS.get(op.name):
-                    results = conform_all(op, handler(self, op, operands, environment), op.results)
-                else:
-                    results = self._run_kernel(op, operands)
+                results = self._run_op(op, operands, environment)
                 self._define(op.results, results, environment)
-                if self._trace:
-                    self._trace(op, results)
+                if self._trace and not any(isinstance(result, Missing) for result in results):
+                    self._trace(op, [present(result) for result in results])
             for value in expired:
                 del environment[value]
             if is_end:
@@ -127,16 +128,29 @@ class Machine:
         assert block.parent is not None
         raise RunError(block.parent, "has a block that does not end in a terminator")
 
-    def _define(self, targets: Sequence[Value], values: Sequence[RunValue], environment: Environment) -> None:
+    def _define(self, targets: Sequence[Value], values: Sequence[MaybeValue], environment: Environment) -> None:
         for target, value in zip(targets, values):
             environment[target] = value
-            if self._observe:
+            if self._observe and not isinstance(value, Missing):
                 self._observe(target, value)
+
+    def _run_op(self, op: Operation, operands: list[MaybeValue], environment: Environment) -> Sequence[MaybeValue]:
+        if op in self.selection.left_out:
+            return [Missing(RunError(op, "is not asked for"))] * len(op.results)
+        if handler := HANDLERS.get(op.name):
+            return conform_all(op, handler(self, op, operands, environment), op.results)
+        try:
+            return self._run_kernel(op, [present(operand) for operand in operands])
+        except CannotRunError as error:
+            if not matters_only_for_results(op):
+                raise
+            self.program.passed_over[op] = error
+            return [Missing(error)] * len(op.results)
 
     def _run_kernel(self, op: Operation, operands: list[RunValue]) -> list[RunValue]:
         before = [(operand, operand.value) for operand in operands if isinstance(operand, Variable)]
         try:
-            results = self.program.kernel(op)(operands, self.state)
+            results = self.program.kernel(op)(operands, self.session.state)
         except KernelError as error:
             raise kernel_failure(op, error) from None
         for variable, value in before:

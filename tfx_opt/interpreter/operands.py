@@ -9,17 +9,20 @@ import numpy as np
 
 from tfx_opt.dialects.tf_type import is_ref
 from tfx_opt.interpreter.errors import RunError, kernel_failure
+from tfx_opt.interpreter.missing import MaybeValue, Missing, present
 from tfx_opt.ir import FunctionType, Operation, Value
 from tfx_opt.kernels import KernelError
 from tfx_opt.kernels.ops.logic import to_bool
-from tfx_opt.kernels.values import RunValue, dereference, has_type, type_of
+from tfx_opt.kernels.values import dereference, has_type, type_of
 
-Environment: TypeAlias = dict[Value, RunValue]
+Environment: TypeAlias = dict[Value, MaybeValue]
 """The values of one call of a function."""
 
 
-def conform(op: Operation, value: RunValue, target: Value) -> RunValue:
+def conform(op: Operation, value: MaybeValue, target: Value) -> MaybeValue:
     """`value` as `op` hands it to `target`, whose type it must have."""
+    if isinstance(value, Missing):
+        return value
     try:
         value = value if is_ref(target.type) else dereference(value)
         if isinstance(target.type, FunctionType) or has_type(value, target.type):
@@ -30,22 +33,22 @@ def conform(op: Operation, value: RunValue, target: Value) -> RunValue:
     raise RunError(op, f"gives '{type_of(value)}' to {role} #{target.index}, of type '{target.type}'")
 
 
-def conform_all(op: Operation, values: Sequence[RunValue], targets: Sequence[Value]) -> list[RunValue]:
+def conform_all(op: Operation, values: Sequence[MaybeValue], targets: Sequence[Value]) -> list[MaybeValue]:
     if len(values) != len(targets):
         raise RunError(op, f"passes on {len(values)} values where {len(targets)} are expected")
     return [conform(op, value, target) for value, target in zip(values, targets)]
 
 
-def truth(op: Operation, condition: RunValue) -> bool:
+def truth(op: Operation, condition: MaybeValue) -> bool:
     try:
-        return to_bool(condition)
+        return to_bool(present(condition))
     except KernelError as error:
         raise kernel_failure(op, error) from None
 
 
-def scalar(op: Operation, value: RunValue, role: str) -> int:
+def scalar(op: Operation, value: MaybeValue, role: str) -> int:
     try:
-        value = dereference(value)
+        value = dereference(present(value))
     except KernelError as error:
         raise kernel_failure(op, error) from None
     if not isinstance(value, np.ndarray) or value.size != 1 or value.dtype.kind not in "biu":

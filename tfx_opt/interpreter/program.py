@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.tf_executor import Graph
+from tfx_opt.interpreter.errors import RunError
 from tfx_opt.interpreter.wiring import Wiring
 from tfx_opt.ir import Block, Operation, SymbolTables, Value
 from tfx_opt.kernels.evaluation import BoundKernel
@@ -16,6 +17,10 @@ class Program:
 
     def __init__(self) -> None:
         self.symbols = SymbolTables()
+        self.constant_calls: set[Operation] = set()
+        """The calls that run once in a session, which then keeps their results."""
+        self.passed_over: dict[Operation, RunError] = {}
+        """The ops that could not run, with the reason. The run went on without their results."""
         self._steps: dict[Block, Steps] = {}
         self._kernels: dict[Operation, BoundKernel] = {}
         self._wirings: dict[Graph, Wiring] = {}

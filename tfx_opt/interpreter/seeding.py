@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tfx_opt.dialects.tf_type import VariantType, subtypes_of
-from tfx_opt.interpreter.errors import InputError
+from tfx_opt.interpreter.errors import InputError, RunError, UnfedError
 from tfx_opt.interpreter.inputs import Input, Inputs
 from tfx_opt.ir import DYNAMIC, TensorType, Type
 from tfx_opt.ir.spelling import to_bytes
@@ -32,19 +32,28 @@ class Recipe(NamedTuple):
 
 
 def make_up_inputs(inputs: Inputs, recipe: Recipe, given: Mapping[str, Array] = {}) -> dict[str, Array]:
-    """Add to `given` a value for each argument, and for those placeholders and variables whose types say enough.
+    """Add to `given` a value for each argument, placeholder and variable whose type says enough.
 
-    A SavedModel that has initializers sets its own variables.
+    Optional feeds keep their defaults, and a SavedModel that has initializers sets its own variables.
     """
     made = {input.name: given[name] for input in inputs if (name := input.name_in(given)) is not None}
-    for input in inputs.arguments:
-        if input.name not in made and input.stored is None:
-            made[input.name] = _make_up(input, recipe)
-    for input in [*inputs.placeholders.values(), *([] if inputs.initializers else inputs.variables.values())]:
-        if input.name not in made and not input.op.operands:
+    variables = [] if inputs.initializers or inputs.merged_initializers else inputs.variables.values()
+    for input in [*inputs.arguments, *inputs.placeholders.values(), *variables]:
+        if input.name not in made and input.stored is None and not input.is_optional:
             with suppress(InputError):  # The run will say so, if it gets as far as needing this one.
-                made[input.name] = _make_up(input, recipe)
+                made[input.name] = make_up(input, recipe)
     return made
+
+
+def explained(error: RunError, inputs: Inputs, recipe: Recipe) -> RunError:
+    """For a run on made-up inputs that lacked one, why it could not be made up. Any other error as it is."""
+    try:
+        for input in inputs:
+            if isinstance(error, UnfedError) and input.name == error.name:
+                make_up(input, recipe)
+    except InputError as refusal:
+        return refusal
+    return error
 
 
 def safe_indices(inputs: Inputs) -> range:
@@ -57,7 +66,7 @@ def safe_indices(inputs: Inputs) -> range:
     return range(2)
 
 
-def _make_up(input: Input, recipe: Recipe) -> Array:
+def make_up(input: Input, recipe: Recipe) -> Array:
     type, leading = input.type, []
     if type is not None and isinstance(type.element, VariantType):  # A tensor list is given as its items, stacked.
         type, leading = next(iter(subtypes_of(type)), None), [recipe.size]

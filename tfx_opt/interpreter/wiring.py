@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 
 from tfx_opt.analysis.dataflow import ENTER, MERGE, needed_by
-from tfx_opt.dialects.tf_executor import CONTROL, SOURCE, TOKEN, Graph, inputs_of
+from tfx_opt.dialects.tf_executor import CONTROL, SOURCE, TOKEN, Graph, Island, inputs_of
 from tfx_opt.ir import Operation, Value
 
 
 class Node:
     __slots__ = ("op", "position", "inputs", "awaited", "alternatives")
 
-    def __init__(self, op: Operation, position: int) -> None:
+    def __init__(self, op: Operation, position: int, sources: Sequence[Value]) -> None:
         self.op = op
         self.position = position
-        inputs = dict.fromkeys(inputs_of(op))
+        inputs = dict.fromkeys(sources)
         self.inputs = [value for value in inputs if value.block is op.block and value.type is not TOKEN]
         """What other nodes send it. Values from outside the graph are there from the start."""
         self.alternatives = {value: None for value in inputs if op.name == MERGE and value.type is not CONTROL}
@@ -24,10 +25,17 @@ class Node:
 
 
 class Wiring:
-    def __init__(self, graph: Graph) -> None:
-        needed = needed_by([graph.fetch])
-        self.nodes = {op: Node(op, position) for position, op in enumerate(graph.body.ops) if op in needed}
-        self.fetch = self.nodes[graph.fetch]
+    """`fetched` are the values to compute, if not all the fetch's operands."""
+
+    def __init__(self, graph: Graph, fetched: Sequence[Value] | None = None) -> None:
+        self.fetched = dict.fromkeys(graph.fetch.operands if fetched is None else fetched)
+        needed = needed_by([value.op for value in self.fetched if value.op and value.block is graph.body])
+        ops = graph.body.ops
+        self.nodes = {op: Node(op, position, inputs_of(op)) for position, op in enumerate(ops) if op in needed}
+        single_ops = [(op.wrapped or op) if isinstance(op, Island) else op for op in self.nodes]
+        self.feeds = {value: None for op in single_ops for value in op.operands if value.block is not graph.body}
+        """The values from outside that its nodes take. A session wants them all, even those of dead nodes."""
+        self.fetch = self.nodes[graph.fetch] = Node(graph.fetch, len(ops), list(self.fetched))
         self.consumers: dict[Value, list[Node]] = {}
         for node in self.nodes.values():
             for value in node.alternatives | dict.fromkeys(node.inputs):

@@ -5,9 +5,13 @@ import numpy as np
 import pytest
 from random_graphs import FLAVOURS, check_on_random_graphs, random_graph
 
-from tfx_opt import SemanticsError, check_pipeline, parse
+from tfx_opt import DiagnosticError, SemanticsError, check_pipeline, parse, protos
+from tfx_opt.graphdef.exporter import ExportOptions, export_graph
+from tfx_opt.interpreter.check import SemanticsCheck
 from tfx_opt.interpreter.comparison import difference
 from tfx_opt.pipeline import module_pass, registry
+from tfx_opt.pipeline.manager import PassManager
+from tfx_opt.pipeline.plan import parse_pipeline
 
 HANDLE = "tensor<!tf_type.resource<tensor<f32>>>"
 
@@ -168,3 +172,111 @@ def test_a_write_that_starts_to_run_is_explained():
     }}""")
     with pytest.raises(SemanticsError, match="did not run, as no fetch needed it: -:3:"):
         check_pipeline(module, "tf-executor-to-functional-conversion")
+
+
+def guarded(guard):
+    return parse(f"""func.func @main(%x: tensor<f32>) -> tensor<f32> {{
+      %limit = "tf.Const"() {{value = dense<50.0> : tensor<f32>}} : () -> tensor<f32>
+      %is_small = "tf.Less"(%x, %limit) : (tensor<f32>, tensor<f32>) -> tensor<i1>
+      %is_large = "tf.LogicalNot"(%is_small) : (tensor<i1>) -> tensor<i1>
+      {guard}
+      return %x : tensor<f32>
+    }}""")
+
+
+@pytest.mark.parametrize(
+    ("guard", "message"),
+    [
+        ('%c = "tf.CheckNumerics"(%x) {message = "x"} : (tensor<f32>) -> tensor<f32>', " when 'in0' is nan"),
+        ('"tf.Assert"(%is_small, %x) : (tensor<i1>, tensor<f32>) -> ()', " when 'in0' is nan"),
+        ('"tf.Assert"(%is_large, %x) : (tensor<i1>, tensor<f32>) -> ()', "\n"),
+    ],
+)
+def test_a_lost_error_is_a_change(guard, message):
+    assert check_pipeline(guarded(guard), "cse,strip-debuginfo")["main"].passes == 2
+    with pytest.raises(SemanticsError, match=f"'wrong-drop-guards' changed .*: it no longer fails{message}"):
+        check_pipeline(guarded(guard), "wrong-drop-guards")
+
+
+def test_a_given_optional_feed_is_also_left_unfed():
+    def with_default(value):
+        return f"""func.func @main() -> tensor<f32> {{
+          %c = "tf.Const"() {{value = dense<{value}> : tensor<f32>}} : () -> tensor<f32>
+          %rate = "tf.PlaceholderWithDefault"(%c) : (tensor<f32>) -> tensor<f32> loc("rate")
+          return %rate : tensor<f32>
+        }}"""
+
+    with pytest.raises(SemanticsError, match=r"computes: result #0 is 2\.0 instead of 1\.0"):
+        check_pipeline(parse(with_default(1.0)), become(with_default(2.0)), inputs={"rate": 5})
+
+
+COUNTER = f"""func.func @main() -> tensor<f32> {{
+  %n = "tf.StatefulPartitionedCall"() {{f = @count, config = "", config_proto = "", executor_type = ""}}
+      : () -> tensor<f32>
+  return %n : tensor<f32>
+}}
+func.func private @count() -> tensor<f32> {{
+  %v = "tf.VarHandleOp"() {{container = "", shared_name = "calls"}} : () -> {HANDLE}
+  %one = "tf.Const"() {{value = dense<1.0> : tensor<f32>}} : () -> tensor<f32>
+  "tf.AssignAddVariableOp"(%v, %one) : ({HANDLE}, tensor<f32>) -> ()
+  %n = "tf.ReadVariableOp"(%v) : ({HANDLE}) -> tensor<f32>
+  return %n : tensor<f32>
+}}"""
+
+
+def test_state_is_kept_from_call_to_call():
+    with pytest.raises(SemanticsError, match=r"on call 2 in a row, result #0 is 1\.0 instead of 2\.0"):
+        check_pipeline(parse(COUNTER), "wrong-add-to-assign", inputs={"calls": 0})
+
+
+def test_state_is_followed_into_arguments():
+    pipeline = "inline,symbol-dce,tf-device-decompose-resource-ops,tf-promote-resources-to-args"
+    module = parse(COUNTER)
+    assert check_pipeline(module, pipeline, strict=True)["main"].passes == 4
+    assert not list(module.walk("tf.VarHandleOp"))
+
+
+def exported(text, spoil=lambda graph: None):
+    module, check = parse(text), SemanticsCheck(inputs={"calls": 0}, strict=True)
+    PassManager(parse_pipeline("tf-dialect-to-executor-v2"), [check]).run(module)
+    spoil(graph := export_graph(module, ExportOptions(for_session=True)))
+    check.check_export(module, protos.encode(graph), "out.pb")
+    return check.verdicts["main"]
+
+
+def test_a_session_folds_a_stateless_call():
+    def declare_stateless(graph):
+        (call,) = [node for node in graph.node if node.op == "StatefulPartitionedCall"]
+        call.op = "PartitionedCall"
+
+    assert exported(COUNTER).is_export_checked
+    with pytest.raises(SemanticsError, match=r"the export changed .* on call 2 in a row, result #0 is 1\.0 instead"):
+        exported(COUNTER, declare_stateless)
+
+
+def test_a_session_runs_only_what_the_fetches_need():
+    def drop_control_inputs(graph):
+        for node in graph.node:
+            node.input[:] = [name for name in node.input if not name.startswith("^")]
+
+    text = COUNTER.split("func.func private")[1].replace("@count", "func.func @main")
+    text = text.replace("return %n", "return %one")
+    assert exported(text).is_export_checked
+    with pytest.raises(SemanticsError, match=r"the export changed .* the variable 'calls' is 0\.0 instead of 1\.0"):
+        exported(text, drop_control_inputs)
+
+
+def test_an_export_must_keep_the_names_of_its_fetches():
+    def rename(graph):
+        graph.node[-1].name = "other"
+
+    with pytest.raises(DiagnosticError, match=r"the exported graph cannot be run(.|\n)*output_0 was not found"):
+        exported(COUNTER, rename)
+
+
+def test_a_strict_check_fails_on_a_gap():
+    assert check_pipeline(parse(unary("Sin")), "cse", strict=True)["main"].is_complete
+    with pytest.raises(DiagnosticError, match=r"strict.*\n  @main is not checked across 'wrong-replace'"):
+        check_pipeline(parse(unary("Sin")), become(unary("Mystery")), strict=True)
+    with pytest.raises(DiagnosticError, match=r"strict.*\n  nothing is checked"):
+        check_pipeline(parse("module {}"), "cse", strict=True)

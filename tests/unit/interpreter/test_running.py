@@ -152,9 +152,9 @@ def test_initializers_run_first():
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        (np.zeros(2), r"is 'tensor<2xf64>', but must be 'tensor<2xi32>'"),
+        (np.array(["1", "2"]), r"is 'tensor<2x!tf_type.string>', but must be 'tensor<2xi32>'"),
         (np.zeros(3, np.int32), r"is 'tensor<3xi32>', but must be 'tensor<2xi32>'"),
-        ([0.5, 1.5], r"is 'tensor<2xf64>'"),
+        ([0.5, 1.5], "'i32' cannot hold 0.5"),
         ([1, 2**40], "cannot use the input 'in0'"),
         (np.array([None, None]), "must hold bytes"),
     ],

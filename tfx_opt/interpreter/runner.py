@@ -1,0 +1,203 @@
+"""Calls one function: binds its inputs, runs the model's initializers if they have not run, and collects the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tfx_opt.dialects.func import Func
+from tfx_opt.interpreter.conversion import Contents, Given, value_of
+from tfx_opt.interpreter.errors import InputError, UnfedError
+from tfx_opt.interpreter.inputs import Input, Inputs
+from tfx_opt.interpreter.machine import Machine, Observer, Tracer
+from tfx_opt.interpreter.missing import MaybeValue, Missing, present
+from tfx_opt.interpreter.program import Program
+from tfx_opt.interpreter.races import Order, Suspects
+from tfx_opt.interpreter.selection import Selection, select_node, select_results
+from tfx_opt.interpreter.session import Session
+from tfx_opt.ir import IntegerAttr, Operation, StringAttr
+from tfx_opt.kernels.values import Variable
+
+
+@dataclass
+class Outcome:
+    results: list[Contents]
+    """What the function returned. A variable stands for its final value."""
+    variables: dict[str, Contents]
+    """The final values of the resource arguments and the named variables, by their names as inputs."""
+    initial_variables: dict[str, Contents]
+    printed: list[str]
+    """What the print ops wrote."""
+    steps: int
+    """The number of iterations, jumps and calls."""
+    suspects: Suspects
+    """The nodes that were not ordered against another use of a variable."""
+
+
+class Route(NamedTuple):
+    """How to call a function through another that it has become a part of."""
+
+    arguments: Mapping[int, Input]
+    """The arguments to feed, each with the input that it stands for."""
+    results: Sequence[int]
+    updates: Mapping[int, str]
+    """As in `Runner`, numbered by their places in `results`."""
+    initializers: Sequence[str] | None = None
+    """The nodes to run first, if the function itself does not say."""
+
+
+class Runner:
+    """Runs one function any number of times, until the module is edited."""
+
+    def __init__(
+        self,
+        function: Func,
+        program: Program,
+        known_names: Mapping[Hashable, str] = {},
+        folder: str | None = None,
+        route: Route | None = None,
+    ) -> None:
+        self.function = function
+        self.program = program
+        self.route = route
+        self.inputs = inputs = Inputs(function, program.symbols, known_names, folder)
+        self.results = range(len(function.type.results)) if route is None else route.results
+        self.updates = self._returned_variables() if route is None else route.updates
+        """The results that stand for the final values of variables, once those have been promoted to arguments."""
+        if route is not None:
+            inputs.arguments = [_routed(own, route.arguments.get(index)) for index, own in enumerate(inputs.arguments)]
+            if route.initializers is not None:
+                inputs.merged_initializers = list(route.initializers)
+        self._setup = [select_node(function, name) for name in inputs.merged_initializers]
+        self.selection = select_results(function, route and route.results, inputs.merged_initializers)
+
+    def run(
+        self,
+        given: Mapping[str, Given],
+        session: Session,
+        max_steps: int,
+        order: Order = Order(),  # noqa: B008
+        observe: Observer | None = None,
+        trace: Tracer | None = None,
+    ) -> Outcome:
+        """A named variable that is not given keeps the value that it has in `session`."""
+        bindings = _Bindings(self.inputs, given, session)
+        machine = Machine(self.program, session, bindings.feed, max_steps, order, observe, trace)
+        arguments = [bindings.argument(input) for input in self.inputs.arguments]
+        if not session.is_initialized:
+            session.is_initialized = True
+            for initializer, own in self.inputs.initializers.items():
+                self._call(machine, initializer, Selection(), [bindings.argument(input) for input in own])
+            for selection in self._setup:
+                self._call(machine, self.function, selection, arguments)
+            bindings.assign_given()
+        initial = bindings.contents()
+        returned = self._call(machine, self.function, self.selection, arguments)
+        results = [present(returned[index]) for index in self.results]
+        return Outcome(
+            [result.value if isinstance(result, Variable) else result for result in results],
+            bindings.contents(),
+            initial,
+            session.state.printed,
+            machine.steps,
+            machine.suspects,
+        )
+
+    def apart(self) -> Runner:
+        """One whose runs leave no mark on this one's `program`."""
+        other = copy(self)
+        other.program = Program()
+        return other
+
+    def _call(
+        self, machine: Machine, function: Func, selection: Selection, arguments: list[MaybeValue]
+    ) -> list[MaybeValue]:
+        machine.selection = selection
+        return machine.call(function, function, arguments)
+
+    def _returned_variables(self) -> dict[int, str]:
+        updates = {}
+        for index, attributes in enumerate(self.function.result_attrs()):
+            if isinstance(name := attributes.get("tf.resource_name"), StringAttr):
+                updates[index] = name.value
+        for input, attributes in zip(self.inputs.arguments, self.function.argument_attrs()):
+            alias = attributes.get("tf.aliasing_output")
+            if isinstance(alias, IntegerAttr) and alias.value in self.results:
+                updates[alias.value] = input.name
+        return updates
+
+
+def _routed(own: Input, meant: Input | None) -> Input:
+    """An argument that is for another part is never fed."""
+    if meant is None:
+        return own._replace(is_foreign=own.is_positional)
+    stored = own.stored if meant.is_optional else meant.stored  # A default has to have come along.
+    return own._replace(names=meant.names, stored=stored, is_positional=meant.is_positional)
+
+
+class _Bindings:
+    """The values of the inputs in one call."""
+
+    def __init__(self, inputs: Inputs, given: Mapping[str, Given], session: Session) -> None:
+        self._inputs = inputs
+        self._given = given
+        self._session = session
+        self._variables: dict[str, Variable] = {}
+        """By the names that they are given and saved by."""
+        self._assigned: dict[Variable, Contents] = {}
+        self._fed: dict[Operation, MaybeValue] = {}
+        for key, input in inputs.variables.items():
+            session.state.variables[key] = self._variable(input)
+
+    def argument(self, input: Input) -> MaybeValue:
+        name = input.name_in(self._given)
+        if name is None and input.stored is None and input.name not in self._session.variables:
+            return Missing(_unfed(input))
+        if input.is_variable:
+            return self._variable(input)
+        value = value_of(input, None if name is None else self._given[name])
+        return Missing(_unfed(input)) if value is None else value
+
+    def feed(self, placeholder: Operation) -> MaybeValue | None:
+        input = self._inputs.placeholders.get(placeholder)
+        if input is None:
+            return None if placeholder.operands else Missing(InputError(placeholder, "this placeholder has no value"))
+        if placeholder.operands and input.name_in(self._given) is None:
+            return None
+        if placeholder not in self._fed:
+            self._fed[placeholder] = self.argument(input)
+        return self._fed[placeholder]
+
+    def assign_given(self) -> None:
+        """A value that the caller gives counts for more than an initializer's."""
+        for variable, value in self._assigned.items():
+            variable.value = value
+
+    def contents(self) -> dict[str, Contents]:
+        return {name: variable.value for name, variable in self._variables.items()}
+
+    def _variable(self, input: Input) -> Variable:
+        name = input.name_in(self._given)
+        if (variable := self._variables.get(name or input.name)) is not None:
+            return variable
+        variable = None if input.is_positional else self._session.variables.get(input.name)
+        if variable is None:
+            variable = Variable(None, name or input.name, input.is_reference)
+            if name is None:
+                variable.value = value_of(input, None)
+            if not input.is_positional:
+                self._session.variables[input.name] = variable
+        if name is not None:
+            if (given := self._given[name]) is not variable.value:
+                variable.value = value_of(input, given)
+            self._assigned[variable] = variable.value
+        self._variables[name or input.name] = variable
+        return variable
+
+
+def _unfed(input: Input) -> UnfedError:
+    names = " or ".join(f"'{name}'" for name in input.names if not name.endswith(":0"))
+    of_type = f", of type '{input.type}'," if input.type else ""
+    return UnfedError(input.op, input.name, f"the input {names}{of_type} has no value").hint("give it with --inputs")
