@@ -45,7 +45,7 @@ class ExportedGraph:
         targets = dict.fromkeys([*self._initializers, *map(legal_node_name, entry_names(function, "control_outputs"))])
         boundary = Boundary(list(_feeds(function)), list(_fetches(function)), list(targets), prune=True)
         graph, origin = read_graph(data, name)
-        defaults = defaults_of(graph, boundary.feeds, origin)
+        defaults = defaults_of(graph, {"main": boundary.feeds}, origin)
         module = import_graph(graph, boundary, ImportOptions(op_defs=op_defs), origin)
         module.set_attr(FEED_DEFAULTS, defaults)
         self._main = functions_in(module)[0]
@@ -56,7 +56,9 @@ class ExportedGraph:
         """For the part of the graph that stands for what `runner` runs."""
         arguments = {index: input for index, input in enumerate(runner.inputs.arguments) if not input.is_foreign}
         route = Route(arguments, runner.results, runner.updates, self._initializers)
-        return Runner(self._main, self._program, route=route)
+        exported = Runner(self._main, self._program, route=route)
+        exported.inputs.placeholders = exported.inputs.own_placeholders()
+        return exported
 
 
 def _feeds(function: Func) -> Iterator[Feed]:

@@ -106,10 +106,12 @@ class Inputs:
         variables = [input for input in self.arguments if not input.is_positional and not input.is_foreign]
         return {input.name for input in [*variables, *self.variables.values()]}
 
+    def own_placeholders(self) -> dict[Operation, Input]:
+        """A session can feed only these, and not those of the callees."""
+        return {op: self.placeholders[op] for op in self.functions[0].walk() if op in self.placeholders}
+
     def optional_feeds(self) -> list[Input]:
-        """A session can feed only the function's own placeholders, and not those of its callees."""
-        own = [self.placeholders[op] for op in self.functions[0].walk() if op in self.placeholders]
-        return [input for input in [*self.arguments, *own] if input.is_optional]
+        return [input for input in [*self.arguments, *self.own_placeholders().values()] if input.is_optional]
 
     def with_those_of_initializers(self) -> list[Input]:
         return [*self, *chain.from_iterable(self.initializers.values())]
