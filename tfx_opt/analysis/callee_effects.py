@@ -11,6 +11,7 @@ from tfx_opt.analysis.calls import invoked_functions, is_call
 from tfx_opt.analysis.effects import PURE_CALLS, is_dead_if_unused, may_have_side_effects
 from tfx_opt.analysis.walks import strongly_connected_components
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.variables import HANDLE, variable_name
 from tfx_opt.ir import Operation, SymbolTables
 from tfx_opt.ir.hazards import take_hazard
 
@@ -89,5 +90,7 @@ def _own_effects(ops: Iterable[Operation]) -> Iterator[_Effects]:
             yield _Effects(change=op if op.is_declaration else None)
         elif is_call(op) or op.name in _ONLY_RUN_OTHERS or op.spec.dialect == "tf_executor":
             continue
+        elif op.name == HANDLE and variable_name(op):
+            continue  # It gives the same handle whenever it runs.
         elif may_have_side_effects(op):
             yield _Effects(read=op) if is_dead_if_unused(op) else _Effects(change=op)

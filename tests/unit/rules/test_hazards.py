@@ -92,6 +92,11 @@ def test_a_rule_can_be_disabled_by_name(rule):
     assert sorted(re.findall(r'"tf\.\w+"', to_text(module))) == sorted(re.findall(r'"tf\.\w+"', text))
 
 
+def test_safe_leaves_no_unfetched_island_in_the_way_of_lowering():
+    pipeline = "tf-standard-pipeline,tf-dialect-to-executor-v2"
+    assert first_result(transform(HAZARDS["unfetched node merged"].text, pipeline, safe=True)[0]) == 5
+
+
 @pytest.mark.parametrize("flavour", ["v1", "executor"])
 def test_safe_keeps_the_results_of_random_graphs(flavour):
     with avoiding_hazards():

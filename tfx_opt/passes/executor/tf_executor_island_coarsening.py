@@ -21,14 +21,16 @@ def coarsen_islands(function: Func) -> None:
 
     An island joins its nearest producer, or its nearest consumer, if that is an island too. As in
     TensorFlow, this can put a live op into an island that a Switch makes dead, or an op that no fetch
-    depends on into one that runs. Either gets a warning, and `--safe` keeps such islands apart.
+    depends on into one that runs. Either gets a warning. `--safe` keeps the first apart, and erases
+    the second.
     """
     for graph in function.walk(Graph, post_order=True):
         conditions = RunConditions(graph)
         _gather_fetches(graph, conditions)
         plan = _plan_merges(graph, lambda _: None)
         if not conditions.allow_merging([islands for _, islands in plan]):
-            plan = _plan_merges(graph, conditions.of)
+            conditions.erase_unfetched()
+            plan = _plan_merges(graph, conditions.guards)
         for place, islands in plan:
             if len(islands) > 1:
                 _merge(graph, islands, place)
