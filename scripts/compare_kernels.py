@@ -10,6 +10,7 @@ import argparse
 import inspect
 import re
 import sys
+import uuid
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -19,12 +20,13 @@ sys.path[:0] = [str(ROOT), str(ROOT / "tests/unit")]
 
 import numpy as np  # noqa: E402
 import tensorflow as tf  # noqa: E402
-from kernel_cases import cases_by_op, recording  # noqa: E402
+from kernel_cases import ON_NANS, cases_by_op, recording  # noqa: E402
 from kernel_cases.case import Case, Dims, Many, Var, flatten, run_case, tolerance  # noqa: E402
 from tensorflow.python.framework import op_def_registry  # noqa: E402
 
 from tfx_opt.kernels import KernelError  # noqa: E402
 from tfx_opt.kernels.catalog import FAMILY_OF  # noqa: E402
+from tfx_opt.kernels.registry import Folds, kernel_for  # noqa: E402
 
 IDENTICAL, CLOSE, REFUSED = "identical", "within tolerance", "refused by both"
 NO_REFERENCE, KNOWN, DIFFERENT = "not run by TensorFlow's CPU", "known to differ", "different"
@@ -33,6 +35,8 @@ _UNSUPPORTED = re.compile(
     "not in the list of allowed values|Could not find device|No registered|only support NHWC|cannot be converted"
 )
 _PYTHON_NAMES = {"squeeze_dims": "axis"}
+_OURS_ONLY = ("N", "value_shape")
+"""Attributes that a case may give although TensorFlow derives them, or has no need of them."""
 KNOWN_DIFFERENCES = {
     r"Round\(": "TensorFlow rounds every integer to zero",
     r"Erf\(float64": "TensorFlow gives NaN for huge doubles",
@@ -43,6 +47,8 @@ KNOWN_DIFFERENCES = {
     r"ResourceScatterNd\w+\(Var, \[0, 2\]": "TensorFlow applies only the first of a vector of indices",
     r"MaxPool3DGrad\(bfloat16": "TensorFlow gives the gradient to every maximum of a window",
     r"MaxPool\(.*ksize=\[1, 1, 1, 2\]": "we do not pool over channels",
+    r"Dequantize\(.*qint32.*SCALED": "TensorFlow flips the sign of the highest levels",
+    r"StaticRegexReplace\(.*pattern=\\B": "RE2 finds empty matches between the bytes of one character",
     r"StringFormat\((bool|float16)\[0\]": "TensorFlow prints no brackets",
 }
 """A pattern for the cases that may differ, and why."""
@@ -62,14 +68,25 @@ def run_tensorflow(case: Case) -> list[tf.Tensor]:
             return variables[-1].handle
         return tf.constant(operand, tf.string if operand.dtype == object else None)
 
-    function = getattr(tf.raw_ops, case.op)
-    operands = dict(zip(inspect.signature(function).parameters, map(tensor_of, case.groups)))
-    attributes = {_PYTHON_NAMES.get(name, name): _attribute(value) for name, value in case.attributes.items()}
-    results = [x for x in tf.nest.flatten(function(**operands, **attributes)) if x is not None]
+    results = _call(case, list(map(tensor_of, case.groups)))
+    for step in case.steps:
+        _call(step, [results[0], *map(tensor_of, step.groups)])
     return results[: case.defined_results] + [x.read_value() for x in variables]
 
 
+def _call(case: Case, operands: list[object]) -> list[tf.Tensor]:
+    function = getattr(tf.raw_ops, case.op)
+    parameters = inspect.signature(function).parameters
+    attributes = {_PYTHON_NAMES.get(name, name): _attribute(value) for name, value in case.attributes.items()}
+    attributes = {name: value for name, value in attributes.items() if name in parameters or name not in _OURS_ONLY}
+    if "shared_name" in parameters:  # Or else one case would find the table of another.
+        attributes["shared_name"] = uuid.uuid4().hex
+    return [x for x in tf.nest.flatten(function(**dict(zip(parameters, operands)), **attributes)) if x is not None]
+
+
 def _attribute(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_attribute, value))
     if isinstance(value, Dims):
         return value.shape and [None if size < 0 else size for size in value.shape]
     return tf.as_dtype(value) if isinstance(value, np.dtype) else value
@@ -87,7 +104,11 @@ def result_dtypes(case: Case) -> list[str]:
     known = {a.name: a.default_value.type for a in definition.attr if a.default_value.type} | case.attributes
     for argument, group in zip(definition.input_arg, case.groups):
         members = list(map(_dtype_name, group if isinstance(group, Many) else [group]))
-        known |= {argument.type_attr: members[0], argument.number_attr: len(members), argument.type_list_attr: members}
+        known |= {
+            argument.type_attr: members and members[0],
+            argument.number_attr: len(members),
+            argument.type_list_attr: members,
+        }
     dtypes = []
     for result in definition.output_arg:
         count = known[result.number_attr] if result.number_attr else 1
@@ -104,6 +125,8 @@ def _arrays(results: list[tf.Tensor]) -> list[np.ndarray]:
             length = tf.raw_ops.TensorListLength(input_handle=result)
             get = {"input_handle": result, "element_shape": -1, "element_dtype": tf.float32}
             arrays += _arrays([length, *[tf.raw_ops.TensorListGetItem(index=i, **get) for i in range(length)]])
+        elif result.dtype.is_quantized:
+            arrays.append(tf.bitcast(result, result.dtype.name.removeprefix("q")).numpy())
         else:
             arrays.append(np.asarray(result.numpy(), result.dtype.as_numpy_dtype))
     return arrays
@@ -153,8 +176,10 @@ def judge(case: Case) -> Judgement:
     return Judgement(worst, reasons.get(worst, ""), theirs)
 
 
-def _excuse(case: Case, judgement: Judgement) -> Judgement:
+def _excuse(name: str, case: Case, judgement: Judgement) -> Judgement:
+    """An op may differ on NaNs only if it is not folded on them."""
     is_known = any(re.match(pattern, repr(case)) for pattern in KNOWN_DIFFERENCES)
+    is_known |= name.endswith(ON_NANS) and kernel_for(f"tf.{case.op}").folds is not Folds.ALWAYS
     return Judgement(KNOWN) if is_known and judgement.verdict == DIFFERENT else judgement
 
 
@@ -174,7 +199,7 @@ def main() -> int:
     options = parser.parse_args()
     np.seterr(all="ignore")
     chosen = {op: cases for op, cases in cases_by_op().items() if re.fullmatch(options.ops, op)}
-    judged = {op: [_excuse(case, judge(case)) for case in cases] for op, cases in chosen.items()}
+    judged = {op: [_excuse(op, case, judge(case)) for case in cases] for op, cases in chosen.items()}
     for op, judgements in judged.items():
         differences = [(case, j.reason) for case, j in zip(chosen[op], judgements) if j.verdict == DIFFERENT]
         for case, reason in differences[: options.show]:
@@ -186,7 +211,10 @@ def main() -> int:
     print("Not identical in float32:", *rounded)
     print("Without cases:", *[name for name in FAMILY_OF if name.removeprefix("tf.") not in cases_by_op()])
     totals = Counter(judgement.verdict for judgements in judged.values() for judgement in judgements)
-    print(f"{len(judged)} ops:", ", ".join(f"{count} {verdict}" for verdict, count in totals.most_common()))
+    print(
+        f"{len({cases[0].op for cases in chosen.values()})} ops:",
+        ", ".join(f"{count} {verdict}" for verdict, count in totals.most_common()),
+    )
     return int(DIFFERENT in totals)
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tfx_opt.kernels.dtypes import DType, is_narrow_float
+from tfx_opt.kernels.dtypes import DType, Kind, is_narrow_float, kind_of
 from tfx_opt.kernels.errors import KernelError, UnsupportedError
 
 Array: TypeAlias = NDArray[Any]
@@ -99,6 +99,21 @@ def check_indices(indices: Array, size: int) -> None:
 def widen(array: Array) -> Array:
     """Narrow floats as float32, in which arithmetic on them is done."""
     return convert(array, np.dtype(np.float32)) if is_narrow_float(array.dtype) else array
+
+
+def replace_nans(array: Array, replacement: float) -> Array:
+    """A NaN loses every comparison in C++, but wins numpy's maxima and minima."""
+    return np.where(np.isnan(array), replacement, array) if kind_of(array.dtype) is Kind.FLOAT else array
+
+
+def round_half_away(array: Array) -> Array:
+    """C's `round`, where numpy's takes a half to the even side."""
+    whole = np.trunc(array)
+    return np.where(np.abs(array - whole) >= 0.5, whole + np.sign(array), whole)
+
+
+def has_nan(array: Array) -> bool:
+    return kind_of(array.dtype) in Kind.INEXACT and bool(np.isnan(widen(compact(array))).any())
 
 
 def check_scalars(*arrays: Array) -> None:

@@ -30,13 +30,18 @@ _OPS_BY_FAMILY = {
         DepthwiseConv2dNative DepthwiseConv2dNativeBackpropFilter DepthwiseConv2dNativeBackpropInput
         ExtractImagePatches
     """,
+    "counting": "Bincount DenseBincount RaggedBincount SparseBincount",
     "creation": "Empty Fill LinSpace OneHot OnesLike Range ZerosLike",
+    "detection": """
+        CombinedNonMaxSuppression CropAndResize NonMaxSuppression NonMaxSuppressionV2 NonMaxSuppressionV3
+        NonMaxSuppressionV4 NonMaxSuppressionV5 NonMaxSuppressionWithOverlaps
+    """,
+    "examples": "ParseExample ParseExampleV2",
     "fourier": "FFT FFT2D FFT3D IFFT IFFT2D IFFT3D IRFFT IRFFT2D IRFFT3D RFFT RFFT2D RFFT3D",
     "fused": "_FusedConv2D _FusedMatMul",
     "gather_scatter": """
-        DynamicPartition DynamicStitch Gather GatherNd GatherV2 InplaceAdd InplaceUpdate
-        ParallelDynamicStitch ScatterNd SparseToDense TensorScatterAdd TensorScatterMax TensorScatterMin
-        TensorScatterSub TensorScatterUpdate
+        DynamicPartition DynamicStitch Gather GatherNd GatherV2 InplaceAdd InplaceUpdate ParallelDynamicStitch
+        ScatterNd TensorScatterAdd TensorScatterMax TensorScatterMin TensorScatterSub TensorScatterUpdate
     """,
     "identity": """
         CheckNumerics CheckNumericsV2 Const DebugGradientIdentity DebugIdentity DebugIdentityV2 DeepCopy
@@ -57,6 +62,14 @@ _OPS_BY_FAMILY = {
         ApproximateEqual BitwiseAnd BitwiseOr BitwiseXor Equal Greater GreaterEqual Invert IsFinite IsInf
         IsNan LeftShift Less LessEqual LogicalAnd LogicalNot LogicalOr NotEqual PopulationCount RightShift
         Select SelectV2 ToBool
+    """,
+    "lookup": """
+        AnonymousHashTable AnonymousMutableDenseHashTable AnonymousMutableHashTable
+        AnonymousMutableHashTableOfTensors HashTable HashTableV2 InitializeTable InitializeTableFromTextFile
+        InitializeTableFromTextFileV2 InitializeTableV2 LookupTableExport LookupTableExportV2 LookupTableFind
+        LookupTableFindV2 LookupTableImport LookupTableImportV2 LookupTableInsert LookupTableInsertV2
+        LookupTableRemoveV2 LookupTableSize LookupTableSizeV2 MutableDenseHashTable MutableDenseHashTableV2
+        MutableHashTable MutableHashTableOfTensors MutableHashTableOfTensorsV2 MutableHashTableV2
     """,
     "matrices": """
         BatchMatMul BatchMatMulV2 BatchMatMulV3 Cholesky Cross Diag DiagPart Einsum MatMul MatrixBandPart
@@ -80,8 +93,10 @@ _OPS_BY_FAMILY = {
     """,
     "quantization": """
         FakeQuantWithMinMaxArgs FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel
-        QuantizeAndDequantizeV2 QuantizeAndDequantizeV4
+        QuantizeAndDequantize QuantizeAndDequantizeV2 QuantizeAndDequantizeV3 QuantizeAndDequantizeV4
     """,
+    "quantized": "Dequantize QuantizeV2",
+    "ragged": "RaggedGather RaggedRange RaggedTensorToSparse RaggedTensorToTensor",
     "random": """
         RandomShuffle RandomStandardNormal RandomUniform RandomUniformInt RngReadAndSkip
         StatelessRandomGetAlg StatelessRandomGetKeyCounter StatelessRandomGetKeyCounterAlg
@@ -95,8 +110,7 @@ _OPS_BY_FAMILY = {
         SegmentSumV2 Sum UnsortedSegmentMax UnsortedSegmentMin UnsortedSegmentProd UnsortedSegmentSum
     """,
     "searching": """
-        ArgMax ArgMin Bincount Bucketize InTopKV2 ListDiff LowerBound TopKV2 Unique UniqueWithCounts
-        UpperBound Where
+        ArgMax ArgMin Bucketize InTopKV2 ListDiff LowerBound TopKV2 Unique UniqueWithCounts UpperBound Where
     """,
     "shapes": """
         BroadcastArgs BroadcastGradientArgs BroadcastTo ConcatOffset DataFormatDimMap DataFormatVecPermute
@@ -106,12 +120,22 @@ _OPS_BY_FAMILY = {
         ResourceStridedSliceAssign Slice Split SplitV StridedSlice StridedSliceGrad TensorStridedSliceUpdate
         Unpack XlaDynamicSlice XlaDynamicUpdateSlice
     """,
-    "strings": "Assert Print PrintV2 StringFormat StringJoin StringStrip StringToNumber",
+    "sparse": """
+        SparseConcat SparseCross SparseFillEmptyRows SparseReorder SparseReshape SparseSegmentMean
+        SparseSegmentMeanWithNumSegments SparseSegmentSqrtN SparseSegmentSqrtNWithNumSegments SparseSegmentSum
+        SparseSegmentSumWithNumSegments SparseSlice SparseTensorDenseMatMul SparseToDense
+    """,
+    "strings": "AsString Assert Print PrintV2 StringFormat StringJoin StringStrip StringToNumber",
     "tensor_lists": """
         EmptyTensorList TensorListConcatV2 TensorListElementShape TensorListFromTensor TensorListGather
         TensorListGetItem TensorListLength TensorListPopBack TensorListPushBack TensorListReserve
         TensorListResize TensorListScatter TensorListScatterIntoExistingList TensorListScatterV2
         TensorListSetItem TensorListSplit TensorListStack
+    """,
+    "text": """
+        ReduceJoin RegexFullMatch RegexReplace StaticRegexFullMatch StaticRegexReplace StringLength
+        StringLower StringNGrams StringSplit StringSplitV2 StringToHashBucket StringToHashBucketFast
+        StringToHashBucketStrong StringUpper Substr UnicodeDecode UnicodeEncode
     """,
     "transcendental": """
         Acos Acosh Asin Asinh Atan Atan2 Atanh Cos Cosh Erf Erfc Erfinv Exp Expm1 Lgamma Log Log1p Ndtri Pow

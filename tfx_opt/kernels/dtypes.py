@@ -84,6 +84,11 @@ def kind_of(dtype: DType) -> Kind:
     return Kind.STRING if element is STRING else Kind.COMPLEX
 
 
+def is_quantized(element: Type) -> bool:
+    """Whether it is one of TensorFlow's quantized types, whose arrays hold plain integers."""
+    return isinstance(element, TFType) and element in _STORED_AS
+
+
 @cache
 def is_narrow_float(dtype: DType) -> bool:
     """Whether arithmetic on it is done in float32 and then rounded."""

@@ -59,6 +59,8 @@ class BoundKernel:
             name = keyword.name
             if name == "state":
                 self._needs_state = True
+            elif name == "node":
+                self._keywords[name] = op
             elif name == "node_name":
                 self._keywords[name] = name_of_node(op)
             elif name == "result_types":

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tfx_opt.kernels.arrays import Array, check_indices, check_shape, check_size, normalize_axis, writable
+from tfx_opt.kernels.arrays import Array, check_indices, check_shape, check_size, normalize_axis, replace_nans, writable
 from tfx_opt.kernels.errors import require
 
 
@@ -44,12 +44,17 @@ def gather_nd(x: Array, indices: Array) -> Array:
 
 
 def scatter(x: Array, indices: Array, updates: Array, combine: np.ufunc | None = None) -> Array:
-    """A copy of `x` with rows updated in order. Without `combine`, the last update of a row wins."""
+    """A copy of `x` with rows updated in order. Without `combine`, the last update of a row wins.
+
+    A maximum or a minimum keeps a NaN of `x`, and ignores one of the updates.
+    """
     check_indices(indices, len(x))
     if updates.ndim:
         check_shape(updates, indices.shape + x.shape[1:], "updates")
     result = writable(x)
     rows = np.broadcast_to(updates, indices.shape + x.shape[1:]).reshape(indices.size, *x.shape[1:])
+    if combine in (np.maximum, np.minimum):
+        rows = replace_nans(rows, -math.inf if combine is np.maximum else math.inf).astype(rows.dtype, copy=False)
     if combine:
         combine.at(result, indices.ravel(), rows)
     else:

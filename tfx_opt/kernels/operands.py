@@ -15,6 +15,7 @@ from tfx_opt.kernels.values import RunValue, TensorList, Variable, dereference, 
 Indices: TypeAlias = Annotated[Array, Kind.INTEGER]
 """Integers of any width, given to the kernel as int64."""
 Mask: TypeAlias = Annotated[Array, Kind.BOOL]
+Strings: TypeAlias = Annotated[Array, Kind.STRING]
 AnyArray: TypeAlias = Annotated[Array, Kind.ANY]
 """A tensor whose dtype is its own affair. Operands annotated `Array` must all have the same one."""
 Ints: TypeAlias = tuple[int, ...]
@@ -57,6 +58,24 @@ def _int(value: RunValue) -> int:
     return int(array.item())
 
 
+def _float(value: RunValue) -> float:
+    array = _of_kind(value, Kind.FLOAT, "a float")
+    if array.ndim:
+        raise _refuse("a single float", array)
+    return float(array)
+
+
+def _strings(value: RunValue) -> Array:
+    return _of_kind(value, Kind.STRING, "strings")
+
+
+def _bytes(value: RunValue) -> bytes:
+    array = _strings(value)
+    if array.ndim:
+        raise _refuse("a single string", array)
+    return bytes(array.item())
+
+
 def _ints(value: RunValue) -> Ints:
     array = _of_kind(value, Kind.INTEGER, "a vector of integers")
     if array.ndim > 1:
@@ -82,7 +101,10 @@ CONVERTERS: dict[object, Converter] = {
     AnyArray: _tensor,
     Indices: _indices,
     Mask: _mask,
+    Strings: _strings,
     int: _int,
+    float: _float,
+    bytes: _bytes,
     Ints: _ints,
     Variable: _variable,
     TensorList: _tensor_list,

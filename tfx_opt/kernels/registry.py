@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
+from enum import Enum, auto
 from importlib import import_module
 from typing import NamedTuple, TypeVar, get_args, get_origin
 
@@ -14,6 +15,15 @@ from tfx_opt.kernels.errors import UnsupportedError
 from tfx_opt.kernels.operands import CONVERTERS, Converter
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+
+class Folds(Enum):
+    """When a pass may put a kernel's results in the place of its op."""
+
+    ALWAYS = auto()
+    WITHOUT_NANS = auto()
+    """What TensorFlow makes of a NaN depends on its place in a vector, on the tensor's size or on oneDNN."""
+    NEVER = auto()
 
 
 class Operand(NamedTuple):
@@ -28,6 +38,7 @@ class Kernel(NamedTuple):
     keeps_splats: bool
     is_elementwise: bool
     passes_to: Callable[..., object] | None
+    folds: Folds
 
     def signature(self) -> tuple[list[Operand], list[inspect.Parameter]]:
         """The operands, and the keyword-only parameters."""
@@ -58,22 +69,24 @@ def kernel(
     keeps_splats: bool = False,
     elementwise: bool = False,
     passes_to: Callable[..., object] | None = None,
+    folds: Folds = Folds.ALWAYS,
 ) -> Callable[[Function], Function]:
     """Make a function the kernel of the ops `names`, which `catalog` must list under its family.
 
     Positional parameters are operands, converted as their annotations say (see `operands`); a `list` of
-    those is variadic. Keyword-only parameters are attributes, or one of `state`, `node_name`,
+    those is variadic. Keyword-only parameters are attributes, or one of `state`, `node`, `node_name`,
     `result_dtype` and `result_types`. Several results are a tuple or a list. Each is rounded to its type.
 
     A kernel that does arithmetic says which dtypes it `takes`, and is given narrow floats as float32.
     One that `keeps_splats` never expands an operand, so it may be given splats of any size.
     An `elementwise` one is given only the stored elements of broadcast views.
     Kernels that share attributes take them as `**keywords`, and name the function that each `passes_to`.
+    One that uses state or files, or whose result TensorFlow leaves open, says when it `folds`.
     """
 
     def register(function: Function) -> Function:
         for name in names:
-            KERNELS[name] = Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to)
+            KERNELS[name] = Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to, folds)
         return function
 
     return register

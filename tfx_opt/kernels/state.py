@@ -20,6 +20,8 @@ class RunState:
     """No larger array is made. A splat may be larger, as long as no kernel has to expand it."""
     variables: dict[tuple[str, str], Variable] = field(default_factory=dict)
     """Variables by container and shared name."""
+    tables: dict[tuple[str, str], Variable] = field(default_factory=dict)
+    """Lookup tables by container and name."""
     printed: list[str] = field(default_factory=list)
     """What the print ops wrote, with their line ends."""
     random_draws: Counter[Hashable] = field(default_factory=Counter)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from tfx_opt.analysis.effects import is_effect_free
-from tfx_opt.dialects.tf_type import VariantType
+from tfx_opt.dialects.tf_type import TensorProtoAttr, VariantType
 from tfx_opt.ir import Attribute, DenseElementsAttr, FloatType, IntegerType, Operation, TensorType, Type, Value
-from tfx_opt.ir.elements import DenseAttr, SparseElementsAttr
+from tfx_opt.ir.elements import DenseAttr, ElementsAttr, SparseElementsAttr
 from tfx_opt.ir.spec import CONSTANT
 from tfx_opt.kernels import KernelError, has_kernel
 from tfx_opt.rewrite.constant_pool import constant_of
@@ -19,6 +19,7 @@ _MOST_ELEMENTS = 1 << 25
 
 _NEVER_EVALUATED = frozenset({"NoConstantFold", "CallOpInterface"})
 _CONTROL_FLOW = ("tf.If", "tf.Case", "tf.While")
+_Readable = DenseAttr | SparseElementsAttr | TensorProtoAttr
 
 
 def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
@@ -73,22 +74,30 @@ def _bits(type: Type) -> int:
     return (type.size or 0) * element.width if isinstance(element, IntegerType | FloatType) else 0
 
 
-def evaluate_constants(op: Operation, constants: Constants) -> list[DenseAttr] | None:
-    """Run the op's kernel, whatever the policy says. None if an operand is unknown or the kernel fails."""
-    operands = [constant for constant in constants if isinstance(constant, DenseAttr | SparseElementsAttr)]
+def evaluate_constants(op: Operation, constants: Constants) -> list[ElementsAttr] | None:
+    """Run the op's kernel, whatever its size. None if an operand is unknown, or the kernel fails or may not fold."""
+    operands = [constant for constant in constants if isinstance(constant, _Readable)]
     if len(operands) != len(constants) or not has_kernel(op.name):
         return None
     # Imported here, so that a run that folds nothing does not load numpy.
     from numpy import ndarray
 
+    from tfx_opt.kernels.arrays import has_nan
     from tfx_opt.kernels.constants import to_array, to_constant
     from tfx_opt.kernels.evaluation import evaluate
+    from tfx_opt.kernels.registry import Folds, kernel_for
     from tfx_opt.kernels.state import RunState
 
+    folds = kernel_for(op.name).folds
+    if folds is Folds.NEVER:
+        return None
     try:
-        results = evaluate(op, [to_array(operand) for operand in operands], RunState(max_elements=_MOST_ELEMENTS))
+        inputs = [to_array(operand) for operand in operands]
+        results = evaluate(op, inputs, RunState(max_elements=_MOST_ELEMENTS))
         arrays = [result for result in results if isinstance(result, ndarray)]
         if len(arrays) != len(results):
+            return None
+        if folds is Folds.WITHOUT_NANS and any(map(has_nan, inputs + arrays)):
             return None
         return [to_constant(array, type.element) for array, type in zip(arrays, op.result_types)]
     except KernelError:

@@ -1,5 +1,6 @@
 """A call of one op, the inputs for it, and running it on our kernels."""
 
+import copy
 from typing import NamedTuple
 
 import ml_dtypes
@@ -44,6 +45,13 @@ class Case:
         self.operands = [x for group in self.groups for x in (group if isinstance(group, Many) else [group])]
         self.attributes = attributes
         self.defined_results = None
+        self.steps = ()
+
+    def then(self, op, *operands, **attributes):
+        """This table, after one more op that takes it as its first operand and has no results."""
+        changed = copy.copy(self)
+        changed.steps = (*self.steps, Case(op, *operands, **attributes))
+        return changed
 
     def defining(self, count):
         """TensorFlow leaves the results after the first `count` uninitialized."""
@@ -52,7 +60,9 @@ class Case:
 
     def __repr__(self):
         attributes = [f"{name}={value}" for name, value in self.attributes.items()]
-        return f"{self.op}({', '.join([*map(_describe, self.operands), *attributes])})"
+        return f"{self.op}({', '.join([*map(_describe, self.operands), *attributes])})" + "".join(
+            f".{x}" for x in self.steps
+        )
 
 
 class Many(tuple):
@@ -112,6 +122,8 @@ class Inputs:
 
 
 def _attribute(value):
+    if isinstance(value, list):
+        return list(map(_attribute, value))
     if isinstance(value, np.dtype):
         return element_type_of(value)
     if isinstance(value, np.ndarray):
@@ -128,11 +140,16 @@ def run_case(case, result_types_of, prepare=lambda array: array):
         return Variable(prepare(_operand(operand.value))) if isinstance(operand, Var) else prepare(operand)
 
     values = [value_of(operand) for operand in case.operands]
+    results = _evaluate(case, values, result_types_of(case))[: case.defined_results]
+    for step in case.steps:
+        _evaluate(step, [results[0], *map(value_of, step.operands)], [])
+    return results + [value.value for value, operand in zip(values, case.operands) if isinstance(operand, Var)]
+
+
+def _evaluate(case, values, result_types):
     attributes = {name: _attribute(value) for name, value in case.attributes.items()}
     operands = [Value(type_of(value), None, 0) for value in values]
-    op = Operation.create(f"tf.{case.op}", operands, result_types_of(case), attributes)
-    results = evaluate(op, values, RunState())[: case.defined_results]
-    return results + [x.value for x in values if isinstance(x, Variable)]
+    return evaluate(Operation.create(f"tf.{case.op}", operands, result_types, attributes), values, RunState())
 
 
 def flatten(results):

@@ -7,17 +7,21 @@ from pathlib import Path
 import numpy as np
 
 from kernel_cases.case import tolerance
-from tfx_opt.dialects.tf_type import STRING, VARIANT
+from tfx_opt.dialects.tf_type import STRING, VARIANT, ResourceType, TFType
 from tfx_opt.ir import TensorType
 from tfx_opt.kernels.dtypes import element_type_of
 
 PATH = Path(__file__).with_name("tensorflow_results.jsonl")
 """A line for each op: its name, and rows of a case's number, its result dtypes and their summaries."""
 CASES_PER_OP = 8
+CASES_PER_VARIED_OP = 48
+"""For the ops that stand for several kinds of table, or that have a language or many modes."""
+_VARIED = ("LookupTable", "StaticRegexReplace", "QuantizeV2", "Dequantize", "RaggedTensorToTensor")
 
 
 def result_types(dtype_names):
-    special = {"string": STRING, "variant": VARIANT}
+    special = {"string": STRING, "variant": VARIANT, "resource": ResourceType()}
+    special |= {name: TFType(name) for name in dtype_names if name.startswith("q")}
     return [TensorType(None, special.get(name) or element_type_of(np.dtype(name))) for name in dtype_names]
 
 
@@ -42,7 +46,8 @@ def matches(array, summary):
 def save(rows_by_op):
     lines = []
     for op, rows in rows_by_op.items():
-        chosen = sorted(np.random.RandomState(0).permutation(len(rows))[:CASES_PER_OP])
+        count = CASES_PER_VARIED_OP if op.startswith(_VARIED) else CASES_PER_OP
+        chosen = sorted(np.random.RandomState(0).permutation(len(rows))[:count])
         lines.append(json.dumps([op, [rows[index] for index in chosen]], separators=(",", ":")) + "\n")
     PATH.write_text("".join(lines))
 

@@ -9,21 +9,24 @@ from kernel_cases import cases_by_op, recording
 from kernel_cases.case import BF16, BOOL, C64, F32, I32, STRING, Case, Inputs, Var, flatten, run_case, tolerance
 
 from tfx_opt.kernels import KernelError
+from tfx_opt.kernels.dtypes import dtype_of
 
 RECORDED = {op: rows for op, rows in recording.load().items() if rows}
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-def run(case, dtypes, **options):
+def run(case, dtypes, finish=flatten, **options):
     def result_types_of(part):
         if part is case:
             return recording.result_types(dtypes)
         if "TensorList" in part.op:
             return recording.result_types(["variant"])
+        if "HashTable" in part.op:
+            return recording.result_types(["resource"])
         return recording.result_types(["complex64" if "FFT" in part.op else part.operands[0].dtype.name])
 
-    return flatten(run_case(case, result_types_of, **options))
+    return finish(run_case(case, result_types_of, **options))
 
 
 def outcome(case, dtypes, **options):
@@ -82,9 +85,9 @@ def test_wrong_operands_give_results_of_the_declared_types_or_a_kernel_error():
             case.operands = list(case.operands)
             for index in chance.choices(range(len(case.operands)), k=min(len(case.operands), 1)):
                 case.operands[index] = chance.choice(strays)
-            results = outcome(case, dtypes)
+            results = outcome(case, dtypes, finish=list)
             refusals += results is None
             if results and "variant" not in dtypes:
-                expected = ["object" if name == "string" else name for name in dtypes][: case.defined_results]
-                assert [result.dtype.name for result in results[: len(expected)]] == expected, case
+                expected = list(map(dtype_of, recording.result_types(dtypes)))[: case.defined_results]
+                assert [result.dtype for result in results[: len(expected)]] == expected, case
     assert refusals > len(RECORDED) * 6

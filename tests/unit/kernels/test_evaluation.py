@@ -12,7 +12,7 @@ from kernel_cases.recording import result_types
 from kernel_cases.straight_line import constant, run_ops
 
 from tfx_opt import ir
-from tfx_opt.dialects.tf_type import TFType
+from tfx_opt.dialects.tf_type import TensorProtoAttr, TFType
 from tfx_opt.kernels import KernelError, ops
 from tfx_opt.kernels.catalog import FAMILY_OF
 from tfx_opt.kernels.constants import to_array, to_constant
@@ -56,9 +56,24 @@ def test_constants_print_their_values():
     assert str(to_constant(np.array(1, np.int8), ir.IntegerType(8, "si"))) == "dense<1> : tensor<si8>"
 
 
-def test_a_quantized_constant_has_no_dense_form():
-    with pytest.raises(KernelError, match="cannot write"):
-        to_constant(np.array([1], np.int8), TFType("qint8"))
+def test_a_quantized_constant_is_a_tensor_proto():
+    attribute = to_constant(np.array([-9, 20], np.int8), TFType("qint8"))
+    assert attribute.data == rb'tftensor$dtype: DT_QINT8 tensor_shape { dim { size: 2 } } tensor_content: "\367\024"'
+    assert to_array(attribute).tolist() == [-9, 20]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [("int_val: -1 int_val: 5", [-1, 5, 5]), ("", [0, 0, 0]), ('tensor_content: "ab"', None), ("nonsense", None)],
+)
+def test_a_tensor_proto_is_read_or_refused(body, expected):
+    text = f"tftensor$dtype: DT_QINT8 tensor_shape {{ dim {{ size: 3 }} }} {body}"
+    attribute = TensorProtoAttr(ir.TensorType((3,), TFType("qint8")), text.encode())
+    if expected is None:
+        with pytest.raises(KernelError, match="tensor_proto"):
+            to_array(attribute)
+    else:
+        assert to_array(attribute).tolist() == expected
 
 
 def test_a_sparse_constant_is_filled_with_zeros():

@@ -6,7 +6,7 @@ from tfx_opt.kernels.arrays import Array, check_indices, check_rank, check_shape
 from tfx_opt.kernels.dtypes import Kind
 from tfx_opt.kernels.errors import require
 from tfx_opt.kernels.operands import Indices
-from tfx_opt.kernels.registry import elementwise, kernel
+from tfx_opt.kernels.registry import Folds, elementwise, kernel
 from tfx_opt.kernels.windows import from_channels_last, to_channels_last
 
 _DEFAULT_ALPHA = float(np.float32(0.2))
@@ -106,7 +106,7 @@ def _shifted(logits: Array) -> Array:
     return logits - logits.max(axis=-1, keepdims=True, initial=-np.inf)
 
 
-@kernel("tf.Softmax", takes=Kind.FLOAT)
+@kernel("tf.Softmax", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
 def softmax(logits: Array) -> Array:
     powers = np.exp(_shifted(logits))
     return powers * np.reciprocal(powers.sum(axis=-1, keepdims=True))

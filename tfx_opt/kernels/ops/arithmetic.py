@@ -91,7 +91,9 @@ def minimum(x: Array, y: Array) -> Array:
 
 @elementwise("tf.ClipByValue", takes=Kind.REAL)
 def clip(x: Array, low: Array, high: Array) -> Array:
-    return maximum(minimum(x, high), low)
+    """A bound that is NaN has no effect."""
+    x = np.where(high < x, high, x)
+    return np.where(x < low, low, x)
 
 
 @elementwise("tf.SquaredDifference", takes=Kind.NUMBER)

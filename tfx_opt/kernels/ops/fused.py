@@ -10,7 +10,7 @@ from tfx_opt.kernels.errors import require
 from tfx_opt.kernels.ops.activations import add_bias, elu, leaky_relu, relu, relu6
 from tfx_opt.kernels.ops.convolution import convolve
 from tfx_opt.kernels.ops.matrices import matmul
-from tfx_opt.kernels.registry import kernel
+from tfx_opt.kernels.registry import Folds, kernel
 from tfx_opt.kernels.windows import Geometry, Windows
 
 
@@ -26,7 +26,7 @@ def _finish(x: Array, arguments: list[Array], fused_ops: tuple[str, ...], alpha:
     return x
 
 
-@kernel("tf._FusedMatMul", takes=Kind.FLOAT, passes_to=matmul)
+@kernel("tf._FusedMatMul", takes=Kind.FLOAT, passes_to=matmul, folds=Folds.WITHOUT_NANS)
 def fused_matmul(
     a: Array,
     b: Array,
@@ -39,7 +39,7 @@ def fused_matmul(
     return _finish(matmul(a, b, **transposes), arguments, fused_ops, leakyrelu_alpha, "NHWC")
 
 
-@kernel("tf._FusedConv2D", takes=Kind.FLOAT, passes_to=Windows)
+@kernel("tf._FusedConv2D", takes=Kind.FLOAT, passes_to=Windows, folds=Folds.WITHOUT_NANS)
 def fused_convolution(
     x: Array,
     filter: Array,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tfx_opt.ir.types import Type
-from tfx_opt.kernels.arrays import Array, check_indices, check_shape, check_size, splat, zeros
+from tfx_opt.kernels.arrays import Array, check_indices, check_shape, check_size, zeros
 from tfx_opt.kernels.dtypes import Kind
 from tfx_opt.kernels.indexing import gather, gather_nd, scatter, scatter_nd
 from tfx_opt.kernels.operands import Indices, Ints
@@ -65,12 +65,6 @@ def update_rows(x: Array, indices: Indices, rows: Array) -> Array:
 @kernel("tf.InplaceAdd", takes=Kind.NUMBER)
 def add_to_rows(x: Array, indices: Indices, rows: Array) -> Array:
     return scatter(x, indices % len(x), rows, np.add)
-
-
-@kernel("tf.SparseToDense")
-def sparse_to_dense(indices: Indices, shape: Ints, values: Array, default: Array) -> Array:
-    vectors = indices if indices.ndim == 2 else indices.reshape(-1, 1)
-    return scatter_nd(splat(default, shape, values.dtype), vectors, np.broadcast_to(values, len(vectors)))
 
 
 @kernel("tf.DynamicPartition")

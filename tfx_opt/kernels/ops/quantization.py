@@ -5,7 +5,7 @@ import numpy as np
 from tfx_opt.kernels.arrays import Array, check_scalars, check_shape, normalize_axis
 from tfx_opt.kernels.dtypes import Kind
 from tfx_opt.kernels.errors import require
-from tfx_opt.kernels.registry import kernel
+from tfx_opt.kernels.registry import Folds, kernel
 
 
 def _fake_quantize(x: Array, low: Array, high: Array, num_bits: int, narrow_range: bool) -> Array:
@@ -43,7 +43,7 @@ def fake_quantize_channels(
     return _fake_quantize(x, low, high, num_bits, narrow_range)
 
 
-@kernel("tf.QuantizeAndDequantizeV2", "tf.QuantizeAndDequantizeV4", takes=Kind.FLOAT)
+@kernel("tf.QuantizeAndDequantizeV2", "tf.QuantizeAndDequantizeV4", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
 def quantize_and_dequantize(
     x: Array, low: Array, high: Array, *, signed_input: bool = True, num_bits: int = 8, range_given: bool = False,
     round_mode: str = "HALF_TO_EVEN", narrow_range: bool = False, axis: int = -1,
@@ -55,7 +55,8 @@ def quantize_and_dequantize(
         require((low <= high).all(), "needs a minimum that is not above its maximum")
         low, high = (np.expand_dims(end, others) for end in (low, high))
     else:
-        low, high = x.min(others, keepdims=True, initial=np.inf), x.max(others, keepdims=True, initial=-np.inf)
+        low = np.fmin.reduce(x, others, keepdims=True, initial=np.inf)
+        high = np.fmax.reduce(x, others, keepdims=True, initial=-np.inf)
     first = narrow_range - 2 ** (num_bits - 1) if signed_input else 0
     last = 2 ** (num_bits - signed_input) - 1
     largest = np.finfo(x.dtype).max
@@ -66,3 +67,23 @@ def quantize_and_dequantize(
         x = np.minimum(x, np.where(low_decides, last * step, high))
         x = np.maximum(x, np.where(low_decides, low, first * step))
     return (np.floor(x * scale + 0.5) if round_mode == "HALF_UP" else np.rint(x * scale)) * step
+
+
+@kernel("tf.QuantizeAndDequantizeV3", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def quantize_and_dequantize_to_bits(
+    x: Array, low: Array, high: Array, num_bits: int, *, signed_input: bool = True, range_given: bool = True,
+    narrow_range: bool = False, axis: int = -1,
+) -> Array:  # fmt: skip
+    return quantize_and_dequantize(
+        x, low, high, signed_input=signed_input, num_bits=num_bits, range_given=range_given, narrow_range=narrow_range,
+        axis=axis,
+    )  # fmt: skip
+
+
+@kernel("tf.QuantizeAndDequantize", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def quantize_and_dequantize_static(
+    x: Array, *, signed_input: bool = True, num_bits: int = 8, range_given: bool = False, input_min: float = 0.0,
+    input_max: float = 0.0,
+) -> Array:  # fmt: skip
+    low, high = np.array(input_min, x.dtype), np.array(input_max, x.dtype)
+    return quantize_and_dequantize(x, low, high, signed_input=signed_input, num_bits=num_bits, range_given=range_given)

@@ -6,12 +6,12 @@ from functools import reduce
 
 import numpy as np
 
-from tfx_opt.kernels.arrays import Array, check_shape, check_size, normalize_axis, splat, total
+from tfx_opt.kernels.arrays import Array, check_shape, check_size, has_nan, normalize_axis, splat, total
 from tfx_opt.kernels.dtypes import DType, Kind, finite_range, kind_of
 from tfx_opt.kernels.errors import require
 from tfx_opt.kernels.indexing import scatter
 from tfx_opt.kernels.operands import Indices
-from tfx_opt.kernels.registry import kernel
+from tfx_opt.kernels.registry import Folds, kernel
 from tfx_opt.kernels.values import RunValue, TensorList, dereference
 
 
@@ -127,7 +127,7 @@ def running_product(x: Array, axis: int, *, exclusive: bool = False, reverse: bo
     return _scan(np.multiply, 1, x, axis, exclusive, reverse)
 
 
-@kernel("tf.CumulativeLogsumexp", takes=Kind.FLOAT)
+@kernel("tf.CumulativeLogsumexp", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
 def running_log_sum_exp(x: Array, axis: int, *, exclusive: bool = False, reverse: bool = False) -> Array:
     return _scan(np.logaddexp, -math.inf, x, axis, exclusive, reverse)
 
@@ -136,7 +136,20 @@ def _segments(combine: np.ufunc, initial: float, x: Array, ids: Array, count: in
     """Rows with a negative id are dropped."""
     check_shape(ids, x.shape[: ids.ndim], "segment ids")
     is_kept = ids >= 0
-    return scatter(splat(initial, (count, *x.shape[ids.ndim :]), x.dtype), ids[is_kept], x[is_kept], combine)
+    start = splat(initial, (count, *x.shape[ids.ndim :]), x.dtype)
+    if combine in (np.maximum, np.minimum) and has_nan(x):
+        return _extremes_after_nans(combine, start, x[is_kept], ids[is_kept])
+    return scatter(start, ids[is_kept], x[is_kept], combine)
+
+
+def _extremes_after_nans(combine: np.ufunc, start: Array, x: Array, ids: Array) -> Array:
+    """A NaN replaces the running extreme of its segment, and is replaced by the next element."""
+    places = np.broadcast_to(np.arange(len(x)).reshape(-1, *[1] * (x.ndim - 1)), x.shape)
+    nowhere = splat(-1, start.shape, places.dtype)
+    last_nans = scatter(nowhere, ids, np.where(np.isnan(x), places, -1), np.maximum)
+    extremes = scatter(start, ids, np.where(places > last_nans[ids], x, np.nan), combine)
+    ends_in_nan = (last_nans >= 0) & (last_nans == scatter(nowhere, ids, places, np.maximum))
+    return np.where(ends_in_nan, np.nan, extremes)
 
 
 @kernel("tf.UnsortedSegmentSum", "tf.SegmentSumV2", takes=Kind.NUMBER)
@@ -164,6 +177,9 @@ def _sorted_segments(combine: np.ufunc, if_empty: int, x: Array, ids: Array) -> 
     require((np.diff(ids, prepend=0) >= 0).all(), "needs segment ids that are sorted and not negative")
     present, starts = np.unique(ids, return_index=True)
     empty = splat(if_empty, (int(ids.max(initial=-1)) + 1, *x.shape[1:]), x.dtype)
+    if combine in (np.maximum, np.minimum) and has_nan(x):
+        initial = -math.inf if combine is np.maximum else math.inf
+        return scatter(empty, present, _segments(combine, initial, x, ids, len(empty))[present])
     return scatter(empty, present, combine.reduceat(x, starts, dtype=x.dtype))
 
 
@@ -177,12 +193,12 @@ def sorted_segment_product(x: Array, ids: Indices) -> Array:
     return _sorted_segments(np.multiply, 1, x, ids)
 
 
-@kernel("tf.SegmentMax", takes=Kind.REAL)
+@kernel("tf.SegmentMax", takes=Kind.REAL, folds=Folds.WITHOUT_NANS)
 def sorted_segment_max(x: Array, ids: Indices) -> Array:
     return _sorted_segments(np.maximum, 0, x, ids)
 
 
-@kernel("tf.SegmentMin", takes=Kind.REAL)
+@kernel("tf.SegmentMin", takes=Kind.REAL, folds=Folds.WITHOUT_NANS)
 def sorted_segment_min(x: Array, ids: Indices) -> Array:
     return _sorted_segments(np.minimum, 0, x, ids)
 

@@ -1,38 +1,32 @@
-"""Ops that search, sort or count."""
+"""Ops that search or sort."""
 
-from typing import Literal
+from collections.abc import Callable
 
 import numpy as np
 
-from tfx_opt.kernels.arrays import Array, check_rank, check_shape, normalize_axis, zeros
+from tfx_opt.kernels.arrays import Array, check_rank, check_shape, normalize_axis, replace_nans
 from tfx_opt.kernels.dtypes import Kind
 from tfx_opt.kernels.errors import require
-from tfx_opt.kernels.indexing import scatter
 from tfx_opt.kernels.operands import Indices
-from tfx_opt.kernels.registry import kernel
-
-
-def _replace_nans(x: Array, replacement: float) -> Array:
-    """A NaN loses every comparison in TensorFlow, but wins them in numpy."""
-    return np.where(np.isnan(x), replacement, x) if x.dtype.kind == "f" else x
+from tfx_opt.kernels.registry import Folds, kernel
 
 
 @kernel("tf.ArgMax", takes=Kind.REAL | Kind.BOOL)
 def arg_max(x: Array, axis: int) -> Array:
-    return np.asarray(_replace_nans(x, -np.inf).argmax(normalize_axis(axis, x.ndim)))
+    return np.asarray(replace_nans(x, -np.inf).argmax(normalize_axis(axis, x.ndim)))
 
 
 @kernel("tf.ArgMin", takes=Kind.REAL | Kind.BOOL)
 def arg_min(x: Array, axis: int) -> Array:
-    return np.asarray(_replace_nans(x, np.inf).argmin(normalize_axis(axis, x.ndim)))
+    return np.asarray(replace_nans(x, np.inf).argmin(normalize_axis(axis, x.ndim)))
 
 
-@kernel("tf.TopKV2", takes=Kind.REAL)
+@kernel("tf.TopKV2", takes=Kind.REAL, folds=Folds.WITHOUT_NANS)
 def top_k(x: Array, k: int) -> tuple[Array, Array]:
     width = x.shape[-1]
     require(0 <= k <= width, f"cannot take the top {k} of {width}")
     # Sorting the mirror image puts the lower index first among equals, without negating anything.
-    indices = width - 1 - np.argsort(x[..., ::-1], kind="stable")[..., ::-1][..., :k]
+    indices = width - 1 - np.argsort(replace_nans(x, -np.inf)[..., ::-1], kind="stable")[..., ::-1][..., :k]
     return np.take_along_axis(x, indices, -1), indices
 
 
@@ -73,33 +67,30 @@ def list_difference(x: Array, y: Array) -> tuple[Array, Array]:
     return x[kept], kept
 
 
-def _search_rows(rows: Array, values: Array, side: Literal["left", "right"]) -> Array:
+def _search_rows(rows: Array, values: Array, lies_before: Callable[[Array], Array]) -> Array:
+    """Bisects as C++ does. That decides the answer for a row with NaNs, which has no order."""
     check_rank(rows, 2, "sorted inputs")
     check_shape(values, [len(rows), values.shape[-1]], "values")
-    found = [np.searchsorted(row, wanted, side) for row, wanted in zip(rows, values)]
-    return np.array(found, np.int64).reshape(values.shape)
+    first, count = np.zeros(values.shape, np.int64), np.full(values.shape, rows.shape[1])
+    while count.any():
+        half = count // 2
+        middles = np.take_along_axis(rows, np.minimum(first + half, rows.shape[1] - 1), 1)
+        goes_right = (count > 0) & lies_before(middles)
+        first, count = np.where(goes_right, first + half + 1, first), np.where(goes_right, count - half - 1, half)
+    return first
 
 
 @kernel("tf.LowerBound", takes=Kind.REAL)
 def lower_bound(rows: Array, values: Array) -> Array:
-    return _search_rows(rows, values, "left")
+    return _search_rows(rows, values, lambda middles: middles < values)
 
 
 @kernel("tf.UpperBound", takes=Kind.REAL)
 def upper_bound(rows: Array, values: Array) -> Array:
-    return _search_rows(rows, values, "right")
+    return _search_rows(rows, values, lambda middles: ~(values < middles))
 
 
 @kernel("tf.Bucketize", takes=Kind.REAL)
 def bucketize(x: Array, *, boundaries: tuple[float, ...]) -> Array:
     require(list(boundaries) == sorted(boundaries), "needs sorted boundaries")
     return np.searchsorted(boundaries, x, "right")
-
-
-@kernel("tf.Bincount", takes=Kind.NUMBER)
-def count_bins(bins: Indices, size: int, weights: Array) -> Array:
-    if weights.size:
-        check_shape(weights, bins.shape, "weights")
-    is_kept = bins < size
-    amounts = weights[is_kept] if weights.size else np.ones((), weights.dtype)
-    return scatter(zeros([size], weights.dtype), bins[is_kept], amounts, np.add)

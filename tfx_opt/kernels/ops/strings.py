@@ -1,13 +1,14 @@
 """Formatting, joining and printing strings, and assertions."""
 
+import math
 import re
 
 import numpy as np
 
 from tfx_opt.ir.spelling import from_bytes, to_bytes
 from tfx_opt.kernels.arrays import Array, check_scalars, check_size, widen
-from tfx_opt.kernels.dtypes import Kind, kind_of
-from tfx_opt.kernels.errors import KernelError, require
+from tfx_opt.kernels.dtypes import Kind, element_type_of, kind_of
+from tfx_opt.kernels.errors import KernelError, UnsupportedError, require
 from tfx_opt.kernels.operands import AnyArray, Mask
 from tfx_opt.kernels.registry import elementwise, kernel
 from tfx_opt.kernels.state import RunState
@@ -62,6 +63,34 @@ def join(values: list[Array], *, separator: str = "") -> Array:
 @elementwise("tf.StringStrip", takes=Kind.STRING)
 def strip(x: Array) -> Array:
     return np.asarray(np.frompyfunc(bytes.strip, 1, 1)(x), object)
+
+
+@elementwise("tf.AsString")
+def as_string(
+    x: Array, *, precision: int = -1, scientific: bool = False, shortest: bool = False, width: int = -1, fill: str = ""
+) -> Array:
+    """As `printf` writes numbers, with `fill` as its flag."""
+    kind = kind_of(x.dtype)
+    require(kind in Kind.INEXACT or not (scientific or shortest or precision >= 0), "has a format that is for floats")
+    require(not (scientific and shortest), "cannot be both scientific and shortest")
+    require(fill in ("", " ", "+", "-", "0", "#"), f"cannot fill with '{fill}'")
+    check_size([x.size, max(width, precision, 1)])
+    if kind in Kind.STRING | Kind.COMPLEX:
+        raise UnsupportedError(f"cannot format elements of type '{element_type_of(x.dtype)}'")
+    letter = "d" if kind is Kind.INTEGER else "e" if scientific else "g" if shortest else "f"
+    form = f"%{fill}{width if width > 0 else ''}{f'.{precision}' if precision >= 0 else ''}{letter}"
+    if x.dtype.kind == "u" and fill in (" ", "+"):  # An unsigned number has no place for a sign.
+        form = form.replace(fill, "")
+
+    def spell(number: float) -> bytes:
+        if kind is Kind.BOOL:
+            return b"true" if number else b"false"
+        if math.isfinite(number):
+            return (form % number).encode()
+        text = (form.replace("%0", "%") % math.copysign(math.inf, number)).encode()  # C pads these with spaces.
+        return text.replace(b"inf", b"nan") if math.isnan(number) else text
+
+    return np.array(list(map(spell, widen(x).ravel().tolist())), object).reshape(x.shape)
 
 
 _INTEGER = re.compile(rb"\s*-?\d{1,20}\s*")
