@@ -9,7 +9,7 @@ then its inputs in the order of their keys; the SavedModel is beside it, in `sav
 a SavedModel has its `serving_default` called twice with `--inputs`, and is also run by `tfx-run`.
 
 Every model goes through the manual's recipe for a model with state, with and without the inliner and `--safe`, and
-through the freezing recipe too if no function assigns a variable. A call feeds only its own signature's inputs.
+through the freezing recipe too if it assigns no resource variable. A call feeds only its own signature's inputs.
 If the original refuses it, the exported graph must refuse it too.
 """
 
@@ -17,6 +17,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -85,8 +86,13 @@ def answer(model: Model, session: Any) -> list[Outcome]:
 
 
 def assigns_variables(model: Model) -> bool:
-    functions = [each for each in model.meta_graph.graph_def.library.function if "restore" not in each.signature.name]
-    return any(node.op.startswith("Assign") for function in functions for node in function.node_def)
+    graph, signatures = model.meta_graph.graph_def, model.meta_graph.signature_def
+    outputs = [
+        info.name.partition(":")[0] for call in model.calls for info in signatures[call.signature].outputs.values()
+    ]
+    nodes = list(v1.graph_util.extract_sub_graph(graph, outputs).node)
+    nodes += [node for each in graph.library.function if "restore" not in each.signature.name for node in each.node_def]
+    return any(re.fullmatch(r"Assign\w*VariableOp", node.op) for node in nodes)
 
 
 def routes(model: Model) -> dict[str, list[str]]:
