@@ -8,6 +8,7 @@ TensorFlow's results against which the unit tests check the kernels.
 
 import argparse
 import inspect
+import os
 import re
 import sys
 import uuid
@@ -17,6 +18,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT), str(ROOT / "tests/unit")]
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 
 import numpy as np  # noqa: E402
 import tensorflow as tf  # noqa: E402
