@@ -18,7 +18,7 @@ from tfx_opt.interpreter.guards import has_guard, is_guard_failure, spoiled
 from tfx_opt.interpreter.inputs import Input
 from tfx_opt.interpreter.races import Order
 from tfx_opt.interpreter.runner import Outcome, Runner
-from tfx_opt.interpreter.seeding import Recipe, explained, make_up, make_up_inputs
+from tfx_opt.interpreter.seeding import Recipe, explained, likely_keys, make_up, make_up_inputs
 from tfx_opt.ir import Operation, TensorType
 from tfx_opt.ir.locations import node_name
 from tfx_opt.kernels.arrays import Array
@@ -53,6 +53,7 @@ class Baseline:
         }
         self._shape = _calling_shape(runner)
         self._optional = runner.inputs.optional_feeds()
+        self._words = likely_keys(runner.inputs)
         self.placeholder_names = runner.inputs.placeholder_names
         self.trials: list[Trial] = []
         self.refusals: list[Refusal] = []
@@ -162,7 +163,7 @@ class Baseline:
     def _add_trial(self, runner: Runner, number: int, fed: Sequence[Input]) -> None:
         failures: list[RunError] = []
         tried: list[dict[str, Array]] = []
-        for recipe in _recipes(self._settings.seed, number):
+        for recipe in _recipes(self._settings.seed, number, self._words):
             inputs = self._inputs_for(runner, recipe, fed)
             if any(_are_same(inputs, other) for other in tried + [trial.inputs for trial in self.trials]):
                 continue
@@ -238,13 +239,15 @@ def _race_notes(first: Operation, second: Operation) -> list[tuple[Operation, st
     return [(op, f"{text}: '{name}'" if (name := node_name(op.location)) else text) for op, text in notes]
 
 
-def _recipes(seed: int, number: int) -> Iterator[Recipe]:
+def _recipes(seed: int, number: int, words: Sequence[bytes]) -> Iterator[Recipe]:
     """The inputs to try for one trial, boldest first. Each three trials share their random numbers."""
     recipe = [
         Recipe(size=3, integers=range(5), sign="mixed", rank=2),
         Recipe(size=3, integers=range(-3, 4), sign="mirrored", rank=2),
         Recipe(size=2, integers=range(1, 4), sign="positive", rank=1),
     ][number % 3]._replace(seed=seed + number // 3)
+    if words and recipe.sign != "mirrored":
+        yield recipe._replace(words=words)
     yield recipe
     for rank in (recipe.rank, 0):
         for integers in _TAME_INTEGERS:

@@ -18,7 +18,7 @@ from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError
 from tfx_opt.interpreter.input_names import require_fitting, stray_arrays
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Runner
-from tfx_opt.interpreter.sequence import CallSequence, has_state
+from tfx_opt.interpreter.sequence import CallSequence, may_change_state, uses_state
 from tfx_opt.interpreter.signatures import MERGER, MergedSignature
 from tfx_opt.interpreter.verdict import EXPORT, Verdict, culprit
 from tfx_opt.interpreter.verdict import SemanticsError as SemanticsError
@@ -231,9 +231,10 @@ class SemanticsCheck(Instrumentation):
             verdict.add_gap(function, f"{blind[0]}{others} of @{symbol} is not checked: it is always NaN")
 
     def _record_sequence(self, runners: Mapping[str, Runner]) -> None:
-        baselines = {symbol: self.verdicts[symbol].baseline for symbol, each in runners.items() if has_state(each)}
+        baselines = {symbol: self.verdicts[symbol].baseline for symbol, each in runners.items() if uses_state(each)}
         trials = {symbol: baseline.trials for symbol, baseline in baselines.items() if baseline and baseline.trials}
-        self._sequence = CallSequence(runners, trials, self.settings)
+        is_worth_it = any(may_change_state(runners[symbol], own) for symbol, own in trials.items())
+        self._sequence = CallSequence(runners, trials if is_worth_it else {}, self.settings)
         for symbol, error in self._sequence.left_out.items():
             message = f"@{symbol} is not checked over several calls: {error.message}"
             self.verdicts[symbol].add_gap(error.op, message, error)

@@ -106,6 +106,10 @@ class Inputs:
         variables = [input for input in self.arguments if not input.is_positional and not input.is_foreign]
         return {input.name for input in [*variables, *self.variables.values()]}
 
+    @cached_property
+    def has_table(self) -> bool:
+        return any("HashTable" in op.name for function in self.functions for op in function.walk())
+
     def own_placeholders(self) -> dict[Operation, Input]:
         """A session can feed only these, and not those of the callees."""
         return {op: self.placeholders[op] for op in self.functions[0].walk() if op in self.placeholders}

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tfx_opt.dialects.tf_type import VariantType, subtypes_of
+from tfx_opt.dialects.tf_type import STRING, VariantType, subtypes_of
 from tfx_opt.interpreter.errors import InputError, RunError, UnfedError
 from tfx_opt.interpreter.inputs import Input, Inputs
-from tfx_opt.ir import DYNAMIC, TensorType, Type
+from tfx_opt.ir import DYNAMIC, ElementsAttr, TensorType, Type
 from tfx_opt.ir.spelling import to_bytes
 from tfx_opt.kernels import KernelError
 from tfx_opt.kernels.arrays import Array, check_size
+from tfx_opt.kernels.constants import to_array
 from tfx_opt.kernels.dtypes import Kind, dtype_of, kind_of
+
+_MOST_KEYS = 100
 
 
 class Recipe(NamedTuple):
@@ -29,6 +32,8 @@ class Recipe(NamedTuple):
     """With one seed, "mirrored" has the opposite floats and booleans to "mixed", and so takes the other branches."""
     rank: int | None = None
     """For the inputs of unknown rank, which are otherwise refused."""
+    words: Sequence[bytes] = ()
+    """The strings to choose from, in place of numerals."""
 
 
 def make_up_inputs(inputs: Inputs, recipe: Recipe, given: Mapping[str, Array] = {}) -> dict[str, Array]:
@@ -66,6 +71,17 @@ def safe_indices(inputs: Inputs) -> range:
     return range(2)
 
 
+def likely_keys(inputs: Inputs) -> list[bytes]:
+    """Some of the strings that are listed in a model with a table. Any others would all be unknown to it."""
+    words: list[bytes] = []
+    for function in inputs.functions if inputs.has_table else ():
+        for op in function.walk("tf.Const"):
+            value = op.get_attr("value", ElementsAttr)
+            if value is not None and value.type.element is STRING and value.type.shape:
+                words += to_array(value).flat[:_MOST_KEYS].tolist()
+    return words
+
+
 def make_up(input: Input, recipe: Recipe) -> Array:
     type, leading = input.type, []
     if type is not None and isinstance(type.element, VariantType):  # A tensor list is given as its items, stacked.
@@ -94,6 +110,8 @@ def _random(input: Input, type: Type, shape: tuple[int, ...], recipe: Recipe) ->
     generator = np.random.default_rng([recipe.seed, zlib.crc32(to_bytes(input.name))])
     if kind is Kind.BOOL:
         return np.asarray((generator.random(shape) < 0.5) ^ (recipe.sign == "mirrored"))
+    if kind is Kind.STRING and recipe.words:
+        return np.asarray(generator.choice(np.array(recipe.words, object), shape), object)
     if kind in (Kind.INTEGER, Kind.STRING):
         numbers = np.asarray(generator.integers(recipe.integers.start, recipe.integers.stop, shape))
         return (numbers.astype(bytes) if kind is Kind.STRING else numbers).astype(dtype)

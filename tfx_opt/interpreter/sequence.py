@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 
-from tfx_opt.dialects.tf_type import is_ref, is_resource
 from tfx_opt.interpreter.behaviour import Departure, Settings, Trial, change, new_failure, trial_of
 from tfx_opt.interpreter.conversion import Given
 from tfx_opt.interpreter.errors import RunError
@@ -19,10 +18,17 @@ Call = tuple[str, dict[str, Array]]
 """A function's symbol, and its inputs."""
 
 
-def has_state(runner: Runner) -> bool:
-    ops = (op for function in runner.inputs.functions for op in function.walk())
-    handles = (type for op in ops for type in op.operand_types if is_resource(type) or is_ref(type))
-    return bool(runner.updates) or next(handles, None) is not None
+def uses_state(runner: Runner) -> bool:
+    inputs = runner.inputs
+    return bool(runner.updates or inputs.shared_names) or inputs.has_table or any(each.is_variable for each in inputs)
+
+
+def may_change_state(runner: Runner, trials: Sequence[Trial]) -> bool:
+    """If no function does, one call is like the next."""
+    variables = [(trial, *each) for trial in trials for each in trial.behaviour.variables.items()]
+    return runner.inputs.has_table or any(
+        value is not trial.initial_variables.get(name) for trial, name, value in variables
+    )
 
 
 class CallSequence:

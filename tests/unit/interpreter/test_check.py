@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from random_graphs import FLAVOURS, check_on_random_graphs, random_graph
 
-from tfx_opt import DiagnosticError, SemanticsError, check_pipeline, parse, protos
+from tfx_opt import DiagnosticError, SemanticsError, check_pipeline, parse, protos, run
 from tfx_opt.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.interpreter.check import SemanticsCheck
 from tfx_opt.interpreter.comparison import difference
@@ -236,8 +236,11 @@ def test_state_is_followed_into_arguments():
     assert not list(module.walk("tf.VarHandleOp"))
 
 
-def exported(text, spoil=lambda graph: None):
-    module, check = parse(text), SemanticsCheck(inputs={"calls": 0}, strict=True)
+def exported(
+    text,
+    spoil=lambda graph: None,
+):
+    module, check = parse(text), SemanticsCheck(inputs={"calls": 0} if "calls" in text else {}, strict=True)
     PassManager(parse_pipeline("tf-dialect-to-executor-v2"), [check]).run(module)
     spoil(graph := export_graph(module, ExportOptions(for_session=True)))
     check.check_export(module, protos.encode(graph), "out.pb")
@@ -280,3 +283,56 @@ def test_a_strict_check_fails_on_a_gap():
         check_pipeline(parse(unary("Sin")), become(unary("Mystery")), strict=True)
     with pytest.raises(DiagnosticError, match=r"strict.*\n  nothing is checked"):
         check_pipeline(parse("module {}"), "cse", strict=True)
+
+
+def test_a_table_keeps_its_entries_from_call_to_call():
+    def remembering(insert):
+        table, number = "tensor<!tf_type.resource>", "tensor<i64>"
+        return f"""func.func @main() -> {number} {{
+          %t = "tf.MutableHashTableV2"() {{shared_name = "t", key_dtype = i64, value_dtype = i64}} : () -> {table}
+          %c = "tf.Const"() {{value = dense<0> : {number}}} : () -> {number}
+          %d = "tf.Const"() {{value = dense<7> : {number}}} : () -> {number}
+          %old = "tf.LookupTableFindV2"(%t, %c, %c) : ({table}, {number}, {number}) -> {number}
+          "tf.LookupTableInsertV2"(%t, %c, {insert}) : ({table}, {number}, {number}) -> ()
+          return %old : {number}
+        }}"""
+
+    with pytest.raises(SemanticsError, match="on call 2 in a row, result #0 is 0 instead of 7"):
+        check_pipeline(parse(remembering("%d")), become(remembering("%c")))
+
+
+def test_the_default_of_a_signatures_input_must_reach_the_export():
+    def require_feed(graph):
+        (feed,) = [node for node in graph.node if node.name == "gain"]
+        feed.op = "Placeholder"
+        del feed.input[:]
+
+    text = """module attributes {tf_saved_model.semantics, tf.feed_defaults = {main = {gain = dense<2.0> : F}}} {
+      func.func @main(%x: F {tf_saved_model.index_path = ["gain"]}) -> (F {tf_saved_model.index_path = ["y"]})
+          attributes {tf_saved_model.exported_names = ["main"],
+                      tf.entry_function = {inputs = "gain:0", outputs = "y"}} {
+        %y = "tf.Neg"(%x) : (F) -> F
+        return %y : F
+      }
+    }""".replace("F", "tensor<f32>")
+    assert run(parse(text), {}).results == [-2]
+    assert exported(text).trials == 4
+    with pytest.raises(SemanticsError, match=r"the export changed .* 'gain' has lost its default"):
+        exported(text, require_feed)
+
+
+def test_made_up_strings_include_the_keys_of_a_table():
+    def looking_up(ids):
+        table, words, numbers = "tensor<!tf_type.resource>", "tensor<2x!tf_type.string>", "tensor<2xi64>"
+        return f"""func.func @main(%x: {words}) -> {numbers} {{
+          %t = "tf.HashTableV2"() {{shared_name = "t", key_dtype = !tf_type.string, value_dtype = i64}} : () -> {table}
+          %keys = "tf.Const"() {{value = dense<["tea", "milk"]> : {words}}} : () -> {words}
+          %ids = "tf.Const"() {{value = dense<{ids}> : {numbers}}} : () -> {numbers}
+          %none = "tf.Const"() {{value = dense<-1> : tensor<i64>}} : () -> tensor<i64>
+          "tf.LookupTableImportV2"(%t, %keys, %ids) : ({table}, {words}, {numbers}) -> ()
+          %y = "tf.LookupTableFindV2"(%t, %x, %none) : ({table}, {words}, tensor<i64>) -> {numbers}
+          return %y : {numbers}
+        }}"""
+
+    with pytest.raises(SemanticsError, match=r"result #0 is (4 instead of 7|7 instead of 4)"):
+        check_pipeline(parse(looking_up([4, 7])), become(looking_up([7, 4])))
