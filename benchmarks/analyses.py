@@ -14,10 +14,10 @@ from collections.abc import Callable
 from graphs import FLOATS, VARIABLE
 
 import tfx_opt
-from tfx_opt.analysis.aliases import ResourceAliases
 from tfx_opt.analysis.calls import CallGraph
-from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.dialects.func import functions_in
+from tfx_opt.dialects.tf.analysis.aliases import ResourceAliases
+from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
 
 
 def _updates(count: int, barrier_every: int = 0) -> list[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from compare import compare
 
-from tfx_opt import protos
+from tfx_opt.dialects.tf import protos
 
 MEGABYTES = 100
 LAYER_COUNTS = (1, 100, 5000)

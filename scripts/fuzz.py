@@ -23,14 +23,14 @@ from contextlib import redirect_stderr, suppress
 from pathlib import Path
 
 import tfx_opt
-from tfx_opt import protos
-from tfx_opt.graphdef.boundary import Boundary
-from tfx_opt.graphdef.exporter import ExportOptions, export_graph
-from tfx_opt.graphdef.files import read_message
-from tfx_opt.graphdef.formats import recognise
-from tfx_opt.graphdef.importer import Importer, ImportOptions, import_graph
-from tfx_opt.graphdef.saved_model.checkpoint import Checkpoint
-from tfx_opt.graphdef.saved_model.folder import Folder
+from tfx_opt.dialects.tf import protos
+from tfx_opt.formats.graphdef.boundary import Boundary
+from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
+from tfx_opt.formats.graphdef.files import read_message
+from tfx_opt.formats.graphdef.formats import recognise
+from tfx_opt.formats.graphdef.importer import Importer, ImportOptions, import_graph
+from tfx_opt.formats.saved_model.checkpoint import Checkpoint
+from tfx_opt.formats.saved_model.folder import Folder
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.locations import Source
 from tfx_opt.pipeline.plan import parse_pipeline

@@ -1,4 +1,4 @@
-"""Write the data files of tfx_opt/protos/ from TensorFlow's wheel.
+"""Write the data files of tfx_opt/dialects/tf/protos/ from TensorFlow's wheel.
 
     PYTHONPATH=. python scripts/generate_protos.py
 
@@ -16,7 +16,7 @@ from pathlib import Path
 from google.protobuf import descriptor_pb2, descriptor_pool, text_format
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FileDescriptor
 
-from tfx_opt import protos
+from tfx_opt.dialects.tf import protos
 
 ROOTS = {
     "tensorflow.core.framework.graph_pb2": ["GraphDef"],

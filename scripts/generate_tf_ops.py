@@ -1,4 +1,4 @@
-"""Write tfx_opt/dialects/tf/ops.tsv from TensorFlow's op registry and the facts of its MLIR dialect.
+"""Write tfx_opt/dialects/tf/ops/ops.tsv from TensorFlow's op registry and the facts of its MLIR dialect.
 
     PYTHONPATH=. python scripts/generate_tf_ops.py tf-op-facts.json
 
@@ -13,7 +13,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from tfx_opt.dialects.tf import constraints, table
+from tfx_opt.dialects.tf.ops import constraints, table
 
 Row = dict[str, Any]
 

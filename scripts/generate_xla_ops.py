@@ -1,4 +1,4 @@
-"""Update tfx_opt/dialects/tf/xla_ops.txt by asking TensorFlow's bridge which ops it keeps on a TPU.
+"""Update tfx_opt/dialects/tf/ops/xla_ops.txt by asking TensorFlow's bridge which ops it keeps on a TPU.
 
     python scripts/generate_xla_ops.py REF/bin/python
 
@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import tfx_opt
-from tfx_opt.dialects.tf import table
-from tfx_opt.dialects.tf_type import RESOURCE, VARIANT
+from tfx_opt.dialects.tf.ops import table
+from tfx_opt.dialects.tf.ops.tf_type import RESOURCE, VARIANT
 from tfx_opt.ir import F32, I1, I32, I64, DiagnosticError, IntegerType, TensorType, Type
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, Port, spec_for
 from tfx_opt.ir.types import BF16, COMPLEX64

@@ -13,7 +13,7 @@ from tfx_opt.pipeline.errors import PipelineError
 if TYPE_CHECKING:
     from tfx_opt.interpreter.check import SemanticsError, check_pipeline
     from tfx_opt.interpreter.running import Outcome, run
-    from tfx_opt.rules.registry import canonical, fold
+    from tfx_opt.rewrite.registry import canonical, fold
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,8 +42,8 @@ _LOADED_ON_DEMAND = {
     "run": "interpreter.running",
     "SemanticsError": "interpreter.check",
     "check_pipeline": "interpreter.check",
-    "canonical": "rules.registry",
-    "fold": "rules.registry",
+    "canonical": "rewrite.registry",
+    "fold": "rewrite.registry",
 }
 
 

@@ -5,10 +5,10 @@ from kernel_cases import cases_by_op, recording
 from kernel_cases.case import Case, Var, _attribute
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_type import VARIANT, ResourceType, VariantType
+from tfx_opt.dialects.tf.ops.tf_type import VARIANT, ResourceType, VariantType
 from tfx_opt.ir import DYNAMIC, Builder, TensorType
-from tfx_opt.kernels.constants import to_constant
-from tfx_opt.kernels.dtypes import element_type_of
+from tfx_opt.numerics.constants import to_constant
+from tfx_opt.numerics.dtypes import element_type_of
 
 
 def recorded_calls():

@@ -3,10 +3,10 @@
 import random
 import struct
 
-from tfx_opt.dialects import tf_type
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_executor import Graph, Island
+from tfx_opt.dialects.tf.ops import tf_type
+from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
 from tfx_opt.ir import (
     F32,
     I1,

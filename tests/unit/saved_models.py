@@ -5,7 +5,7 @@ import struct
 import google_crc32c
 import numpy as np
 
-from tfx_opt import protos
+from tfx_opt.dialects.tf import protos
 
 DTYPES = {"float32": 1, "int32": 3, "object": 7, "int64": 9, "bool": 10, "float16": 19}
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tfx_opt.analysis.aliases import YIELDS_RESULTS
 from tfx_opt.analysis.cache import lasting_facts
 from tfx_opt.analysis.calls import invoked_functions, is_call
 from tfx_opt.analysis.effects import PURE_CALLS, is_dead_if_unused, may_have_side_effects
-from tfx_opt.analysis.walks import strongly_connected_components
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.variables import HANDLE, variable_name
+from tfx_opt.dialects.tf.analysis.aliases import YIELDS_RESULTS
+from tfx_opt.dialects.tf.ops.variables import HANDLE, variable_name
 from tfx_opt.ir import Operation, SymbolTables
 from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.support.walks import strongly_connected_components
 
 _ONLY_RUN_OTHERS = YIELDS_RESULTS | {
     "tf.If", "tf.Case", "tf.While", "tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion",

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from tfx_opt.analysis.walks import reachable, strongly_connected_components
 from tfx_opt.dialects.func import Func, FunctionLike, functions_in
 from tfx_opt.ir import ArrayAttr, Attribute, Operation, SymbolRefAttr, SymbolTables, Value
 from tfx_opt.ir.symbols import references_of, symbol_uses
+from tfx_opt.support.walks import reachable, strongly_connected_components
 
 CALLEE_ATTRIBUTE = {
     "func.call": "callee",
@@ -46,7 +46,7 @@ def captured_operands(op: Operation) -> Sequence[Value]:
     """The operands that a `tf.data` op, such as a map or a reduction, passes last to its function."""
     if not op.name.startswith("tf.") or "Dataset" not in op.name:
         return ()
-    from tfx_opt.protos import op_def  # Protobuf is slow to load.
+    from tfx_opt.dialects.tf.protos import op_def  # Protobuf is slow to load.
 
     definition = op_def(op.name.removeprefix("tf."))
     ports = list(definition.input_arg) if definition else []

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from tfx_opt.analysis.references import may_change_referent, reads_reference
-from tfx_opt.dialects.tf.table import DECLARES_EFFECTS, STATELESS
-from tfx_opt.dialects.tf_type import is_resource
+from tfx_opt.dialects.tf.analysis.references import may_change_referent, reads_reference
+from tfx_opt.dialects.tf.ops.table import DECLARES_EFFECTS, STATELESS
+from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.ir import FALSE, TRUE, Attribute, Operation, Value
 from tfx_opt.ir.hazards import is_safe
 from tfx_opt.ir.spec import PURE, SYMBOL, TERMINATOR, OpSpec

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TypedDict
 
-from tfx_opt.analysis.node_names import line_of
-from tfx_opt.dialects.tf_executor import CONTROL, Island
+from tfx_opt.dialects.tf.analysis.node_names import line_of
+from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, Island
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.locations import node_name
 from tfx_opt.ir.symbols import symbol_name

@@ -25,11 +25,11 @@ from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.ir.diagnostics import handling_diagnostics
-from tfx_opt.ir.files import require_replaceable
 from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.spelling import Piece, text_of
 from tfx_opt.pipeline.hints import drop_spent_hints
+from tfx_opt.support.files import require_replaceable
 from tfx_opt.text.sources import SPLIT_MARKER, split
 
 if TYPE_CHECKING:

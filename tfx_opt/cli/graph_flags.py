@@ -12,9 +12,9 @@ from tfx_opt.cli.streams import read_bytes
 from tfx_opt.ir.spelling import to_bytes
 
 if TYPE_CHECKING:
-    from tfx_opt.graphdef.boundary import Boundary
-    from tfx_opt.graphdef.importer import ImportOptions
-    from tfx_opt.protos import Proto
+    from tfx_opt.dialects.tf.protos import Proto
+    from tfx_opt.formats.graphdef.boundary import Boundary
+    from tfx_opt.formats.graphdef.importer import ImportOptions
 
 _VALUES = {
     "tf-input-arrays": ("NAMES", "Tensors of a graph that become arguments: x,y:1."),
@@ -51,8 +51,8 @@ def graph_options(command: Command) -> Command:
 
 
 def boundary_from(flags: Flags) -> Boundary:
-    from tfx_opt.graphdef.boundary import Boundary
-    from tfx_opt.graphdef.feed_syntax import parse_feeds, parse_names
+    from tfx_opt.formats.graphdef.boundary import Boundary
+    from tfx_opt.formats.graphdef.feed_syntax import parse_feeds, parse_names
 
     try:
         feeds = parse_feeds(flags["tf_input_arrays"], flags["tf_input_data_types"], flags["tf_input_shapes"])
@@ -70,8 +70,8 @@ def boundary_from(flags: Flags) -> Boundary:
 
 def import_options_from(flags: Flags, infer_shapes: bool = True) -> ImportOptions:
     """`infer_shapes` holds unless the flag is given."""
-    from tfx_opt.graphdef.files import read_message
-    from tfx_opt.graphdef.importer import ImportOptions
+    from tfx_opt.formats.graphdef.files import read_message
+    from tfx_opt.formats.graphdef.importer import ImportOptions
 
     asked, traces = flags["tf_enable_shape_inference_on_import"], flags["tf_debug_info"]
     return ImportOptions(
@@ -85,7 +85,7 @@ def import_options_from(flags: Flags, infer_shapes: bool = True) -> ImportOption
 
 
 def op_defs_from(flags: Flags) -> list[Proto]:
-    from tfx_opt.graphdef.files import read_op_defs
+    from tfx_opt.formats.graphdef.files import read_op_defs
 
     op_defs = []
     for given in flags["tf_custom_opdefs"]:

@@ -52,7 +52,7 @@ def summary(file: str, as_json: bool, **flags: Any) -> None:
 @input_options
 def explain(file: str, first: str, second: str, as_json: bool, **flags: Any) -> None:
     """Say why node A must run before node B. Give each by its name or its line."""
-    from tfx_opt.analysis.node_names import NodeNames
+    from tfx_opt.dialects.tf.analysis.node_names import NodeNames
     from tfx_opt.tools import explain
 
     module = load_module(file, flags)

@@ -11,16 +11,16 @@ from tfx_opt.cli.reporting import report_plain
 from tfx_opt.cli.saved_model_flags import load_meta_file, load_saved_model, saved_model_options
 from tfx_opt.cli.streams import display_name, read_bytes
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.graphdef.formats import Format, recognise, screen
+from tfx_opt.formats.graphdef.formats import Format, recognise, screen
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, Source
 from tfx_opt.text.parser import parse_module
 from tfx_opt.text.sources import decode
 
 if TYPE_CHECKING:
-    from tfx_opt.graphdef.boundary import Boundary
-    from tfx_opt.graphdef.errors import Origin
-    from tfx_opt.protos import Proto
+    from tfx_opt.dialects.tf.protos import Proto
+    from tfx_opt.formats.graphdef.boundary import Boundary
+    from tfx_opt.formats.graphdef.errors import Origin
 
 _MOST_NAMES = 12
 _NEEDS_LIFTED, _UPGRADE = "tf-dialect-to-executor-v2", "tf-functionalize-control-flow"
@@ -50,7 +50,7 @@ def open_input(path: str, flags: Flags) -> Source | Module:
         return load_meta_file(data, name, flags, single_entry=True)
     if format == "saved model":
         raise error_at(FileLoc(name, 0, 0), "this is part of a SavedModel").hint("give the folder that holds it")
-    from tfx_opt.graphdef.files import read_graph
+    from tfx_opt.formats.graphdef.files import read_graph
 
     graph, origin = read_graph(data, name)
     del data  # The message has its own copy of the weights, and the IR is about to make another.
@@ -68,9 +68,9 @@ def load_module(path: str, flags: Flags) -> Module:
 
 
 def _import_with_defaults(graph: Proto, origin: Origin, flags: Flags) -> Module:
-    from tfx_opt.graphdef.importer import Importer
-    from tfx_opt.graphdef.legacy import has_tf1_control_flow
-    from tfx_opt.graphdef.optional_feeds import settle_unfed
+    from tfx_opt.formats.graphdef.importer import Importer
+    from tfx_opt.formats.graphdef.legacy import has_tf1_control_flow
+    from tfx_opt.formats.graphdef.optional_feeds import settle_unfed
 
     options, given = import_options_from(flags), boundary_from(flags)
     if not options.upgrade_legacy and _lifts_graphs(flags) and has_tf1_control_flow(graph):

@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tfx_opt.dialects.tf_executor import Graph, Island
+from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
 from tfx_opt.interpreter.conversion import Contents
 from tfx_opt.ir import Diagnostic, Operation
 from tfx_opt.ir.locations import node_name
-from tfx_opt.kernels.arrays import compact, widen
-from tfx_opt.kernels.dtypes import Kind, kind_of
 from tfx_opt.kernels.values import RunValue, TensorList, type_of
+from tfx_opt.numerics.arrays import compact, widen
+from tfx_opt.numerics.dtypes import Kind, kind_of
 
 _MOST_SHOWN = 8
 

@@ -11,7 +11,7 @@ from tfx_opt.cli.options import Command, Flags, switch, with_options
 from tfx_opt.dialects.builtin import Module
 
 if TYPE_CHECKING:
-    from tfx_opt.graphdef.saved_model.importer import Selection
+    from tfx_opt.formats.saved_model.importer import Selection
 
 
 def saved_model_options(command: Command) -> Command:
@@ -29,21 +29,21 @@ def saved_model_options(command: Command) -> Command:
 
 
 def load_saved_model(path: str, flags: Flags, single_entry: bool = False) -> Module:
-    from tfx_opt.graphdef.saved_model.importer import import_saved_model
+    from tfx_opt.formats.saved_model.importer import import_saved_model
 
     return import_saved_model(path, _selection(flags, single_entry), import_options_from(flags))
 
 
 def load_meta_file(data: bytes, name: str, flags: Flags, single_entry: bool = False) -> Module:
-    from tfx_opt.graphdef.saved_model.importer import import_model
-    from tfx_opt.graphdef.saved_model.meta_file import read_meta_file
+    from tfx_opt.formats.saved_model.importer import import_model
+    from tfx_opt.formats.saved_model.meta_file import read_meta_file
 
     return import_model(read_meta_file(data, name), _selection(flags, single_entry), import_options_from(flags))
 
 
 def _selection(flags: Flags, single_entry: bool) -> Selection:
-    from tfx_opt.graphdef.feed_syntax import parse_names
-    from tfx_opt.graphdef.saved_model.importer import Selection
+    from tfx_opt.formats.graphdef.feed_syntax import parse_names
+    from tfx_opt.formats.saved_model.importer import Selection
 
     tags, boundary = flags["tf_savedmodel_tags"], boundary_from(flags)
     names = flags["tf_savedmodel_exported_names"]

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tfx_opt import protos
 from tfx_opt.cli.graph_flags import op_defs_from
 from tfx_opt.cli.options import Flags
 from tfx_opt.cli.streams import write_pieces, writing
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.tf import protos
 from tfx_opt.ir.spelling import to_bytes
 
 if TYPE_CHECKING:
-    from tfx_opt.graphdef.formats import Format
+    from tfx_opt.dialects.tf.protos import Proto
+    from tfx_opt.formats.graphdef.formats import Format
     from tfx_opt.interpreter.check import SemanticsCheck
-    from tfx_opt.protos import Proto
 
 
 def graph_format(path: str) -> Format | None:
@@ -28,7 +28,7 @@ def graph_format(path: str) -> Format | None:
 
 def save_graph(module: Module, path: str, flags: Flags, checks: Sequence[SemanticsCheck] = ()) -> None:
     """Write a graph that TensorFlow loads and runs, with the feeds and fetches under their old names."""
-    from tfx_opt.graphdef.exporter import ExportOptions, export_graph
+    from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
 
     op_defs = op_defs_from(flags)
     graph = export_graph(module, ExportOptions(for_session=True, op_defs=op_defs))

@@ -13,11 +13,11 @@ from tfx_opt.cli.streams import display_name, read_bytes
 from tfx_opt.interpreter.archives import Archive, write_archive
 from tfx_opt.interpreter.check import SemanticsCheck, SemanticsError
 from tfx_opt.ir import Operation
-from tfx_opt.ir.files import replacing
 from tfx_opt.pipeline.plan import Step
+from tfx_opt.support.files import replacing
 
 if TYPE_CHECKING:
-    from tfx_opt.protos import Proto
+    from tfx_opt.dialects.tf.protos import Proto
 
 
 class ReportingCheck(SemanticsCheck):

@@ -7,7 +7,7 @@ import signal
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
-from tfx_opt.ir.files import discard_drafts
+from tfx_opt.support.files import discard_drafts
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

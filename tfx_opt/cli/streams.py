@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import BinaryIO
 
-from tfx_opt.ir.files import descriptor_named, replacing
 from tfx_opt.ir.spelling import Piece, text_of, to_bytes
+from tfx_opt.support.files import descriptor_named, replacing
 
 MAX_INPUT_BYTES = 4 << 30
 _PIECES_PER_WRITE = 256

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from tfx_opt import __version__, protos
+from tfx_opt import __version__
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.graph_flags import boundary_from, graph_options, import_options_from, op_defs_from
 from tfx_opt.cli.loading import read_input
@@ -19,16 +19,17 @@ from tfx_opt.cli.saved_model_flags import load_meta_file, load_saved_model, save
 from tfx_opt.cli.saving import write_graph
 from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.tf import protos
+from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, Source
-from tfx_opt.protos import Proto
 from tfx_opt.text.printer import print_pieces
 from tfx_opt.text.sources import SPLIT_MARKER, decode, split
 
 
 def _import_graph(file: str, flags: Flags) -> Module:
-    from tfx_opt.graphdef.files import read_graph
-    from tfx_opt.graphdef.importer import Importer
+    from tfx_opt.formats.graphdef.files import read_graph
+    from tfx_opt.formats.graphdef.importer import Importer
 
     data, name, format = read_input(file)
     if format == "saved model":
@@ -54,7 +55,7 @@ def _import_graph(file: str, flags: Flags) -> Module:
 
 
 def _import_splatted(file: str, flags: Flags) -> Module:
-    from tfx_opt.graphdef.splats import splat_weights
+    from tfx_opt.formats.graphdef.splats import splat_weights
 
     module = _import_graph(file, flags)
     splat_weights(module)
@@ -135,7 +136,7 @@ def _export(file: str, output: str, flags: Flags) -> int:
 
 
 def _export_chunk(source: Source, flags: Flags) -> Proto:
-    from tfx_opt.graphdef.exporter import ExportOptions, export_graph
+    from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
     from tfx_opt.text.parser import parse_module
 
     options = ExportOptions(

@@ -33,4 +33,14 @@ def is_registered(dialect: str) -> bool:
 @cache
 def load(dialect: str) -> None:
     if dialect in MODELLED:
-        import_module(f"{__name__}.{dialect}")
+        import_module(module_of(dialect))
+
+
+def module_of(dialect: str) -> str:
+    return f"{__name__}.tf.ops.{dialect}" if dialect.startswith(("tf_", "tfg")) else f"{__name__}.{dialect}"
+
+
+def syntax_module_of(owner: str) -> str:
+    if owner.startswith("tf"):
+        return f"{__name__}.tf.syntax.{owner}"
+    return f"{__name__}.{owner}.syntax" if owner in MODELLED or owner == "legacy" else f"tfx_opt.text.syntax.{owner}"

@@ -15,9 +15,9 @@ from tfx_opt.interpreter.conversion import Contents
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc
-from tfx_opt.kernels.arrays import DEFAULT_MAX_ELEMENTS, Array, compact
-from tfx_opt.kernels.dtypes import is_narrow_float
 from tfx_opt.kernels.values import TensorList
+from tfx_opt.numerics.arrays import DEFAULT_MAX_ELEMENTS, Array, compact
+from tfx_opt.numerics.dtypes import is_narrow_float
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, TokenError, ValueError, EOFError, OSError, RuntimeError, MemoryError)
 

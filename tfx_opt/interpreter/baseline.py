@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfx_opt.dialects.tf_type import is_resource
+from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.interpreter.behaviour import Behaviour, Departure, Settings, Trial, change, new_failure, trial_of
 from tfx_opt.interpreter.comparison import difference, is_all_nan
 from tfx_opt.interpreter.conversion import Given, value_of
@@ -21,7 +21,7 @@ from tfx_opt.interpreter.runner import Outcome, Runner
 from tfx_opt.interpreter.seeding import Recipe, explained, likely_keys, make_up, make_up_inputs
 from tfx_opt.ir import Operation, TensorType
 from tfx_opt.ir.locations import node_name
-from tfx_opt.kernels.arrays import Array
+from tfx_opt.numerics.arrays import Array
 
 _MOST_HELD_BACK = 24
 _SHUFFLES = 2

@@ -11,8 +11,8 @@ from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError,
 from tfx_opt.interpreter.runner import Outcome, Runner
 from tfx_opt.interpreter.session import Session
 from tfx_opt.ir import Operation
-from tfx_opt.kernels.arrays import Array
 from tfx_opt.kernels.state import RunState
+from tfx_opt.numerics.arrays import Array
 
 _STEP_MARGIN = 10
 """A function that goes past the limit is wrong if it used to take this many times fewer steps."""

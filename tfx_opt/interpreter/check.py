@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
-from tfx_opt.dialects.tf_saved_model import initializers
+from tfx_opt.dialects.tf.ops.tf_saved_model import initializers
 from tfx_opt.interpreter.baseline import Baseline
 from tfx_opt.interpreter.behaviour import Departure, Settings
 from tfx_opt.interpreter.comparison import DEFAULT_TOLERANCE
@@ -27,7 +27,7 @@ from tfx_opt.pipeline.manager import Instrumentation, PassManager
 from tfx_opt.pipeline.plan import Step, parse_pipeline
 
 if TYPE_CHECKING:
-    from tfx_opt.protos import Proto
+    from tfx_opt.dialects.tf.protos import Proto
 
 DEFAULT_TRIALS = 3
 DEFAULT_CHECK_STEPS = 10_000

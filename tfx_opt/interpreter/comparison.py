@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from tfx_opt.interpreter.conversion import Contents
-from tfx_opt.kernels.arrays import Array, compact, widen
-from tfx_opt.kernels.dtypes import Kind, kind_of
 from tfx_opt.kernels.values import TensorList, type_of
+from tfx_opt.numerics.arrays import Array, compact, widen
+from tfx_opt.numerics.dtypes import Kind, kind_of
 
 DEFAULT_TOLERANCE = 1e-4
 _NARROW_TOLERANCE = 2e-2

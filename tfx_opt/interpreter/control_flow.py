@@ -9,9 +9,9 @@ import numpy as np
 
 from tfx_opt.analysis.calls import CALLEE_ATTRIBUTE, call_arguments
 from tfx_opt.dialects.cf import case_values, successor_operands
-from tfx_opt.dialects.tf_device import Replicate
-from tfx_opt.dialects.tf_executor import Graph
-from tfx_opt.interpreter.dataflow import GraphRun
+from tfx_opt.dialects.tf.execution.dataflow import GraphRun
+from tfx_opt.dialects.tf.ops.tf_device import Replicate
+from tfx_opt.dialects.tf.ops.tf_executor import Graph
 from tfx_opt.interpreter.errors import RunError
 from tfx_opt.interpreter.missing import MaybeValue, present
 from tfx_opt.interpreter.operands import Environment, conform_all, scalar, truth

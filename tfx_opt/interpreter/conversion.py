@@ -5,16 +5,16 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tfx_opt.dialects.tf_type import VariantType
+from tfx_opt.dialects.tf.ops.tf_type import VariantType
 from tfx_opt.interpreter.errors import InputError
 from tfx_opt.interpreter.inputs import Input
 from tfx_opt.ir import TensorType, Type
 from tfx_opt.ir.spelling import to_bytes
 from tfx_opt.kernels import KernelError
-from tfx_opt.kernels.arrays import Array, widen
-from tfx_opt.kernels.constants import to_array
-from tfx_opt.kernels.dtypes import DType, Kind, dtype_of, element_type_of, finite_range, kind_of
 from tfx_opt.kernels.values import TensorList, has_type, type_of
+from tfx_opt.numerics.arrays import Array, widen
+from tfx_opt.numerics.constants import to_array
+from tfx_opt.numerics.dtypes import DType, Kind, dtype_of, element_type_of, finite_range, kind_of
 
 Contents = Array | TensorList | None
 """What a variable holds. None is for one that was never written."""

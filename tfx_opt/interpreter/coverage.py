@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tfx_opt.analysis.calls import invoked_functions
 from tfx_opt.analysis.effects import is_dead_if_unused, may_have_side_effects
-from tfx_opt.dialects.tf_executor import Graph, Island
+from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
 from tfx_opt.interpreter.errors import RunError
 from tfx_opt.interpreter.runner import Runner
 from tfx_opt.ir import Diagnostic, Operation

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
-from tfx_opt.kernels.errors import KernelError, UnsupportedError
+from tfx_opt.numerics.errors import KernelError, UnsupportedError
 
 
 class RunError(DiagnosticError):

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tfx_opt.dialects.func import Func, functions_in
-from tfx_opt.dialects.tf.entry_function import FEED_DEFAULTS, entry_names
-from tfx_opt.dialects.tf_executor import Island
-from tfx_opt.graphdef.boundary import Boundary, Feed
-from tfx_opt.graphdef.files import read_graph
-from tfx_opt.graphdef.importer import ImportOptions, import_graph
-from tfx_opt.graphdef.names import legal_node_name
-from tfx_opt.graphdef.nodes import split_tensor_name
-from tfx_opt.graphdef.optional_feeds import defaults_of
+from tfx_opt.dialects.tf.ops.entry_function import FEED_DEFAULTS, entry_names
+from tfx_opt.dialects.tf.ops.tf_executor import Island
+from tfx_opt.dialects.tf.protos import Proto
+from tfx_opt.formats.graphdef.boundary import Boundary, Feed
+from tfx_opt.formats.graphdef.files import read_graph
+from tfx_opt.formats.graphdef.importer import ImportOptions, import_graph
+from tfx_opt.formats.graphdef.names import legal_node_name
+from tfx_opt.formats.graphdef.nodes import split_tensor_name
+from tfx_opt.formats.graphdef.optional_feeds import defaults_of
 from tfx_opt.interpreter.inputs import Input
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Route, Runner
 from tfx_opt.interpreter.selection import merged_initializers
 from tfx_opt.ir import Operation
 from tfx_opt.ir.locations import node_name
-from tfx_opt.protos import Proto
 
 
 def exported_function(module: Operation) -> Func | None:

@@ -9,8 +9,8 @@ import numpy as np
 
 from tfx_opt.interpreter.errors import CannotRunError, RunError
 from tfx_opt.interpreter.inputs import Inputs
-from tfx_opt.kernels.arrays import Array
-from tfx_opt.kernels.dtypes import Kind, kind_of
+from tfx_opt.numerics.arrays import Array
+from tfx_opt.numerics.dtypes import Kind, kind_of
 
 _GUARDS = ("tf.Assert", "tf.CheckNumerics", "tf.CheckNumericsV2")
 _BAD_VALUES = {Kind.FLOAT: (np.nan, np.inf, -np.inf, 0, 1e4, -1e4), Kind.INTEGER: (-1, 0, 100)}

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from tfx_opt.analysis.calls import branches_of, call_arguments, callee_of, referenced_functions
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.entry_function import entry_text, feed_defaults
-from tfx_opt.dialects.tf_saved_model import ASSET, initializers
-from tfx_opt.dialects.tf_type import (
+from tfx_opt.dialects.tf.ops.entry_function import entry_text, feed_defaults
+from tfx_opt.dialects.tf.ops.tf_saved_model import ASSET, initializers
+from tfx_opt.dialects.tf.ops.tf_type import (
     ANONYMOUS_NAME,
     ShapeAttr,
     common_refinement,

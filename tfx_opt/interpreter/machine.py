@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeAlias
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_executor import CONTROL, TOKEN
+from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, TOKEN
 from tfx_opt.interpreter.control_flow import BRANCHES, HANDLERS, take_branch
 from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError, kernel_failure
 from tfx_opt.interpreter.missing import MaybeValue, Missing, matters_only_for_results, present

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple, TypeAlias
 
 from tfx_opt.analysis.effects import is_dead_if_unused, may_have_side_effects
-from tfx_opt.dialects.tf.table import STATEFUL
-from tfx_opt.dialects.tf_type import is_ref, is_resource
+from tfx_opt.dialects.tf.ops.table import STATEFUL
+from tfx_opt.dialects.tf.ops.tf_type import is_ref, is_resource
 from tfx_opt.interpreter.errors import RunError
 from tfx_opt.ir import Operation
 from tfx_opt.kernels.values import RunValue

@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tfx_opt.dialects.tf_type import is_ref
+from tfx_opt.dialects.tf.kernels.logic import to_bool
+from tfx_opt.dialects.tf.ops.tf_type import is_ref
 from tfx_opt.interpreter.errors import RunError, kernel_failure
 from tfx_opt.interpreter.missing import MaybeValue, Missing, present
 from tfx_opt.ir import FunctionType, Operation, Value
 from tfx_opt.kernels import KernelError
-from tfx_opt.kernels.ops.logic import to_bool
 from tfx_opt.kernels.values import dereference, has_type, type_of
 
 Environment: TypeAlias = dict[Value, MaybeValue]

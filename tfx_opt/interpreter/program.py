@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf_executor import Graph
+from tfx_opt.dialects.tf.execution.wiring import Wiring
+from tfx_opt.dialects.tf.ops.tf_executor import Graph
 from tfx_opt.interpreter.errors import RunError
-from tfx_opt.interpreter.wiring import Wiring
 from tfx_opt.ir import Block, Operation, SymbolTables, Value
 from tfx_opt.kernels.evaluation import BoundKernel
 

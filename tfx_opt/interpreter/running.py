@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from numpy.typing import ArrayLike
 
 from tfx_opt.dialects.func import Func, functions_in
-from tfx_opt.dialects.tf_saved_model import initializers
+from tfx_opt.dialects.tf.ops.tf_saved_model import initializers
 from tfx_opt.interpreter.errors import InputError, UnfedError
 from tfx_opt.interpreter.input_names import stray_arrays
 from tfx_opt.interpreter.machine import Observer, Tracer
@@ -17,8 +17,8 @@ from tfx_opt.interpreter.runner import Runner
 from tfx_opt.interpreter.seeding import Recipe, explained, make_up_inputs, safe_indices
 from tfx_opt.interpreter.session import Session
 from tfx_opt.ir import Operation
-from tfx_opt.ir.suggestions import suggestion
 from tfx_opt.kernels.state import RunState
+from tfx_opt.support.suggestions import suggestion
 
 DEFAULT_MAX_STEPS = 100_000
 

@@ -10,15 +10,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tfx_opt.dialects.tf_type import STRING, VariantType, subtypes_of
+from tfx_opt.dialects.tf.ops.tf_type import STRING, VariantType, subtypes_of
 from tfx_opt.interpreter.errors import InputError, RunError, UnfedError
 from tfx_opt.interpreter.inputs import Input, Inputs
 from tfx_opt.ir import DYNAMIC, ElementsAttr, TensorType, Type
 from tfx_opt.ir.spelling import to_bytes
 from tfx_opt.kernels import KernelError
-from tfx_opt.kernels.arrays import Array, check_size
-from tfx_opt.kernels.constants import to_array
-from tfx_opt.kernels.dtypes import Kind, dtype_of, kind_of
+from tfx_opt.numerics.arrays import Array, check_size
+from tfx_opt.numerics.constants import to_array
+from tfx_opt.numerics.dtypes import Kind, dtype_of, kind_of
 
 _MOST_KEYS = 100
 

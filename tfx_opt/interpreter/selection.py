@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tfx_opt.analysis.dataflow import needed_by
-from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_executor import Graph, Island, control_operands
-from tfx_opt.dialects.tf_saved_model import INITIALIZER_TYPES, SAVE_OP, SEMANTICS
+from tfx_opt.dialects.tf.analysis.dataflow import needed_by
+from tfx_opt.dialects.tf.execution.wiring import Wiring
+from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island, control_operands
+from tfx_opt.dialects.tf.ops.tf_saved_model import INITIALIZER_TYPES, SAVE_OP, SEMANTICS
+from tfx_opt.dialects.tf.transforms.islands import only_graph
 from tfx_opt.interpreter.missing import matters_only_for_results
-from tfx_opt.interpreter.wiring import Wiring
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.locations import node_name
-from tfx_opt.rewrite.islands import only_graph
+from tfx_opt.support.walks import reachable
 
 
 class Selection(NamedTuple):

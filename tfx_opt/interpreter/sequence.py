@@ -9,7 +9,7 @@ from tfx_opt.interpreter.behaviour import Departure, Settings, Trial, change, ne
 from tfx_opt.interpreter.conversion import Given
 from tfx_opt.interpreter.errors import RunError
 from tfx_opt.interpreter.runner import Runner
-from tfx_opt.kernels.arrays import Array
+from tfx_opt.numerics.arrays import Array
 
 _CALLS_IN_A_ROW = 3
 _MOST_NAMED_CALLS = 6

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.entry_function import entry_names
+from tfx_opt.dialects.tf.ops.entry_function import entry_names
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Route, Runner
 

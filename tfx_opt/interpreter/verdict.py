@@ -11,7 +11,7 @@ from tfx_opt.interpreter.behaviour import Departure
 from tfx_opt.interpreter.errors import CannotRunError, InputError, RunError
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
 from tfx_opt.ir.diagnostics import emit
-from tfx_opt.kernels.arrays import Array
+from tfx_opt.numerics.arrays import Array
 
 EXPORT = "export"
 """Stands for a pass's name where the fault is in the GraphDef that was written."""

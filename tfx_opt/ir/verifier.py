@@ -100,7 +100,7 @@ class _Verifier:
         names = [*op.attributes, *[name for entry in set(dicts) for name, _ in entry.entries]]
         for dialect in import_module("tfx_opt.dialects").VERIFY_ATTRIBUTES:
             if any(name.startswith(f"{dialect}.") for name in names):
-                import_module(f"tfx_opt.dialects.{dialect}").verify_attributes(op, self._symbols)
+                import_module(f"tfx_opt.dialects.tf.ops.{dialect}").verify_attributes(op, self._symbols)
 
     def _check_branching_region(self, op: Operation, region: Region) -> None:
         if not region.blocks:

@@ -5,6 +5,6 @@ Importing this package does not import numpy, so ask `has_kernel` first and only
 """
 
 from tfx_opt.kernels.catalog import has_kernel
-from tfx_opt.kernels.errors import KernelError
+from tfx_opt.numerics.errors import KernelError
 
 __all__ = ["KernelError", "has_kernel"]

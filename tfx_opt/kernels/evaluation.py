@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from tfx_opt.dialects.tf_type import ShapeAttr, is_ref
+from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr, is_ref
 from tfx_opt.ir import (
     I1,
     UNIT,
@@ -23,13 +23,13 @@ from tfx_opt.ir import (
     TypeAttr,
 )
 from tfx_opt.ir.locations import NameLoc
-from tfx_opt.kernels.arrays import MAX_ELEMENTS, Array, check_size, compact, convert, widen
-from tfx_opt.kernels.constants import to_array
-from tfx_opt.kernels.dtypes import DType, Kind, dtype_of, element_type_of, is_narrow_float, kind_of
-from tfx_opt.kernels.errors import KernelError
 from tfx_opt.kernels.registry import Kernel, Operand, kernel_for
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import RunValue, TensorList, Variable, dereference, has_type, type_of
+from tfx_opt.numerics.arrays import MAX_ELEMENTS, Array, check_size, compact, convert, widen
+from tfx_opt.numerics.constants import to_array
+from tfx_opt.numerics.dtypes import DType, Kind, dtype_of, element_type_of, is_narrow_float, kind_of
+from tfx_opt.numerics.errors import KernelError
 
 _NUMPY_ERRORS = (ValueError, TypeError, AttributeError, LookupError, ArithmeticError, MemoryError)
 _signature_of = cache(Kernel.signature)

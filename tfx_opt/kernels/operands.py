@@ -7,10 +7,10 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from tfx_opt.kernels.arrays import Array, check_size
-from tfx_opt.kernels.dtypes import Kind, kind_of
-from tfx_opt.kernels.errors import KernelError
 from tfx_opt.kernels.values import RunValue, TensorList, Variable, dereference, type_of
+from tfx_opt.numerics.arrays import Array, check_size
+from tfx_opt.numerics.dtypes import Kind, kind_of
+from tfx_opt.numerics.errors import KernelError
 
 Indices: TypeAlias = Annotated[Array, Kind.INTEGER]
 """Integers of any width, given to the kernel as int64."""

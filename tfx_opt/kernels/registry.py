@@ -8,11 +8,11 @@ from enum import Enum, auto
 from importlib import import_module
 from typing import NamedTuple, TypeVar, get_args, get_origin
 
-from tfx_opt.kernels.arrays import Array
 from tfx_opt.kernels.catalog import FAMILY_OF
-from tfx_opt.kernels.dtypes import Kind
-from tfx_opt.kernels.errors import UnsupportedError
 from tfx_opt.kernels.operands import CONVERTERS, Converter
+from tfx_opt.numerics.arrays import Array
+from tfx_opt.numerics.dtypes import Kind
+from tfx_opt.numerics.errors import UnsupportedError
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -100,5 +100,6 @@ def kernel_for(name: str) -> Kernel:
     if name not in KERNELS:
         if name not in FAMILY_OF:
             raise UnsupportedError("has no kernel")
-        import_module(f"tfx_opt.kernels.ops.{FAMILY_OF[name]}")
+        is_tf = name.startswith("tf.")
+        import_module(f"tfx_opt.dialects.tf.kernels.{FAMILY_OF[name]}" if is_tf else "tfx_opt.dialects.arith.kernels")
     return KERNELS[name]

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from tfx_opt.kernels.arrays import DEFAULT_MAX_ELEMENTS
 from tfx_opt.kernels.values import Variable
+from tfx_opt.numerics.arrays import DEFAULT_MAX_ELEMENTS
 
 
 @dataclass(eq=False)

@@ -8,11 +8,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tfx_opt.dialects.tf_type import HandleType, ResourceType, VariantType, drop_ref, is_ref
+from tfx_opt.dialects.tf.ops.tf_type import HandleType, ResourceType, VariantType, drop_ref, is_ref
 from tfx_opt.ir.types import Shape, TensorType, Type, shapes_are_compatible
-from tfx_opt.kernels.arrays import Array
-from tfx_opt.kernels.dtypes import DType, dtype_of, element_type_of
-from tfx_opt.kernels.errors import KernelError
+from tfx_opt.numerics.arrays import Array
+from tfx_opt.numerics.dtypes import DType, dtype_of, element_type_of
+from tfx_opt.numerics.errors import KernelError
 
 
 @dataclass(eq=False, slots=True)

@@ -9,11 +9,11 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from tfx_opt.ir import Operation
-from tfx_opt.ir.files import replacing
 from tfx_opt.ir.spelling import to_bytes
 from tfx_opt.ir.symbols import symbol_name
 from tfx_opt.pipeline.manager import Instrumentation
 from tfx_opt.pipeline.plan import Step
+from tfx_opt.support.files import replacing
 from tfx_opt.text.printer import PrintOptions, print_op
 
 

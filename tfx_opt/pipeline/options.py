@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tfx_opt.ir.suggestions import suggestion
 from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.option_types import option_type
 from tfx_opt.pipeline.registry import OptionValue, Pass
+from tfx_opt.support.suggestions import suggestion
 
 _BRACKETS = "{}()[]"
 

@@ -94,12 +94,14 @@ def pipeline(name: str) -> Callable[[Function], Function]:
 
 @cache
 def _built_in() -> dict[str, str]:
-    root = os.path.join(os.path.dirname(os.path.dirname(__file__)), "passes")
+    root = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
     return {
-        file.removesuffix(".py").replace("_", "-"): f"tfx_opt.passes.{folder}.{file.removesuffix('.py')}"
-        for folder in os.listdir(root)
-        if folder.isidentifier() and folder[0] != "_"
-        for file in os.listdir(os.path.join(root, folder))
+        file.removesuffix(".py").replace("_", "-"): os.path.join(folder[len(root) + 1 :], file[:-3]).replace(
+            os.sep, "."
+        )
+        for top in ("passes", "dialects/tf/passes")
+        for folder, _, files in os.walk(os.path.join(root, "tfx_opt", top))
+        for file in files
         if file.endswith(".py") and file[0] != "_"
     }
 

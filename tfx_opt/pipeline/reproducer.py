@@ -8,12 +8,12 @@ from typing import NamedTuple
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Operation, StringAttr
 from tfx_opt.ir.diagnostics import error_at
-from tfx_opt.ir.files import replacing
 from tfx_opt.ir.hazards import is_safe
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.spelling import quote, to_bytes
 from tfx_opt.pipeline.manager import Instrumentation
 from tfx_opt.pipeline.plan import Nest, Step, parse_pipeline
+from tfx_opt.support.files import replacing
 from tfx_opt.text.parser import parse_attribute
 from tfx_opt.text.printer import PrintOptions, print_op
 

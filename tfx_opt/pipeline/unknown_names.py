@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from tfx_opt.ir.suggestions import suggestion
+from tfx_opt.support.suggestions import suggestion
 
 _LEAST_LIKENESS = 0.75
 

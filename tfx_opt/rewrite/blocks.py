@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
 from tfx_opt.analysis.effects import is_dead_if_unused
-from tfx_opt.analysis.walks import reachable
 from tfx_opt.dialects.cf import successor_operands
 from tfx_opt.ir import Block, DenseArrayAttr, Operation, Region, Value, erase_all
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
 from tfx_opt.ir.types import I32
+from tfx_opt.support.walks import reachable
 
 Edge = tuple[Operation, int]
 """A terminator, and the index of one of its successors."""

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
 from tfx_opt.analysis.effects import is_dead_if_unused
-from tfx_opt.analysis.gradients import GRADIENT_OVERRIDE, overrides_gradient
-from tfx_opt.analysis.references import is_near_reference, writes_reference
+from tfx_opt.dialects.tf.analysis.gradients import GRADIENT_OVERRIDE, overrides_gradient
+from tfx_opt.dialects.tf.analysis.references import is_near_reference, writes_reference
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT
 from tfx_opt.rewrite.constant_pool import ConstantPool, constant_of, constant_op_name, materialize

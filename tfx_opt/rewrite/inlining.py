@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from functools import cache
 
 from tfx_opt.analysis.effects import can_duplicate
-from tfx_opt.analysis.entry_points import PARTITIONED_CALLS
-from tfx_opt.analysis.gradients import needs_own_gradient
 from tfx_opt.dialects import PASSED_THROUGH
-from tfx_opt.dialects.device_names import parse_device
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.analysis.entry_points import PARTITIONED_CALLS
+from tfx_opt.dialects.tf.analysis.gradients import needs_own_gradient
+from tfx_opt.dialects.tf.ops.device_names import parse_device
+from tfx_opt.dialects.tf.transforms.casts import cast_all
 from tfx_opt.ir import UNKNOWN_LOC, Builder, Operation, Region, TensorType, Value
 from tfx_opt.ir.locations import CallSiteLoc
-from tfx_opt.rewrite.casts import cast_all
 from tfx_opt.rewrite.regions import inline_block
 
 _INLINABLE_CALLS = ("func.call", "tf.LegacyCall", *PARTITIONED_CALLS)

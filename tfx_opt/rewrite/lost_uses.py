@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tfx_opt.dialects.tf_executor import Graph, Island
+from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
+from tfx_opt.dialects.tf.transforms.edge_keeping import EdgeKeeper
 from tfx_opt.ir import Operation, Value
-from tfx_opt.rewrite.guarding import EdgeKeeper
 
 
 @contextmanager

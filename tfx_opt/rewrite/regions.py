@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from tfx_opt.dialects.tf_device import RETURN, Replicate
+from tfx_opt.dialects.tf.ops.tf_device import RETURN, Replicate
 from tfx_opt.ir import (
     UNKNOWN_LOC,
     AttributeLike,

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from tfx_opt.dialects.tf_executor import Graph, Island
-from tfx_opt.dialects.tf_type import are_cast_compatible, drop_ref
+from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
+from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible, drop_ref
+from tfx_opt.dialects.tf.transforms.edge_keeping import EdgeKeeper
 from tfx_opt.ir import Block, Builder, Operation, Region, Type, Value
 from tfx_opt.ir.operation import Op
-from tfx_opt.rewrite.guarding import EdgeKeeper
 
 _FEW_USES = 16
 _WIDE = 128

@@ -14,6 +14,7 @@ from importlib import import_module
 from operator import itemgetter
 from typing import Any
 
+from tfx_opt.dialects import syntax_module_of
 from tfx_opt.ir.diagnostics import DiagnosticError, error_at
 from tfx_opt.ir.locations import Source, SourceLoc
 from tfx_opt.text.tables import END, SHORTCUT_PREFIX, load_tables
@@ -71,7 +72,7 @@ def _rule(number: int) -> tuple[str, int, Picker | None, Action | None]:
         return name, length, None, None
     if alias:
         owner, _, function = alias.partition("__")
-        return name, length, picker, getattr(import_module(f"tfx_opt.text.syntax.{owner}"), function)
+        return name, length, picker, getattr(import_module(syntax_module_of(owner)), function)
     if picks == [0] and not spliced and not name.startswith("_"):
         return name, length, None, None
     if picker is not None and spliced:  # Unpacking a growing list into arguments would be quadratic.

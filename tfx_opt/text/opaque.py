@@ -17,7 +17,7 @@ def dialect_reader(reader: Reader, name: str, hook: str) -> Callable[..., Any] |
     reader.require_dialect(dialect, f"'{name}'")
     if dialect not in dialects.MODELLED:
         return None
-    return getattr(import_module(f"tfx_opt.text.syntax.{dialect}"), hook, None)
+    return getattr(import_module(dialects.syntax_module_of(dialect)), hook, None)
 
 
 def opaque_text(reader: Reader, name: str, body: str | None) -> str:

@@ -17,7 +17,7 @@ def parse_module(source: Source, *, allow_unregistered: bool = False, shortcuts:
     reader.parse("file")
     region = reader.close_scope()
     if reader.is_old:
-        from tfx_opt.text.syntax.legacy import upgrade
+        from tfx_opt.dialects.legacy.syntax import upgrade
 
         upgrade(region)
     if isinstance(top.first, Module) and top.first is top.last:

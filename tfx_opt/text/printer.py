@@ -84,7 +84,9 @@ def _metadata(module: Module, resources_used: Iterable[str]) -> list[str]:
 def _custom_printer(spec: OpSpec) -> Callable[[Printer, Any], None] | None:
     if not spec.registered or spec.dialect not in dialects.MODELLED or spec.dialect == "tf":
         return None
-    printers: dict[str, Callable[[Printer, Any], None]] = import_module(f"tfx_opt.text.syntax.{spec.dialect}").PRINTERS
+    printers: dict[str, Callable[[Printer, Any], None]] = import_module(
+        dialects.syntax_module_of(spec.dialect)
+    ).PRINTERS
     return printers.get(spec.name)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tfx_opt import dialects
 from tfx_opt.dialects.builtin import Metadata
-from tfx_opt.dialects.tf_type import are_broadcast_compatible
+from tfx_opt.dialects.tf.ops.tf_type import are_broadcast_compatible
 from tfx_opt.ir import Attribute, AttributeLike, Block, DiagnosticError, Location, Operation, Region, Type, Value
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes, freeze
 from tfx_opt.ir.attributes import DistinctAttr
@@ -103,7 +103,7 @@ class Reader(Parser):
         return self.specs[name]
 
     def _unmodelled(self, spec: OpSpec) -> OpSpec:
-        if modern := import_module("tfx_opt.text.syntax.legacy").modern_name(spec.name):
+        if modern := import_module("tfx_opt.dialects.legacy.syntax").modern_name(spec.name):
             self.is_old = True
             return spec_for(modern)
         self.require_dialect(spec.dialect, f"operation '{spec.name}'")

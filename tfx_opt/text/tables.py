@@ -11,7 +11,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from tfx_opt.ir.files import replacing
+from tfx_opt.support.files import replacing
 
 END = "$END"
 SHORTCUT_PREFIX = "SHORTCUT_"

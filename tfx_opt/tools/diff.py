@@ -7,9 +7,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypedDict
 
 from tfx_opt.analysis.nodes import Place, as_node, control_inputs, data_inputs, nodes_in, payload, place_of
-from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.tf_executor import Graph
+from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
+from tfx_opt.dialects.tf.ops.tf_executor import Graph
 from tfx_opt.ir import Block, Operation, Value
 from tfx_opt.ir.spelling import Speller
 

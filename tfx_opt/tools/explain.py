@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TypedDict
 
-from tfx_opt.analysis.aliases import UNKNOWN
 from tfx_opt.analysis.nodes import Place, describe, place_of
-from tfx_opt.analysis.side_effects import SideEffects
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_executor import CONTROL, Graph
+from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN
+from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
+from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, Graph
 from tfx_opt.ir import Operation
 from tfx_opt.rewrite.regions import used_values
 

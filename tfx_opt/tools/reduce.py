@@ -9,7 +9,7 @@ from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.analysis.nodes import nodes_in
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
-from tfx_opt.dialects.tf_executor import CONTROL, SINK, SOURCE, Graph, Island, sink_of
+from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SINK, SOURCE, Graph, Island, sink_of
 from tfx_opt.ir import Builder, DenseElementsAttr, DiagnosticError, Operation, Type, Value
 from tfx_opt.ir.elements import element_bytes
 from tfx_opt.ir.spec import TERMINATOR

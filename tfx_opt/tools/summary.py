@@ -6,9 +6,9 @@ from collections import Counter
 from typing import TypedDict
 
 from tfx_opt.analysis.calls import CallGraph
-from tfx_opt.analysis.node_names import argument_names, signature_names
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_type import TensorProtoAttr
+from tfx_opt.dialects.tf.analysis.node_names import argument_names, signature_names
+from tfx_opt.dialects.tf.ops.tf_type import TensorProtoAttr
 from tfx_opt.ir import DenseStringsAttr, ElementsAttr, Operation
 from tfx_opt.ir.elements import element_bytes, is_numeric
 from tfx_opt.ir.locations import node_name

@@ -4,7 +4,7 @@ import pytest
 
 from tfx_opt import parse
 from tfx_opt.analysis.calls import CallGraph, branches_of, callee_of
-from tfx_opt.analysis.walks import strongly_connected_components
+from tfx_opt.support.walks import strongly_connected_components
 
 MODULE = """
 func.func @top(%p: tensor<i1>) {

@@ -11,7 +11,7 @@ PATIENCE = 60
 PLUGIN = r"""
 import os, signal, time
 from tfx_opt import module_pass
-from tfx_opt.ir.files import replacing
+from tfx_opt.support.files import replacing
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A test run in the background inherits "ignore".
 

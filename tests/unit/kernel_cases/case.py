@@ -6,13 +6,13 @@ from typing import NamedTuple
 import ml_dtypes
 import numpy as np
 
-from tfx_opt.dialects.tf_type import ShapeAttr
+from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
 from tfx_opt.ir import Operation, Value
-from tfx_opt.kernels.constants import to_constant
-from tfx_opt.kernels.dtypes import Kind, element_type_of, finite_range, kind_of
 from tfx_opt.kernels.evaluation import evaluate
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import TensorList, Variable, type_of
+from tfx_opt.numerics.constants import to_constant
+from tfx_opt.numerics.dtypes import Kind, element_type_of, finite_range, kind_of
 
 BOOL, STRING, BF16, F16, F32, F64 = map(np.dtype, [bool, object, ml_dtypes.bfloat16, "f2", "f4", "f8"])
 I8, I16, I32, I64, U8, U32, U64, C64, C128 = map(np.dtype, ["i1", "i2", "i4", "i8", "u1", "u4", "u8", "c8", "c16"])

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from kernel_cases.case import tolerance
-from tfx_opt.dialects.tf_type import STRING, VARIANT, ResourceType, TFType
+from tfx_opt.dialects.tf.ops.tf_type import STRING, VARIANT, ResourceType, TFType
 from tfx_opt.ir import TensorType
-from tfx_opt.kernels.dtypes import element_type_of
+from tfx_opt.numerics.dtypes import element_type_of
 
 PATH = Path(__file__).with_name("tensorflow_results.jsonl")
 """A line for each op: its name, and rows of a case's number, its result dtypes and their summaries."""

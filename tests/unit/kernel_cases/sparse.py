@@ -6,7 +6,7 @@ import numpy as np
 
 from kernel_cases.case import BF16, C64, F16, F32, F64, I32, I64, STRING, Case, Dims, many
 from kernel_cases.text import strings
-from tfx_opt.kernels.ops.examples import example_class
+from tfx_opt.dialects.tf.kernels.examples import example_class
 
 
 def longs(numbers):

@@ -12,12 +12,13 @@ from kernel_cases.recording import result_types
 from kernel_cases.straight_line import constant, run_ops
 
 from tfx_opt import ir
-from tfx_opt.dialects.tf_type import TensorProtoAttr, TFType
-from tfx_opt.kernels import KernelError, ops
+from tfx_opt.dialects.tf import kernels as ops
+from tfx_opt.dialects.tf.ops.tf_type import TensorProtoAttr, TFType
+from tfx_opt.kernels import KernelError
 from tfx_opt.kernels.catalog import FAMILY_OF
-from tfx_opt.kernels.constants import to_array, to_constant
 from tfx_opt.kernels.registry import KERNELS
 from tfx_opt.kernels.state import RunState
+from tfx_opt.numerics.constants import to_array, to_constant
 
 HUGE = "1000000x1000000xf32"
 
@@ -39,7 +40,7 @@ def test_nothing_is_loaded_before_it_is_needed():
         print(*[name for name in sys.modules if "kernels.ops." in name or name == "ml_dtypes"])
     """
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    assert loaded.stdout.split() == ["tfx_opt.kernels.ops.arithmetic"]
+    assert loaded.stdout.split() == ["tfx_opt.dialects.tf.kernels.arithmetic"]
 
 
 @pytest.mark.parametrize("dtype", SAMPLE, ids=str)

@@ -7,8 +7,8 @@ import pytest
 from random_graphs import FLAVOURS, check_on_random_graphs, random_graph
 
 from tfx_opt import parse, run_pipeline, to_text
-from tfx_opt.analysis.dependencies import Dependencies
-from tfx_opt.analysis.side_effects import SideEffects
+from tfx_opt.dialects.tf.analysis.dependencies import Dependencies
+from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
 from tfx_opt.interpreter.check import check_pipeline
 from tfx_opt.interpreter.running import run
 from tfx_opt.ir import Builder, SymbolTable

@@ -4,7 +4,7 @@ import pytest
 from commands import MODEL, posix_only, shell
 
 import tfx_opt
-from tfx_opt.analysis.node_names import NodeNames
+from tfx_opt.dialects.tf.analysis.node_names import NodeNames
 from tfx_opt.pipeline import function_pass, pipeline
 from tfx_opt.pipeline.registry import find_pass
 

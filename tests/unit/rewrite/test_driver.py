@@ -3,9 +3,9 @@ import pytest
 from tfx_opt import DiagnosticError, parse
 from tfx_opt.ir import DenseElementsAttr
 from tfx_opt.rewrite.driver import Strategy
+from tfx_opt.rewrite.folding import fold_op
+from tfx_opt.rewrite.greedy import apply_rules
 from tfx_opt.rewrite.rule_set import RuleSet
-from tfx_opt.rules.folding import fold_op
-from tfx_opt.rules.greedy import apply_rules
 
 
 def chain(*names):

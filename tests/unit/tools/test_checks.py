@@ -40,7 +40,7 @@ def opt(*arguments):
 
 
 @pytest.mark.parametrize("checker", CHECKERS if LLVM_FILECHECK else CHECKERS[:1])
-@pytest.mark.parametrize("name", ["", "dialects/custom-syntax.mlir", "dialects/tf_executor-syntax.mlir"])
+@pytest.mark.parametrize("name", ["", "dialects/custom-syntax.mlir", "dialects/tf/ops/tf_executor-syntax.mlir"])
 def test_written_checks_pass_are_stable_and_can_fail(tmp_path, checker, name):
     body = (LIT / name).read_text() if name else AWKWARD.replace("RUN:", "RUN\\3A")
     lines = [line for line in body.splitlines(keepends=True) if not line.startswith("//")]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from tfx_opt.dialects.tf.syntax.tf_executor import wrapping_island
 from tfx_opt.ir import Location, Operation, Region
 from tfx_opt.text.lalr import MAX_STACK
 from tfx_opt.text.reader import Reader
 from tfx_opt.text.syntax.core import Head, Tail, op_with_tail, region_start, whole_op_head
-from tfx_opt.text.syntax.tf_executor import wrapping_island
 
 Opening = tuple[str, int, Head]
 """An op up to its first region: its results, the offset of its name, and its head."""

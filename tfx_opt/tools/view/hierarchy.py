@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from tfx_opt.analysis.node_names import argument_names
 from tfx_opt.analysis.nodes import as_node, children, control_inputs, data_inputs, nodes_in, payload, place_of
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf_executor import Graph
+from tfx_opt.dialects.tf.analysis.node_names import argument_names
+from tfx_opt.dialects.tf.ops.tf_executor import Graph
 from tfx_opt.ir import Operation, Value
 
 MOST_MEMBERS = 40

@@ -7,10 +7,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from tfx_opt.analysis.node_names import line_of
 from tfx_opt.analysis.nodes import describe, payload, place_of
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.tf_executor import CONTROL
+from tfx_opt.dialects.tf.analysis.node_names import line_of
+from tfx_opt.dialects.tf.ops.tf_executor import CONTROL
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.spelling import Speller, printable
 from tfx_opt.pipeline.manager import Instrumentation, PassManager

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible
 from tfx_opt.dialects.tf.verifiers.common import require_rank
 from tfx_opt.dialects.tf.verifiers.registry import checks_regions, checks_symbols, checks_types
-from tfx_opt.dialects.tf_type import are_cast_compatible
 from tfx_opt.ir import I1, Operation, SymbolRefAttr, SymbolTables, Type
 
 

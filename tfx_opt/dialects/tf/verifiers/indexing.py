@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.constants import constant_ints
+from tfx_opt.dialects.tf.ops.constants import constant_ints
+from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible
 from tfx_opt.dialects.tf.verifiers.common import (
     constant_int,
     differ,
@@ -12,7 +13,6 @@ from tfx_opt.dialects.tf.verifiers.common import (
     size_of,
 )
 from tfx_opt.dialects.tf.verifiers.registry import checks_constants, checks_types
-from tfx_opt.dialects.tf_type import are_cast_compatible
 from tfx_opt.ir import DYNAMIC, Operation, Shape, TensorType, Value
 from tfx_opt.ir.types import shapes_are_compatible
 

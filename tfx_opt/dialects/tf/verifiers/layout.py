@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from tfx_opt.dialects.tf.constants import constant_attr, constant_ints
+from tfx_opt.dialects.tf.ops.constants import constant_attr, constant_ints
+from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible
 from tfx_opt.dialects.tf.verifiers.common import differ, require_rank, require_rank_at_most, size_of
 from tfx_opt.dialects.tf.verifiers.registry import checks_constants, checks_types
-from tfx_opt.dialects.tf_type import are_cast_compatible
 from tfx_opt.ir import DYNAMIC, FloatType, IntegerType, Operation, TensorType, Type
 
 _LARGEST_RANK = 1 << 16

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.constants import constant_attr, constant_ints
+from tfx_opt.dialects.tf.ops.constants import constant_attr, constant_ints
+from tfx_opt.dialects.tf.ops.tf_type import subtypes_of
 from tfx_opt.dialects.tf.verifiers.common import differ, require_rank, size_of
 from tfx_opt.dialects.tf.verifiers.registry import checks_constants, checks_types
-from tfx_opt.dialects.tf_type import subtypes_of
 from tfx_opt.ir import DYNAMIC, Operation, Type, Value
 from tfx_opt.ir.types import broadcast_shapes, shapes_are_compatible
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from tfx_opt.dialects.tf.ops.tf_type import is_resource, subtypes_of
 from tfx_opt.dialects.tf.verifiers.common import require_rank, require_rank_at_most
 from tfx_opt.dialects.tf.verifiers.registry import checks_types
-from tfx_opt.dialects.tf_type import is_resource, subtypes_of
 from tfx_opt.ir import ArrayAttr, Operation
 
 

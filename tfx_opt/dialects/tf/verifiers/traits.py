@@ -6,8 +6,13 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from tfx_opt.dialects.tf.ops.tf_type import (
+    are_broadcast_compatible,
+    are_cast_compatible,
+    drop_ref,
+    drop_ref_and_subtypes,
+)
 from tfx_opt.dialects.tf.verifiers.common import require_rank, result_mismatch
-from tfx_opt.dialects.tf_type import are_broadcast_compatible, are_cast_compatible, drop_ref, drop_ref_and_subtypes
 from tfx_opt.ir import DYNAMIC, ElementsAttr, Operation, Shape, Value
 from tfx_opt.ir.spec import CONSTANT, OpSpec
 from tfx_opt.ir.types import broadcast_shapes, shapes_are_compatible, spell_shape

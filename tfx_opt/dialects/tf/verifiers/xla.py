@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.constants import constant_attr, constant_ints
-from tfx_opt.dialects.tf.host_function import parse_host_function
+from tfx_opt.dialects.tf.ops.constants import constant_attr, constant_ints
+from tfx_opt.dialects.tf.ops.host_function import parse_host_function
+from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.dialects.tf.verifiers.common import (
     constant_int,
     differ,
@@ -16,7 +17,6 @@ from tfx_opt.dialects.tf.verifiers.common import (
     size_of,
 )
 from tfx_opt.dialects.tf.verifiers.registry import checks_constants, checks_symbols, checks_types
-from tfx_opt.dialects.tf_type import is_resource
 from tfx_opt.ir import I1, FunctionType, Operation, Shape, SymbolTables
 
 

@@ -1,0 +1,1 @@
+"""Facts about TensorFlow graphs that passes share: aliases, side effects and dataflow."""

@@ -1,0 +1,1 @@
+"""How the interpreter runs what is no kernel: graphs, devices, feeds and variables."""

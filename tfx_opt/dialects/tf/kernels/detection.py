@@ -1,0 +1,215 @@
+"""Choosing among overlapping boxes, and cropping images to boxes. A box is [y1, x1, y2, x2]."""
+
+import heapq
+from collections.abc import Callable
+
+import numpy as np
+
+from tfx_opt.kernels.operands import AnyArray, Indices, Ints
+from tfx_opt.kernels.registry import Folds, kernel
+from tfx_opt.numerics.arrays import (
+    Array,
+    check_indices,
+    check_rank,
+    check_scalars,
+    check_shape,
+    check_size,
+    round_half_away,
+)
+from tfx_opt.numerics.dtypes import Kind, finite_range
+from tfx_opt.numerics.errors import require
+
+Overlaps = Callable[[int, Array], Array]
+"""How much one box overlaps each of some others."""
+
+
+def _intersection_over_union(boxes: Array) -> Overlaps:
+    """Any two opposite corners give a box. One without area overlaps nothing."""
+    lows, highs = np.minimum(boxes[:, :2], boxes[:, 2:]), np.maximum(boxes[:, :2], boxes[:, 2:])
+    areas = (highs - lows).prod(1)
+
+    def overlaps(box: int, others: Array) -> Array:
+        sides = np.minimum(highs[box], highs[others]) - np.maximum(lows[box], lows[others])
+        shared = np.maximum(sides, 0).prod(1)
+        return np.where((areas[box] <= 0) | (areas[others] <= 0), 0, shared / (areas[box] + areas[others] - shared))
+
+    return overlaps
+
+
+def _ranked(scores: Array, least_score: Array | float) -> Array:
+    candidates = np.flatnonzero(scores > least_score)
+    return candidates[np.argsort(-scores[candidates], kind="stable")]
+
+
+def _suppress(
+    overlaps: Overlaps, scores: Array, most: int, threshold: Array | float, least_score: Array | float
+) -> Array:
+    require(most >= 0, f"cannot choose {most} boxes")
+    candidates = _ranked(scores, least_score)
+    chosen: list[int] = []
+    while len(candidates) and len(chosen) < most:
+        best, rest = candidates[0], candidates[1:]
+        chosen.append(best)
+        candidates = rest[~(overlaps(best, rest) > threshold)]
+    return np.array(chosen, np.int64)
+
+
+def _suppress_softly(
+    overlaps: Overlaps, scores: Array, most: int, sigma: Array, least_score: Array
+) -> tuple[Array, Array]:
+    """A box's score falls for each chosen box that it overlaps. That is put off until it is the best one left."""
+    queue = [(-scores[box], box, 0) for box in _ranked(scores, least_score).tolist()]
+    chosen: list[int] = []
+    chosen_scores = []
+    while queue and len(chosen) < most:
+        negated, box, seen = heapq.heappop(queue)
+        overlap = overlaps(box, np.array(chosen[seen:][::-1], np.int64))
+        score = np.cumprod(np.append(-negated, np.exp(-0.5 / sigma * overlap * overlap)))[-1]
+        if score == -negated:
+            chosen.append(box)
+            chosen_scores.append(score)
+        elif score > least_score:
+            heapq.heappush(queue, (-score, box, len(chosen)))
+    return np.array(chosen, np.int64), np.array(chosen_scores, scores.dtype)
+
+
+def _checked_overlaps(boxes: Array, scores: Array, threshold: Array | float) -> Overlaps:
+    check_rank(scores, 1, "scores")
+    check_shape(boxes, [len(scores), 4], "boxes")
+    require(0 <= threshold <= 1, f"needs an overlap threshold from 0 to 1, but got {threshold}")
+    return _intersection_over_union(boxes)
+
+
+def _padded(x: Array, size: int) -> Array:
+    check_size([size, *x.shape[1:]])
+    return np.concatenate([x, np.zeros([size - len(x), *x.shape[1:]], x.dtype)])
+
+
+@kernel("tf.NonMaxSuppressionV3", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def suppress_above(boxes: Array, scores: Array, most: int, threshold: float, least_score: float) -> Array:
+    return _suppress(_checked_overlaps(boxes, scores, threshold), scores, most, threshold, least_score)
+
+
+@kernel("tf.NonMaxSuppressionV2", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def suppress(boxes: Array, scores: Array, most: int, threshold: float) -> Array:
+    return suppress_above(boxes, scores, most, threshold, finite_range(scores.dtype)[0])
+
+
+@kernel("tf.NonMaxSuppression", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def suppress_static(boxes: Array, scores: Array, most: int, *, iou_threshold: float = 0.5) -> Array:
+    return suppress(boxes, scores, most, iou_threshold)
+
+
+@kernel("tf.NonMaxSuppressionV4", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def suppress_and_count(
+    boxes: Array,
+    scores: Array,
+    most: int,
+    threshold: float,
+    least_score: float,
+    *,
+    pad_to_max_output_size: bool = False,
+) -> tuple[Array, int]:
+    chosen = suppress_above(boxes, scores, most, threshold, least_score)
+    return _padded(chosen, most) if pad_to_max_output_size else chosen, len(chosen)
+
+
+@kernel("tf.NonMaxSuppressionV5", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def suppress_and_score(
+    boxes: Array, scores: Array, most: int, threshold: Array, least_score: Array, sigma: Array, *,
+    pad_to_max_output_size: bool = False,
+) -> tuple[Array, Array, int]:  # fmt: skip
+    check_scalars(threshold, least_score, sigma)
+    require(sigma >= 0 and most >= 0, "needs a sigma and a number of boxes that are not negative")
+    overlaps = _checked_overlaps(boxes, scores, threshold)
+    if sigma:
+        chosen, chosen_scores = _suppress_softly(overlaps, scores, most, sigma, least_score)
+    else:
+        chosen = _suppress(overlaps, scores, most, threshold, least_score)
+        chosen_scores = scores[chosen]
+    size = most if pad_to_max_output_size else len(chosen)
+    return _padded(chosen, size), _padded(chosen_scores, size), len(chosen)
+
+
+@kernel("tf.NonMaxSuppressionWithOverlaps", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def suppress_by_matrix(overlaps: Array, scores: Array, most: int, threshold: float, least_score: float) -> Array:
+    check_rank(scores, 1, "scores")
+    check_shape(overlaps, scores.shape * 2, "overlaps")
+    return _suppress(lambda box, others: overlaps[others, box], scores, most, threshold, least_score)
+
+
+@kernel("tf.CombinedNonMaxSuppression", takes=Kind.FLOAT, folds=Folds.NEVER)
+def suppress_by_class(
+    boxes: Array, scores: Array, most_per_class: int, most: int, threshold: float, least_score: float, *,
+    pad_per_class: bool = False, clip_boxes: bool = True,
+) -> tuple[Array, Array, Array, Array]:  # fmt: skip
+    """The boxes, scores, classes and count of each image. TensorFlow leaves the order of equal scores open."""
+    check_rank(scores, 3, "scores")
+    check_rank(boxes, 4, "boxes")
+    batch, count, classes = scores.shape
+    check_shape(boxes, [batch, count, 1 if boxes.shape[2] == 1 else classes, 4], "boxes")
+    require(most_per_class > 0 and most > 0, "needs positive numbers of boxes")
+    most = min(most, most_per_class * classes) if pad_per_class else most
+    check_size([batch, most, 4])
+    boxes = np.broadcast_to(boxes, [batch, count, classes, 4])
+    best_boxes = np.zeros([batch, most, 4], boxes.dtype)
+    best_scores, best_classes = np.zeros([2, batch, most], scores.dtype)
+    counts = np.zeros(batch, np.int64)
+    for image in range(batch):
+        is_chosen = np.zeros([classes, count], bool)
+        for label in range(classes):
+            own = boxes[image, :, label], scores[image, :, label]
+            is_chosen[label, suppress_above(*own, most_per_class, threshold, least_score)] = True
+        labels, places = np.nonzero(is_chosen)
+        order = np.argsort(-scores[image, places, labels], kind="stable")[:most]
+        labels, places, counts[image] = labels[order], places[order], len(order)
+        best_boxes[image, : len(order)] = boxes[image, places, labels]
+        best_scores[image, : len(order)] = scores[image, places, labels]
+        best_classes[image, : len(order)] = labels
+    return best_boxes.clip(0, 1) if clip_boxes else best_boxes, best_scores, best_classes, counts
+
+
+def _sample_points(starts: Array, stops: Array, count: int, extent: int) -> tuple[Array, Array]:
+    """Where each box is sampled along one axis, in pixels, and whether that is inside the image."""
+    last = np.float32(extent - 1)
+    if count == 1:
+        points = ((starts + stops) * np.float32(0.5) * last)[:, None]
+    else:
+        steps = (stops - starts) * last / np.float32(count - 1)
+        points = (starts * last)[:, None] + np.arange(count, dtype=np.float32) * steps[:, None]
+    is_inside = (points >= 0) & (points <= last)
+    return np.where(is_inside, points, 0), is_inside
+
+
+@kernel("tf.CropAndResize", takes=Kind.FLOAT)
+def crop_and_resize(
+    images: AnyArray, boxes: Array, sources: Indices, size: Ints, *, method: str = "bilinear",
+    extrapolation_value: float = 0.0,
+) -> Array:  # fmt: skip
+    check_rank(images, 4, "images")
+    require(method in ("bilinear", "nearest"), f"has the unknown method '{method}'")
+    require(len(size) == 2 and min(*size, *images.shape[1:3]) > 0, "needs images and crops of positive size")
+    if not boxes.size and not sources.size:
+        return np.zeros([0, *size, images.shape[3]], np.float32)
+    check_rank(sources, 1, "box indices")
+    check_shape(boxes, [len(sources), 4], "boxes")
+    check_indices(sources, len(images))
+    check_size([len(boxes), *size, images.shape[3]])
+    require(np.isfinite(boxes).all(), "needs boxes that are finite")
+    ys, has_row = _sample_points(boxes[:, 0], boxes[:, 2], size[0], images.shape[1])
+    xs, has_column = _sample_points(boxes[:, 1], boxes[:, 3], size[1], images.shape[2])
+
+    def pixels(rows: Array, columns: Array) -> Array:
+        places = sources[:, None, None], rows.astype(np.int64)[:, :, None], columns.astype(np.int64)[:, None]
+        return images[places].astype(np.float32)
+
+    def along(rows: Array) -> Array:
+        left, right = pixels(rows, np.floor(xs)), pixels(rows, np.ceil(xs))
+        return np.asarray(left + (right - left) * (xs % 1)[:, None, :, None])
+
+    if method == "nearest":
+        crops = pixels(round_half_away(ys), round_half_away(xs))
+    else:
+        top, bottom = along(np.floor(ys)), along(np.ceil(ys))
+        crops = top + (bottom - top) * (ys % 1)[:, :, None, None]
+    return np.where((has_row[:, :, None] & has_column[:, None])[..., None], crops, np.float32(extrapolation_value))

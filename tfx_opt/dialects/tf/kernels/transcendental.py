@@ -1,0 +1,195 @@
+"""Powers, logarithms, trigonometry and special functions.
+
+They are computed in double precision and rounded once, so their results do not depend on numpy's SIMD code.
+"""
+
+import math
+from collections.abc import Callable
+from statistics import NormalDist
+
+import numpy as np
+
+from tfx_opt.kernels.registry import elementwise, kernel
+from tfx_opt.numerics.arrays import Array, compact
+from tfx_opt.numerics.dtypes import Kind, kind_of
+from tfx_opt.numerics.errors import require
+
+_VECTOR_LENGTH = 8
+
+
+def _double(x: Array) -> Array:
+    return x.astype(np.promote_types(x.dtype, np.float64), copy=False)
+
+
+def _map(function: Callable[[float], float], x: Array) -> Array:
+    """For the functions that Python has and numpy lacks."""
+    return np.fromiter(map(function, x.ravel().tolist()), np.float64, x.size).reshape(x.shape)
+
+
+@elementwise("tf.Pow", takes=Kind.NUMBER)
+def power(x: Array, y: Array) -> Array:
+    if kind_of(x.dtype) is not Kind.INTEGER:
+        return np.power(_double(x), _double(y))
+    require(not x.size or (y >= 0).all(), "raises an integer to a negative power")
+    return np.power(x, y)
+
+
+@elementwise("tf.Sqrt", takes=Kind.INEXACT)
+def sqrt(x: Array) -> Array:
+    return np.sqrt(x)
+
+
+@elementwise("tf.SqrtGrad", takes=Kind.INEXACT)
+def sqrt_gradient(y: Array, dy: Array) -> Array:
+    return dy * y.dtype.type(0.5) / y.conj()
+
+
+@kernel("tf.Rsqrt", takes=Kind.INEXACT, keeps_splats=True)
+def reciprocal_sqrt(x: Array) -> Array:
+    """TensorFlow rounds twice on a tensor too short for its vector code, which is nearer to rounding once."""
+    stored = compact(x) if x.size < _VECTOR_LENGTH else _double(compact(x))
+    return np.broadcast_to(np.reciprocal(np.sqrt(stored)), x.shape)
+
+
+@elementwise("tf.RsqrtGrad", takes=Kind.INEXACT)
+def reciprocal_sqrt_gradient(y: Array, dy: Array) -> Array:
+    y = y.conj()
+    return y.dtype.type(-0.5) * (dy * y) * (y * y)
+
+
+@elementwise("tf.Exp", takes=Kind.INEXACT)
+def exp(x: Array) -> Array:
+    return np.exp(_double(x))
+
+
+@elementwise("tf.Expm1", takes=Kind.INEXACT)
+def expm1(x: Array) -> Array:
+    return np.expm1(_double(x))
+
+
+@elementwise("tf.Log", takes=Kind.INEXACT)
+def log(x: Array) -> Array:
+    return np.log(_double(x))
+
+
+@elementwise("tf.Log1p", takes=Kind.INEXACT)
+def log1p(x: Array) -> Array:
+    return np.log1p(_double(x))
+
+
+@elementwise("tf.Sin", takes=Kind.INEXACT)
+def sin(x: Array) -> Array:
+    return np.sin(_double(x))
+
+
+@elementwise("tf.Cos", takes=Kind.INEXACT)
+def cos(x: Array) -> Array:
+    return np.cos(_double(x))
+
+
+@elementwise("tf.Tan", takes=Kind.INEXACT)
+def tan(x: Array) -> Array:
+    return np.tan(_double(x))
+
+
+@elementwise("tf.Asin", takes=Kind.INEXACT)
+def asin(x: Array) -> Array:
+    return np.arcsin(_double(x))
+
+
+@elementwise("tf.Acos", takes=Kind.INEXACT)
+def acos(x: Array) -> Array:
+    return np.arccos(_double(x))
+
+
+@elementwise("tf.Atan", takes=Kind.INEXACT)
+def atan(x: Array) -> Array:
+    return np.arctan(_double(x))
+
+
+@elementwise("tf.Sinh", takes=Kind.INEXACT)
+def sinh(x: Array) -> Array:
+    return np.sinh(_double(x))
+
+
+@elementwise("tf.Cosh", takes=Kind.INEXACT)
+def cosh(x: Array) -> Array:
+    return np.cosh(_double(x))
+
+
+@elementwise("tf.Tanh", takes=Kind.INEXACT)
+def tanh(x: Array) -> Array:
+    return np.tanh(_double(x))
+
+
+@elementwise("tf.Asinh", takes=Kind.INEXACT)
+def asinh(x: Array) -> Array:
+    return np.arcsinh(_double(x))
+
+
+@elementwise("tf.Acosh", takes=Kind.INEXACT)
+def acosh(x: Array) -> Array:
+    return np.arccosh(_double(x))
+
+
+@elementwise("tf.Atanh", takes=Kind.INEXACT)
+def atanh(x: Array) -> Array:
+    return np.arctanh(_double(x))
+
+
+@elementwise("tf.TanhGrad", takes=Kind.INEXACT)
+def tanh_gradient(y: Array, dy: Array) -> Array:
+    return dy * (1 - y * y)
+
+
+@elementwise("tf.Sigmoid", takes=Kind.INEXACT)
+def sigmoid(x: Array) -> Array:
+    return 1 / (1 + exp(-x))
+
+
+@elementwise("tf.SigmoidGrad", takes=Kind.INEXACT)
+def sigmoid_gradient(y: Array, dy: Array) -> Array:
+    return dy * y * (1 - y)
+
+
+@elementwise("tf.Atan2", takes=Kind.FLOAT)
+def atan2(y: Array, x: Array) -> Array:
+    return np.arctan2(_double(y), _double(x))
+
+
+@elementwise("tf.Xlogy", takes=Kind.INEXACT)
+def times_log(x: Array, y: Array) -> Array:
+    return np.where(x == 0, x, x * log(y).astype(x.dtype))
+
+
+@elementwise("tf.Xlog1py", takes=Kind.INEXACT)
+def times_log1p(x: Array, y: Array) -> Array:
+    return np.where(x == 0, x, x * log1p(y).astype(x.dtype))
+
+
+@elementwise("tf.Erf", takes=Kind.FLOAT)
+def erf(x: Array) -> Array:
+    return _map(math.erf, x)
+
+
+@elementwise("tf.Erfc", takes=Kind.FLOAT)
+def erfc(x: Array) -> Array:
+    return _map(math.erfc, x)
+
+
+@elementwise("tf.Ndtri", takes=Kind.FLOAT)
+def normal_quantile(p: Array) -> Array:
+    is_inside = (p > 0) & (p < 1)
+    quantiles = _map(NormalDist().inv_cdf, np.where(is_inside, p, 0.5))
+    return np.select([is_inside, p == 0, p == 1], [quantiles, -np.inf, np.inf], np.nan)
+
+
+@elementwise("tf.Erfinv", takes=Kind.FLOAT)
+def inverse_erf(x: Array) -> Array:
+    return normal_quantile((_double(x) + 1) / 2) * math.sqrt(0.5)
+
+
+@elementwise("tf.Lgamma", takes=Kind.FLOAT)
+def log_gamma(x: Array) -> Array:
+    is_infinite = ((x <= 0) & (x == np.floor(x))) | (_double(x) > 2.5e305)
+    return np.where(is_infinite, np.inf, _map(math.lgamma, np.where(is_infinite, 1, x)))

@@ -1,0 +1,1 @@
+"""What each op, type and attribute of the family is."""

@@ -1,0 +1,103 @@
+"""Reads `ops.tsv`, which `scripts/generate_tf_ops.py` writes: an op's name, a tab, and JSON.
+
+An op that TensorFlow's dialect models has its full signature there. For the other ops of
+TensorFlow's registry, the table says only whether they are stateful.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from functools import cache
+from typing import Any
+
+from tfx_opt.dialects.tf.ops.constraints import attribute_constraint, type_constraint
+from tfx_opt.dialects.tf.verifiers import attach_verifiers
+from tfx_opt.ir import I32, DenseArrayAttr, to_attribute
+from tfx_opt.ir.constraints import SEGMENT_SIZES_ATTR
+from tfx_opt.ir.spec import (
+    OPERAND_SEGMENTS,
+    RESULT_SEGMENTS,
+    SIZED_OPERANDS,
+    SIZED_RESULTS,
+    AttrSpec,
+    Effect,
+    OpSpec,
+    Port,
+    RegionSpec,
+)
+
+STATEFUL, STATELESS = "Stateful", "Stateless"
+"""Traits from TensorFlow's op registry. An op that the registry lacks has neither."""
+DECLARES_EFFECTS = "DeclaresEffects"
+"""The trait of an op that lists its own effects. Its operands and results may list more, with or without it."""
+
+_REGIONS = {
+    "tf.CaseRegion": [RegionSpec("branches", variadic=True)],
+    "tf.IfRegion": [RegionSpec("then_branch"), RegionSpec("else_branch")],
+    "tf.WhileRegion": [RegionSpec("cond"), RegionSpec("body")],
+    "tf.GeneratorDatasetRegion": [RegionSpec("init"), RegionSpec("next"), RegionSpec("finalize")],
+}
+
+_ADDED_TRAITS = {"tf.PlaceholderWithDefault": ["NoConstantFold", "CannotDuplicate"]}
+"""TensorFlow's dialect takes this op for an identity, but a value that is fed to it replaces its operand."""
+
+
+@cache
+def _table() -> str:
+    with open(os.path.join(os.path.dirname(__file__), "ops.tsv"), encoding="ascii") as file:
+        return "\n" + file.read()
+
+
+@cache
+def facts_of(name: str) -> dict[str, Any]:
+    """The table's row for an op such as "tf.AddV2"; empty if there is none."""
+    table, key = _table(), f"\n{name.removeprefix('tf.')}\t"
+    start = table.find(key) if name.removeprefix("tf.").isidentifier() else -1
+    return {} if start < 0 else dict(json.loads(table[start + len(key) : table.index("\n", start + len(key))]))
+
+
+def derived_attributes(name: str) -> dict[str, tuple[str, int | None]]:
+    """How each attribute that the IR leaves out follows from the op: `"T": ("OperandType", 0)`."""
+    return {attribute: (rule, index) for attribute, (rule, index) in facts_of(name).get("derived", {}).items()}
+
+
+def make_spec(name: str) -> OpSpec:
+    facts = facts_of(name)
+    traits = facts.get("traits", []) + _ADDED_TRAITS.get(name, [])
+    if "in" not in facts:
+        return OpSpec(name, traits=traits, registered=False)
+    attributes = [_attribute(*item) for item in facts.get("attrs", {}).items()]
+    for trait, sizes, ports in ((SIZED_OPERANDS, OPERAND_SEGMENTS, "in"), (SIZED_RESULTS, RESULT_SEGMENTS, "out")):
+        if trait in traits:
+            zeros = DenseArrayAttr(I32, (0,) * len(facts[ports]))
+            attributes.append(AttrSpec(sizes, SEGMENT_SIZES_ATTR, default=zeros))
+    spec = OpSpec(
+        name,
+        operands=[_port(*port) for port in facts["in"]],
+        results=[_port(*port) for port in facts["out"]],
+        attributes=attributes,
+        regions=_REGIONS.get(name, ()),
+        terminator="tf.Yield" if name in _REGIONS else None,
+        parents=list(_REGIONS) if name == "tf.Yield" else (),
+        traits=traits,
+        effects=_effects(facts.get("effects", "")),
+        result_name=(lambda _: "cst") if name == "tf.Const" else None,
+    )
+    attach_verifiers(spec)
+    return spec
+
+
+def _effects(text: str) -> tuple[Effect, ...]:
+    pairs: list[Any] = [effect.split(":") for effect in text.split()]
+    return tuple([Effect(*pair) for pair in pairs])
+
+
+def _port(name: str, types: str, effects: str = "") -> Port:
+    return Port(name.removesuffix("..."), type_constraint(types), name.endswith("..."), _effects(effects))
+
+
+def _attribute(name: str, facts: dict[str, Any]) -> AttrSpec:
+    constraint = attribute_constraint(facts["kind"], facts.get("min"), facts.get("of", ()))
+    default = to_attribute(facts["default"]) if "default" in facts else None
+    return AttrSpec(name, constraint, "optional" in facts, default)

@@ -1,0 +1,1 @@
+"""TensorFlow's passes, one a file. A pass never imports another."""

@@ -1,0 +1,133 @@
+"""Ops that read or write at computed indices, and ops on sparse and ragged tensors."""
+
+from __future__ import annotations
+
+from tfx_opt.dialects.tf.shapes.query import Query
+from tfx_opt.dialects.tf.shapes.registry import shape_of
+from tfx_opt.ir import DYNAMIC
+from tfx_opt.shapes.dims import (
+    VECTOR,
+    Dims,
+    at_least,
+    axis_in,
+    dim,
+    joined,
+    part,
+    require,
+    same_shape,
+    same_size,
+    unknown,
+)
+
+
+@shape_of("Gather")
+def gather_rows(op: Query) -> Dims:
+    return joined(op.shape(1), part(at_least(op.shape(0), 1), 1))
+
+
+@shape_of("GatherV2")
+def gather(op: Query) -> Dims:
+    params, indices, batch = at_least(op.shape(0), 1), op.shape(1), op.int_attr("batch_dims", 0)
+    op.require_scalars(2)
+    if params is None or indices is None:
+        return None
+    batch = batch + len(indices) if batch < 0 else batch
+    require(0 <= batch <= len(indices), "batch_dims must not exceed the rank of the indices")
+    if (axis := op.integer(2)) is None:
+        return unknown(len(params) + len(indices) - 1 - batch)
+    axis = axis_in(len(params), axis)
+    return params[:axis] + indices[batch:] + params[axis + 1 :]
+
+
+def gathered_slices(params: Dims, indices: Dims) -> Dims:
+    """Each row of `indices` picks a slice of `params`."""
+    depth = dim(at_least(indices, 1), -1)
+    return None if depth == DYNAMIC else joined(part(indices, 0, -1), part(at_least(params, depth), depth))
+
+
+@shape_of("GatherNd")
+def gather_nd(op: Query) -> Dims:
+    return gathered_slices(op.shape(0), op.shape(1))
+
+
+@shape_of("ScatterNd")
+def scatter_nd(op: Query) -> Dims:
+    return op.shape_in(2)
+
+
+@shape_of("TensorScatterAdd TensorScatterMax TensorScatterMin TensorScatterSub TensorScatterUpdate")
+def scatter_into(op: Query) -> Dims:
+    return op.shape(0)
+
+
+@shape_of("DynamicPartition")
+def dynamic_partition(op: Query) -> Dims:
+    data, partitions = op.shapes
+    return None if partitions is None else joined(VECTOR, part(at_least(data, len(partitions)), len(partitions)))
+
+
+@shape_of("DynamicStitch ParallelDynamicStitch")
+def dynamic_stitch(op: Query) -> Dims:
+    count = len(op.shapes) // 2
+    pairs = zip(op.shapes[:count], op.shapes[count:])
+    row = same_shape(*[part(at_least(data, len(where)), len(where)) for where, data in pairs if where is not None])
+    rows = 0
+    for index in range(count):
+        if (indices := op.ints(index)) is None:
+            return joined(VECTOR, row)
+        rows = max(rows, max(indices, default=-1) + 1)
+    return joined((rows,), row)
+
+
+@shape_of("SparseToDense")
+def sparse_to_dense(op: Query) -> Dims:
+    return op.shape_in(1)
+
+
+@shape_of("SparseReshape")
+def sparse_reshape(op: Query) -> list[Dims]:
+    new_shape = op.ranked(2, 1)
+    return [(op.ranked(0, 2)[0], *new_shape), new_shape]
+
+
+@shape_of("SparseAdd")
+def sparse_add(op: Query) -> list[Dims]:
+    dense_shape = op.ranked(2, 1)
+    return [(DYNAMIC, *dense_shape), VECTOR, dense_shape]
+
+
+@shape_of("SparseFillEmptyRows")
+def sparse_fill_empty_rows(op: Query) -> list[Dims]:
+    entries = same_size(op.ranked(0, 2)[0], *op.ranked(1, 1))
+    return [(DYNAMIC, *op.ranked(2, 1)), VECTOR, (dim(op.shape_in(2), 0),), (entries,)]
+
+
+@shape_of("SparseTensorDenseMatMul")
+def sparse_matmul(op: Query) -> Dims:
+    sparse, dense = op.shape_in(2), op.ranked(3, 2)
+    return dim(sparse, 1 if op.flag("adjoint_a") else 0), dense[0 if op.flag("adjoint_b") else 1]
+
+
+@shape_of("DeserializeSparse")
+def deserialize_sparse(op: Query) -> list[Dims]:
+    return [(DYNAMIC, DYNAMIC), VECTOR, VECTOR]
+
+
+@shape_of("SerializeSparse")
+def serialize_sparse(op: Query) -> Dims:
+    return (3,)
+
+
+@shape_of("RaggedRange")
+def ragged_range(op: Query) -> list[Dims]:
+    vectors = [shape for shape in op.shapes if shape != ()]
+    rows = dim(same_shape(*vectors), 0) if vectors else 1
+    return [(DYNAMIC if rows == DYNAMIC else rows + 1,), VECTOR]
+
+
+@shape_of("RaggedTensorToTensor")
+def ragged_to_dense(op: Query) -> Dims:
+    """Each partition, other than the size of the first dimension, adds a dimension to the values."""
+    partitions = [kind for kind in op.op.get_strs("row_partition_types") or [] if kind != "FIRST_DIM_SIZE"]
+    padded = joined(unknown(len(partitions) + 1), part(op.shape(1), 1))
+    return same_shape(op.shape_in(0, scalar_is_unknown=True), padded)

@@ -1,0 +1,1 @@
+"""The custom syntax of each dialect of the family."""

@@ -1,0 +1,1 @@
+"""Edits to TensorFlow graphs that several passes make."""

@@ -1,0 +1,1 @@
+"""The file formats that a module is read from and written to."""

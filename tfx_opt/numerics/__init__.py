@@ -1,0 +1,1 @@
+"""What the kernels of all dialects share: arrays, element types, indexing and windows."""

@@ -1,1 +1,0 @@
-"""Passes that know no dialect in particular."""

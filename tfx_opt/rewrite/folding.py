@@ -1,0 +1,104 @@
+"""Folding one op: by its own folds, by its traits, or by running its kernel on constants."""
+
+from __future__ import annotations
+
+from tfx_opt.analysis.effects import is_effect_free
+from tfx_opt.dialects.tf.ops.tf_type import TensorProtoAttr, VariantType
+from tfx_opt.ir import Attribute, DenseElementsAttr, FloatType, IntegerType, Operation, TensorType, Type, Value
+from tfx_opt.ir.elements import DenseAttr, ElementsAttr, SparseElementsAttr
+from tfx_opt.ir.spec import CONSTANT
+from tfx_opt.kernels import KernelError, has_kernel
+from tfx_opt.rewrite.constant_pool import constant_of
+from tfx_opt.rewrite.registry import fold
+from tfx_opt.rewrite.rule_set import Constants, Folded
+
+_MOST_OPERAND_BITS = 1 << 30
+_SMALL_RESULT_BITS = 1 << 16
+_MOST_ELEMENTS = 1 << 25
+"""TensorFlow counts a result of unknown shape as empty. This bounds what a kernel may allocate for one."""
+
+_NEVER_EVALUATED = frozenset({"NoConstantFold", "CallOpInterface"})
+_CONTROL_FLOW = ("tf.If", "tf.Case", "tf.While")
+_Readable = DenseAttr | SparseElementsAttr | TensorProtoAttr
+
+
+def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
+    """What each result of `op` is, an existing value or a constant; or None. The IR is not changed.
+
+    `constants` has the value of each operand that is known; by default, of those that constant ops define.
+    What is returned may have a more or a less exact type than its result: see `can_replace`.
+    """
+    if constants is None:
+        constants = [constant_of(operand) for operand in op.operands]
+    for function in fold.of(op.name):
+        if (outcome := function(op, constants)) is not None:
+            return [outcome] if isinstance(outcome, Value | Attribute) else outcome
+    traits = op.spec.traits
+    if CONSTANT in traits:
+        return [op.attributes["value"]]
+    if op.spec.dialect != "tf" or not op.results:
+        return None
+    if "IsIdempotent" in traits and op.operands[0].defined_by(op.name):
+        return op.operands[:1]
+    if "IsInvolution" in traits and (inner := op.operands[0].defined_by(op.name)) and _undoes_itself(op):
+        return inner.operands[:1]
+    if None not in constants or 0 in (op.results[0].type.shape or ()):
+        return _fold_by_policy(op, constants)
+    return None
+
+
+def _undoes_itself(op: Operation) -> bool:
+    return op.name != "tf.Reciprocal" or not isinstance(op.result.type.element, IntegerType)
+
+
+def _fold_by_policy(op: Operation, constants: Constants) -> Folded | None:
+    if op.regions or op.name in _CONTROL_FLOW or op.spec.traits & _NEVER_EVALUATED or not is_effect_free(op):
+        return None
+    types = [type for type in op.result_types if isinstance(type, TensorType)]
+    if len(types) != len(op.results) or any(isinstance(type.element, VariantType) for type in types):
+        return None
+    operand_bits = sum(map(_bits, op.operand_types))
+    if operand_bits > _MOST_OPERAND_BITS or sum(map(_bits, op.result_types)) > max(
+        _SMALL_RESULT_BITS, 2 * operand_bits
+    ):
+        return None
+    if op.spec.registered and all(
+        type.size == 0 and isinstance(type.element, IntegerType | FloatType) for type in types
+    ):
+        return [DenseElementsAttr(type, b"") for type in types]
+    return evaluate_constants(op, constants)
+
+
+def _bits(type: Type) -> int:
+    element = type.element
+    return (type.size or 0) * element.width if isinstance(element, IntegerType | FloatType) else 0
+
+
+def evaluate_constants(op: Operation, constants: Constants) -> list[ElementsAttr] | None:
+    """Run the op's kernel, whatever its size. None if an operand is unknown, or the kernel fails or may not fold."""
+    operands = [constant for constant in constants if isinstance(constant, _Readable)]
+    if len(operands) != len(constants) or not has_kernel(op.name):
+        return None
+    # Imported here, so that a run that folds nothing does not load numpy.
+    from numpy import ndarray
+
+    from tfx_opt.kernels.evaluation import evaluate
+    from tfx_opt.kernels.registry import Folds, kernel_for
+    from tfx_opt.kernels.state import RunState
+    from tfx_opt.numerics.arrays import has_nan
+    from tfx_opt.numerics.constants import to_array, to_constant
+
+    folds = kernel_for(op.name).folds
+    if folds is Folds.NEVER:
+        return None
+    try:
+        inputs = [to_array(operand) for operand in operands]
+        results = evaluate(op, inputs, RunState(max_elements=_MOST_ELEMENTS))
+        arrays = [result for result in results if isinstance(result, ndarray)]
+        if len(arrays) != len(results):
+            return None
+        if folds is Folds.WITHOUT_NANS and any(map(has_nan, inputs + arrays)):
+            return None
+        return [to_constant(array, type.element) for array, type in zip(arrays, op.result_types)]
+    except KernelError:
+        return None

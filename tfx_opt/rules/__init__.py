@@ -1,1 +1,0 @@
-"""Per-op shape functions, folds and canonical forms, by op family."""

@@ -1,0 +1,1 @@
+"""What the shape functions of all dialects share."""
