@@ -26,8 +26,10 @@ from kernel_cases import ON_NANS, cases_by_op, recording  # noqa: E402
 from kernel_cases.case import Case, Dims, Many, Var, flatten, run_case, tolerance  # noqa: E402
 from tensorflow.python.framework import op_def_registry  # noqa: E402
 
-from tfx_opt.kernels import KernelError  # noqa: E402
-from tfx_opt.kernels.catalog import FAMILY_OF  # noqa: E402
+from tfx_opt.kernels import (  # noqa: E402
+    KERNELS,
+    KernelError,
+)
 from tfx_opt.kernels.registry import Folds, kernel_for  # noqa: E402
 
 IDENTICAL, CLOSE, REFUSED = "identical", "within tolerance", "refused by both"
@@ -211,7 +213,7 @@ def main() -> int:
         recording.save(dict(sorted((recording.load() | rows).items())))
     rounded = [op for op, js in judged.items() if any(j.verdict == CLOSE and j.expected[0].dtype == "f4" for j in js)]
     print("Not identical in float32:", *rounded)
-    print("Without cases:", *[name for name in FAMILY_OF if name.removeprefix("tf.") not in cases_by_op()])
+    print("Without cases:", *[name for name in KERNELS.names() if name.removeprefix("tf.") not in cases_by_op()])
     totals = Counter(judgement.verdict for judgements in judged.values() for judgement in judgements)
     print(
         f"{len({cases[0].op for cases in chosen.values()})} ops:",

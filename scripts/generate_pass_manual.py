@@ -73,7 +73,9 @@ def page() -> str:
         by_folder.setdefault(definition.function.__module__.rpartition(".")[0], []).append(definition)
     index, body = ["| Group | Passes |", "|---|---|"], []
     for folder, definitions in sorted(by_folder.items()):
-        title = folder.rpartition(".")[2].replace("_", " ").capitalize().replace("Tpu", "TPU")
+        title = (
+            folder.rpartition(".")[2].replace("_", " ").capitalize().replace("Tpu", "TPU").replace("Passes", "Generic")
+        )
         index.append(f"| {title} | {', '.join(f'[{each.name}](#{each.name})' for each in definitions)} |")
         body += [f"## {title}", "", sys.modules[folder].__doc__ or "", ""]
         body += [line for definition in definitions for line in section(definition)]

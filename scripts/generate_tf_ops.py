@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from tfx_opt.dialects.tf.ops import constraints, table
+from tfx_opt.ir.spec import DECLARES_EFFECTS, STATELESS
 
 Row = dict[str, Any]
 
@@ -73,10 +74,10 @@ def default_value(literal: str, kind: str) -> Any:
 
 
 def op_row(facts: Row | None, stateful: bool | None) -> Row:
-    traits = [] if stateful is None else [table.STATEFUL if stateful else table.STATELESS]
+    traits = [] if stateful is None else [table.STATEFUL if stateful else STATELESS]
     if facts is None:
         return {"traits": traits}
-    traits += [table.DECLARES_EFFECTS] * facts["declares_effects"]
+    traits += [DECLARES_EFFECTS] * facts["declares_effects"]
     traits += [t.removeprefix("::mlir::OpTrait::").strip() for t in facts["traits"] if not CLASS_TRAITS.fullmatch(t)]
     optional = {
         "attrs": {attribute["name"]: attribute_row(attribute) for attribute in facts["attributes"]},

@@ -17,7 +17,8 @@ import tfx_opt
 from tfx_opt.dialects.tf.ops import table
 from tfx_opt.dialects.tf.ops.tf_type import RESOURCE, VARIANT
 from tfx_opt.ir import F32, I1, I32, I64, DiagnosticError, IntegerType, TensorType, Type
-from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, Port, spec_for
+from tfx_opt.ir.dialect import spec_for
+from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, Port
 from tfx_opt.ir.types import BF16, COMPLEX64
 
 LIST = Path(table.__file__).with_name("xla_ops.txt")

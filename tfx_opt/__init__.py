@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tfx_opt import moved
 from tfx_opt.api import parse, run_pipeline, to_text
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
@@ -45,6 +46,8 @@ _LOADED_ON_DEMAND = {
     "canonical": "rewrite.registry",
     "fold": "rewrite.registry",
 }
+
+moved.install()
 
 
 def __getattr__(name: str) -> object:

@@ -1,4 +1,4 @@
-"""The effects behind `tf.LegacyCall` and `tf.PartitionedCall`, which TensorFlow takes for pure whatever they call."""
+"""The effects behind a call that is `ASSUMED_PURE`, whatever it calls."""
 
 from __future__ import annotations
 
@@ -6,19 +6,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tfx_opt.analysis.cache import lasting_facts
-from tfx_opt.analysis.calls import invoked_functions, is_call
-from tfx_opt.analysis.effects import PURE_CALLS, is_dead_if_unused, may_have_side_effects
+from tfx_opt.analysis.calls import invoked_functions
+from tfx_opt.analysis.effects import is_dead_if_unused, may_have_side_effects
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.aliases import YIELDS_RESULTS
-from tfx_opt.dialects.tf.ops.variables import HANDLE, variable_name
 from tfx_opt.ir import Operation, SymbolTables
 from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.ir.interfaces import ControlFlow
+from tfx_opt.ir.spec import ASSUMED_PURE, ONLY_RUNS_OTHERS
 from tfx_opt.support.walks import strongly_connected_components
-
-_ONLY_RUN_OTHERS = YIELDS_RESULTS | {
-    "tf.If", "tf.Case", "tf.While", "tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion",
-    "tf_device.parallel_execute", "tf_device.replicate",
-}  # fmt: skip
 
 
 class _Effects(NamedTuple):
@@ -30,7 +25,7 @@ class _Effects(NamedTuple):
 
 def hidden_effect(op: Operation) -> Operation | None:
     """If `op` is a call that counts as pure, an op that it runs which reads or changes state."""
-    if op.name not in PURE_CALLS:
+    if ASSUMED_PURE not in op.spec.traits:
         return None
     effects = _effects_of([op])
     return effects.change or effects.read
@@ -38,7 +33,7 @@ def hidden_effect(op: Operation) -> Operation | None:
 
 def hidden_change(op: Operation) -> Operation | None:
     """Like `hidden_effect`, but a read does not count."""
-    return _effects_of([op]).change if op.name in PURE_CALLS else None
+    return _effects_of([op]).change if ASSUMED_PURE in op.spec.traits else None
 
 
 def state_change_in(root: Operation) -> Operation | None:
@@ -55,7 +50,7 @@ def warn_of_pure_call(call: Operation, effect: Operation | None, consequence: st
 
 def warn_if_change_is_erased(op: Operation) -> None:
     """Call this before erasing an op that is dead if unused."""
-    if op.name in PURE_CALLS:
+    if ASSUMED_PURE in op.spec.traits:
         warn_of_pure_call(op, hidden_change(op), "it is erased")
 
 
@@ -88,9 +83,7 @@ def _own_effects(ops: Iterable[Operation]) -> Iterator[_Effects]:
     for op in ops:
         if isinstance(op, Func):
             yield _Effects(change=op if op.is_declaration else None)
-        elif is_call(op) or op.name in _ONLY_RUN_OTHERS or op.spec.dialect == "tf_executor":
+        elif op.interface(ControlFlow) or ONLY_RUNS_OTHERS in op.spec.traits or op.spec.owner.only_looks_up(op):
             continue
-        elif op.name == HANDLE and variable_name(op):
-            continue  # It gives the same handle whenever it runs.
         elif may_have_side_effects(op):
             yield _Effects(read=op) if is_dead_if_unused(op) else _Effects(change=op)

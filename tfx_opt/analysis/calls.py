@@ -5,72 +5,38 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from tfx_opt.dialects.func import Func, FunctionLike, functions_in
-from tfx_opt.ir import ArrayAttr, Attribute, Operation, SymbolRefAttr, SymbolTables, Value
+from tfx_opt.ir import Attribute, Operation, SymbolRefAttr, SymbolTables, Value
+from tfx_opt.ir.interfaces import Branch, Call, ControlFlow, Loop
 from tfx_opt.ir.symbols import references_of, symbol_uses
 from tfx_opt.support.walks import reachable, strongly_connected_components
 
-CALLEE_ATTRIBUTE = {
-    "func.call": "callee",
-    "tf.LegacyCall": "f",
-    "tf.PartitionedCall": "f",
-    "tf.StatefulPartitionedCall": "f",
-    "tf.TPUPartitionedCall": "f",
-    "tf_device.cluster_func": "func",
-}
-"""The direct calls, which pass their operands to one function and return its results."""
-
-CAPTURED_TYPES = "Targuments"
-
-_BRANCH_ATTRIBUTES = {"tf.If": ("then_branch", "else_branch"), "tf.While": ("cond", "body"), "tf.Case": ("branches",)}
-
 
 def is_call(op: Operation) -> bool:
-    return op.name in CALLEE_ATTRIBUTE
+    """Whether the op passes its operands to one function and gives its results."""
+    return op.interface(Call) is not None
 
 
-def callee_of(call: Operation, symbols: SymbolTables) -> Func | None:
-    """The function of a direct call, which may be a declaration. None for any other op, or an unknown name."""
-    name = CALLEE_ATTRIBUTE.get(call.name)
-    callee = symbols.resolve(call, call.attributes.get(name)) if name else None
+def callee_of(op: Operation, symbols: SymbolTables) -> Func | None:
+    """The function of a call, which may be a declaration. None for any other op, or an unknown name."""
+    call = op.interface(Call)
+    callee = symbols.resolve(op, call.reference) if call else None
     return callee if isinstance(callee, Func) else None
 
 
 def call_arguments(op: Operation) -> Sequence[Value]:
-    """The operands of a call, `tf.If`, `tf.Case` or `tf.While` that become its functions' arguments."""
-    if op.name in ("tf.If", "tf.Case"):
-        return op.operands[1:]
-    return op.operands[:-1] if op.name == "tf.TPUPartitionedCall" else op.operands
-
-
-def captured_operands(op: Operation) -> Sequence[Value]:
-    """The operands that a `tf.data` op, such as a map or a reduction, passes last to its function."""
-    if not op.name.startswith("tf.") or "Dataset" not in op.name:
-        return ()
-    from tfx_opt.dialects.tf.protos import op_def  # Protobuf is slow to load.
-
-    definition = op_def(op.name.removeprefix("tf."))
-    ports = list(definition.input_arg) if definition else []
-    index = next((index for index, port in enumerate(ports) if port.type_list_attr == CAPTURED_TYPES), None)
-    if index is None or any(port.type_list_attr or port.number_attr for port in ports[index + 1 :]):
-        return ()
-    end = len(op.operands) - len(ports[index + 1 :])
-    types = op.get_list(CAPTURED_TYPES, Attribute)
-    # Where the types are left out, the captures are the only list.
-    start = index if types is None else end - len(types)
-    return op.operands[start:end] if start >= index else ()
+    """The operands of a call, a branch or a loop that become its functions' arguments."""
+    control_flow = op.interface(ControlFlow)
+    return control_flow.arguments if control_flow else op.operands
 
 
 def branches_of(op: Operation, symbols: SymbolTables) -> list[Func]:
-    """Then and else of a `tf.If`, cond and body of a `tf.While`, the branches of a `tf.Case`; else nothing."""
-    references: list[Attribute] = []
-    for name in _BRANCH_ATTRIBUTES.get(op.name, ()):
-        attribute = op.attributes[name]
-        references += attribute.elements if isinstance(attribute, ArrayAttr) else [attribute]
-    return _functions(op, references, symbols)
+    """The functions of a branch in order, or the condition and body of a loop; else nothing."""
+    control_flow = op.interface(Branch) or op.interface(Loop)
+    return _functions(op, control_flow.references, symbols) if control_flow else []
 
 
 def invoked_functions(op: Operation, symbols: SymbolTables) -> list[Func]:
-    """The callee of a call, or the functions of a `tf.If`, `tf.Case` or `tf.While`. They take `call_arguments`."""
+    """The callee of a call, or the functions of a branch or a loop. They take `call_arguments`."""
     callee = callee_of(op, symbols)
     return [callee] if callee else branches_of(op, symbols)
 
@@ -80,7 +46,7 @@ def referenced_functions(op: Operation, symbols: SymbolTables) -> list[Func]:
     return list(dict.fromkeys(_functions(op, references_of(op), symbols)))
 
 
-def _functions(user: Operation, references: Iterable[Attribute], symbols: SymbolTables) -> list[Func]:
+def _functions(user: Operation, references: Iterable[Attribute | None], symbols: SymbolTables) -> list[Func]:
     found = [symbols.resolve(user, reference) for reference in references]
     return [function for function in found if isinstance(function, Func)]
 
@@ -110,7 +76,7 @@ class CallGraph:
         return list({user: None for user, _ in self._uses.get(symbol, ())})
 
     def use_count(self, symbol: Operation) -> int:
-        """The number of references. A `tf.If` with one function for both branches makes two."""
+        """The number of references. A branch with one function for both ways makes two."""
         return len(self._uses.get(symbol, ()))
 
     def callees(self, function: FunctionLike) -> list[Func]:

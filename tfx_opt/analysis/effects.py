@@ -1,42 +1,17 @@
 """What one op does to state, judged from that op alone.
 
-No op of TensorFlow's dialects takes its effects from its regions or callees, so a launch, an island
-or a `tf.IfRegion` has unknown effects here. `side_effects` looks inside them.
+No op takes its effects from its regions or callees, so a call or a branch has unknown effects here.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import Literal, NamedTuple
 
-from tfx_opt.dialects.tf.analysis.references import may_change_referent, reads_reference
-from tfx_opt.dialects.tf.ops.table import DECLARES_EFFECTS, STATELESS
-from tfx_opt.dialects.tf.ops.tf_type import is_resource
-from tfx_opt.ir import FALSE, TRUE, Attribute, Operation, Value
+from tfx_opt.ir import FALSE, TRUE, Operation
 from tfx_opt.ir.hazards import is_safe
-from tfx_opt.ir.spec import PURE, SYMBOL, TERMINATOR, OpSpec
-
-Access = Literal["Read", "Write", "Allocate", "Free"]
-
-CHECK_NUMERICS = "tf.CheckNumerics"
-MUST_EXECUTE = "MustExecute"
-"""The resource that an op writes to say that it has to run, though it orders nothing."""
-PURE_CALLS = frozenset({"tf.LegacyCall", "tf.PartitionedCall"})
-"""TensorFlow takes these for pure, whatever they call."""
-REFERENCE = "Reference"
-"""The resource that stands for all TF1 reference variables."""
-
-
-class MemoryEffect(NamedTuple):
-    """An access to a kind of state, through the operand or result `value`, or else by the op as a whole."""
-
-    access: Access
-    resource: str
-    value: Value | None = None
-
-
-READS_REFERENCE = MemoryEffect("Read", REFERENCE)
+from tfx_opt.ir.interfaces import Effects, MemoryEffect
+from tfx_opt.ir.spec import ASSUMED_PURE, DECLARES_EFFECTS, PURE, STATELESS, SYMBOL, TERMINATOR, OpSpec
 
 
 def memory_effects(op: Operation) -> Sequence[MemoryEffect] | None:
@@ -45,9 +20,9 @@ def memory_effects(op: Operation) -> Sequence[MemoryEffect] | None:
     if _is_distrusted_call(op):
         return None
     if _never_has_effects(spec):
-        return _through_references(op) if reads_reference(op) else ()
-    if compute := _COMPUTED.get(op.name):
-        return compute(op)
+        return spec.owner.effects_through_operands(op)
+    if computed := op.interface(Effects):
+        return computed.effects
     if not _lists_effects(spec):
         return None
     effects = [MemoryEffect(*effect) for effect in spec.effects]
@@ -62,7 +37,7 @@ def is_effect_free(op: Operation) -> bool:
     """Whether the op neither reads nor changes state. This is MLIR's test, which ignores `is_stateless`."""
     if _is_distrusted_call(op):
         return False
-    return _has_no_effects_of_its_own(op) and not reads_reference(op)
+    return _has_no_effects_of_its_own(op) and op.spec.owner.effects_through_operands(op) == ()
 
 
 def only_reads(op: Operation) -> bool:
@@ -95,7 +70,7 @@ def is_trivially_dead(op: Operation) -> bool:
 
 def is_speculatable(op: Operation) -> bool:
     """Whether the op may run where it would not have, such as ahead of a loop with no iterations."""
-    return PURE in op.spec.traits and not _is_distrusted_call(op) and not reads_reference(op)
+    return PURE in op.spec.traits and not _is_distrusted_call(op) and op.spec.owner.effects_through_operands(op) == ()
 
 
 def may_have_side_effects(op: Operation) -> bool:
@@ -120,7 +95,7 @@ def can_duplicate(op: Operation) -> bool:
 
 def _is_distrusted_call(op: Operation) -> bool:
     """With hazards off, a call is only as pure as its callee."""
-    if op.name not in PURE_CALLS or not is_safe():
+    if ASSUMED_PURE not in op.spec.traits or not is_safe():
         return False
     from tfx_opt.analysis.callee_effects import hidden_effect  # That module judges the callee's ops by this one.
 
@@ -128,12 +103,10 @@ def _is_distrusted_call(op: Operation) -> bool:
 
 
 def _has_no_effects_of_its_own(op: Operation) -> bool:
-    return _never_has_effects(op.spec) or (op.name in _COMPUTED and not _COMPUTED[op.name](op))
-
-
-def _through_references(op: Operation) -> list[MemoryEffect] | None:
-    """Even an assignment is stateless in TensorFlow's registry, so the op's inputs have to tell."""
-    return None if may_change_referent(op) else [READS_REFERENCE]
+    if _never_has_effects(op.spec):
+        return True
+    computed = op.interface(Effects)
+    return computed is not None and not computed.effects
 
 
 @cache
@@ -146,37 +119,3 @@ def _lists_effects(spec: OpSpec) -> bool:
 def _never_has_effects(spec: OpSpec) -> bool:
     # The registry speaks only for the ops that the dialect does not model.
     return PURE in spec.traits if spec.registered else STATELESS in spec.traits
-
-
-def _variables(values: Iterable[Value], *accesses: Access) -> list[MemoryEffect]:
-    return [
-        MemoryEffect(access, "Variable", value) for value in values if is_resource(value.type) for access in accesses
-    ]
-
-
-def _runs_program(resource: str) -> Callable[[Operation], list[MemoryEffect]]:
-    """The program is opaque, so it may read and write each variable that it is given."""
-    return lambda op: [MemoryEffect("Write", resource), *_variables(op.operands, "Read", "Write")]
-
-
-def _executes_and_updates(op: Operation) -> list[MemoryEffect]:
-    variables = [value for value in op.operands if is_resource(value.type)]
-    outputs = op.get_ints("device_var_updates_indices") or []
-    updated = [value for index, value in enumerate(variables) if index >= len(outputs) or outputs[index] >= 0]
-    return [MemoryEffect("Write", "TPUExecute"), *_variables(variables, "Read"), *_variables(updated, "Write")]
-
-
-def _calls_module(op: Operation) -> list[MemoryEffect]:
-    """A module reaches the outside only by calling back to the host."""
-    calls_host = op.get_list("function_list", Attribute)
-    return [MemoryEffect("Write", resource) for resource in ("Send", "Recv", "XlaHostCompute") if calls_host]
-
-
-_COMPUTED: dict[str, Callable[[Operation], list[MemoryEffect]]] = {
-    "tf.TPUExecute": _runs_program("TPUExecute"),
-    "tf.TPUExecuteAndUpdateVariables": _executes_and_updates,
-    "tf.WriteTrainingPredictions": _runs_program("WriteTrainingPredictions"),
-    "tf.XlaCallModule": _calls_module,
-    "tf.XlaLaunch": _runs_program("XlaLaunch"),
-    "tf._XlaRun": _runs_program("_XlaRun"),
-}

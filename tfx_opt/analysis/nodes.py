@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TypedDict
 
-from tfx_opt.dialects.tf.analysis.node_names import line_of
-from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, Island
 from tfx_opt.ir import Operation, Value
+from tfx_opt.ir.interfaces import Wrapper
 from tfx_opt.ir.locations import node_name
 from tfx_opt.ir.symbols import symbol_name
+from tfx_opt.ir.types import TokenType
 
 
 class Place(TypedDict):
@@ -22,7 +22,8 @@ class Place(TypedDict):
 
 def payload(node: Operation) -> Operation:
     """The op that a node runs."""
-    return (node.wrapped if isinstance(node, Island) else None) or node
+    wrapper = node.interface(Wrapper)
+    return (wrapper.wrapped if wrapper else None) or node
 
 
 def children(node: Operation) -> list[Operation]:
@@ -40,15 +41,19 @@ def nodes_in(root: Operation) -> Iterator[Operation]:
 def as_node(op: Operation) -> Operation:
     """The node that `op` is, or that wraps it."""
     parent = op.parent
-    return parent if isinstance(parent, Island) and parent.wrapped is not None else op
+    return parent if parent is not None and payload(parent) is not parent else op
 
 
 def data_inputs(node: Operation) -> list[Value]:
-    return [value for value in payload(node).operands if value.type is not CONTROL]
+    return [value for value in payload(node).operands if not isinstance(value.type, TokenType)]
 
 
 def control_inputs(node: Operation) -> list[Value]:
-    return [value for value in node.operands if value.type is CONTROL]
+    return [value for value in node.operands if isinstance(value.type, TokenType)]
+
+
+def line_of(op: Operation) -> int | None:
+    return op.origin.resolved().line if op.origin else None
 
 
 def place_of(node: Operation) -> Place:

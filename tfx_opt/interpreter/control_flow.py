@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from tfx_opt.analysis.calls import CALLEE_ATTRIBUTE, call_arguments
+from tfx_opt.analysis.calls import call_arguments
 from tfx_opt.dialects.cf import case_values, successor_operands
 from tfx_opt.dialects.tf.execution.dataflow import GraphRun
 from tfx_opt.dialects.tf.ops.tf_device import Replicate
@@ -28,7 +28,13 @@ HANDLERS: dict[str, Handler] = {}
 BRANCHES = ("cf.br", "cf.cond_br", "cf.switch")
 PLACEHOLDERS = ("tf.Placeholder", "tf.PlaceholderV2", "tf.PlaceholderWithDefault")
 
-_CALLEE_ATTRIBUTE = CALLEE_ATTRIBUTE | {
+_CALLEE_ATTRIBUTE = {
+    "func.call": "callee",
+    "tf.LegacyCall": "f",
+    "tf.PartitionedCall": "f",
+    "tf.StatefulPartitionedCall": "f",
+    "tf.TPUPartitionedCall": "f",
+    "tf_device.cluster_func": "func",
     "tf.BatchFunction": "f",
     "tf.RemoteCall": "f",
     "tf.XlaLaunch": "function",

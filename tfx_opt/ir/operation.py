@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, AttributeAccess, Attributes, freeze
 from tfx_opt.ir.attributes import Attribute, AttributeLike
 from tfx_opt.ir.diagnostics import Diagnostic, DiagnosticError, emit
+from tfx_opt.ir.dialect import spec_for
+from tfx_opt.ir.interfaces import Interface
 from tfx_opt.ir.locations import UNKNOWN_LOC, Location, SourceLoc
 from tfx_opt.ir.spec import (
     OPERAND_SEGMENTS,
@@ -16,7 +18,6 @@ from tfx_opt.ir.spec import (
     SIZED_RESULTS,
     OpSpec,
     Port,
-    spec_for,
 )
 from tfx_opt.ir.types import Type
 from tfx_opt.ir.value import EDITS, Value
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from tfx_opt.ir.block import Block, Region
 
 Op = TypeVar("Op", bound="Operation")
+Kind = TypeVar("Kind", bound=Interface)
 
 
 class Operation(AttributeAccess):
@@ -88,6 +90,13 @@ class Operation(AttributeAccess):
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.origin or self.location}>"
+
+    def interface(self, kind: type[Kind], *, opaque: bool = False) -> Kind | None:
+        """The op as a `Call`, a `Loop` and so on, if it is one. Only with `opaque` do opaque ones count."""
+        for interface in self.spec.interfaces:
+            if isinstance(interface, kind) and (opaque or not interface.opaque):
+                return interface.bound_to(self)
+        return None
 
     # Operands and results
 

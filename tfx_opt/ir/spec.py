@@ -1,15 +1,16 @@
-"""What each kind of op is, and the registry that loads a dialect when its first op appears."""
+"""What each kind of op is: its operands, results, attributes, regions and traits."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from tfx_opt.ir.attributes import Attribute
 from tfx_opt.ir.types import Type
 
 if TYPE_CHECKING:
+    from tfx_opt.ir.dialect import Dialect
+    from tfx_opt.ir.interfaces import Interface
     from tfx_opt.ir.operation import Operation
     from tfx_opt.ir.symbols import SymbolTables
 
@@ -23,6 +24,23 @@ SYMBOL_TABLE = "SymbolTable"
 SYMBOL = "Symbol"
 CONSTANT = "ConstantLike"
 COMMUTATIVE = "IsCommutative"
+IDEMPOTENT = "IsIdempotent"
+INVOLUTION = "IsInvolution"
+NO_CONSTANT_FOLD = "NoConstantFold"
+DECLARES_EFFECTS = "DeclaresEffects"
+"""The op lists its own effects. Its operands and results may list more, with or without this."""
+STATELESS = "Stateless"
+"""The op has no effects, though it is not `registered` and nothing else is known of it."""
+ASSUMED_PURE = "AssumedPure"
+"""A call that counts as pure whatever its callee does. That is a hazard."""
+ONLY_RUNS_OTHERS = "OnlyRunsOthers"
+"""The op has no effects but those of the ops in its regions, though passes take it to have any."""
+FEED = "IsFeed"
+"""The op stands for a value from outside, so two that look alike are not the same."""
+HOLDS_CONSTANTS = "HoldsConstants"
+"""Constants are not hoisted out of the op."""
+GRAPH_NODE = "IsGraphNode"
+"""The op is a node of a `Dataflow` graph."""
 SIZED_OPERANDS = "AttrSizedOperandSegments"
 SIZED_RESULTS = "AttrSizedResultSegments"
 
@@ -77,6 +95,9 @@ class RegionSpec(NamedTuple):
 class OpSpec:
     """Everything that holds for all ops of one name. Nothing is known of one that is not `registered`."""
 
+    owner: Dialect
+    interfaces: Sequence[Interface] = ()
+
     def __init__(
         self,
         name: str,
@@ -125,28 +146,3 @@ class OpSpec:
 
     def __repr__(self) -> str:
         return f"<spec of {self.name}>"
-
-
-_specs: dict[str, OpSpec] = {}
-_spec_sources: dict[str, Callable[[str], OpSpec]] = {}
-
-
-def define(name: str, **properties: Any) -> None:
-    """Register an op. The keywords are those of `OpSpec`."""
-    _specs[name] = OpSpec(name, **properties)
-
-
-def define_on_demand(dialect: str, make_spec: Callable[[str], OpSpec]) -> None:
-    """Register a dialect that is too large to define up front."""
-    _spec_sources[dialect] = make_spec
-
-
-def spec_for(name: str) -> OpSpec:
-    if spec := _specs.get(name):
-        return spec
-    dialect = name.partition(".")[0]
-    import_module("tfx_opt.dialects").load(dialect)
-    if name not in _specs:
-        make_spec = _spec_sources.get(dialect)
-        _specs[name] = make_spec(name) if make_spec else OpSpec(name, registered=False)
-    return _specs[name]

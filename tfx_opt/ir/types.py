@@ -196,6 +196,12 @@ class OpaqueType(Type):
         return self.text
 
 
+class TokenType(OpaqueType):
+    """The type of a value that holds nothing, and only orders its user after its producer."""
+
+    __slots__ = ()
+
+
 def spell_shape(shape: Shape | None) -> str:
     return "*" if shape is None else "x".join(["?" if size == DYNAMIC else str(size) for size in shape])
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from importlib import import_module
 
 from tfx_opt.ir.attributes import DictAttr
 from tfx_opt.ir.block import Block, Region
 from tfx_opt.ir.diagnostics import Diagnostic, DiagnosticError
+from tfx_opt.ir.dialect import ATTRIBUTE_VERIFIERS
 from tfx_opt.ir.dominance import dominator_tree, successors_of
 from tfx_opt.ir.forms import Forms
 from tfx_opt.ir.operation import Operation
@@ -98,9 +98,9 @@ class _Verifier:
         """Only modules, functions and the ops beside them are looked at, which costs other ops nothing."""
         dicts = [*(op.get_list("arg_attrs", DictAttr) or ()), *(op.get_list("res_attrs", DictAttr) or ())]
         names = [*op.attributes, *[name for entry in set(dicts) for name, _ in entry.entries]]
-        for dialect in import_module("tfx_opt.dialects").VERIFY_ATTRIBUTES:
-            if any(name.startswith(f"{dialect}.") for name in names):
-                import_module(f"tfx_opt.dialects.tf.ops.{dialect}").verify_attributes(op, self._symbols)
+        for dialect in dict.fromkeys([name.partition(".")[0] for name in names if "." in name]):
+            for check in ATTRIBUTE_VERIFIERS.of(dialect):
+                check(op, self._symbols)
 
     def _check_branching_region(self, op: Operation, region: Region) -> None:
         if not region.blocks:

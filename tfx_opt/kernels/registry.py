@@ -5,10 +5,9 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from enum import Enum, auto
-from importlib import import_module
 from typing import NamedTuple, TypeVar, get_args, get_origin
 
-from tfx_opt.kernels.catalog import FAMILY_OF
+from tfx_opt.kernels import KERNELS
 from tfx_opt.kernels.operands import CONVERTERS, Converter
 from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.dtypes import Kind
@@ -59,10 +58,6 @@ def _operand(annotation: object) -> Operand:
     return Operand(CONVERTERS[single], is_list, single == Array)
 
 
-KERNELS: dict[str, Kernel] = {}
-"""The kernels of the families that have been loaded."""
-
-
 def kernel(
     *names: str,
     takes: Kind | None = None,
@@ -71,7 +66,7 @@ def kernel(
     passes_to: Callable[..., object] | None = None,
     folds: Folds = Folds.ALWAYS,
 ) -> Callable[[Function], Function]:
-    """Make a function the kernel of the ops `names`, which `catalog` must list under its family.
+    """Make a function the kernel of the ops `names`.
 
     Positional parameters are operands, converted as their annotations say (see `operands`); a `list` of
     those is variadic. Keyword-only parameters are attributes, or one of `state`, `node`, `node_name`,
@@ -86,7 +81,7 @@ def kernel(
 
     def register(function: Function) -> Function:
         for name in names:
-            KERNELS[name] = Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to, folds)
+            KERNELS.put(name, Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to, folds))
         return function
 
     return register
@@ -97,9 +92,7 @@ def elementwise(*names: str, takes: Kind | None = None) -> Callable[[Function], 
 
 
 def kernel_for(name: str) -> Kernel:
-    if name not in KERNELS:
-        if name not in FAMILY_OF:
-            raise UnsupportedError("has no kernel")
-        is_tf = name.startswith("tf.")
-        import_module(f"tfx_opt.dialects.tf.kernels.{FAMILY_OF[name]}" if is_tf else "tfx_opt.dialects.arith.kernels")
-    return KERNELS[name]
+    found = KERNELS.get(name)
+    if found is None:
+        raise UnsupportedError("has no kernel")
+    return found

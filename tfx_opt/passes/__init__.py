@@ -1,1 +1,1 @@
-"""One pass a file, named after the pass. What two passes share lives in a lower folder."""
+"""MLIR's own passes, which work on any dialect."""

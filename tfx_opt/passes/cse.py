@@ -3,17 +3,14 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from tfx_opt.analysis.callee_effects import hidden_change, hidden_effect, warn_if_change_is_erased, warn_of_pure_call
-from tfx_opt.analysis.effects import PURE_CALLS, is_effect_free, is_trivially_dead, may_write, only_reads
-from tfx_opt.dialects.tf.transforms.edge_keeping import EdgeKeeper
+from tfx_opt.analysis.effects import is_effect_free, is_trivially_dead, may_write, only_reads
 from tfx_opt.ir import UNKNOWN_LOC, Block, Operation, Region, Value, erase_all
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.dominance import dominator_tree
-from tfx_opt.ir.spec import COMMUTATIVE, GRAPH_REGIONS, ISOLATED, TERMINATOR
+from tfx_opt.ir.spec import ASSUMED_PURE, COMMUTATIVE, FEED, GRAPH_REGIONS, ISOLATED, TERMINATOR
 from tfx_opt.pipeline import any_op_pass
 from tfx_opt.rewrite.constant_pool import is_elided
-from tfx_opt.rewrite.lost_uses import keeping_edges
-
-_FEEDS = ("tf.Placeholder", "tf.PlaceholderV2", "tf.PlaceholderWithDefault")
+from tfx_opt.rewrite.lost_uses import LostUses
 
 Known = dict[Hashable, Operation]
 """The ops that dominate the current point, by what they compute. The newest are last."""
@@ -31,10 +28,10 @@ def eliminate_common_subexpressions(root: Operation) -> None:
         search.visit_region(region, {})
     # Erased last, as in MLIR: an op whose only user dies here is left for the next run.
     erase_all(search.merged)
-    keeper = EdgeKeeper()
+    lost_uses = LostUses()
     for op in search.dead:
         warn_if_change_is_erased(op)
-        with keeping_edges(op, keeper):
+        with lost_uses.removing(op):
             op.erase()
 
 
@@ -71,7 +68,7 @@ class _Search:
                 self.dead.append(op)
             elif is_effect_free(op):
                 first = self._merge(op, known)
-                if op.name in PURE_CALLS:
+                if ASSUMED_PURE in op.spec.traits:
                     if first is not op and (hidden_change(op) or _may_differ(first, op, last_write)):
                         warn_of_pure_call(op, hidden_effect(op), "it is merged with an earlier call")
                     last_write = op if hidden_change(op) else last_write
@@ -85,7 +82,7 @@ class _Search:
 
     def _merge(self, op: Operation, known: Known) -> Operation:
         """Return the op that computes these results from now on."""
-        if op.regions or op.successors or op.name in _FEEDS or is_elided(op.attributes.get("value")):
+        if op.regions or op.successors or FEED in op.spec.traits or is_elided(op.attributes.get("value")):
             return op
         operands: list[Value] = sorted(op.operands, key=id) if COMMUTATIVE in op.spec.traits else list(op.operands)
         key = (op.spec, self._content(op.attributes), op.properties, *operands, *op.result_types)

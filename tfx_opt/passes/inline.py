@@ -6,7 +6,6 @@ from collections.abc import Callable
 from tfx_opt.analysis.calls import callee_of, is_call
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
-from tfx_opt.dialects.tf.transforms.edge_keeping import EdgeKeeper
 from tfx_opt.ir import Operation, SymbolTables, erase_all
 from tfx_opt.ir.symbols import references_of, symbol_uses, visibility
 from tfx_opt.ir.value import EDITS
@@ -16,7 +15,7 @@ from tfx_opt.pipeline.manager import PassManager
 from tfx_opt.pipeline.plan import Nest, parse_pipeline
 from tfx_opt.pipeline.registry import FUNCTION
 from tfx_opt.rewrite.inlining import can_inline, inline_call
-from tfx_opt.rewrite.lost_uses import keeping_edges
+from tfx_opt.rewrite.lost_uses import LostUses
 from tfx_opt.support.walks import strongly_connected_components
 
 _NO_THRESHOLD = -1
@@ -101,7 +100,7 @@ class _Inliner:
         for caller in group:
             if caller not in self._dead:
                 pending += [(op, caller, ()) for op in caller.walk() if is_call(op)]
-        changed, keeper = False, EdgeKeeper()
+        changed, lost_uses = False, LostUses()
         while pending:
             call, caller, history = pending.popleft()
             callee = callee_of(call, self._symbols) if caller not in self._dead else None
@@ -115,7 +114,7 @@ class _Inliner:
                 self._uses.update(_references(callee))
             else:
                 self._dead[callee] = None
-            with keeping_edges(call, keeper):
+            with lost_uses.removing(call):
                 inlined = inline_call(call, callee, copy=copy)
             pending += [(op, caller, (*history, callee)) for op in inlined if is_call(op)]
             changed = True

@@ -12,7 +12,7 @@ from tfx_opt.rewrite.constant_pool import home_of, materialize
 def propagate_constants(root: Operation) -> None:
     """Replace the values that are constant on every path that can run.
 
-    Constants flow through branches, `tf.IfRegion`, `tf.WhileRegion`, and calls of private functions.
+    Constants flow through jumps, branches and loops with regions, and calls of private functions.
     Each ends up once at the top of its function or island. Elided constants are left alone, and so
     is an op in v1 control flow with an operand that varies, such as the `tf.Shape` of a Switch's output.
     """

@@ -1,20 +1,14 @@
-"""Registers passes, and finds them by name.
-
-The pass `some-name` lives in `tfx_opt/passes/<any folder>/some_name.py`, so no list of passes is
-kept, and a run imports only those that it uses.
-"""
+"""Registers passes, and finds them by name. A run imports only those that it uses."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
-from functools import cache
-from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
 from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.plugins import load_installed_plugins
 from tfx_opt.pipeline.unknown_names import missing_pass_message, typo_advice
+from tfx_opt.support.registry import Registry
 
 Scalar = bool | int | float | str | None
 OptionValue = Scalar | tuple[Scalar, ...] | list[Scalar]
@@ -54,15 +48,16 @@ class Pass(NamedTuple):
         return self.description.partition("\n\n")[0].replace("\n", " ")
 
 
-_passes: dict[str, Pass] = {}
+_passes = Registry[Pass]("pass")
 
 
 def _register(name: str, anchor: str | None) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
-        owner = _passes[name].function.__module__ if name in _passes else _built_in().get(name)
+        known = _passes.get(name)
+        owner = known.function.__module__ if known else None
         if owner not in (None, function.__module__):
             raise PipelineError(f"the pass '{name}' is already defined in {owner}")
-        _passes[name] = Pass(name, function, anchor)
+        _passes.add(name, Pass(name, function, anchor))
         return function
 
     return decorate
@@ -92,36 +87,21 @@ def pipeline(name: str) -> Callable[[Function], Function]:
     return _register(name, None)
 
 
-@cache
-def _built_in() -> dict[str, str]:
-    root = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-    return {
-        file.removesuffix(".py").replace("_", "-"): os.path.join(folder[len(root) + 1 :], file[:-3]).replace(
-            os.sep, "."
-        )
-        for top in ("passes", "dialects/tf/passes")
-        for folder, _, files in os.walk(os.path.join(root, "tfx_opt", top))
-        for file in files
-        if file.endswith(".py") and file[0] != "_"
-    }
-
-
 def pass_names() -> list[str]:
     load_installed_plugins()
-    return sorted({*_built_in(), *_passes})
+    return sorted(_passes.names())
 
 
 def is_pass(name: str) -> bool:
     load_installed_plugins()
-    return name in _passes or name in _built_in()
+    return name in _passes
 
 
 def find_pass(name: str) -> Pass:
-    if not is_pass(name):
+    found = _passes.get(name) if is_pass(name) else None
+    if found is None:
         if name in RENAMED:
             raise PipelineError(f"the pass '{name}' is now called '{RENAMED[name]}'")
         problem = f"'{name}' does not refer to a registered pass or pass pipeline"
         raise PipelineError(missing_pass_message(name) or problem + typo_advice(name, pass_names()))
-    if name not in _passes:
-        import_module(_built_in()[name])
-    return _passes[name]
+    return found

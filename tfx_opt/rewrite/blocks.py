@@ -6,16 +6,12 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
 from tfx_opt.analysis.effects import is_dead_if_unused
-from tfx_opt.dialects.cf import successor_operands
-from tfx_opt.ir import Block, DenseArrayAttr, Operation, Region, Value, erase_all
-from tfx_opt.ir.spec import OPERAND_SEGMENTS
-from tfx_opt.ir.types import I32
+from tfx_opt.ir import Block, Operation, Region, Value, erase_all
+from tfx_opt.ir.interfaces import Jump
 from tfx_opt.support.walks import reachable
 
 Edge = tuple[Operation, int]
 """A terminator, and the index of one of its successors."""
-
-BRANCHES = ("cf.br", "cf.cond_br", "cf.switch")
 
 
 def edges_into(region: Region) -> dict[Block, list[Edge]]:
@@ -25,22 +21,6 @@ def edges_into(region: Region) -> dict[Block, list[Edge]]:
             for index, target in enumerate(block.last.successors):
                 edges[target].append((block.last, index))
     return edges
-
-
-def set_destinations(branch: Operation, destinations: Sequence[tuple[Block, Sequence[Value]]]) -> None:
-    """Set where a `cf` branch goes, and what it passes to each place."""
-    selector = [] if branch.name == "cf.br" else [branch.operands[0]]
-    sizes = [len(values) for _, values in destinations]
-    branch.set_operands([*selector, *[value for _, values in destinations for value in values]])
-    branch.set_successors([block for block, _ in destinations])
-    if branch.name == "cf.switch":
-        branch.set_attr("case_operand_segments", DenseArrayAttr(I32, tuple(sizes[1:])))
-    if selector:
-        branch.set_attr(OPERAND_SEGMENTS, DenseArrayAttr(I32, (1, sizes[0], sum(sizes[1:]))))
-
-
-def destinations_of(branch: Operation) -> list[tuple[Block, Sequence[Value]]]:
-    return list(zip(branch.successors, successor_operands(branch)))
 
 
 def simplify_blocks(region: Region, *, merge: bool) -> bool:
@@ -65,17 +45,25 @@ def _erase_unreachable(region: Region) -> bool:
 
 
 def _all_are_branches(edges: Iterable[Edge]) -> bool:
-    return all(branch.name in BRANCHES for branch, _ in edges)
+    return all(branch.interface(Jump) for branch, _ in edges)
+
+
+def _jump(edge: Edge) -> Jump:
+    jump = edge[0].interface(Jump)
+    assert jump is not None
+    return jump
 
 
 def _passed(edge: Edge) -> Sequence[Value]:
-    return successor_operands(edge[0])[edge[1]]
+    _, values = _jump(edge).destinations[edge[1]]
+    return values
 
 
 def _redirect(edge: Edge, block: Block, values: Sequence[Value]) -> None:
-    destinations = destinations_of(edge[0])
+    jump = _jump(edge)
+    destinations = jump.destinations
     destinations[edge[1]] = block, values
-    set_destinations(edge[0], destinations)
+    jump.set_destinations(destinations)
 
 
 def _drop_arguments(block: Block, edges: list[Edge], dropped: set[int]) -> None:
@@ -92,7 +80,10 @@ def _erase_dead_values(region: Region) -> bool:
     live_ops = {op for op in ops if not is_dead_if_unused(op)}
     pending: list[Value] = [argument for block in fixed for argument in block.arguments]
     for op in live_ops:
-        pending += op.operands if op.name not in BRANCHES else op.operands[: op.name != "cf.br"]
+        if (jump := op.interface(Jump)) is None:
+            pending += op.operands
+        elif jump.selector is not None:
+            pending.append(jump.selector)
     live: set[Value] = set()
     while pending:
         value = pending.pop()
@@ -103,7 +94,7 @@ def _erase_dead_values(region: Region) -> bool:
             live_ops.add(value.op)
             pending += value.op.operands
         elif value.op is None and value.block in edges:
-            pending += [_passed(edge)[value.index] for edge in edges[value.block] if edge[0].name in BRANCHES]
+            pending += [_passed(edge)[value.index] for edge in edges[value.block] if edge[0].interface(Jump)]
     dead_ops = [op for op in ops if op not in live_ops]
     for op in dead_ops:
         warn_if_change_is_erased(op)

@@ -7,19 +7,19 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tfx_opt.analysis.calls import call_arguments, callee_of, is_call
-from tfx_opt.dialects.cf import case_values, successor_operands
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.gradients import needs_own_gradient
-from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
 from tfx_opt.ir import Attribute, Block, IntegerAttr, Operation, SymbolTables, Value
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Branch, Dataflow, Destination, Jump, Loop
 from tfx_opt.ir.symbols import references_of, visibility
 from tfx_opt.rewrite.constant_pool import is_elided
 from tfx_opt.rewrite.folding import fold_op
+from tfx_opt.rewrite.pins import is_pinned
 
 
 class Constant(NamedTuple):
     attribute: Attribute
-    dialect: str
+    dialect: Dialect
     """That of the op that folded to it, which decides what kind of constant op will hold it."""
 
 
@@ -28,8 +28,9 @@ def find_constants(root: Operation) -> dict[Value, Constant]:
     return {value: constant for value, constant in _Solver(root).solve().items() if constant is not None}
 
 
-def _has_v1_control_flow(graph: Graph) -> bool:
-    return not all(isinstance(node, Island) for node in graph.nodes)
+def _gated_ops(root: Operation) -> set[Operation]:
+    graphs = [op for op in root.walk() if op.regions and (graph := op.interface(Dataflow)) and graph.has_gates]
+    return {op for graph in graphs for op in graph.walk()}
 
 
 class _Solver:
@@ -45,7 +46,7 @@ class _Solver:
         self._ops: deque[Operation] = deque()
         self._queued: set[Operation] = set()
         self._escaping = self._escaping_functions()
-        self._in_v1_graphs = {op for graph in root.walk(Graph) if _has_v1_control_flow(graph) for op in graph.walk()}
+        self._gated = _gated_ops(root)
         """There an operand also decides whether, and in which loop, an op runs. A constant would lose that."""
 
     def solve(self) -> dict[Value, Constant | None]:
@@ -114,18 +115,19 @@ class _Solver:
 
     def _visit(self, op: Operation) -> None:
         if op.successors:
-            self._branch(op)
+            self._jump(op)
         elif isinstance(op, Func):
             if op in self._escaping or visibility(op) != "private":
                 self._enter_opaque(op)
         elif is_call(op):
             self._call(op)
-        elif op.name == "tf.IfRegion":
-            for region in op.regions:
+        elif op.regions and (branch := op.interface(Branch)) and branch.passes_constants:
+            for region in branch.regions:
                 self._reach(region.entry)
+                self._connect(branch.arguments, region.entry.arguments)
                 self._connect(region.entry.terminator.operands, op.results)
-        elif op.name == "tf.WhileRegion":
-            self._loop(op)
+        elif op.regions and (loop := op.interface(Loop)):
+            self._loop(loop)
         elif op.regions:
             self._enter_opaque(op)
         elif op.results:
@@ -138,31 +140,27 @@ class _Solver:
                 self._reach(region.entry)
                 self._vary(region.entry.arguments)
 
-    def _branch(self, branch: Operation) -> None:
-        if branch.spec.dialect != "cf":
-            self._vary(branch.results)
-            for target in branch.successors:
+    def _jump(self, op: Operation) -> None:
+        jump = op.interface(Jump)
+        if jump is None:
+            self._vary(op.results)
+            for target in op.successors:
                 self._reach(target)
                 self._vary(target.arguments)
             return
-        passed = successor_operands(branch)
-        for index in self._possible_successors(branch):
-            self._reach(branch.successors[index])
-            self._connect(passed[index], branch.successors[index].arguments)
+        for target, values in self._possible_destinations(jump):
+            self._reach(target)
+            self._connect(values, target.arguments)
 
-    def _possible_successors(self, branch: Operation) -> Sequence[int]:
-        if branch.name == "cf.br":
-            return [0]
-        if branch.operands[0] not in self._known:
+    def _possible_destinations(self, jump: Jump) -> Sequence[Destination]:
+        if jump.selector is None:
+            return jump.destinations
+        if jump.selector not in self._known:
             return []
-        selector = self._known[branch.operands[0]]
+        selector = self._known[jump.selector]
         if selector is None or not isinstance(selector.attribute, IntegerAttr):
-            return range(len(branch.successors))
-        flag = selector.attribute.value
-        if branch.name == "cf.cond_br":
-            return [0 if flag else 1]
-        cases = case_values(branch)
-        return [cases.index(flag) + 1 if flag in cases else 0]
+            return jump.destinations
+        return [jump.destinations[jump.choice(selector.attribute.value)]]
 
     def _call(self, call: Operation) -> None:
         callee = callee_of(call, self._symbols)
@@ -171,26 +169,26 @@ class _Solver:
             return
         self._reach(callee.body)
         self._connect(call_arguments(call), callee.arguments)
-        if needs_own_gradient(call, callee):
+        if is_pinned(callee, at=call):
             self._vary(call.results)
         for end in callee.returns:
             self._connect(end.operands, call.results)
 
-    def _loop(self, loop: Operation) -> None:
+    def _loop(self, loop: Loop) -> None:
         """A condition that yields only its flag passes nothing on, so the body's arguments and the results vary."""
         condition, body = [region.entry for region in loop.regions]
         self._reach(condition)
         self._reach(body)
-        self._connect(loop.operands, condition.arguments)
+        self._connect(loop.arguments, condition.arguments)
         self._connect(body.terminator.operands, condition.arguments)
         self._connect(condition.terminator.operands[1:], body.arguments)
-        self._connect(condition.terminator.operands[1:], loop.results)
+        self._connect(condition.terminator.operands[1:], loop.op.results)
 
     def _fold(self, op: Operation) -> None:
         if not all(operand in self._known for operand in op.operands):
             return
         constants = [self._known[operand] for operand in op.operands]
-        is_pinned = None in constants and op in self._in_v1_graphs
+        is_pinned = None in constants and op in self._gated
         folded = None if is_pinned else fold_op(op, [constant and constant.attribute for constant in constants])
         if folded is None:
             self._vary(op.results)
@@ -199,4 +197,4 @@ class _Solver:
             if isinstance(item, Value):
                 self._connect([item], [result])
             else:
-                self._join(result, None if is_elided(item) else Constant(item, op.spec.dialect))
+                self._join(result, None if is_elided(item) else Constant(item, op.spec.owner))

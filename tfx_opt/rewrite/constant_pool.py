@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from tfx_opt.ir import UNKNOWN_LOC, Attribute, Block, Builder, DenseResourceAttr, ElementsAttr, Operation, Type, Value
-from tfx_opt.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
-from tfx_opt.ir.spec import CONSTANT, ISOLATED
+from tfx_opt.ir import UNKNOWN_LOC, Attribute, Block, Builder, DenseResourceAttr, Operation, Type, Value
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.spec import CONSTANT, HOLDS_CONSTANTS, ISOLATED
 
 
 def constant_of(value: Value) -> Attribute | None:
@@ -18,21 +18,9 @@ def is_elided(attribute: Attribute | None) -> bool:
     return isinstance(attribute, DenseResourceAttr) and attribute.is_elided
 
 
-def constant_op_name(dialect: str, attribute: Attribute, type: Type) -> str | None:
-    """The op in which a dialect holds the constants that its ops fold to, if it can hold this one."""
-    if dialect == "tf":
-        return "tf.Const" if isinstance(attribute, ElementsAttr) else None
-    if dialect == "func":
-        return "func.constant" if isinstance(attribute, SymbolRefAttr) else None
-    if dialect in ("arith", "tensor") and isinstance(attribute, ElementsAttr | IntegerAttr | FloatAttr):
-        is_signless = not isinstance(attribute, IntegerAttr) or attribute.type.prefix == "i"
-        return "arith.constant" if attribute.type is type and is_signless else None
-    return None
-
-
-def materialize(build: Builder, dialect: str, attribute: Attribute, type: Type) -> Value | None:
+def materialize(build: Builder, dialect: Dialect, attribute: Attribute, type: Type) -> Value | None:
     """Build the constant that an op of `dialect` folded to."""
-    name = constant_op_name(dialect, attribute, type)
+    name = dialect.constant_op(attribute, type)
     return build(name, type=type, value=attribute) if name else None
 
 
@@ -47,8 +35,8 @@ def home_of(block: Block) -> Block:
 
 
 def _keeps_constants(op: Operation) -> bool:
-    # An unknown op might be isolated, and a constant outside an island would escape its control inputs.
-    return ISOLATED in op.spec.traits or not op.spec.registered or op.name == "tf_executor.island"
+    # An unknown op might be isolated.
+    return ISOLATED in op.spec.traits or HOLDS_CONSTANTS in op.spec.traits or not op.spec.registered
 
 
 class ConstantPool:

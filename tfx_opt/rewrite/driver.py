@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
 from tfx_opt.analysis.effects import is_dead_if_unused
-from tfx_opt.dialects.tf.analysis.gradients import GRADIENT_OVERRIDE, overrides_gradient
-from tfx_opt.dialects.tf.analysis.references import is_near_reference, writes_reference
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT
-from tfx_opt.rewrite.constant_pool import ConstantPool, constant_of, constant_op_name, materialize
+from tfx_opt.rewrite.constant_pool import ConstantPool, constant_of, materialize
+from tfx_opt.rewrite.pins import is_pinned, pinning_attribute
 from tfx_opt.rewrite.rule_set import Constants, Folded, Rule
 from tfx_opt.rewrite.worklist import Rewriter, Worklist, can_replace
 
@@ -49,9 +48,10 @@ class Driver:
         self._fold = fold
         self._strategy = strategy
         self._rules: dict[str, Sequence[Rule]] = {}
-        self._overriding_gradients: set[Operation] = set()
+        self._pins = frozenset(pinning_attribute.names())
+        self._pinned: set[Operation] = set()
         self._branching: list[Region] = []
-        self._assigns_references = False
+        self._vetoes: set[Callable[[Operation], bool]] = set()
 
     def run(self, root: Operation) -> bool:
         """Rewrite what is inside `root`, and return whether that reached a fixed point."""
@@ -82,8 +82,8 @@ class Driver:
             self._branching.append(region)
         for block in region.blocks:
             for op in block.ops:
-                if GRADIENT_OVERRIDE in op.attributes and overrides_gradient(op):
-                    self._overriding_gradients.add(op)
+                if not self._pins.isdisjoint(op.attributes) and is_pinned(op, at=op):
+                    self._pinned.add(op)
                 if op.regions:
                     if top_down:
                         add(op)
@@ -92,8 +92,8 @@ class Driver:
                 elif merge_constants and CONSTANT in op.spec.traits and (known := pool.add(op)) is not op:
                     rewriter.replace(op, known.results)
                     continue
-                elif writes_reference(op):
-                    self._assigns_references = True
+                elif veto := op.spec.owner.rewrite_veto(op):
+                    self._vetoes.add(veto)
                 add(op)
 
     def _drain(self, rewriter: Rewriter) -> bool:
@@ -111,10 +111,10 @@ class Driver:
                     rewriter.erase(op)
                     changed = True
                     continue
-            if self._overriding_gradients and self._is_near_gradient_override(op):
+            if self._pinned and self._is_near_pinned_op(op):
                 continue
-            if self._assigns_references and is_near_reference(op):
-                continue  # A rewrite could move the read past an assignment.
+            if self._vetoes and any(veto(op) for veto in self._vetoes):
+                continue
             if op.results and CONSTANT not in op.spec.traits and self._try_fold(op, rewriter):
                 changed = True
                 continue
@@ -128,9 +128,9 @@ class Driver:
                     raise op.error(f"is rewritten without end, last by the rule '{rule.__name__}'")
         return changed
 
-    def _is_near_gradient_override(self, op: Operation) -> bool:
-        """A rule may absorb a producer or a user of its op, and their gradient with them."""
-        return not self._overriding_gradients.isdisjoint([op, *op.users, *[value.op for value in op.operands]])
+    def _is_near_pinned_op(self, op: Operation) -> bool:
+        """A rule may absorb a producer or a user of its op."""
+        return not self._pinned.isdisjoint([op, *op.users, *[value.op for value in op.operands]])
 
     def _try_fold(self, op: Operation, rewriter: Rewriter) -> bool:
         if self._fold is None:
@@ -149,12 +149,14 @@ class Driver:
 
 
 def _replace_with_folded(op: Operation, folded: Folded, rewriter: Rewriter) -> bool:
-    dialect, pairs = op.spec.dialect, list(zip(folded, op.results, strict=True))
+    dialect, pairs = op.spec.owner, list(zip(folded, op.results, strict=True))
     for item, result in pairs:
         if isinstance(item, Value):
             if item is result or not can_replace(result, item.type):
                 return False
-        elif not constant_op_name(dialect, item, result.type):
+        elif not dialect.constant_op(item, result.type):
+            if dialect.constant is None:
+                op.advise(f"'{op.name}' folds to a constant, but its Dialect names no `constant` op to hold one")
             return False
     rewriter.move_to(op)
     values = [item if isinstance(item, Value) else materialize(rewriter, dialect, item, x.type) for item, x in pairs]

@@ -3,10 +3,19 @@
 from __future__ import annotations
 
 from tfx_opt.analysis.effects import is_effect_free
-from tfx_opt.dialects.tf.ops.tf_type import TensorProtoAttr, VariantType
-from tfx_opt.ir import Attribute, DenseElementsAttr, FloatType, IntegerType, Operation, TensorType, Type, Value
-from tfx_opt.ir.elements import DenseAttr, ElementsAttr, SparseElementsAttr
-from tfx_opt.ir.spec import CONSTANT
+from tfx_opt.ir import (
+    Attribute,
+    DenseElementsAttr,
+    ElementsAttr,
+    FloatType,
+    IntegerType,
+    Operation,
+    TensorType,
+    Type,
+    Value,
+)
+from tfx_opt.ir.interfaces import ControlFlow
+from tfx_opt.ir.spec import CONSTANT, IDEMPOTENT, INVOLUTION, NO_CONSTANT_FOLD
 from tfx_opt.kernels import KernelError, has_kernel
 from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.registry import fold
@@ -16,10 +25,6 @@ _MOST_OPERAND_BITS = 1 << 30
 _SMALL_RESULT_BITS = 1 << 16
 _MOST_ELEMENTS = 1 << 25
 """TensorFlow counts a result of unknown shape as empty. This bounds what a kernel may allocate for one."""
-
-_NEVER_EVALUATED = frozenset({"NoConstantFold", "CallOpInterface"})
-_CONTROL_FLOW = ("tf.If", "tf.Case", "tf.While")
-_Readable = DenseAttr | SparseElementsAttr | TensorProtoAttr
 
 
 def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
@@ -36,26 +41,27 @@ def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
     traits = op.spec.traits
     if CONSTANT in traits:
         return [op.attributes["value"]]
-    if op.spec.dialect != "tf" or not op.results:
+    if not op.results:
         return None
-    if "IsIdempotent" in traits and op.operands[0].defined_by(op.name):
+    if IDEMPOTENT in traits and op.operands[0].defined_by(op.name):
         return op.operands[:1]
-    if "IsInvolution" in traits and (inner := op.operands[0].defined_by(op.name)) and _undoes_itself(op):
+    if INVOLUTION in traits and (inner := op.operands[0].defined_by(op.name)):
         return inner.operands[:1]
-    if None not in constants or 0 in (op.results[0].type.shape or ()):
+    if op.spec.owner.evaluates and (None not in constants or 0 in (op.results[0].type.shape or ())):
         return _fold_by_policy(op, constants)
     return None
 
 
-def _undoes_itself(op: Operation) -> bool:
-    return op.name != "tf.Reciprocal" or not isinstance(op.result.type.element, IntegerType)
-
-
 def _fold_by_policy(op: Operation, constants: Constants) -> Folded | None:
-    if op.regions or op.name in _CONTROL_FLOW or op.spec.traits & _NEVER_EVALUATED or not is_effect_free(op):
+    if (
+        op.regions
+        or op.interface(ControlFlow, opaque=True)
+        or NO_CONSTANT_FOLD in op.spec.traits
+        or not is_effect_free(op)
+    ):
         return None
     types = [type for type in op.result_types if isinstance(type, TensorType)]
-    if len(types) != len(op.results) or any(isinstance(type.element, VariantType) for type in types):
+    if len(types) != len(op.results):
         return None
     operand_bits = sum(map(_bits, op.operand_types))
     if operand_bits > _MOST_OPERAND_BITS or sum(map(_bits, op.result_types)) > max(
@@ -76,7 +82,7 @@ def _bits(type: Type) -> int:
 
 def evaluate_constants(op: Operation, constants: Constants) -> list[ElementsAttr] | None:
     """Run the op's kernel, whatever its size. None if an operand is unknown, or the kernel fails or may not fold."""
-    operands = [constant for constant in constants if isinstance(constant, _Readable)]
+    operands = [constant for constant in constants if isinstance(constant, ElementsAttr)]
     if len(operands) != len(constants) or not has_kernel(op.name):
         return None
     # Imported here, so that a run that folds nothing does not load numpy.

@@ -1,45 +1,32 @@
-"""Replacing one call with its callee's body, and TensorFlow's rules on when that is allowed."""
+"""Replacing one call with its callee's body, where the dialects involved allow it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
 
-from tfx_opt.analysis.effects import can_duplicate
-from tfx_opt.dialects import PASSED_THROUGH
-from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.entry_points import PARTITIONED_CALLS
-from tfx_opt.dialects.tf.analysis.gradients import needs_own_gradient
-from tfx_opt.dialects.tf.ops.device_names import parse_device
-from tfx_opt.dialects.tf.transforms.casts import cast_all
-from tfx_opt.ir import UNKNOWN_LOC, Builder, Operation, Region, TensorType, Value
+from tfx_opt.dialects.func import JUMP, Func
+from tfx_opt.ir import UNKNOWN_LOC, Builder, Operation, Region, Type, Value
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Call
 from tfx_opt.ir.locations import CallSiteLoc
+from tfx_opt.ir.spec import SYMBOL_TABLE
+from tfx_opt.rewrite.pins import is_pinned
 from tfx_opt.rewrite.regions import inline_block
-
-_INLINABLE_CALLS = ("func.call", "tf.LegacyCall", *PARTITIONED_CALLS)
-_INLINABLE_DIALECTS = {"arith", "cf", "func", "tensor", "tf", "tf_device"} | (
-    PASSED_THROUGH - {"tf_saved_model", "tfg"}
-)
-_TAKE_ONE_BLOCK = ("tf.CaseRegion", "tf.IfRegion", "tf.WhileRegion", "tf_executor.island")
 
 
 def can_inline(call: Operation, callee: Func, *, copy: bool) -> bool:
     """Whether `inline_call` is allowed. With `copy`, the callee lives on, so its ops will exist twice."""
+    as_call = call.interface(Call)
     return (
-        call.name in _INLINABLE_CALLS
+        as_call is not None
+        and as_call.inlinable
         and not callee.is_declaration
-        and not _is_opted_out(call, callee)
-        and not needs_own_gradient(call, callee)
+        and call.spec.owner.can_inline_call(call, callee)
+        and not is_pinned(callee, at=call)
         and _types_fit(call, callee)
         and _has_room(call, callee)
-        and all(_can_move(op, copy) for op in callee.regions[0].walk())
+        and _can_move(call, callee, copy)
     )
-
-
-def _is_opted_out(call: Operation, callee: Func) -> bool:
-    if call.name == "func.call":
-        return "no_inline" in call.attributes or "no_inline" in callee.attributes
-    return callee.get_flag("tf._noinline") and "tf._XlaMustCompile" not in callee.attributes
 
 
 def _types_fit(call: Operation, callee: Func) -> bool:
@@ -47,7 +34,7 @@ def _types_fit(call: Operation, callee: Func) -> bool:
     if (len(call.operands), len(call.results)) != (len(signature.inputs), len(signature.results)):
         return False
     pairs = zip([*call.operand_types, *call.result_types], [*signature.inputs, *signature.results])
-    return all(a is b or (isinstance(a, TensorType) and isinstance(b, TensorType)) for a, b in pairs)
+    return all(a is b or call.spec.owner.can_cast(a, b) for a, b in pairs)
 
 
 def _has_room(call: Operation, callee: Func) -> bool:
@@ -55,14 +42,17 @@ def _has_room(call: Operation, callee: Func) -> bool:
     if host is None or isinstance(host, Func):
         return host is not None
     is_one_block = len(callee.regions[0].blocks) == 1 and callee.body.terminator.name == "func.return"
-    return is_one_block and (host.name in _TAKE_ONE_BLOCK or host.spec.dialect in _INLINABLE_DIALECTS - {"tf"})
+    return is_one_block and SYMBOL_TABLE not in host.spec.traits and host.spec.owner.can_host(host)
 
 
-def _can_move(op: Operation, copy: bool) -> bool:
-    dialect = op.spec.dialect
-    if dialect == "builtin":
-        return not op.regions
-    return dialect in _INLINABLE_DIALECTS and (dialect != "tf" or not copy or can_duplicate(op))
+def _can_move(call: Operation, callee: Func, copy: bool) -> bool:
+    for op in callee.regions[0].walk():
+        dialect = op.spec.owner
+        if SYMBOL_TABLE in op.spec.traits or not dialect.can_move(op, copy=copy):
+            if dialect.inlinable is None:
+                call.advise(f"@{callee.symbol} is not inlined: no Dialect says whether '{op.name}' is `inlinable`")
+            return False
+    return True
 
 
 def inline_call(call: Operation, callee: Func, *, copy: bool) -> list[Operation]:
@@ -73,8 +63,9 @@ def inline_call(call: Operation, callee: Func, *, copy: bool) -> list[Operation]
     body = callee.regions[0].clone() if copy else callee.regions[0]
     ops = list(body.walk())
     _inherit(call, ops)
+    dialect = call.spec.owner
     build = Builder.before(call)
-    arguments = cast_all(build, call.operands, callee.type.inputs)
+    arguments = _cast_all(dialect, build, call.operands, callee.type.inputs)
     if len(body.blocks) == 1 and body.entry.terminator.name == "func.return":
         returned = inline_block(body.entry, call, arguments)
         body.entry.erase()
@@ -82,7 +73,7 @@ def inline_call(call: Operation, callee: Func, *, copy: bool) -> list[Operation]
         for argument, value in zip(body.entry.arguments, arguments):
             argument.replace_uses(value)
         returned = _splice_blocks(body, call, callee)
-    call.replace_with(cast_all(Builder.before(call), returned, call.result_types))
+    call.replace_with(_cast_all(dialect, Builder.before(call), returned, call.result_types))
     return [op for op in ops if op.block is not None]
 
 
@@ -93,7 +84,7 @@ def _splice_blocks(body: Region, call: Operation, callee: Func) -> list[Value]:
     tail = head.split_before(call)
     for block in body.blocks:
         if (end := block.terminator).name == "func.return":
-            Builder.before(end).op("cf.br", end.operands, successors=[tail])
+            Builder.before(end).op(JUMP, end.operands, successors=[tail])
             end.erase()
     entry, *others = body.blocks
     for op in entry.ops:
@@ -103,23 +94,13 @@ def _splice_blocks(body: Region, call: Operation, callee: Func) -> list[Value]:
     return [tail.add_argument(type, call.location) for type in callee.type.results]
 
 
-def _inherit(call: Operation, ops: Iterable[Operation]) -> None:
-    """Record the call in the ops' locations, and let a partitioned call's device fill in what theirs leave open."""
-    device = call.get_str("device") if call.name in PARTITIONED_CALLS else None
-    for op in ops:
-        if call.location is not UNKNOWN_LOC:
+def _cast_all(dialect: Dialect, build: Builder, values: Iterable[Value], types: Iterable[Type]) -> list[Value]:
+    pairs = zip(values, types, strict=True)
+    return [value if value.type is type else dialect.cast(build, value, type) for value, type in pairs]
+
+
+def _inherit(call: Operation, ops: list[Operation]) -> None:
+    if call.location is not UNKNOWN_LOC:
+        for op in ops:
             op.set_location(CallSiteLoc(op.location, call.location))
-        if device is not None and op.spec.dialect == "tf":
-            merged = _merge_devices(op.get_str("device") or "", device)
-            if merged is not None:
-                op.set_attr("device", merged)
-
-
-@cache
-def _merge_devices(own: str, callers: str) -> str | None:
-    specific, general = parse_device(own), parse_device(callers)
-    if specific is None or general is None:
-        return None
-    if not own:
-        return callers
-    return str(general._replace(**{key: part for key, part in specific._asdict().items() if part is not None}))
+    call.spec.owner.hand_down(call, ops)

@@ -1,25 +1,50 @@
-"""For passes that drop uses without the rewrite driver, which would keep islands in their place for them."""
+"""In a dataflow graph, a use also ties its node to a branch, a loop and an order. Rewrites report those they drop."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, Protocol
 
-from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
-from tfx_opt.dialects.tf.transforms.edge_keeping import EdgeKeeper
 from tfx_opt.ir import Operation, Value
+from tfx_opt.ir.spec import GRAPH_NODE
+from tfx_opt.support.registry import Registry
 
 
-@contextmanager
-def keeping_edges(op: Operation, keeper: EdgeKeeper) -> Iterator[None]:
-    """Erase or replace `op` inside this. An island around it stays in the branch and order that its operands gave."""
-    used: dict[Island, list[Value]] = {}
-    for value in op.operands:
-        node = value.op
-        if node is not None and node.block is not None and isinstance(node.parent, Graph):
-            island = node.block.ancestor_of(op)
-            if isinstance(island, Island):
-                used.setdefault(island, []).append(value)
-    yield
-    for island, values in used.items():
-        keeper.release(island, values)
+class Keeper(Protocol):
+    def release(self, node: Any, values: Sequence[Value], /) -> None:
+        """`node` has lost uses of these outputs of other nodes. Tie it to those that it needs in another way."""
+
+
+edge_keeper = Registry[Callable[[], Keeper]]("edge-keeper")
+"""By dialect: makes what mends the nodes of its graphs."""
+
+
+class LostUses:
+    """Good for as long as every use that is dropped is reported to it."""
+
+    def __init__(self) -> None:
+        self._keepers: dict[str, Keeper] = {}
+
+    def report(self, holder: Operation | None, values: Iterable[Value]) -> None:
+        """Something in `holder` no longer uses `values`."""
+        edges: dict[Operation, list[Value]] = {}
+        for value in values:
+            producer = value.op
+            if producer is not None and producer.block is not None and GRAPH_NODE in producer.spec.traits:
+                node = producer.block.ancestor_of(holder)
+                if node is not None and node.regions:
+                    edges.setdefault(node, []).append(value)
+        for node, lost in edges.items():
+            dialect = node.spec.dialect
+            if dialect not in self._keepers:
+                (make_keeper,) = edge_keeper.of(dialect)
+                self._keepers[dialect] = make_keeper()
+            self._keepers[dialect].release(node, lost)
+
+    @contextmanager
+    def removing(self, op: Operation) -> Iterator[None]:
+        """Erase or replace `op` inside this, to report its operands."""
+        holder, operands = op.parent, list(op.operands)
+        yield
+        self.report(holder, operands)

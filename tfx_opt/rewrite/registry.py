@@ -6,14 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from tfx_opt.ir import Attribute, Value
-from tfx_opt.rewrite.catalog import FAMILIES
-from tfx_opt.rewrite.rule_set import Constants, Folded, Registry, RuleSet
+from tfx_opt.rewrite.rule_set import Constants, Folded, RuleSet
+from tfx_opt.support.registry import Registry
 
 Fold = Callable[[Any, Constants], Value | Attribute | Folded | None]
 """Given an op and its constant operands, returns what its results are, or None. It never changes the IR."""
 
-canonical = RuleSet(FAMILIES)
+canonical = RuleSet("canonical")
 """The rules of `canonicalize`."""
 
-fold = Registry[Fold](FAMILIES)
+fold = Registry[Fold]("fold")
 """The folds, which every pass that uses the driver applies, as do `sccp` and shape inference."""

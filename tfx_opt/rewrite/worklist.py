@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
-from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible, drop_ref
-from tfx_opt.dialects.tf.transforms.edge_keeping import EdgeKeeper
 from tfx_opt.ir import Block, Builder, Operation, Region, Type, Value
 from tfx_opt.ir.operation import Op
+from tfx_opt.rewrite.lost_uses import LostUses
 
 _FEW_USES = 16
 _WIDE = 128
 
 
 def can_replace(result: Value, type: Type) -> bool:
-    """Whether a value of `type` may take the place of `result`. Only `tf` ops accept a more or less exact type."""
-    if type is result.type:
-        return True
-    return are_cast_compatible(drop_ref(type), result.type) and all(user.spec.dialect == "tf" for user in result.users)
+    """Whether a value of `type` may take the place of `result`. Some dialects accept a more or less exact type."""
+    return type is result.type or all(user.spec.owner.tolerates(type, result.type) for user in result.users)
 
 
 class Worklist:
@@ -77,7 +73,7 @@ class Rewriter(Builder):
     def __init__(self, worklist: Worklist, block: Block) -> None:
         super().__init__(block)
         self.worklist = worklist
-        self._edges = EdgeKeeper()
+        self._lost_uses = LostUses()
         self._branches: dict[Region, dict[Block, dict[Operation, None]]] = {}
 
     def move_to(self, op: Operation) -> None:
@@ -130,9 +126,8 @@ class Rewriter(Builder):
         op.erase()
         self.released(holder, dropped)
 
-    def released(self, holder: Operation | None, values: Iterable[Value]) -> None:
+    def released(self, holder: Operation | None, values: Collection[Value]) -> None:
         """Report that something in `holder` no longer uses `values`. Producers left with one user are revisited."""
-        edges: dict[Island, list[Value]] = {}
         for value in values:
             producer = value.op
             if producer is None or producer.block is None:
@@ -140,12 +135,7 @@ class Rewriter(Builder):
             count = value.use_count
             if count < 2 or (count < _FEW_USES and len(value.users) < 2):
                 self.worklist.add(producer)
-            if producer.spec.dialect == "tf_executor" and not isinstance(producer, Graph):
-                island = producer.block.ancestor_of(holder)
-                if isinstance(island, Island):
-                    edges.setdefault(island, []).append(value)
-        for island, lost in edges.items():
-            self._edges.release(island, lost)
+        self._lost_uses.report(holder, values)
 
     def inline(self, block: Block, before: Operation, arguments: Iterable[Value] = ()) -> list[Value]:
         """Move a block's ops in front of `before`, without its terminator, and return what that was given."""

@@ -14,9 +14,9 @@ from importlib import import_module
 from operator import itemgetter
 from typing import Any
 
-from tfx_opt.dialects import syntax_module_of
 from tfx_opt.ir.diagnostics import DiagnosticError, error_at
 from tfx_opt.ir.locations import Source, SourceLoc
+from tfx_opt.text.actions import SYNTAX_MODULES
 from tfx_opt.text.tables import END, SHORTCUT_PREFIX, load_tables
 
 MAX_STACK = 1000
@@ -72,7 +72,8 @@ def _rule(number: int) -> tuple[str, int, Picker | None, Action | None]:
         return name, length, None, None
     if alias:
         owner, _, function = alias.partition("__")
-        return name, length, picker, getattr(import_module(syntax_module_of(owner)), function)
+        module = SYNTAX_MODULES.get(owner) or import_module(f"tfx_opt.text.syntax.{owner}")
+        return name, length, picker, getattr(module, function)
     if picks == [0] and not spliced and not name.startswith("_"):
         return name, length, None, None
     if picker is not None and spliced:  # Unpacking a growing list into arguments would be quadratic.

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
-from tfx_opt import dialects
+from tfx_opt.text.actions import SYNTAX_MODULES
 from tfx_opt.text.reader import Reader
 
 
@@ -15,9 +14,7 @@ def dialect_reader(reader: Reader, name: str, hook: str) -> Callable[..., Any] |
     """The function `hook` in the syntax module of the dialect that owns `name`, if there is one."""
     dialect = name[1:].partition(".")[0]
     reader.require_dialect(dialect, f"'{name}'")
-    if dialect not in dialects.MODELLED:
-        return None
-    return getattr(import_module(dialects.syntax_module_of(dialect)), hook, None)
+    return getattr(SYNTAX_MODULES.get(dialect), hook, None)
 
 
 def opaque_text(reader: Reader, name: str, body: str | None) -> str:

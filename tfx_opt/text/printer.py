@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from importlib import import_module
 from typing import Any, NamedTuple
 
-from tfx_opt import dialects
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Block, BlockArgument, Operation, Region, Value
 from tfx_opt.ir.attributes import sorted_entries, spell_entries
@@ -16,6 +14,7 @@ from tfx_opt.ir.forms import Form, Forms
 from tfx_opt.ir.spec import ISOLATED, OpSpec
 from tfx_opt.ir.spelling import ASIDE, Piece, Speller, quote, quote_if_needed, text_of
 from tfx_opt.ir.types import spell_signature
+from tfx_opt.text.actions import SYNTAX_MODULES
 from tfx_opt.text.aliases import AliasFinder, AliasSpeller
 from tfx_opt.text.names import Names
 
@@ -82,11 +81,9 @@ def _metadata(module: Module, resources_used: Iterable[str]) -> list[str]:
 
 @cache
 def _custom_printer(spec: OpSpec) -> Callable[[Printer, Any], None] | None:
-    if not spec.registered or spec.dialect not in dialects.MODELLED or spec.dialect == "tf":
+    if not spec.registered or spec.dialect == "tf":
         return None
-    printers: dict[str, Callable[[Printer, Any], None]] = import_module(
-        dialects.syntax_module_of(spec.dialect)
-    ).PRINTERS
+    printers: dict[str, Callable[[Printer, Any], None]] = getattr(SYNTAX_MODULES.get(spec.dialect), "PRINTERS", {})
     return printers.get(spec.name)
 
 

@@ -8,15 +8,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from tfx_opt import dialects
 from tfx_opt.dialects.builtin import Metadata
 from tfx_opt.dialects.tf.ops.tf_type import are_broadcast_compatible
 from tfx_opt.ir import Attribute, AttributeLike, Block, DiagnosticError, Location, Operation, Region, Type, Value
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes, freeze
 from tfx_opt.ir.attributes import DistinctAttr
+from tfx_opt.ir.dialect import DIALECTS, spec_for
 from tfx_opt.ir.forms import Form
 from tfx_opt.ir.locations import Source, SourceLoc
-from tfx_opt.ir.spec import TERMINATOR, OpSpec, spec_for
+from tfx_opt.ir.spec import TERMINATOR, OpSpec
 from tfx_opt.text.lalr import Parser, State
 from tfx_opt.text.syntax_errors import explain_unexpected
 
@@ -88,7 +88,7 @@ class Reader(Parser):
         return explain_unexpected(self, state, token, offset, previous_end)
 
     def require_dialect(self, dialect: str, what: str) -> None:
-        if not self.allow_unregistered and not dialects.is_registered(dialect):
+        if not self.allow_unregistered and dialect not in DIALECTS:
             error = self.error(f"{what} belongs to the unregistered dialect '{dialect}'")
             raise error.hint("pass --allow-unregistered-dialect to let it through untouched")
 
@@ -107,7 +107,7 @@ class Reader(Parser):
             self.is_old = True
             return spec_for(modern)
         self.require_dialect(spec.dialect, f"operation '{spec.name}'")
-        if spec.dialect in dialects.CLOSED:
+        if spec.owner.closed:
             raise self.error(
                 f"unregistered operation '{spec.name}' found in dialect ('{spec.dialect}') "
                 "that does not allow unknown operations"

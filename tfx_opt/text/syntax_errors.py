@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from tfx_opt import dialects
 from tfx_opt.ir import DiagnosticError
+from tfx_opt.ir.dialect import dialect_named
 from tfx_opt.text.lalr import Parser, State
 from tfx_opt.text.tables import SHORTCUT_PREFIX, literal_key
 
@@ -59,7 +59,7 @@ def _unknown_custom_op(parser: Parser, name: str, offset: int) -> DiagnosticErro
     error = parser.error(f"custom op '{name}' is unknown", offset)
     if dialect == "tf":
         return error.hint(f'tf ops are written in generic form, with the name in quotes: "{name}"(...)')
-    if dot and dialect not in dialects.CLOSED:
+    if dot and not dialect_named(dialect).closed:
         return error.hint(
             f"tfx-opt reads this op of the '{dialect}' dialect only in generic form; "
             "print the file with --mlir-print-op-generic in the tool that wrote it"

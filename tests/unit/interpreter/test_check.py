@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from plugin_passes import forgetting_new_passes
 from random_graphs import FLAVOURS, check_on_random_graphs, random_graph
 
 from tfx_opt import DiagnosticError, SemanticsError, check_pipeline, parse, run
@@ -10,7 +11,7 @@ from tfx_opt.dialects.tf import protos
 from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.interpreter.check import SemanticsCheck
 from tfx_opt.interpreter.comparison import difference
-from tfx_opt.pipeline import module_pass, registry
+from tfx_opt.pipeline import module_pass
 from tfx_opt.pipeline.manager import PassManager
 from tfx_opt.pipeline.plan import parse_pipeline
 
@@ -20,10 +21,9 @@ HANDLE = "tensor<!tf_type.resource<tensor<f32>>>"
 @pytest.fixture(autouse=True)
 def wrong_passes():
     """Register these passes for one test, so that no other finds them in the list of passes."""
-    runpy.run_path(str(Path(__file__).parents[2] / "lit/interpreter/Inputs/wrong_passes.py"))
-    yield
-    for name in [name for name in registry._passes if name.startswith("wrong-")]:
-        del registry._passes[name]
+    with forgetting_new_passes():
+        runpy.run_path(str(Path(__file__).parents[2] / "lit/interpreter/Inputs/wrong_passes.py"))
+        yield
 
 
 def become(text):

@@ -1,9 +1,7 @@
 """The interface of the kernels: loading, conversions, limits and errors."""
 
-import pkgutil
 import subprocess
 import sys
-from importlib import import_module
 
 import numpy as np
 import pytest
@@ -12,22 +10,16 @@ from kernel_cases.recording import result_types
 from kernel_cases.straight_line import constant, run_ops
 
 from tfx_opt import ir
-from tfx_opt.dialects.tf import kernels as ops
 from tfx_opt.dialects.tf.ops.tf_type import TensorProtoAttr, TFType
-from tfx_opt.kernels import KernelError
-from tfx_opt.kernels.catalog import FAMILY_OF
-from tfx_opt.kernels.registry import KERNELS
+from tfx_opt.kernels import KERNELS, KernelError
 from tfx_opt.kernels.state import RunState
 from tfx_opt.numerics.constants import to_array, to_constant
 
 HUGE = "1000000x1000000xf32"
 
 
-def test_the_catalog_lists_each_kernel_under_its_module():
-    for module in pkgutil.iter_modules(ops.__path__):
-        import_module(f"{ops.__name__}.{module.name}")
-    assert {name: k.function.__module__.rpartition(".")[2] for name, k in KERNELS.items()} == FAMILY_OF
-    assert all(len(kernel.signature()) == 2 for kernel in KERNELS.values())
+def test_every_kernel_has_a_signature_that_can_be_bound():
+    assert all(len(KERNELS.get(name).signature()) == 2 for name in KERNELS.names())
 
 
 def test_nothing_is_loaded_before_it_is_needed():
@@ -37,7 +29,7 @@ def test_nothing_is_loaded_before_it_is_needed():
         assert has_kernel("tf.AddV2") and not has_kernel("tf.While") and "numpy" not in sys.modules
         from tfx_opt.kernels.evaluation import kernel_for
         kernel_for("tf.AddV2")
-        print(*[name for name in sys.modules if "kernels.ops." in name or name == "ml_dtypes"])
+        print(*[name for name in sys.modules if "tf.kernels." in name or name == "ml_dtypes"])
     """
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert loaded.stdout.split() == ["tfx_opt.dialects.tf.kernels.arithmetic"]

@@ -43,8 +43,7 @@ def test_every_pass_is_where_its_name_says_and_describes_itself(name):
     assert find_pass(name).summary.endswith(".")
 
 
-def test_an_analysis_is_kept_until_the_ir_changes(monkeypatch):
-    monkeypatch.setattr("tfx_opt.pipeline.registry._passes", {"symbol-dce": find_pass("symbol-dce")})
+def test_an_analysis_is_kept_until_the_ir_changes(own_passes):
     counts = []
 
     def count_functions(module):

@@ -6,7 +6,6 @@ from commands import MODEL, posix_only, shell
 import tfx_opt
 from tfx_opt.dialects.tf.analysis.node_names import NodeNames
 from tfx_opt.pipeline import function_pass, pipeline
-from tfx_opt.pipeline.registry import find_pass
 
 
 @pytest.mark.parametrize(
@@ -26,9 +25,7 @@ from tfx_opt.pipeline.registry import find_pass
         ),
     ],
 )
-def test_no_hint_recommends_a_pass_that_has_run(monkeypatch, before, hint, left):
-    known = {name: find_pass(name) for name in ("cse", "inline", "canonicalize", "symbol-dce")}
-    monkeypatch.setattr("tfx_opt.pipeline.registry._passes", known)
+def test_no_hint_recommends_a_pass_that_has_run(own_passes, before, hint, left):
     pipeline("test-both")(lambda: "cse,symbol-dce")
 
     @function_pass("test-refuse")

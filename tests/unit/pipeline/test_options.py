@@ -45,8 +45,7 @@ evaluated.__annotations__ = {"scale": float, "limit": int | None}
 
 
 @pytest.fixture(autouse=True)
-def passes(monkeypatch):
-    monkeypatch.setattr("tfx_opt.pipeline.registry._passes", {})
+def passes(own_passes):
     module_pass("typed")(typed)
     module_pass("evaluated")(evaluated)
 

@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
-from tfx_opt.ir import I1, ElementsAttr, FloatAttr, FloatType, IntegerAttr, IntegerType, Operation, TensorType, Type
+from tfx_opt.ir import (
+    I1,
+    Attribute,
+    ElementsAttr,
+    FloatAttr,
+    FloatType,
+    IntegerAttr,
+    IntegerType,
+    Operation,
+    TensorType,
+    Type,
+)
 from tfx_opt.ir.attributes import OpaqueAttr
 from tfx_opt.ir.constraints import I64_ATTR
-from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT, PURE, AttrConstraint, AttrSpec, Port, TypeConstraint, define
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT, PURE, AttrConstraint, AttrSpec, Port, TypeConstraint
 from tfx_opt.ir.types import INDEX, VectorType
 
 PREDICATES = {
@@ -19,6 +31,15 @@ FLAG_ATTRIBUTES = {"fastmath": "fastmath", "overflow": "overflowFlags"}
 """The attribute behind each keyword of the custom syntax, as in `fastmath<fast>`."""
 ELEMENTWISE: list[str] = []
 CASTS: list[str] = []
+
+
+class _Arith(Dialect):
+    def constant_op(self, value: Attribute, type: Type) -> str | None:
+        is_signless = not isinstance(value, IntegerAttr) or value.type.prefix == "i"
+        return super().constant_op(value, type) if is_signless else None
+
+
+ARITH = _Arith("arith", constant="arith.constant", inlinable=True, closed=False, evaluates=False)
 
 
 def flags_attr(keyword: str, flags: str = "none") -> OpaqueAttr:
@@ -98,7 +119,7 @@ _COMMUTATIVE = {"addf", "mulf", "maximumf", "minimumf", "addi", "muli", "andi", 
 def _define_elementwise(names: str, kind: TypeConstraint, *attributes: AttrSpec, arity: int = 2) -> None:
     for name in names.split():
         ELEMENTWISE.append(f"arith.{name}")
-        define(
+        ARITH.op(
             f"arith.{name}",
             operands=[Port(operand, kind) for operand in ("lhs", "rhs")[:arity]],
             results=[Port("result", kind)],
@@ -109,7 +130,7 @@ def _define_elementwise(names: str, kind: TypeConstraint, *attributes: AttrSpec,
 
 
 def _define_comparison(name: str, kind: TypeConstraint, *attributes: AttrSpec) -> None:
-    define(
+    ARITH.op(
         name,
         operands=[Port("lhs", kind), Port("rhs", kind)],
         results=[Port("result")],
@@ -122,20 +143,19 @@ def _define_comparison(name: str, kind: TypeConstraint, *attributes: AttrSpec) -
 def _define_casts(names: str, source: TypeConstraint, target: TypeConstraint) -> None:
     for name in names.split():
         CASTS.append(f"arith.{name}")
-        ports = {"operands": [Port("in", source)], "results": [Port("out", target)]}
-        define(f"arith.{name}", **ports, traits=[PURE], verify=_verify_cast)
+        ARITH.op(name, operands=[Port("in", source)], results=[Port("out", target)], traits=[PURE], verify=_verify_cast)
 
 
-define(
-    "arith.constant",
+ARITH.op(
+    "constant",
     results=[Port("result")],
     attributes=[AttrSpec("value", _NUMBER_ATTR)],
     traits=[PURE, CONSTANT],
     verify=_verify_constant,
     result_name=_name_constant,
 )
-define(
-    "arith.select",
+ARITH.op(
+    "select",
     operands=[Port("condition"), Port("true_value"), Port("false_value")],
     results=[Port("result")],
     traits=[PURE],

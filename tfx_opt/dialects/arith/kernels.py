@@ -1,13 +1,12 @@
-"""The ops of MLIR's own dialects that TensorFlow's passes make. A scalar is an array of rank zero."""
+"""The `arith` ops in numpy. A scalar is an array of rank zero."""
 
 import numpy as np
 
 from tfx_opt.dialects.arith import PREDICATES
-from tfx_opt.kernels.operands import Indices, Mask
+from tfx_opt.kernels.operands import Mask
 from tfx_opt.kernels.registry import elementwise, kernel
-from tfx_opt.numerics.arrays import Array, check_indices
+from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.dtypes import DType, Kind
-from tfx_opt.numerics.errors import require
 
 _RELATIONS = {
     "eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal, "gt": np.greater, "ge": np.greater_equal,
@@ -95,16 +94,3 @@ def convert_unsigned(x: Array, *, result_dtype: DType) -> Array:
 @elementwise("arith.fptosi", "arith.fptoui", takes=Kind.FLOAT)
 def truncate(x: Array, *, result_dtype: DType) -> Array:
     return _wrapped(np.where(x < 0, x.astype(np.int64), x.astype(np.uint64).view(np.int64)), result_dtype)
-
-
-@kernel("tensor.extract", keeps_splats=True)
-def extract(x: Array, indices: list[Indices]) -> Array:
-    require(len(indices) == x.ndim, f"has {len(indices)} indices for a tensor of rank {x.ndim}")
-    for index, size in zip(indices, x.shape):
-        check_indices(index, size)
-    return x[tuple([int(index) for index in indices])]
-
-
-@kernel("cf.assert")
-def check(condition: Mask, *, msg: str) -> None:
-    require(condition, f"failed: {msg}")

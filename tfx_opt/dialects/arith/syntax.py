@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from tfx_opt.dialects import arith
 from tfx_opt.ir import I1, Attribute, AttributeLike, ElementsAttr, FloatAttr, IntegerAttr, Operation, Type
 from tfx_opt.ir.attribute_access import Attributes
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.printer import Printer, print_cast
 from tfx_opt.text.reader import Reader
 
@@ -75,3 +76,6 @@ PRINTERS = {
     **dict.fromkeys([*arith.ELEMENTWISE, *arith.PREDICATES, "arith.select"], _print_arithmetic),
     **dict.fromkeys(arith.CASTS, print_cast),
 }
+
+
+provide_syntax("arith", __name__)

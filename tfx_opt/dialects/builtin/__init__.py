@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tfx_opt.ir import Block, Operation, Region
 from tfx_opt.ir.constraints import STRING_ATTR
+from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.spec import (
     GRAPH_REGIONS,
     ISOLATED,
@@ -14,7 +15,6 @@ from tfx_opt.ir.spec import (
     AttrSpec,
     Port,
     RegionSpec,
-    define,
 )
 
 Metadata = dict[str, dict[str, dict[str, str]]]
@@ -59,16 +59,17 @@ def _verify_cast(cast: Operation) -> None:
         raise cast.error("expected at least one result for cast operation")
 
 
-define(
-    "builtin.module",
+BUILTIN = Dialect("builtin", inlinable=True, evaluates=False)
+BUILTIN.op(
+    "module",
     op_class=Module,
     attributes=[AttrSpec(name, STRING_ATTR, optional=True) for name in ("sym_name", "sym_visibility")],
     regions=[RegionSpec("bodyRegion")],
     traits=[ISOLATED, SYMBOL, SYMBOL_TABLE, GRAPH_REGIONS, NO_TERMINATOR],
     verify=_verify_module,
 )
-define(
-    "builtin.unrealized_conversion_cast",
+BUILTIN.op(
+    "unrealized_conversion_cast",
     operands=[Port("inputs", variadic=True)],
     results=[Port("outputs", variadic=True)],
     traits=[PURE],

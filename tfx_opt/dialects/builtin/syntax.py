@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from tfx_opt.ir import Operation, Region, SymbolRefAttr, Type, Value
 from tfx_opt.ir.attribute_access import Attributes
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.literals import symbol_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Reader
@@ -34,3 +35,6 @@ def _print_cast(printer: Printer, op: Operation) -> None:
 
 
 PRINTERS = {"builtin.module": _print_module, "builtin.unrealized_conversion_cast": _print_cast}
+
+
+provide_syntax("builtin", __name__)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from tfx_opt.ir import DenseElementsAttr, IntegerType, Operation, Value
+from tfx_opt.ir import I32, DenseArrayAttr, DenseElementsAttr, IntegerType, Operation, Value
 from tfx_opt.ir.constraints import BOOL_TYPE, SEGMENT_SIZES_ATTR, STRING_ATTR
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Destination, Jump
 from tfx_opt.ir.spec import (
     OPERAND_SEGMENTS,
     PURE,
@@ -16,7 +18,6 @@ from tfx_opt.ir.spec import (
     AttrSpec,
     Port,
     TypeConstraint,
-    define,
 )
 
 
@@ -32,6 +33,41 @@ def successor_operands(branch: Operation) -> list[Sequence[Value]]:
 def case_values(switch: Operation) -> list[int]:
     values = switch.get_attr("case_values", DenseElementsAttr)
     return values.ints() if values else []
+
+
+def destinations_of(branch: Operation) -> list[Destination]:
+    return list(zip(branch.successors, successor_operands(branch)))
+
+
+def set_destinations(branch: Operation, destinations: Sequence[Destination]) -> None:
+    """Set where a `cf` branch goes, and what it passes to each place."""
+    selector = [] if branch.name == "cf.br" else [branch.operands[0]]
+    sizes = [len(values) for _, values in destinations]
+    branch.set_operands([*selector, *[value for _, values in destinations for value in values]])
+    branch.set_successors([block for block, _ in destinations])
+    if branch.name == "cf.switch":
+        branch.set_attr("case_operand_segments", DenseArrayAttr(I32, tuple(sizes[1:])))
+    if selector:
+        branch.set_attr(OPERAND_SEGMENTS, DenseArrayAttr(I32, (1, sizes[0], sum(sizes[1:]))))
+
+
+class _Jump(Jump):
+    @property
+    def selector(self) -> Value | None:
+        return None if self.op.name == "cf.br" else self.op.operands[0]
+
+    def choice(self, selector: int) -> int:
+        if self.op.name == "cf.cond_br":
+            return 0 if selector else 1
+        cases = case_values(self.op)
+        return cases.index(selector) + 1 if selector in cases else 0
+
+    @property
+    def destinations(self) -> list[Destination]:
+        return destinations_of(self.op)
+
+    def set_destinations(self, destinations: Sequence[Destination]) -> None:
+        set_destinations(self.op, destinations)
 
 
 def _verify_branch(branch: Operation) -> None:
@@ -65,16 +101,17 @@ _INTEGERS_ATTR = AttrConstraint(
     lambda value: isinstance(value, DenseElementsAttr) and _INTEGER.accepts(value.type.element),
 )
 
-define("cf.assert", operands=[Port("arg", BOOL_TYPE)], attributes=[AttrSpec("msg", STRING_ATTR)])
-define(
-    "cf.br",
+CF = Dialect("cf", inlinable=True, evaluates=False)
+CF.op("assert", operands=[Port("arg", BOOL_TYPE)], attributes=[AttrSpec("msg", STRING_ATTR)])
+CF.op(
+    "br",
     operands=[Port("destOperands", variadic=True)],
     successors=1,
     traits=[PURE, TERMINATOR],
     verify=_verify_branch,
 )
-define(
-    "cf.cond_br",
+CF.op(
+    "cond_br",
     operands=[
         Port("condition", BOOL_TYPE),
         Port("trueDestOperands", variadic=True),
@@ -85,8 +122,8 @@ define(
     traits=[PURE, TERMINATOR, SIZED_OPERANDS],
     verify=_verify_branch,
 )
-define(
-    "cf.switch",
+CF.op(
+    "switch",
     operands=[Port("flag", _INTEGER), Port("defaultOperands", variadic=True), Port("caseOperands", variadic=True)],
     attributes=[
         AttrSpec("case_values", _INTEGERS_ATTR, optional=True),
@@ -97,3 +134,4 @@ define(
     traits=[PURE, TERMINATOR, SIZED_OPERANDS],
     verify=_verify_switch,
 )
+CF.implement("br cond_br switch", _Jump())

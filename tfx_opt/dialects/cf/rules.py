@@ -1,18 +1,16 @@
-"""Branches between blocks, and calls of known functions."""
+"""Branches whose way is known, or that lead only to other branches."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.dialects.cf import case_values
+from tfx_opt.dialects.cf import case_values, destinations_of, set_destinations
 from tfx_opt.ir import FALSE, I1, TRUE, Block, DenseElementsAttr, IntegerAttr, Operation, Value
+from tfx_opt.ir.interfaces import Destination
 from tfx_opt.ir.types import VectorType
-from tfx_opt.rewrite.blocks import destinations_of, set_destinations
 from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.registry import canonical
 from tfx_opt.rewrite.worklist import Rewriter
-
-Destination = tuple[Block, Sequence[Value]]
 
 
 def _jump(op: Operation, build: Rewriter, destination: Destination) -> bool:
@@ -142,9 +140,3 @@ def propagate_condition(op: Operation, build: Rewriter) -> bool:
 @canonical("cf.assert")
 def erase_true_assertion(op: Operation, build: Rewriter) -> Sequence[Value] | None:
     return [] if constant_of(op.operands[0]) is TRUE else None
-
-
-@canonical("func.call_indirect")
-def call_directly(op: Operation, build: Rewriter) -> Sequence[Value] | None:
-    callee = constant_of(op.operands[0])
-    return build.op("func.call", op.operands[1:], op.result_types, {"callee": callee}).results if callee else None

@@ -20,6 +20,7 @@ from tfx_opt.ir import (
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
 from tfx_opt.ir.types import VectorType
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.literals import scalar_value, string_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Reader
@@ -107,3 +108,6 @@ PRINTERS = {
     "cf.switch": _print_switch,
     "cf.assert": _print_assertion,
 }
+
+
+provide_syntax("cf", __name__)

@@ -21,6 +21,8 @@ from tfx_opt.ir import (
 )
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES
 from tfx_opt.ir.constraints import DICT_ARRAY_ATTR, FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Call
 from tfx_opt.ir.spec import (
     CONSTANT,
     ISOLATED,
@@ -32,7 +34,6 @@ from tfx_opt.ir.spec import (
     Port,
     RegionSpec,
     TypeConstraint,
-    define,
 )
 from tfx_opt.ir.symbols import visibility
 
@@ -230,10 +231,10 @@ _FUNCTION_TYPE_ATTR = AttrConstraint(
 )
 
 
-def define_function(dialect: str, op_class: type[FunctionLike], *attributes: AttrSpec) -> None:
+def define_function(dialect: Dialect, op_class: type[FunctionLike], *attributes: AttrSpec) -> None:
     """Register `<dialect>.func` and `<dialect>.return`."""
-    define(
-        f"{dialect}.func",
+    dialect.op(
+        "func",
         op_class=op_class,
         attributes=[
             AttrSpec("sym_name", STRING_ATTR),
@@ -246,35 +247,45 @@ def define_function(dialect: str, op_class: type[FunctionLike], *attributes: Att
         traits=[ISOLATED, SYMBOL],
         verify=_verify_function,
     )
-    define(
-        f"{dialect}.return",
+    dialect.op(
+        "return",
         operands=[Port("operands", variadic=True)],
         traits=[PURE, TERMINATOR],
-        parents=[f"{dialect}.func"],
+        parents=dialect.qualified("func"),
         verify=_verify_return,
     )
 
 
-define_function("func", Func, _NO_INLINE)
-define(
-    "func.call",
+class _Func(Dialect):
+    def can_inline_call(self, call: Operation, callee: Operation) -> bool:
+        return "no_inline" not in call.attributes and "no_inline" not in callee.attributes
+
+
+FUNC = _Func("func", constant="func.constant", inlinable=True, evaluates=False)
+JUMP = "cf.br"
+"""The op that takes the place of a return, when a function of several blocks is inlined."""
+
+define_function(FUNC, Func, _NO_INLINE)
+FUNC.op(
+    "call",
     operands=[Port("operands", variadic=True)],
     results=[Port("results", variadic=True)],
     attributes=[AttrSpec("callee", FLAT_SYMBOL_ATTR), *SIGNATURE_ATTRS, _NO_INLINE],
     verify_symbols=_verify_call,
 )
-define(
-    "func.call_indirect",
+FUNC.op(
+    "call_indirect",
     operands=[Port("callee", _FUNCTION_TYPE), Port("callee_operands", variadic=True)],
     results=[Port("results", variadic=True)],
     attributes=SIGNATURE_ATTRS,
     verify=_verify_indirect_call,
 )
-define(
-    "func.constant",
+FUNC.op(
+    "constant",
     results=[Port("result")],
     attributes=[AttrSpec("value", FLAT_SYMBOL_ATTR)],
     traits=[PURE, CONSTANT],
     verify_symbols=_verify_constant,
     result_name=lambda _: "f",
 )
+FUNC.implement("call", Call("callee"))

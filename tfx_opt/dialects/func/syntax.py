@@ -9,6 +9,7 @@ from tfx_opt.dialects.func import FunctionLike
 from tfx_opt.ir import Attribute, AttributeLike, FunctionType, Location, Operation, Region, SymbolRefAttr, Type
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
 from tfx_opt.ir.attributes import spell_entries
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.literals import symbol_value
 from tfx_opt.text.printer import Printer, print_return_like
 from tfx_opt.text.reader import Argument, Reader
@@ -139,3 +140,6 @@ PRINTERS = {
     "func.call_indirect": _print_call_indirect,
     "func.constant": _print_constant,
 }
+
+
+provide_syntax("func", __name__)

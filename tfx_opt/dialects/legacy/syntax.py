@@ -25,6 +25,7 @@ from tfx_opt.ir import (
 from tfx_opt.ir.elements import ELIDED
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from tfx_opt.ir.types import ShapedType
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.reader import Reader
 from tfx_opt.text.syntax.elements import hex_bytes
@@ -126,3 +127,6 @@ def _upgrade_segment_sizes(op: Operation) -> None:
             sizes = DenseArrayAttr(I32, tuple(sizes.ints()))
         op.remove_attr(old_name)
         op.set_attr(name, sizes)
+
+
+provide_syntax("legacy", __name__)

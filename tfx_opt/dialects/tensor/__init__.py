@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from tfx_opt.ir import Operation
+from tfx_opt.dialects.arith import ARITH
+from tfx_opt.ir import Attribute, Operation, Type
 from tfx_opt.ir.constraints import ANY_TENSOR, INDEX_TYPE
-from tfx_opt.ir.spec import PURE, Port, define
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.spec import PURE, Port
 from tfx_opt.ir.types import shapes_are_compatible
 
 
@@ -22,16 +24,22 @@ def _verify_extract(op: Operation) -> None:
         raise op.error("incorrect number of indices for extract_element")
 
 
-define(
-    "tensor.cast",
+class _Tensor(Dialect):
+    def constant_op(self, value: Attribute, type: Type) -> str | None:
+        return ARITH.constant_op(value, type)
+
+
+TENSOR = _Tensor("tensor", constant="arith.constant", inlinable=True, closed=False, evaluates=False)
+TENSOR.op(
+    "cast",
     operands=[Port("source", ANY_TENSOR)],
     results=[Port("dest", ANY_TENSOR)],
     traits=[PURE],
     verify=_verify_cast,
     result_name=lambda _: "cast",
 )
-define(
-    "tensor.extract",
+TENSOR.op(
+    "extract",
     operands=[Port("tensor", ANY_TENSOR), Port("indices", INDEX_TYPE, variadic=True)],
     results=[Port("result")],
     traits=[PURE],

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tfx_opt.ir import Operation, Type
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.types import INDEX
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.printer import Printer, print_cast
 from tfx_opt.text.reader import Reader
 
@@ -23,3 +24,6 @@ def _print_extract(printer: Printer, op: Operation) -> None:
 
 
 PRINTERS = {"tensor.cast": print_cast, "tensor.extract": _print_extract}
+
+
+provide_syntax("tensor", __name__)

@@ -1,6 +1,1 @@
-"""The `tf` dialect: TensorFlow's ops, each read from a generated table when it is first seen."""
-
-from tfx_opt.dialects.tf.ops.table import make_spec
-from tfx_opt.ir.spec import define_on_demand
-
-define_on_demand("tf", make_spec)
+"""TensorFlow's family of dialects: `tf`, `tf_type`, `tf_executor`, `tf_device`, `tf_saved_model` and `tfg`."""

@@ -19,7 +19,7 @@ from tfx_opt.formats.graphdef.ordering import Ordering
 from tfx_opt.formats.graphdef.result_types import control_flow_types, declared_types, listed_shapes
 from tfx_opt.ir import Attribute, Block, Builder, ElementsAttr, Location, Operation, Region, TensorType, Type, Value
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
-from tfx_opt.ir.spec import spec_for
+from tfx_opt.ir.dialect import spec_for
 
 if TYPE_CHECKING:
     from tfx_opt.dialects.tf.shapes import KnownValues

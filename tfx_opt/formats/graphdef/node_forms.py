@@ -12,7 +12,8 @@ from tfx_opt.formats.graphdef.library import Library, Signature
 from tfx_opt.formats.graphdef.result_types import declared_types, listed_shapes
 from tfx_opt.ir import FALSE, I32, UNIT, Attribute, DenseArrayAttr, StringAttr, SymbolRefAttr, TensorType, to_attribute
 from tfx_opt.ir.attribute_access import Attributes, freeze
-from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, SIZED_OPERANDS, SIZED_RESULTS, OpSpec, spec_for
+from tfx_opt.ir.dialect import spec_for
+from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, SIZED_OPERANDS, SIZED_RESULTS, OpSpec
 
 REFERENCE_KINDS = ("Switch", "Merge", "Enter", "Exit", "NextIteration")
 """The control flow nodes that have a twin for references, such as `RefSwitch`."""

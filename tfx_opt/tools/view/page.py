@@ -7,9 +7,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from tfx_opt.analysis.nodes import describe, payload, place_of
+from tfx_opt.analysis.nodes import describe, line_of, payload, place_of
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.tf.analysis.node_names import line_of
 from tfx_opt.dialects.tf.ops.tf_executor import CONTROL
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.spelling import Speller, printable

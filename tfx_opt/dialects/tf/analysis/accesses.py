@@ -7,18 +7,11 @@ from functools import cached_property
 
 from tfx_opt.analysis.callee_effects import hidden_effect, warn_of_pure_call
 from tfx_opt.analysis.calls import callee_of, invoked_functions, is_call
-from tfx_opt.analysis.effects import (
-    CHECK_NUMERICS,
-    MUST_EXECUTE,
-    READS_REFERENCE,
-    REFERENCE,
-    is_effect_free,
-    may_have_side_effects,
-    memory_effects,
-)
+from tfx_opt.analysis.effects import is_effect_free, may_have_side_effects, memory_effects
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, YIELDS_RESULTS, Resource, ResourceAliases, handles
-from tfx_opt.dialects.tf.analysis.references import reads_reference, writes_reference
+from tfx_opt.dialects.tf.analysis.references import READS_REFERENCE, REFERENCE, reads_reference, writes_reference
+from tfx_opt.dialects.tf.ops.computed_effects import CHECK_NUMERICS, MUST_EXECUTE
 from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.support.walks import strongly_connected_components

@@ -7,7 +7,6 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 from tfx_opt.analysis.calls import (
-    CALLEE_ATTRIBUTE,
     branches_of,
     call_arguments,
     callee_of,
@@ -18,12 +17,11 @@ from tfx_opt.analysis.effects import memory_effects
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.tf_type import ANONYMOUS_NAME, is_resource
 from tfx_opt.ir import BlockArgument, Operation, SymbolTables, Value
+from tfx_opt.ir.interfaces import ControlFlow, Loop
 from tfx_opt.support.walks import strongly_connected_components
 
 YIELDS_RESULTS = frozenset({"tf_executor.graph", "tf_executor.island", "tf_device.launch", "tf_device.cluster"})
 """The ops that run their one region once, and return what it yields."""
-
-_PASSES_ARGUMENTS = frozenset({*CALLEE_ATTRIBUTE, "tf.If", "tf.Case", "tf.While", "tf.WhileRegion"})
 
 
 class Resource:
@@ -117,7 +115,7 @@ class ResourceAliases:
                 key = function, attributes.get("tf._resource_arg_unique_id", argument)
                 self._resources[argument] = (self._intern(key, f"argument {argument.index} of @{function.symbol}"),)
         for op in function.walk(post_order=True):
-            if op.name in _PASSES_ARGUMENTS:
+            if op.interface(Loop) or (not op.regions and op.interface(ControlFlow)):
                 passing_ops.append(op)
             for result in op.results:
                 if is_resource(result.type):

@@ -6,6 +6,7 @@ from tfx_opt.analysis.cache import analysis_of, lasting_facts
 from tfx_opt.analysis.calls import CallGraph, referenced_functions
 from tfx_opt.dialects.func import Func
 from tfx_opt.ir import Operation
+from tfx_opt.rewrite.pins import pinning_attribute
 
 OWN_GRADIENT = "tf.gradient"
 """On a function: another function that stands for its derivative."""
@@ -25,15 +26,11 @@ def differentiated_functions(module: Operation) -> set[Func]:
     return set(calls.reachable_from([f for op in gradients for f in referenced_functions(op, calls.symbols)]))
 
 
+@pinning_attribute(OWN_GRADIENT, GRADIENT_OVERRIDE)
 def is_differentiated(op: Operation) -> bool:
     function = op.enclosing(Func)
     module = function.parent if function else None
     return module is not None and function in analysis_of(module, differentiated_functions)
-
-
-def needs_own_gradient(call: Operation, callee: Operation) -> bool:
-    """Whether the call stands for a gradient that the callee's body would not give."""
-    return OWN_GRADIENT in callee.attributes and is_differentiated(call)
 
 
 def overrides_gradient(op: Operation) -> bool:

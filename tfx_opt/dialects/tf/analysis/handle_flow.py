@@ -8,15 +8,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tfx_opt.analysis.calls import (
-    CallGraph,
-    branches_of,
-    call_arguments,
-    callee_of,
-    captured_operands,
-    referenced_functions,
-)
+from tfx_opt.analysis.calls import CallGraph, branches_of, call_arguments, callee_of, referenced_functions
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.analysis.datasets import captured_operands
 from tfx_opt.dialects.tf.ops.tf_saved_model import SESSION_INITIALIZER
 from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.ir import Operation, Value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tfx_opt.analysis.nodes import line_of
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.entry_function import entry_names
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
@@ -22,10 +23,6 @@ def argument_names(function: Func) -> list[str]:
         given = attributes.get("tf._user_specified_name")
         names.append(listed[index] if index < len(listed) else given.value if isinstance(given, StringAttr) else "")
     return names
-
-
-def line_of(op: Operation) -> int | None:
-    return op.origin.resolved().line if op.origin else None
 
 
 class NodeNames:

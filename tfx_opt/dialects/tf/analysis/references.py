@@ -7,6 +7,11 @@ from typing import Literal
 
 from tfx_opt.dialects.tf.ops.tf_type import REFERENTS
 from tfx_opt.ir import Operation, Value
+from tfx_opt.ir.interfaces import MemoryEffect
+
+REFERENCE = "Reference"
+"""The resource that stands for all reference variables."""
+READS_REFERENCE = MemoryEffect("Read", REFERENCE)
 
 _SHARE_A_BUFFER = frozenset({"tf.Identity", "tf.StopGradient", "tf.Reshape", "tf.Squeeze", "tf.ExpandDims"})
 """They return their first operand's memory, so the result follows an assignment too. `v/read` is one of them."""

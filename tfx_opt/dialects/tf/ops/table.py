@@ -12,10 +12,13 @@ from functools import cache
 from typing import Any
 
 from tfx_opt.dialects.tf.ops.constraints import attribute_constraint, type_constraint
-from tfx_opt.dialects.tf.verifiers import attach_verifiers
 from tfx_opt.ir import I32, DenseArrayAttr, to_attribute
 from tfx_opt.ir.constraints import SEGMENT_SIZES_ATTR
 from tfx_opt.ir.spec import (
+    ASSUMED_PURE,
+    FEED,
+    INVOLUTION,
+    NO_CONSTANT_FOLD,
     OPERAND_SEGMENTS,
     RESULT_SEGMENTS,
     SIZED_OPERANDS,
@@ -27,10 +30,8 @@ from tfx_opt.ir.spec import (
     RegionSpec,
 )
 
-STATEFUL, STATELESS = "Stateful", "Stateless"
-"""Traits from TensorFlow's op registry. An op that the registry lacks has neither."""
-DECLARES_EFFECTS = "DeclaresEffects"
-"""The trait of an op that lists its own effects. Its operands and results may list more, with or without it."""
+STATEFUL = "Stateful"
+"""This, or `STATELESS`, comes from TensorFlow's op registry. An op that the registry lacks has neither."""
 
 _REGIONS = {
     "tf.CaseRegion": [RegionSpec("branches", variadic=True)],
@@ -39,8 +40,15 @@ _REGIONS = {
     "tf.GeneratorDatasetRegion": [RegionSpec("init"), RegionSpec("next"), RegionSpec("finalize")],
 }
 
-_ADDED_TRAITS = {"tf.PlaceholderWithDefault": ["NoConstantFold", "CannotDuplicate"]}
-"""TensorFlow's dialect takes this op for an identity, but a value that is fed to it replaces its operand."""
+_ADDED_TRAITS = {
+    "tf.Placeholder": {FEED},
+    "tf.PlaceholderV2": {FEED},
+    # TensorFlow's dialect takes this op for an identity, but a value that is fed to it replaces its operand.
+    "tf.PlaceholderWithDefault": {FEED, NO_CONSTANT_FOLD, "CannotDuplicate"},
+    "tf.LegacyCall": {ASSUMED_PURE},
+    "tf.PartitionedCall": {ASSUMED_PURE},
+}
+_DROPPED_TRAITS = {"tf.Reciprocal": {INVOLUTION}}  # It undoes itself only on floats, so it has a fold of its own.
 
 
 @cache
@@ -64,7 +72,7 @@ def derived_attributes(name: str) -> dict[str, tuple[str, int | None]]:
 
 def make_spec(name: str) -> OpSpec:
     facts = facts_of(name)
-    traits = facts.get("traits", []) + _ADDED_TRAITS.get(name, [])
+    traits = {*facts.get("traits", ()), *_ADDED_TRAITS.get(name, ())} - _DROPPED_TRAITS.get(name, set())
     if "in" not in facts:
         return OpSpec(name, traits=traits, registered=False)
     attributes = [_attribute(*item) for item in facts.get("attrs", {}).items()]
@@ -72,7 +80,7 @@ def make_spec(name: str) -> OpSpec:
         if trait in traits:
             zeros = DenseArrayAttr(I32, (0,) * len(facts[ports]))
             attributes.append(AttrSpec(sizes, SEGMENT_SIZES_ATTR, default=zeros))
-    spec = OpSpec(
+    return OpSpec(
         name,
         operands=[_port(*port) for port in facts["in"]],
         results=[_port(*port) for port in facts["out"]],
@@ -84,8 +92,6 @@ def make_spec(name: str) -> OpSpec:
         effects=_effects(facts.get("effects", "")),
         result_name=(lambda _: "cst") if name == "tf.Const" else None,
     )
-    attach_verifiers(spec)
-    return spec
 
 
 def _effects(text: str) -> tuple[Effect, ...]:

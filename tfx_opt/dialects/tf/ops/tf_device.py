@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from tfx_opt.dialects.func import SIGNATURE_ATTRS, Func
 from tfx_opt.ir import ArrayAttr, BlockArgument, DictAttr, Operation, StringAttr, SymbolTables, Type, Value
 from tfx_opt.ir.constraints import DICT_ATTR, FLAT_SYMBOL_ATTR, I32_ATTR, SEGMENT_SIZES_ATTR, STRING_ATTR, at_least
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Call
 from tfx_opt.ir.spec import (
+    ONLY_RUNS_OTHERS,
     OPERAND_SEGMENTS,
     PURE,
     SIZED_OPERANDS,
@@ -15,7 +18,6 @@ from tfx_opt.ir.spec import (
     AttrSpec,
     Port,
     RegionSpec,
-    define,
 )
 from tfx_opt.ir.types import shapes_are_compatible
 
@@ -127,38 +129,42 @@ _DEVICE = AttrSpec("device", STRING_ATTR)
 _FUNC = AttrSpec("func", FLAT_SYMBOL_ATTR)
 _KEY = AttrSpec("key", STRING_ATTR)
 
-define(RETURN, operands=[Port("results", variadic=True)], traits=[PURE, TERMINATOR])
-define(
-    "tf_device.launch",
+TF_DEVICE = Dialect("tf_device", inlinable=True, closed=False, evaluates=False)
+TF_DEVICE.op(RETURN, operands=[Port("results", variadic=True)], traits=[PURE, TERMINATOR])
+TF_DEVICE.op(
+    "launch",
     results=_RESULTS,
     attributes=[_DEVICE],
     regions=_BODY,
     terminator=RETURN,
+    traits=[ONLY_RUNS_OTHERS],
 )
-define(
-    "tf_device.cluster",
+TF_DEVICE.op(
+    "cluster",
     results=_RESULTS,
     attributes=[AttrSpec("policy", STRING_ATTR, optional=True)],
     regions=_BODY,
     terminator=RETURN,
+    traits=[ONLY_RUNS_OTHERS],
 )
-define("tf_device.launch_func", operands=_INPUTS, results=_RESULTS, attributes=[_DEVICE, _FUNC])
-define(
-    "tf_device.cluster_func",
+TF_DEVICE.op("launch_func", operands=_INPUTS, results=_RESULTS, attributes=[_DEVICE, _FUNC])
+TF_DEVICE.op(
+    "cluster_func",
     operands=_INPUTS,
     results=_RESULTS,
     attributes=[_FUNC, *SIGNATURE_ATTRS],
     verify_symbols=_verify_cluster_func,
 )
-define(
-    "tf_device.parallel_execute",
+TF_DEVICE.op(
+    "parallel_execute",
     results=[Port("execute_outputs", variadic=True)],
     regions=[RegionSpec("regions", variadic=True)],
     terminator=RETURN,
     verify=_verify_parallel_execute,
+    traits=[ONLY_RUNS_OTHERS],
 )
-define(
-    "tf_device.replicate",
+TF_DEVICE.op(
+    "replicate",
     op_class=Replicate,
     operands=[Port("replicated_inputs", variadic=True), Port("packed_inputs", variadic=True)],
     results=[Port("replicated_outputs", variadic=True)],
@@ -169,14 +175,18 @@ define(
     ],
     regions=_BODY,
     terminator=RETURN,
-    traits=[SIZED_OPERANDS],
+    traits=[ONLY_RUNS_OTHERS, SIZED_OPERANDS],
     verify=_verify_replicate,
 )
-define(
-    "tf_device.remote_run",
+TF_DEVICE.op(
+    "remote_run",
     operands=[Port("callee_args", variadic=True)],
     results=_RESULTS,
     attributes=[AttrSpec("host", STRING_ATTR), AttrSpec("callee", FLAT_SYMBOL_ATTR)],
 )
-define("tf_device.send", operands=[Port("value")], attributes=[_KEY, AttrSpec("dst_host", STRING_ATTR)])
-define("tf_device.receive", results=[Port("result")], attributes=[_KEY, AttrSpec("src_host", STRING_ATTR)])
+TF_DEVICE.op("send", operands=[Port("value")], attributes=[_KEY, AttrSpec("dst_host", STRING_ATTR)])
+TF_DEVICE.op("receive", results=[Port("result")], attributes=[_KEY, AttrSpec("src_host", STRING_ATTR)])
+
+TF_DEVICE.implement("cluster_func", Call("func", inlinable=False))
+TF_DEVICE.implement("launch_func", Call("func", opaque=True))
+TF_DEVICE.implement("remote_run", Call("callee", opaque=True))

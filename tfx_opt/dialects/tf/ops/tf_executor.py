@@ -21,10 +21,12 @@ from tfx_opt.ir import (
     Value,
 )
 from tfx_opt.ir.constraints import ANY_TENSOR, BOOL_ATTR, BOOL_TYPE, I32_TYPE, I64_ATTR, STRING_ATTR, exactly, tensor_of
-from tfx_opt.ir.spec import TERMINATOR, AttrSpec, Port, RegionSpec, define
-from tfx_opt.ir.types import OpaqueType
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Dataflow, Wrapper
+from tfx_opt.ir.spec import GRAPH_NODE, HOLDS_CONSTANTS, ONLY_RUNS_OTHERS, TERMINATOR, AttrSpec, Port, RegionSpec
+from tfx_opt.ir.types import OpaqueType, TokenType
 
-CONTROL = OpaqueType("!tf_executor.control")
+CONTROL = TokenType("!tf_executor.control")
 TOKEN = OpaqueType("!tf_executor.token")
 """Ties a `NextIteration.Sink` to its `NextIteration.Source`, in place of a loop's back edge."""
 
@@ -237,49 +239,74 @@ def _verify_sink(sink: Operation) -> None:
         raise sink.error(f"input type '{value.type}' mismatch the {SOURCE} output type: '{expected}'")
 
 
+class _Executor(Dialect):
+    def can_host(self, op: Operation) -> bool:
+        return isinstance(op, Island)
+
+
+class _GraphDataflow(Dataflow):
+    @property
+    def has_gates(self) -> bool:
+        return not all(isinstance(node, Island) for node in self.op.body.without_terminator())
+
+
+class _IslandWrapper(Wrapper):
+    @property
+    def wrapped(self) -> Operation | None:
+        assert isinstance(self.op, Island)
+        return self.op.wrapped
+
+
+TF_EXECUTOR = _Executor("tf_executor", inlinable=False, evaluates=False)
+TF_EXECUTOR.implement("graph", _GraphDataflow())
+TF_EXECUTOR.implement("island", _IslandWrapper())
+
 _CONTROL_INPUTS = Port("controlInputs", exactly(CONTROL, "control"), variadic=True)
 _CONTROL_OUTPUT = Port("control", exactly(CONTROL, "control"))
 _TOKEN = Port("token", exactly(TOKEN, "token"))
 _BODY = [RegionSpec("body")]
 
 
+_NODE: dict[str, Any] = {"parents": ["tf_executor.graph"], "traits": [GRAPH_NODE, ONLY_RUNS_OTHERS]}
+
+
 def _define_node(name: str, operands: list[Port], results: list[Port], **properties: Any) -> None:
-    ports = {"operands": [*operands, _CONTROL_INPUTS], "results": [*results, _CONTROL_OUTPUT]}
-    define(f"tf_executor.{name}", **ports, parents=["tf_executor.graph"], **properties)
+    inputs, outputs = [*operands, _CONTROL_INPUTS], [*results, _CONTROL_OUTPUT]
+    TF_EXECUTOR.op(name, operands=inputs, results=outputs, **(_NODE | properties))
 
 
-define(
-    "tf_executor.graph",
+TF_EXECUTOR.op(
+    "graph",
     op_class=Graph,
+    traits=[ONLY_RUNS_OTHERS],
     results=[Port("results", variadic=True)],
     regions=_BODY,
     terminator="tf_executor.fetch",
     verify=_verify_graph,
 )
-define(
-    "tf_executor.fetch",
+TF_EXECUTOR.op(
+    "fetch",
     operands=[Port("fetches", variadic=True)],
     traits=[TERMINATOR],
     parents=["tf_executor.graph"],
     verify=_verify_controls_come_last,
 )
-define(
-    "tf_executor.yield", operands=[Port("fetches", variadic=True)], traits=[TERMINATOR], parents=["tf_executor.island"]
-)
-define(
-    "tf_executor.Merge",
+TF_EXECUTOR.op("yield", operands=[Port("fetches", variadic=True)], traits=[TERMINATOR], parents=["tf_executor.island"])
+TF_EXECUTOR.op(
+    "Merge",
     operands=[Port("inputs_and_control", variadic=True)],
     results=[Port("output", ANY_TENSOR), Port("value_index", tensor_of(I32_TYPE)), _CONTROL_OUTPUT],
-    parents=["tf_executor.graph"],
     verify=_verify_merge,
+    **_NODE,
 )
-define(SOURCE, results=[Port("output"), _TOKEN, _CONTROL_OUTPUT], parents=["tf_executor.graph"], verify=_verify_source)
-define(SINK, operands=[_TOKEN, Port("input"), _CONTROL_INPUTS], parents=["tf_executor.graph"], verify=_verify_sink)
+TF_EXECUTOR.op(SOURCE, results=[Port("output"), _TOKEN, _CONTROL_OUTPUT], verify=_verify_source, **_NODE)
+TF_EXECUTOR.op(SINK, operands=[_TOKEN, Port("input"), _CONTROL_INPUTS], verify=_verify_sink, **_NODE)
 _define_node(
     "island",
     [],
     [Port("outputs", variadic=True)],
     op_class=Island,
+    traits=[GRAPH_NODE, ONLY_RUNS_OTHERS, HOLDS_CONSTANTS],  # A constant outside would escape its control inputs.
     regions=_BODY,
     terminator="tf_executor.yield",
     verify=_verify_island,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from tfx_opt.dialects import is_registered
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.tf_type import STRING, ResourceType
 from tfx_opt.ir import (
@@ -25,7 +24,8 @@ from tfx_opt.ir import (
     TypeAttr,
 )
 from tfx_opt.ir.constraints import STRING_ATTR, SYMBOL_ATTR, TYPE_ATTR, UNIT_ATTR, array_of, of_kind
-from tfx_opt.ir.spec import SYMBOL, AttrSpec, define
+from tfx_opt.ir.dialect import ATTRIBUTE_VERIFIERS, Dialect
+from tfx_opt.ir.spec import SYMBOL, AttrSpec
 from tfx_opt.ir.symbols import symbol_uses
 from tfx_opt.ir.types import shapes_are_compatible
 
@@ -112,6 +112,7 @@ def bound_type(symbol: Operation) -> Type:
     return TensorType((), ResourceType((symbol.type,))) if isinstance(symbol, GlobalTensor) else PATH_TYPE
 
 
+@ATTRIBUTE_VERIFIERS("tf_saved_model")
 def verify_attributes(op: Operation, symbols: SymbolTables) -> None:
     """Check this dialect's attributes on a module, or on an op directly in one."""
     for name in sorted(_ours(op.attributes)):
@@ -168,7 +169,7 @@ def _verify_module(module: Operation) -> None:
         elif _has_signature_attributes(function):
             raise function.plain_error("can only apply 'tf_saved_model' argument attributes to exported functions")
     for op in module.walk():
-        if len(op.regions) == 1 and not is_registered(op.spec.dialect):
+        if len(op.regions) == 1 and not op.spec.owner.registered:
             error = module.plain_error(f"modules with '{SEMANTICS}' must have analyzable symbol uses")
             raise error.hint(f"the unknown op '{op.name}' has a region, which might hold symbols of its own")
     for user, reference in symbol_uses(module):
@@ -284,7 +285,8 @@ def _verify_session_initializer(op: Operation, symbols: SymbolTables) -> None:
 
 _NAME = AttrSpec("sym_name", STRING_ATTR)
 
-define(
+TF_SAVED_MODEL = Dialect("tf_saved_model", inlinable=False, evaluates=False)
+TF_SAVED_MODEL.op(
     GLOBAL_TENSOR,
     op_class=GlobalTensor,
     attributes=[
@@ -295,8 +297,8 @@ define(
     ],
     verify=_verify_global_tensor,
 )
-define(ASSET, attributes=[_NAME, AttrSpec("filename", STRING_ATTR)], traits=[SYMBOL])
-define(
+TF_SAVED_MODEL.op(ASSET, attributes=[_NAME, AttrSpec("filename", STRING_ATTR)], traits=[SYMBOL])
+TF_SAVED_MODEL.op(
     SESSION_INITIALIZER,
     attributes=[AttrSpec("initializers", array_of(SYMBOL_ATTR, "symbol ref array attribute"))],
     verify_symbols=_verify_session_initializer,

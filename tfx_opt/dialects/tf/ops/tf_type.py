@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from tfx_opt.ir.attributes import Attribute, ContainerAttr, DictAttr, SymbolRefAttr
+from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.elements import ElementsAttr
 from tfx_opt.ir.spelling import Speller, quote
 from tfx_opt.ir.types import (
@@ -28,6 +29,8 @@ from tfx_opt.ir.types import (
     shapes_are_compatible,
     spell_shape,
 )
+
+TF_TYPE = Dialect("tf_type")
 
 
 class TFType(Type):

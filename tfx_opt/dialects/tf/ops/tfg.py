@@ -14,6 +14,7 @@ from tfx_opt.dialects.tf.ops.tf_type import CONTROL_TOKEN, OPAQUE_TENSOR, are_ca
 from tfx_opt.ir import Attribute, DictAttr, FunctionType, IntegerAttr, Operation, StringAttr, TypeAttr, Value
 from tfx_opt.ir.attributes import OpaqueAttr
 from tfx_opt.ir.constraints import ANY_ATTR, DICT_ARRAY_ATTR, STRING_ATTR, UNIT_ATTR, exactly, of_kind
+from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.spec import (
     GRAPH_REGIONS,
     ISOLATED,
@@ -26,8 +27,6 @@ from tfx_opt.ir.spec import (
     OpSpec,
     Port,
     RegionSpec,
-    define,
-    define_on_demand,
 )
 
 GRAPH, FUNC, RETURN, GET_RESULT = "tfg.graph", "tfg.func", "tfg.return", "tfg.get_result"
@@ -151,15 +150,21 @@ _FUNCTION_TYPE_ATTR = AttrConstraint(
     lambda value: isinstance(value, TypeAttr) and isinstance(value.value, FunctionType),
 )
 
-define_on_demand("tfg", _node_spec)
-define(
+
+class _Grappler(Dialect):
+    def make_spec(self, name: str) -> OpSpec:
+        return _node_spec(name)
+
+
+TFG = _Grappler("tfg", inlinable=False, closed=False, evaluates=False)
+TFG.op(
     GRAPH,
     attributes=[AttrSpec("version", AttrConstraint("a graph version", lambda value: version_of(value) is not None))],
     regions=[RegionSpec("nodes")],
     traits=[ISOLATED, GRAPH_REGIONS, NO_TERMINATOR],
     verify=_verify_graph,
 )
-define(
+TFG.op(
     FUNC,
     op_class=FunctionLike,
     attributes=[
@@ -174,7 +179,7 @@ define(
     verify=_verify_function,
     argument_names=_argument_names,
 )
-define(
+TFG.op(
     RETURN,
     operands=[Port("operands", variadic=True)],
     attributes=[AttrSpec("control_ret_attrs", DICT_ARRAY_ATTR)],
@@ -182,7 +187,7 @@ define(
     parents=[FUNC],
     verify_types=_verify_return,
 )
-define(
+TFG.op(
     GET_RESULT,
     operands=[Port("value", _OPAQUE)],
     results=[Port("result", _OPAQUE)],

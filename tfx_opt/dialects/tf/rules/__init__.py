@@ -1,1 +1,1 @@
-"""The folds and canonical forms of `tf` ops. `rules/catalog.py` says which module has which op."""
+"""The folds and canonical forms of `tf` ops."""

@@ -83,6 +83,12 @@ def trivial_power(op: Operation, constants: Constants) -> Value | Attribute | No
     return x if exponent == 1 and x.type is type and cannot_widen(y.type, x.type) else None
 
 
+@fold("tf.Reciprocal")
+def cancel_reciprocals(op: Operation, constants: Constants) -> Value | None:
+    inner = op.operands[0].defined_by("tf.Reciprocal")
+    return inner.operands[0] if inner and not isinstance(op.result.type.element, IntegerType) else None
+
+
 @fold("tf.LeakyRelu")
 def slope_of_one(op: Operation, constants: Constants) -> Value | None:
     return op.operands[0] if op.get_float("alpha") == 1 and op.operands[0].type is op.result.type else None

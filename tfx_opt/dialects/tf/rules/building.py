@@ -17,8 +17,8 @@ from tfx_opt.ir import (
     Type,
     Value,
 )
+from tfx_opt.ir.dialect import spec_for
 from tfx_opt.ir.locations import fuse
-from tfx_opt.ir.spec import spec_for
 from tfx_opt.ir.types import broadcast_shapes
 
 

@@ -9,6 +9,7 @@ from tfx_opt.dialects.tf.ops.tf_device import RETURN, Replicate
 from tfx_opt.ir import I32, AttributeLike, DenseArrayAttr, FunctionType, Operation, Region, SymbolRefAttr, Type, Value
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.literals import string_value, symbol_value
 from tfx_opt.text.printer import Printer, print_return_like
 from tfx_opt.text.reader import Argument, Reader
@@ -111,3 +112,6 @@ PRINTERS = {
     "tf_device.send": _print_transfer,
     "tf_device.receive": _print_transfer,
 }
+
+
+provide_syntax("tf_device", __name__)

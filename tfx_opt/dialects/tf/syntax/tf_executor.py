@@ -21,7 +21,8 @@ from tfx_opt.ir import (
     Value,
 )
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
-from tfx_opt.ir.spec import spec_for
+from tfx_opt.ir.dialect import spec_for
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.literals import scalar_value, string_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Reader
@@ -248,3 +249,6 @@ PRINTERS = {
     SOURCE: _print_source,
     SINK: _print_sink,
 }
+
+
+provide_syntax("tf_executor", __name__)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from tfx_opt.dialects.tf.ops import tf_type
 from tfx_opt.ir import Attribute, DiagnosticError, DictAttr, StringAttr, SymbolRefAttr, TensorType, Type
 from tfx_opt.ir.types import ShapedType
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.reader import Reader
 from tfx_opt.text.syntax.elements import hex_bytes
@@ -91,3 +92,6 @@ def _contents(reader: Reader, body: str) -> str:
     """What stands in the brackets of `!tf_type<string>`, or of its older form `!tf_type<"string">`."""
     text = body[1:-1].strip()
     return string_value(reader, text) if text.startswith('"') else text
+
+
+provide_syntax("tf_type", __name__)

@@ -29,6 +29,7 @@ from tfx_opt.ir import (
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
 from tfx_opt.ir.attributes import OpaqueAttr, spell_entries
 from tfx_opt.ir.spelling import quote
+from tfx_opt.text.actions import provide_syntax
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Argument, Reader
@@ -173,3 +174,6 @@ class _Printers(dict[str, Callable[[Printer, Any], None]]):
 
 
 PRINTERS = _Printers({tfg.GRAPH: _print_graph, tfg.FUNC: _print_function, tfg.RETURN: _print_return})
+
+
+provide_syntax("tfg", __name__)

@@ -8,9 +8,9 @@ from tfx_opt.analysis.calls import callee_of
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.device_names import REPLICATED_CORE, parse_device
 from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, DEVICE, REPLICATION_INFO
+from tfx_opt.dialects.tf.transforms.wrapping import LAUNCH
 from tfx_opt.ir import Builder, Operation, SymbolRefAttr, SymbolTable, SymbolTables
 from tfx_opt.rewrite.outline import outline_region
-from tfx_opt.rewrite.regions import LAUNCH
 
 CLUSTER_FUNC = "tf_device.cluster_func"
 OUTLINED_NAME = "_cluster_outlined_function_name"

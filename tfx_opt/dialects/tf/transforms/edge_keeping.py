@@ -8,8 +8,10 @@ from tfx_opt.dialects.tf.analysis.prerequisites import NOTHING, Prerequisites, p
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
 from tfx_opt.dialects.tf.ops.tf_type import drop_ref
 from tfx_opt.ir import Builder, Operation, Value
+from tfx_opt.rewrite.lost_uses import edge_keeper
 
 
+@edge_keeper("tf_executor")
 class EdgeKeeper:
     """Good for as long as every use that an island loses is reported to `release`."""
 

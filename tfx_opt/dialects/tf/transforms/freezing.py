@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 
-from tfx_opt.analysis.calls import CAPTURED_TYPES, call_arguments, captured_operands
+from tfx_opt.analysis.calls import call_arguments
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.analysis.datasets import CAPTURED_TYPES, captured_operands
 from tfx_opt.dialects.tf.analysis.handle_flow import HandleFlow
 from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from tfx_opt.analysis.callee_effects import state_change_in
-from tfx_opt.analysis.effects import MUST_EXECUTE
 from tfx_opt.dialects.tf.analysis.dataflow import needed_by
+from tfx_opt.dialects.tf.ops.computed_effects import MUST_EXECUTE
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
 from tfx_opt.ir import Operation
 from tfx_opt.ir.hazards import is_safe, take_hazard

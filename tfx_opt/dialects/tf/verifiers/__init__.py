@@ -6,53 +6,11 @@ Messages keep TensorFlow's wording, slips included, because its users' tests mat
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 
 from tfx_opt.dialects.tf.verifiers import registry
 from tfx_opt.dialects.tf.verifiers.traits import trait_checks
 from tfx_opt.ir import Operation
 from tfx_opt.ir.spec import CONSTANT, OpSpec
-
-OPS_BY_FAMILY = {
-    "control_flow": """
-        BatchFunction Case CaseRegion If IfRegion LegacyCall PartitionedCall StatefulPartitionedCall TPUPartitionedCall
-        While WhileRegion XlaCallModule
-    """,
-    "layout": """
-        BatchToSpace BatchToSpaceND Bitcast Concat ConcatV2 DataFormatVecPermute Pack Reshape SpaceToBatchND Squeeze
-        Tile Transpose
-    """,
-    "indexing": """
-        DynamicStitch GatherV2 OneHot Slice Split SplitV StridedSlice StridedSliceGrad TensorScatterUpdate Unpack
-    """,
-    "shapes": """
-        BroadcastGradientArgs ConcatOffset Fill InvertPermutation RandomUniform Shape ShapeN Size
-        VariableShape
-    """,
-    "math": """
-        All Any BatchMatMul BatchMatMulV2 Cumprod Cumsum CumulativeLogsumexp Einsum Equal MatrixBandPart NotEqual Qr
-        Select ToBool TopKV2 UnsortedSegmentMax UnsortedSegmentMin UnsortedSegmentProd UnsortedSegmentSum
-    """,
-    "neural": """
-        BiasAdd BiasAddGrad Conv2D Conv2DBackpropInput Conv3D FusedBatchNorm MaxPoolGrad Softmax
-        SoftmaxCrossEntropyWithLogits SparseSoftmaxCrossEntropyWithLogits
-    """,
-    "quantization": """
-        FakeQuantWithMinMaxArgs FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel UniformDequantize
-        UniformQuantize UniformQuantizedAdd UniformQuantizedClipByValue UniformQuantizedConvolution
-        UniformQuantizedConvolutionHybrid UniformQuantizedDot UniformQuantizedDotHybrid UniformRequantize
-    """,
-    "state": """
-        EmptyTensorList IfrtCall ParseExampleV2 PwStreamResults TensorListReserve TensorListStack VarHandleOp
-        _TfrtGetResource
-    """,
-    "xla": """
-        SetStaticDimensionBounds TPUExecuteAndUpdateVariables TPUPartitionedInputV2 XlaBroadcastHelper XlaConvV2
-        XlaReduceWindow XlaSelectAndScatter XlaSetDynamicDimensionSize XlaVariadicReduce XlaVariadicReduceV2
-        XlaVariadicSort _XlaHostComputeMlir
-    """,
-}
-_FAMILY_OF = {f"tf.{name}": family for family, names in OPS_BY_FAMILY.items() for name in names.split()}
 
 Check = Callable[[Operation], None]
 
@@ -60,8 +18,6 @@ Check = Callable[[Operation], None]
 def attach_verifiers(spec: OpSpec) -> None:
     """Give a spec that the table just made its `verify_types`, `verify` and `verify_symbols`."""
     name = spec.name
-    if family := _FAMILY_OF.get(name):
-        import_module(f"{__name__}.{family}")
     own = registry.TYPE_CHECKS.get(name) or registry.CONSTANT_CHECKS.get(name)
     spec.verify_types = _all_of([*trait_checks(spec), *([own] if own else [])])
     spec.verify = _if_given_a_constant(own) if own and name in registry.CONSTANT_CHECKS else None

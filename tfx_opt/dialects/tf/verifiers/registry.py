@@ -6,24 +6,18 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from tfx_opt.ir import Operation, SymbolTables
+from tfx_opt.support.registry import Registry
 
 F = TypeVar("F")
 
-TYPE_CHECKS: dict[str, Callable[[Operation], None]] = {}
-CONSTANT_CHECKS: dict[str, Callable[[Operation], None]] = {}
-REGION_CHECKS: dict[str, Callable[[Operation], None]] = {}
-SYMBOL_CHECKS: dict[str, Callable[[Operation, SymbolTables], None]] = {}
+TYPE_CHECKS = Registry[Callable[[Operation], None]]("tf-type-check")
+CONSTANT_CHECKS = Registry[Callable[[Operation], None]]("tf-constant-check")
+REGION_CHECKS = Registry[Callable[[Operation], None]]("tf-region-check")
+SYMBOL_CHECKS = Registry[Callable[[Operation, SymbolTables], None]]("tf-symbol-check")
 
 
-def _decorator(table: dict[str, F]) -> Callable[[str], Callable[[F], F]]:
-    def for_ops(names: str) -> Callable[[F], F]:
-        def register(check: F) -> F:
-            table.update({f"tf.{name}": check for name in names.split()})
-            return check
-
-        return register
-
-    return for_ops
+def _decorator(table: Registry[F]) -> Callable[[str], Callable[[F], F]]:
+    return lambda names: table(*[f"tf.{name}" for name in names.split()])
 
 
 checks_types = _decorator(TYPE_CHECKS)

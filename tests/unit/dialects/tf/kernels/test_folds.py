@@ -4,11 +4,11 @@ import pytest
 from kernel_cases.straight_line import constant
 
 from tfx_opt.api import parse
-from tfx_opt.kernels.catalog import FAMILY_OF
 from tfx_opt.kernels.registry import Folds, kernel_for
 from tfx_opt.numerics.constants import to_array
 from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.folding import evaluate_constants
+from tfx_opt.support.registry import indexed
 
 NAN = "0x7FC00000"
 
@@ -20,7 +20,9 @@ def folded(text):
 
 
 def test_no_kernel_of_a_table_folds():
-    assert {kernel_for(name).folds for name, family in FAMILY_OF.items() if family == "lookup"} == {Folds.NEVER}
+    assert {kernel_for(name).folds for name, module in indexed("kernel").items() if module.endswith(".lookup")} == {
+        Folds.NEVER
+    }
 
 
 @pytest.mark.parametrize("place", range(4))

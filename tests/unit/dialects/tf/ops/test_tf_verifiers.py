@@ -1,29 +1,22 @@
-"""The verifiers of the tf dialect: their catalog, and that they accept what runs and crash on nothing."""
+"""The verifiers of the tf dialect: that they accept what runs and crash on nothing."""
 
 import random
-from importlib import import_module
 
 from blurred_cases import blurred_function, recorded_calls
 
-from tfx_opt.dialects.tf import verifiers
 from tfx_opt.dialects.tf.verifiers import registry
 from tfx_opt.ir import DiagnosticError, TensorType
 from tfx_opt.ir.diagnostics import handling_diagnostics
+from tfx_opt.ir.dialect import spec_for
 from tfx_opt.ir.signature import check_signature
-from tfx_opt.ir.spec import spec_for
 
 CALLS = recorded_calls()
 
 
-def test_the_catalog_names_the_family_of_every_check():
-    for family in verifiers.OPS_BY_FAMILY:
-        import_module(f"{verifiers.__name__}.{family}")
+def test_every_check_is_for_an_op_of_the_table():
     tables = [registry.TYPE_CHECKS, registry.CONSTANT_CHECKS, registry.REGION_CHECKS, registry.SYMBOL_CHECKS]
-    found = {(name, check.__module__.rpartition(".")[2]) for table in tables for name, check in table.items()}
-    listed = {(f"tf.{name}", family) for family, names in verifiers.OPS_BY_FAMILY.items() for name in names.split()}
-    assert found == listed
-    assert all(spec_for(name).registered for name, _ in listed)
-    assert not registry.TYPE_CHECKS.keys() & registry.CONSTANT_CHECKS.keys()
+    assert all(spec_for(name).registered for table in tables for name in table.names())
+    assert set(registry.TYPE_CHECKS.names()).isdisjoint(registry.CONSTANT_CHECKS.names())
 
 
 def refusal(op):

@@ -5,9 +5,9 @@ from random_graphs import check_on_random_graphs, random_graph
 
 from tfx_opt import parse, to_text
 from tfx_opt.dialects.tf.ops.tf_executor import Island
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, PARALLEL_EXECUTE, wrap_ops
 from tfx_opt.interpreter.check import check_pipeline
 from tfx_opt.ir import Builder
-from tfx_opt.rewrite.regions import CLUSTER, PARALLEL_EXECUTE, wrap_ops
 
 ISLAND_PER_OP = "tf-functional-to-executor-conversion,tf-executor-break-up-islands"
 

@@ -9,10 +9,10 @@ from random_graphs import check_on_random_graphs, random_graph
 
 from tfx_opt import parse
 from tfx_opt.dialects.tf.rules.decomposition import decompositions
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, wrap_ops
 from tfx_opt.interpreter.check import check_pipeline
 from tfx_opt.ir import Builder
-from tfx_opt.ir.spec import spec_for
-from tfx_opt.rewrite.regions import CLUSTER, wrap_ops
+from tfx_opt.ir.dialect import spec_for
 
 DECOMPOSE_AND_LIFT = "tf-device-decompose-resource-ops-in-cluster,tf-resource-op-lifting"
 
@@ -72,7 +72,7 @@ def test_lifting_to_main(flavour):
 
 
 def updates():
-    for name in decompositions.functions:
+    for name in decompositions.names():
         if name.startswith(("tf.ResourceApply", "tf.Assign")):
             flags = [flag for flag in spec_for(name).attributes if flag in ("use_nesterov", "multiply_linear_by_lr")]
             for values in itertools.product(["false", "true"], repeat=len(flags)):

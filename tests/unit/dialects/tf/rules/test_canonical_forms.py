@@ -1,5 +1,3 @@
-import importlib
-import pkgutil
 import subprocess
 import sys
 
@@ -8,11 +6,8 @@ import pytest
 from random_graphs import FLAVOURS, check_on_random_graphs
 from rule_graphs import RuleGraph
 
-import tfx_opt.dialects.tf.rules
 from tfx_opt import parse, run_pipeline, to_text
 from tfx_opt.interpreter.running import run
-from tfx_opt.rewrite.catalog import FAMILIES
-from tfx_opt.rewrite.registry import canonical, fold
 
 
 @pytest.mark.parametrize("vague", [0.0, 0.3])
@@ -40,23 +35,6 @@ def test_random_programs_keep_their_results(pipeline, flavour):
 @pytest.mark.parametrize("pipeline", ["tf-optimize", "tf-broadcast-fold", "tf-standard-pipeline{form-clusters=true}"])
 def test_other_passes_keep_results(pipeline):
     check_on_random_graphs(pipeline, "region", seeds=range(4))
-
-
-def test_catalog_lists_exactly_the_ops_of_each_family():
-    modules = [
-        f"tfx_opt.dialects.tf.rules.{module.name}"
-        for module in pkgutil.iter_modules(tfx_opt.dialects.tf.rules.__path__)
-    ]
-    for module in [*modules, *FAMILIES]:
-        importlib.import_module(module)
-    defined = {
-        (function.__module__, name)
-        for registry in (canonical, fold)
-        for name, functions in registry.functions.items()
-        for function in functions
-        if function.__module__.startswith("tfx_opt.")
-    }
-    assert defined == {(module, name) for module, names in FAMILIES.items() for name in names.split()}
 
 
 def test_a_run_that_evaluates_nothing_loads_neither_numpy_nor_other_families():

@@ -1,7 +1,6 @@
 """The shape functions against the shapes that TensorFlow's kernels produced."""
 
 import random
-from importlib import import_module
 
 import pytest
 from blurred_cases import blurred_function, recorded_calls
@@ -11,7 +10,7 @@ from tfx_opt.dialects.tf.protos import op_def
 from tfx_opt.dialects.tf.shapes import has_shape_function, infer_types, refine_results, registry
 from tfx_opt.ir import Operation, TensorType, Value
 from tfx_opt.ir.types import F32, I32, shapes_are_compatible
-from tfx_opt.kernels.catalog import FAMILY_OF
+from tfx_opt.kernels import KERNELS
 
 CALLS = recorded_calls()
 
@@ -48,20 +47,18 @@ def test_is_exact_when_all_is_known():
 
 
 def test_every_op_with_a_kernel_and_results_has_one():
-    with_results = [name for name in FAMILY_OF if (definition := op_def(name[3:])) and definition.output_arg]
+    with_results = [name for name in KERNELS.names() if (definition := op_def(name[3:])) and definition.output_arg]
     assert [name for name in with_results if not has_shape_function(name)] == []
 
 
 def every_op_with_a_function():
-    for family in registry.FAMILIES:
-        import_module(f"tfx_opt.dialects.tf.shapes.ops.{family}")
-    return sorted(f"tf.{name}" for name in registry._functions)
+    return sorted(registry.SHAPE_FUNCTIONS.names())
 
 
 def test_each_is_for_a_real_op_and_is_the_one_that_is_found():
     for name in every_op_with_a_function():
         assert facts_of(name), name
-        assert registry.shape_function.__wrapped__(name) is registry._functions[name[3:]], name
+        assert [registry.shape_function(name)] == registry.SHAPE_FUNCTIONS.of(name), name
 
 
 def test_an_op_that_makes_no_sense_keeps_its_element_types_and_raises_nothing():

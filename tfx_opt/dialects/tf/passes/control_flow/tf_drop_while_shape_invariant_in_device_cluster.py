@@ -1,9 +1,9 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.transforms.loops import drop_shape_invariants
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.loops import drop_shape_invariants
-from tfx_opt.rewrite.regions import CLUSTER
 
 
 @function_pass("tf-drop-while-shape-invariant-in-device-cluster")

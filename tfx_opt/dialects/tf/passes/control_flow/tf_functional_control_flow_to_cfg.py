@@ -3,11 +3,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfx_opt.analysis.calls import branches_of
+from tfx_opt.dialects.cf import set_destinations
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.transforms.casts import cast_all
 from tfx_opt.ir import I1, Block, Builder, Operation, SymbolRefAttr, SymbolTables, TensorType, Type, Value
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.blocks import set_destinations
 
 
 @function_pass("tf-functional-control-flow-to-cfg")

@@ -9,7 +9,7 @@ from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.symbols import references_of
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.loops import hoist_invariants
+from tfx_opt.rewrite.loops import hoist_invariants, loops_in
 
 Variable = tuple[str | None, str | None]
 """A container and a shared name. Two handles with the same ones are the same variable."""
@@ -25,10 +25,10 @@ def hoist_loop_invariants(function: Func) -> None:
     """
     if any(is_resource(argument.type) for argument in function.arguments):
         return
-    loops = list(function.walk("tf.WhileRegion", post_order=True))
+    loops = loops_in(function)
     unchanging = _unchanging_variables(function) if loops else set()
     for loop in loops:
-        is_opaque = bool(unchanging) and any(map(_may_write_any_variable, loop.walk()))
+        is_opaque = bool(unchanging) and any(map(_may_write_any_variable, loop.op.walk()))
         hoist_invariants(loop, partial(_can_hoist, set() if is_opaque else unchanging))
 
 

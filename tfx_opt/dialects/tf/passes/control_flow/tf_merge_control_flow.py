@@ -5,9 +5,10 @@ from itertools import pairwise
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, region_of
 from tfx_opt.ir import AttributeLike, Builder, Operation, Value
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import CLUSTER, captures_of, region_of, substitute, used_values
+from tfx_opt.rewrite.regions import captures_of, substitute, used_values
 
 _NAMES = ("_then_func_name", "_else_func_name")
 

@@ -3,11 +3,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from tfx_opt.analysis.calls import CALLEE_ATTRIBUTE, call_arguments
+from tfx_opt.analysis.calls import call_arguments
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import FunctionLike
 from tfx_opt.dialects.tf.analysis.gradients import OWN_GRADIENT
 from tfx_opt.ir import DictAttr, Operation, SymbolTables, Value
+from tfx_opt.ir.interfaces import Call
 from tfx_opt.ir.symbols import references_of
 from tfx_opt.pipeline import module_pass
 
@@ -27,7 +28,7 @@ def remove_unused_arguments(module: Module) -> None:
             pinned.add(op)
         for reference in references_of(op):
             if isinstance(function := symbols.resolve(op, reference), FunctionLike):
-                if op.attributes.get(CALLEE_ATTRIBUTE.get(op.name, "")) is reference and _fits(op, function):
+                if (direct := op.interface(Call)) and direct.reference is reference and _fits(op, function):
                     callers.setdefault(function, []).append(op)
                 else:
                     pinned.add(function)

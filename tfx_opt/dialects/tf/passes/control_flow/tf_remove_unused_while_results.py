@@ -19,8 +19,10 @@ def remove_unused_results(function: Func) -> None:
     Like `canonicalize`, it also folds constants and erases dead ops.
     """
     rules = RuleSet()
-    for loop in function.walk(_LOOP, post_order=True):
-        rules.functions[_LOOP] = list(canonical.of(_LOOP))
+    loops = list(function.walk(_LOOP, post_order=True))
+    for rule in canonical.of(_LOOP) if loops else ():
+        rules.add(_LOOP, rule)
+    for loop in loops:
         for result in loop.results:
             if not result.is_used:
                 _erase_update(loop, result.index)

@@ -2,10 +2,10 @@ from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.markers import DEVICE
+from tfx_opt.dialects.tf.transforms.wrapping import wrap_in_launch
 from tfx_opt.ir import Builder
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import wrap_in_launch
 
 
 @function_pass("tf-device-attribute-to-launch")

@@ -7,11 +7,11 @@ from tfx_opt.dialects.tf.analysis.dependencies import Dependencies
 from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
 from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.dialects.tf.ops.tf_executor import Island
+from tfx_opt.dialects.tf.transforms.wrapping import wrap_in_launch
 from tfx_opt.ir import UNKNOWN_LOC, Builder, Operation
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.ordering import sort_by_dependence
-from tfx_opt.rewrite.regions import wrap_in_launch
 
 
 @module_pass("tf-device-cluster-formation")

@@ -1,9 +1,10 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER
 from tfx_opt.ir import Value, erase_all
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import CLUSTER, substitute
+from tfx_opt.rewrite.regions import substitute
 
 
 @function_pass("tf-device-constant-sinking")

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.transforms.clusters import outline_as_call
+from tfx_opt.dialects.tf.transforms.wrapping import LAUNCH
 from tfx_opt.ir import SymbolTables
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import LAUNCH
 
 
 @module_pass("tf-device-launch-outlining")

@@ -4,9 +4,9 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.markers import DEVICE, PARALLEL_IDS
 from tfx_opt.dialects.tf.ops.tf_executor import Island
 from tfx_opt.dialects.tf.transforms.parallel_islands import split_island
+from tfx_opt.dialects.tf.transforms.wrapping import LAUNCH, unwrap
 from tfx_opt.ir import Operation
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import LAUNCH, unwrap
 
 
 @function_pass("tf-launch-to-device-attribute")

@@ -5,8 +5,8 @@ from collections import Counter
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.markers import PARALLEL_IDS
 from tfx_opt.dialects.tf.transforms.parallel_islands import branch_island, islands_wrapping, replace_with_branches
+from tfx_opt.dialects.tf.transforms.wrapping import PARALLEL_EXECUTE
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import PARALLEL_EXECUTE
 
 
 @function_pass("tf-parallel-execute-to-islands")

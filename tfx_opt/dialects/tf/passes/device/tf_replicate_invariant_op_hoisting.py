@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from tfx_opt.analysis.cache import analysis_of, preserve
-from tfx_opt.analysis.effects import Access, MemoryEffect, memory_effects
+from tfx_opt.analysis.effects import memory_effects
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
 from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.dialects.tf.ops.tf_device import Replicate
 from tfx_opt.dialects.tf.transforms.replicates import replica_devices
 from tfx_opt.ir import BlockArgument, Builder, Operation
+from tfx_opt.ir.interfaces import Access, MemoryEffect
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.regions import used_values
 

@@ -8,9 +8,9 @@ from tfx_opt.dialects.tf.ops.tf_device import Replicate
 from tfx_opt.dialects.tf.ops.tf_executor import Island
 from tfx_opt.dialects.tf.transforms.parallel_islands import branch_island, islands_wrapping, replace_with_branches
 from tfx_opt.dialects.tf.transforms.replicates import replica_devices
+from tfx_opt.dialects.tf.transforms.wrapping import LAUNCH
 from tfx_opt.ir import I64, Block, Builder, Operation, Value
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import LAUNCH
 
 
 @function_pass("tf-replicate-to-island")

@@ -5,9 +5,9 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
 from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
 from tfx_opt.dialects.tf.ops.tf_device import RETURN
+from tfx_opt.dialects.tf.transforms.wrapping import PARALLEL_EXECUTE, results_by_region
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import PARALLEL_EXECUTE, results_by_region
 
 
 @function_pass("tf-tpu-parallel-execute-sink-resource-write")

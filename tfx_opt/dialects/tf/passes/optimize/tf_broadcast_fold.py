@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.rules.broadcasting import BROADCASTS, broadcasts_anyway
 from tfx_opt.ir import Operation
-from tfx_opt.ir.spec import spec_for
+from tfx_opt.ir.dialect import spec_for
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.driver import Driver, Strategy
 from tfx_opt.rewrite.folding import fold_op

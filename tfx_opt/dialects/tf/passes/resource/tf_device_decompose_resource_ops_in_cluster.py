@@ -6,12 +6,12 @@ from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.calls import CallGraph, referenced_functions
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.rules.decomposition import decompositions
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER
 from tfx_opt.ir import Operation, Region
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.driver import Driver, Strategy
 from tfx_opt.rewrite.folding import fold_op
 from tfx_opt.rewrite.greedy import apply_rules
-from tfx_opt.rewrite.regions import CLUSTER
 from tfx_opt.rewrite.worklist import Rewriter, Worklist
 
 _MOST_SWEEPS = 20

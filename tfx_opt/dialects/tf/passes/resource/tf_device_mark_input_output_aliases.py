@@ -4,9 +4,9 @@ from tfx_opt.analysis.calls import callee_of
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ
 from tfx_opt.dialects.tf.transforms.clusters import CLUSTER_FUNC
+from tfx_opt.dialects.tf.transforms.wrapping import PARALLEL_EXECUTE, results_by_region
 from tfx_opt.ir import Operation, SymbolTables, Value, to_attribute
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import PARALLEL_EXECUTE, results_by_region
 
 
 @module_pass("tf-device-mark-input-output-aliases")

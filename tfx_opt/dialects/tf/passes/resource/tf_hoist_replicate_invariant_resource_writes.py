@@ -6,9 +6,10 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import handles
 from tfx_opt.dialects.tf.ops.tf_device import Replicate
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, variable_key
+from tfx_opt.dialects.tf.transforms.wrapping import add_results
 from tfx_opt.ir import Operation
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import add_results, used_values
+from tfx_opt.rewrite.regions import used_values
 
 
 @function_pass("tf-hoist-replicate-invariant-resource-writes")

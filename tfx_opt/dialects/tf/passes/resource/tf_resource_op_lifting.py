@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.transforms.lifting.lifter import lift_clusters
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import CLUSTER
 
 
 @module_pass("tf-resource-op-lifting")

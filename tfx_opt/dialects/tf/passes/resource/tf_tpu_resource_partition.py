@@ -6,9 +6,9 @@ from tfx_opt.dialects.tf.ops.sharding import parse_sharding, sharding_of
 from tfx_opt.dialects.tf.ops.tpu_ops import PARTITIONED_INPUT, PARTITIONED_OUTPUT
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ, build_assign, build_read, value_type_of
 from tfx_opt.dialects.tf.transforms.clusters import CLUSTER_FUNC
+from tfx_opt.dialects.tf.transforms.wrapping import PARALLEL_EXECUTE
 from tfx_opt.ir import Attribute, Builder, Operation, StringAttr, TensorType, Value
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import PARALLEL_EXECUTE
 
 _FEW_USES = 32
 

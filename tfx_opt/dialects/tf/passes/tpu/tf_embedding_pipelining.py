@@ -16,6 +16,7 @@ from tfx_opt.dialects.tf.transforms.tpu.embedding_stages import (
     make_cluster,
     split_into_stages,
 )
+from tfx_opt.dialects.tf.transforms.wrapping import region_of
 from tfx_opt.ir import (
     I1,
     AttributeLike,
@@ -29,7 +30,6 @@ from tfx_opt.ir import (
 )
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.outline import copy_into_function, outline_region
-from tfx_opt.rewrite.regions import region_of
 
 _FLAG = TensorType((), I1)
 _TOO_SHORT = "Auto-pipelining requires at least two steps."

@@ -7,9 +7,10 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
 from tfx_opt.dialects.tf.ops.markers import DEVICE, MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, PER_REPLICA_ENQUEUES
 from tfx_opt.dialects.tf.ops.tpu_topology import host_of
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, drop_results, wrap_in_launch
 from tfx_opt.ir import Builder, Operation
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import CLUSTER, drop_results, substitute, wrap_in_launch
+from tfx_opt.rewrite.regions import substitute
 
 _EMBEDDING_OPS = {*PER_REPLICA_ENQUEUES, "tf.RecvTPUEmbeddingActivations", "tf.SendTPUEmbeddingGradients"}
 """The embedding engine orders these itself, so they hold back no other op."""

@@ -14,11 +14,12 @@ from tfx_opt.dialects.tf.ops.tpu_topology import cores_per_replica, host_of
 from tfx_opt.dialects.tf.ops.xla import is_transferable
 from tfx_opt.dialects.tf.shapes.refinement import can_be_refined
 from tfx_opt.dialects.tf.transforms.tpu.host_transfers import Host, call_each_host, call_host
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, build_parallel_execute, drop_results, region_of
 from tfx_opt.ir import AttributeLike, Block, Builder, Diagnostic, DiagnosticError, Operation, Region, Value
 from tfx_opt.ir.symbols import set_visibility
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.outline import copy_into_function
-from tfx_opt.rewrite.regions import CLUSTER, build_parallel_execute, drop_results, region_of, substitute
+from tfx_opt.rewrite.regions import substitute
 from tfx_opt.text.printer import PrintOptions, print_op
 
 Group = dict[Operation, None]

@@ -4,10 +4,10 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.markers import OUTSIDE_COMPILATION, runs_on_host
 from tfx_opt.dialects.tf.ops.tf_type import VariantType
 from tfx_opt.dialects.tf.ops.xla import is_compilable
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER
 from tfx_opt.ir import DiagnosticError, Operation, Value
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import CLUSTER
 
 _ADVICE = "isn't compilable for TPU device. enable soft_device_placement option to run on CPU"
 

@@ -4,10 +4,10 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.markers import REPLICATION_INFO
 from tfx_opt.dialects.tf.transforms.clusters import CLUSTER_FUNC, function_of
+from tfx_opt.dialects.tf.transforms.wrapping import LAUNCH
 from tfx_opt.ir import DYNAMIC, I32, IntegerAttr, SymbolTables, TensorType, Value
 from tfx_opt.ir.attributes import OpaqueAttr
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import LAUNCH
 
 _MARKER = "tf.TPUAnnotateTensorsWithDynamicShape"
 

@@ -9,10 +9,10 @@ from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, REPLICATION_INF
 from tfx_opt.dialects.tf.ops.tpu_ops import METADATA, REPLICATED_INPUT, REPLICATED_OUTPUT
 from tfx_opt.dialects.tf.transforms.clusters import forget_placement
 from tfx_opt.dialects.tf.transforms.tpu.replication import replicate_cluster
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, wrap_ops
 from tfx_opt.ir import Block, Builder, Operation
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import CLUSTER, wrap_ops
 
 _NOT_INHERITED = ("name", "num_replicas")
 

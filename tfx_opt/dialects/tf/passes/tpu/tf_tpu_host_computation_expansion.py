@@ -2,9 +2,10 @@ from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.markers import OUTSIDE_COMPILATION, is_marked_for_host
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER
 from tfx_opt.ir import Operation
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import CLUSTER, used_values
+from tfx_opt.rewrite.regions import used_values
 
 
 @function_pass("tf-tpu-host-computation-expansion")

@@ -4,10 +4,10 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.analysis.gradients import overrides_gradient
 from tfx_opt.dialects.tf.transforms.casts import cast_to
 from tfx_opt.dialects.tf.transforms.clusters import ops_run_by
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER
 from tfx_opt.ir import Builder
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import CLUSTER
 
 
 @module_pass("tf-tpu-identity-pruning")

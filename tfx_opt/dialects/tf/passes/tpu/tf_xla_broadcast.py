@@ -7,10 +7,11 @@ from tfx_opt.dialects.tf.ops.tf_device import Replicate
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
 from tfx_opt.dialects.tf.ops.tpu_topology import tpus_of
 from tfx_opt.dialects.tf.transforms.replicates import add_replicated_inputs
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, wrap_in_launch
 from tfx_opt.ir import F32, I32, AttributeLike, Builder, DenseElementsAttr, Operation, TensorType, Value
 from tfx_opt.ir.types import BF16
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.regions import CLUSTER, substitute, wrap_in_launch
+from tfx_opt.rewrite.regions import substitute
 
 _MARKER = "_ici_weight_distribution_mlir_bridge_marker"
 

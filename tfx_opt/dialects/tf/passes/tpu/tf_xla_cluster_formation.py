@@ -5,9 +5,9 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.analysis.entry_points import entry_functions, partitioned_calls_from
 from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, device_and_markers
 from tfx_opt.dialects.tf.transforms.clusters import OUTLINED_NAME
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, wrap_ops
 from tfx_opt.ir import AttributeLike, Builder, Operation, SymbolTables
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.regions import CLUSTER, wrap_ops
 
 
 @module_pass("tf-xla-cluster-formation")

@@ -11,8 +11,8 @@ from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.dialects.tf.ops.variables import ASSIGN
 from tfx_opt.dialects.tf.transforms.lifting.forwarding import erase_unread_variables, replace_loosely
 from tfx_opt.dialects.tf.transforms.lifting.ownership import Functions
+from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, drop_results
 from tfx_opt.ir import Block, Operation, Value
-from tfx_opt.rewrite.regions import CLUSTER, drop_results
 
 _ADVICE = "a variable can be lifted only if it is known which one each handle refers to, whichever way control flows"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from tfx_opt.analysis.calls import CALLEE_ATTRIBUTE, branches_of, call_arguments, callee_of, referenced_functions
+from tfx_opt.analysis.calls import branches_of, call_arguments, callee_of, is_call, referenced_functions
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.host_function import parse_host_function
 from tfx_opt.dialects.tf.ops.tf_executor import SINK
@@ -42,7 +42,6 @@ class Steps:
         self._reported: set[Operation] = set()
         # These have work to do even if their own results are fully known.
         self._outward: dict[str, Step] = {
-            **dict.fromkeys(CALLEE_ATTRIBUTE, self._call),
             **dict.fromkeys(("tf.If", "tf.Case"), self._branches),
             **dict.fromkeys(callees.DATASET_FUNCTION, self._dataset),
             **dict.fromkeys(callees.SCALAR_COMBINERS, self._scalar_combiner),
@@ -87,7 +86,7 @@ class Steps:
         for result in op.results:
             if can_be_refined(result.type):
                 return True
-        return op.name in self._outward or COMMUTATIVE in op.spec.traits
+        return op.name in self._outward or is_call(op) or COMMUTATIVE in op.spec.traits
 
     def _schedule(self, ops: list[Operation]) -> list[tuple[Operation, Step]]:
         """Inner ops come before the op that holds them, and a loop's arguments are set before its inner ops."""
@@ -99,7 +98,7 @@ class Steps:
         for op in ops:
             if op in entries:
                 schedule += [(loop, self._enter_loop_region) for loop in entries[op]]
-            if step := special.get(op.name):
+            if step := self._call if is_call(op) else special.get(op.name):
                 schedule.append((op, step))
             elif op.results and op.spec.dialect == "tf":
                 schedule.append((op, self._commutative if COMMUTATIVE in op.spec.traits else plain))

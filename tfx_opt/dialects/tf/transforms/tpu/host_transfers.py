@@ -10,8 +10,8 @@ from tfx_opt.dialects.tf.ops.device_names import parse_device
 from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, DEVICE, REPLICATION_INFO
 from tfx_opt.dialects.tf.ops.tf_type import STRING, ShapeAttr
 from tfx_opt.dialects.tf.ops.tpu_topology import cores_per_replica, devices_around, has_tpus
+from tfx_opt.dialects.tf.transforms.wrapping import LAUNCH, region_of
 from tfx_opt.ir import I64, AttributeLike, Builder, Operation, StringAttr, TensorType, Type, Value, erase_all
-from tfx_opt.rewrite.regions import LAUNCH, region_of
 
 _IS_MAPPED = "is a map_outside_compilation op, so"
 

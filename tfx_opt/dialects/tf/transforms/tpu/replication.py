@@ -7,8 +7,9 @@ from typing import NamedTuple
 from tfx_opt.dialects.tf.ops.tf_device import Replicate
 from tfx_opt.dialects.tf.ops.tpu_ops import PARTITIONED_INPUT, PARTITIONED_OUTPUT, REPLICATED_INPUT, REPLICATED_OUTPUT
 from tfx_opt.dialects.tf.transforms.replicates import build_replicate
+from tfx_opt.dialects.tf.transforms.wrapping import add_results
 from tfx_opt.ir import Builder, Operation, Value
-from tfx_opt.rewrite.regions import add_results, substitute
+from tfx_opt.rewrite.regions import substitute
 
 
 class _Partitioning(NamedTuple):

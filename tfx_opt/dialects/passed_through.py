@@ -1,0 +1,11 @@
+"""The other dialects that tf-opt registers. Nothing is known of their ops, which need no flag in generic form."""
+
+from tfx_opt.ir.dialect import Dialect
+
+_NAMES = """
+    _tf affine async bufferization chlo complex gpu index linalg llvm math memref mhlo pdl quant quantfork scf sdy
+    shape sparse_tensor stablehlo tf_framework tfl tosa ub vector vhlo
+"""
+
+for _name in _NAMES.split():
+    Dialect(_name, inlinable=True, closed=False, evaluates=False)

@@ -1,0 +1,120 @@
+"""The `tf` dialect: TensorFlow's ops, each read from a generated table when it is first seen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from tfx_opt.analysis.effects import can_duplicate
+from tfx_opt.dialects.tf.analysis.references import (
+    READS_REFERENCE,
+    is_near_reference,
+    may_change_referent,
+    reads_reference,
+    writes_reference,
+)
+from tfx_opt.dialects.tf.ops import computed_effects
+from tfx_opt.dialects.tf.ops.table import make_spec
+from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible, drop_ref
+from tfx_opt.dialects.tf.ops.variables import HANDLE, variable_name
+from tfx_opt.dialects.tf.transforms.casts import cast_to
+from tfx_opt.dialects.tf.verifiers import attach_verifiers
+from tfx_opt.ir import Attribute, Builder, ElementsAttr, Operation, TensorType, Type, Value
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Branch, Call, ControlFlow, Effects, Loop, MemoryEffect
+from tfx_opt.ir.spec import OpSpec
+
+
+class _TensorFlow(Dialect):
+    def make_spec(self, name: str) -> OpSpec:
+        spec = make_spec(name)
+        if spec.registered:
+            attach_verifiers(spec)
+        return spec
+
+    def constant_op(self, value: Attribute, type: Type) -> str | None:
+        """A constant may have a less exact type than its value."""
+        return self.constant if isinstance(value, ElementsAttr) else None
+
+    def infer_types(self, op: Operation) -> list[Type]:
+        from tfx_opt.dialects.tf.shapes import infer_types  # Most runs infer nothing.
+
+        return infer_types(op)
+
+    def tolerates(self, type: Type, in_place_of: Type) -> bool:
+        return are_cast_compatible(drop_ref(type), in_place_of)
+
+    def can_cast(self, source: Type, target: Type) -> bool:
+        return isinstance(source, TensorType) and isinstance(target, TensorType)
+
+    def cast(self, build: Builder, value: Value, type: Type) -> Value:
+        return cast_to(build, value, type)
+
+    def effects_through_operands(self, op: Operation) -> Sequence[MemoryEffect] | None:
+        """Even an assignment to a TF1 reference is stateless in TensorFlow's registry."""
+        if not reads_reference(op):
+            return ()
+        return None if may_change_referent(op) else [READS_REFERENCE]
+
+    def only_looks_up(self, op: Operation) -> bool:
+        return op.name == HANDLE and variable_name(op) is not None
+
+    def rewrite_veto(self, op: Operation) -> Callable[[Operation], bool] | None:
+        """A rewrite could move the read of a TF1 reference past an assignment."""
+        return is_near_reference if writes_reference(op) else None
+
+    def can_inline_call(self, call: Operation, callee: Operation) -> bool:
+        return not callee.get_flag("tf._noinline") or "tf._XlaMustCompile" in callee.attributes
+
+    def can_move(self, op: Operation, *, copy: bool) -> bool:
+        return not copy or can_duplicate(op)
+
+    def can_host(self, op: Operation) -> bool:
+        return op.interface(ControlFlow) is not None
+
+    def hand_down(self, call: Operation, inlined: Sequence[Operation]) -> None:
+        """A partitioned call's device fills in what those of the ops leave open."""
+        device = call.get_str("device")
+        if device is None or call.name == "tf.LegacyCall":
+            return
+        for op in inlined:
+            merged = _merge_devices(op.get_str("device") or "", device) if op.spec.owner is self else None
+            if merged is not None:
+                op.set_attr("device", merged)
+
+
+@cache
+def _merge_devices(own: str, callers: str) -> str | None:
+    from tfx_opt.dialects.tf.ops.device_names import parse_device
+
+    specific, general = parse_device(own), parse_device(callers)
+    if specific is None or general is None:
+        return None
+    if not own:
+        return callers
+    return str(general._replace(**{key: part for key, part in specific._asdict().items() if part is not None}))
+
+
+TF = _TensorFlow("tf", constant="tf.Const", inlinable=True, closed=False)
+
+TF.implement("LegacyCall PartitionedCall StatefulPartitionedCall", Call("f"))
+TF.implement("TPUPartitionedCall", Call("f", arguments=slice(-1), inlinable=False))
+TF.implement("If", Branch("then_branch", "else_branch"))
+TF.implement("Case", Branch("branches", by_index=True))
+TF.implement("While", Loop(condition="cond", body="body"))
+TF.implement("IfRegion", Branch())
+TF.implement("CaseRegion", Branch(by_index=True, passes_constants=False))  # As in TensorFlow, for no reason.
+TF.implement("WhileRegion", Loop(condition=0, body=1))
+
+# These run their function on a batch, a host or a compiler of its own.
+TF.implement("BatchFunction", Call("f", opaque=True))
+TF.implement("RemoteCall", Call("f", arguments=slice(1, None), opaque=True))
+TF.implement("XlaLaunch", Call("function", opaque=True))
+
+# TensorFlow's dialect does not model these, so nothing checks them against their functions.
+TF.implement("StatelessIf XlaIf", Branch("then_branch", "else_branch", opaque=True))
+TF.implement("StatelessCase", Branch("branches", by_index=True, opaque=True))
+TF.implement("StatelessWhile XlaWhile", Loop(condition="cond", body="body", opaque=True))
+
+for _name, _compute in computed_effects.BY_OP.items():
+    TF.implement(_name, Effects(_compute))

@@ -1,0 +1,180 @@
+"""A dialect: its ops, and what the core must ask of it. Ours load when first named, and a plugin's is alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from tfx_opt.ir.attributes import Attribute
+from tfx_opt.ir.interfaces import Interface, MemoryEffect
+from tfx_opt.ir.spec import OpSpec, Port, RegionSpec
+from tfx_opt.ir.types import Type
+from tfx_opt.support.registry import Registry
+
+if TYPE_CHECKING:
+    from tfx_opt.ir.builder import Builder
+    from tfx_opt.ir.operation import Operation
+    from tfx_opt.ir.symbols import SymbolTables
+    from tfx_opt.ir.value import Value
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+DIALECTS = Registry["Dialect"]("dialect")
+
+ATTRIBUTE_VERIFIERS = Registry[Callable[["Operation", "SymbolTables"], None]]("attribute-verifier")
+"""By dialect: checks the attributes that bear its name, on a module or on an op directly in one."""
+
+_specs: dict[str, OpSpec] = {}
+
+
+class Dialect:
+    """Making one registers it. To answer the questions of the core differently, subclass it.
+
+    `constant` is the op that holds, in its attribute `value`, what this dialect's ops fold to. `inlinable` says
+    whether its ops may move from one function into another. In a `closed` dialect, an op that is not defined is a
+    mistake. If it `evaluates`, an op with no effects and only constant operands is folded by running its kernel.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        constant: str | None = None,
+        inlinable: bool | None = None,
+        closed: bool = True,
+        evaluates: bool = True,
+        registered: bool = True,
+    ) -> None:
+        self.name = name
+        self.constant = constant
+        self.inlinable = inlinable
+        self.closed = closed
+        self.evaluates = evaluates
+        self.registered = registered
+        self._interfaces: dict[str, list[Interface]] = {}
+        if registered:
+            DIALECTS.put(name, self)
+            for known in [known for known, spec in _specs.items() if spec.dialect == name]:
+                del _specs[known]
+
+    def __repr__(self) -> str:
+        return f"<dialect {self.name}>"
+
+    def qualified(self, names: str) -> list[str]:
+        """Full op names from names with spaces between them, each with or without the dialect's prefix."""
+        prefix = f"{self.name}."
+        return [prefix + name.removeprefix(prefix) for name in names.split()]
+
+    # Declarations
+
+    def op(
+        self,
+        names: str,
+        *,
+        operands: Sequence[Port] | str = (),
+        results: Sequence[Port] | str = (),
+        regions: Sequence[RegionSpec] | str = (),
+        **properties: Any,
+    ) -> None:
+        """Define ops that are alike. The keywords are those of `OpSpec`.
+
+        Operands, results and regions may be just their names, where dots mark a run of them: `"x indices..."`.
+        """
+        if isinstance(regions, str):
+            regions = [RegionSpec(name.removesuffix("..."), variadic=name.endswith("...")) for name in regions.split()]
+        for name in self.qualified(names):
+            self._adopt(OpSpec(name, operands=_ports(operands), results=_ports(results), regions=regions, **properties))
+
+    def implement(self, names: str, interface: Interface) -> None:
+        """Say what these ops do, in terms that passes and the interpreter know."""
+        for name in self.qualified(names):
+            self._interfaces.setdefault(name, []).append(interface)
+            if name in _specs:
+                _specs[name].interfaces = self._interfaces[name]
+
+    def kernel(self, names: str, **options: Any) -> Callable[[Function], Function]:
+        """Make a numpy function the kernel of these ops. The options are those of `tfx_opt.kernel`."""
+        from tfx_opt.kernels.registry import kernel
+
+        return kernel(*self.qualified(names), **options)
+
+    def make_spec(self, name: str) -> OpSpec:
+        """The spec of an op that was not defined. A dialect too large to define up front makes them all here."""
+        return OpSpec(name, registered=False)
+
+    def _adopt(self, spec: OpSpec) -> OpSpec:
+        spec.owner, spec.interfaces = self, self._interfaces.get(spec.name, ())
+        _specs[spec.name] = spec
+        return spec
+
+    # Constants and types
+
+    def constant_op(self, value: Attribute, type: Type) -> str | None:
+        """The op that can hold a constant to which one of this dialect's ops has folded."""
+        declared = spec_for(self.constant).attributes.get("value") if self.constant else None
+        fits = declared is not None and declared.constraint.accepts(value) and getattr(value, "type", type) is type
+        return self.constant if fits else None
+
+    def infer_types(self, op: Operation) -> list[Type]:
+        """The op's result types, with all that its operands and attributes add to them."""
+        return op.result_types
+
+    def tolerates(self, type: Type, in_place_of: Type) -> bool:
+        """Whether this dialect's ops take an operand whose type differs in this way from the one that they had."""
+        return False
+
+    def can_cast(self, source: Type, target: Type) -> bool:
+        """Whether `cast` makes up for this difference between a call and its callee."""
+        return False
+
+    def cast(self, build: Builder, value: Value, type: Type) -> Value:
+        raise NotImplementedError
+
+    # Effects
+
+    def effects_through_operands(self, op: Operation) -> Sequence[MemoryEffect] | None:
+        """What an op that is pure by its spec does to state all the same, given its operands. None is anything."""
+        return ()
+
+    def only_looks_up(self, op: Operation) -> bool:
+        """Whether an op that allocates by its spec gives the same handle whenever it runs."""
+        return False
+
+    def rewrite_veto(self, op: Operation) -> Callable[[Operation], bool] | None:
+        """If this op makes it unsafe to rewrite some others of its function, the test that tells which."""
+        return None
+
+    # Inlining
+
+    def can_inline_call(self, call: Operation, callee: Operation) -> bool:
+        """Whether one of this dialect's calls may be replaced with the callee's body."""
+        return True
+
+    def can_move(self, op: Operation, *, copy: bool) -> bool:
+        """Whether one of this dialect's ops may go into another function. With `copy`, it will exist twice."""
+        return bool(self.inlinable)
+
+    def can_host(self, op: Operation) -> bool:
+        """Whether a function's one block may be inlined into a region of one of this dialect's ops."""
+        return bool(self.inlinable)
+
+    def hand_down(self, call: Operation, inlined: Sequence[Operation]) -> None:
+        """Give the ops that take the place of one of this dialect's calls what they inherit from it."""
+
+
+def _ports(ports: Sequence[Port] | str) -> Sequence[Port]:
+    if isinstance(ports, str):
+        return [Port(name.removesuffix("..."), variadic=name.endswith("...")) for name in ports.split()]
+    return ports
+
+
+def dialect_named(name: str) -> Dialect:
+    """The dialect, loaded if need be; or one that is not `registered`, and of which nothing is known."""
+    return DIALECTS.get(name) or Dialect(name, closed=False, evaluates=False, registered=False)
+
+
+def spec_for(name: str) -> OpSpec:
+    if spec := _specs.get(name):
+        return spec
+    owner = dialect_named(name.partition(".")[0])
+    return _specs.get(name) or owner._adopt(owner.make_spec(name))
