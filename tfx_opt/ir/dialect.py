@@ -178,3 +178,9 @@ def spec_for(name: str) -> OpSpec:
         return spec
     owner = dialect_named(name.partition(".")[0])
     return _specs.get(name) or owner._adopt(owner.make_spec(name))
+
+
+def defined_ops(dialect: str) -> list[str]:
+    """The ops that a dialect has defined. Those that it makes on demand are there only once they have been seen."""
+    owner = dialect_named(dialect)
+    return [name for name, spec in _specs.items() if spec.owner is owner and spec.registered]

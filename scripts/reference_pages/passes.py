@@ -1,6 +1,6 @@
-"""Write docs/passes.md from the passes' docstrings, with what each does to its file in examples/passes.
+"""The passes of each dialect, from their docstrings, with what each does to its file in examples/passes.
 
-An example may start with `// options: a=b`. With --check, only say whether the page is up to date.
+An example may start with `// options: a=b`.
 """
 
 from __future__ import annotations
@@ -12,20 +12,25 @@ from contextlib import redirect_stderr
 from pathlib import Path
 
 import tfx_opt
+from reference_pages.markdown import table
 from tfx_opt.ir import Diagnostic
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.pipeline.options import spell_options
 from tfx_opt.pipeline.plan import parse_pipeline
 from tfx_opt.pipeline.registry import Pass, find_pass, pass_names
 
-ROOT = Path(__file__).resolve().parent.parent
-PAGE = ROOT / "docs/passes.md"
+ROOT = Path(__file__).resolve().parents[2]
 INTRODUCTION = """\
 # Passes
 
-`scripts/generate_pass_manual.py` writes this page from the passes' docstrings, by running each on its
-file in `examples/passes/`. Lines marked `-` are in the input only, and lines marked `+` in the output only.
+Give a pass as a flag, or in `--pass-pipeline`: see [Optimising a graph](../guide/optimise.md). Each link leads to its
+options and an example. [Some of TensorFlow's passes are missing](../compatibility/missing.md#passes).
 """
+LEGEND = """\
+Each example is the pass's file in `examples/passes/`. Lines marked `-` are in the input only, and lines marked `+` in
+the output only. [The list of all passes](../passes.md) has a line for each.
+"""
+CORE = "core"
 RUNS_ON = {"builtin.module": "the module", "func.func": "each function", "any": "the module or each function"}
 
 
@@ -67,23 +72,30 @@ def section(definition: Pass) -> list[str]:
     return [f"### {definition.name}", "", definition.description, "", facts, "", *example(definition), ""]
 
 
-def page() -> str:
-    by_folder: dict[str, list[Pass]] = {}
+def dialect_of(folder: str) -> str:
+    return folder.split(".")[2] if folder.startswith("tfx_opt.dialects.") else CORE
+
+
+def group_title(folder: str) -> str:
+    name = folder.rpartition(".")[2]
+    return {"tpu": "TPU", "passes": "General"}.get(name, name.replace("_", " ").capitalize())
+
+
+def pages() -> dict[str, list[str]]:
+    by_dialect: dict[str, dict[str, list[Pass]]] = {CORE: {}}
     for definition in map(find_pass, pass_names()):
-        by_folder.setdefault(definition.function.__module__.rpartition(".")[0], []).append(definition)
-    index, body = ["| Group | Passes |", "|---|---|"], []
-    for folder, definitions in sorted(by_folder.items()):
-        title = (
-            folder.rpartition(".")[2].replace("_", " ").capitalize().replace("Tpu", "TPU").replace("Passes", "Generic")
-        )
-        index.append(f"| {title} | {', '.join(f'[{each.name}](#{each.name})' for each in definitions)} |")
-        body += [f"## {title}", "", sys.modules[folder].__doc__ or "", ""]
-        body += [line for definition in definitions for line in section(definition)]
-    return "\n".join([INTRODUCTION, *index, "", *body])
-
-
-if __name__ == "__main__":
-    if "--check" not in sys.argv:
-        PAGE.write_text(page(), encoding="utf-8")
-    elif PAGE.read_text(encoding="utf-8") != page():
-        sys.exit(f"{PAGE.name} is out of date: run {Path(__file__).name}")
+        folder = definition.function.__module__.rpartition(".")[0]
+        by_dialect.setdefault(dialect_of(folder), {}).setdefault(folder, []).append(definition)
+    index = [INTRODUCTION]
+    found = {"passes.md": index}
+    for dialect, folders in by_dialect.items():
+        title = "Passes for any dialect" if dialect == CORE else f"Passes for {dialect}"
+        name = f"passes/{dialect}.md"
+        found[name] = [f"# {title}", "", LEGEND]
+        index += [f"## {title}", ""]
+        for folder, definitions in sorted(folders.items()):
+            rows = [(f"[{each.name}]({name}#{each.name})", each.summary) for each in definitions]
+            index += table([group_title(folder), "What it does"], rows)
+            found[name] += [f"## {group_title(folder)}", "", sys.modules[folder].__doc__ or "", ""]
+            found[name] += [line for definition in definitions for line in section(definition)]
+    return found
