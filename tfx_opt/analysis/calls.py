@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from tfx_opt.dialects.func import Func, FunctionLike, functions_in
 from tfx_opt.ir import Attribute, Operation, SymbolRefAttr, SymbolTables, Value
@@ -44,6 +44,21 @@ def invoked_functions(op: Operation, symbols: SymbolTables) -> list[Func]:
 def referenced_functions(op: Operation, symbols: SymbolTables) -> list[Func]:
     """The functions named anywhere in the op's own attributes, each once, in order of the attributes' names."""
     return list(dict.fromkeys(_functions(op, references_of(op), symbols)))
+
+
+def functions_reached(
+    roots: Iterable[Func], symbols: SymbolTables, stop_at: Callable[[Operation], bool] | None = None
+) -> list[Func]:
+    """The roots and all that they refer to, nearest first, but not through an op that satisfies `stop_at`.
+
+    Unlike a `CallGraph`, this reads no other function.
+    """
+
+    def referred_to(function: Func) -> list[Func]:
+        users = [op for op in function.walk() if op.attributes and not (stop_at and stop_at(op))]
+        return [found for op in users for found in _functions(op, references_of(op), symbols)]
+
+    return list(reachable(roots, referred_to))
 
 
 def _functions(user: Operation, references: Iterable[Attribute | None], symbols: SymbolTables) -> list[Func]:

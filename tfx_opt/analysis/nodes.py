@@ -8,6 +8,7 @@ from typing import TypedDict
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.interfaces import Wrapper
 from tfx_opt.ir.locations import node_name
+from tfx_opt.ir.spec import FEED
 from tfx_opt.ir.symbols import symbol_name
 from tfx_opt.ir.types import TokenType
 
@@ -52,13 +53,28 @@ def control_inputs(node: Operation) -> list[Value]:
     return [value for value in node.operands if isinstance(value.type, TokenType)]
 
 
+def name_of(node: Operation, *, with_function: bool = False) -> str | None:
+    """The node's name in the graph that it came from. `with_function` tells apart those of two functions: "x@f"."""
+    return node_name(payload(node).location, with_function=with_function)
+
+
+def is_placeholder(op: Operation) -> bool:
+    """Whether the op stands for one value that is fed from outside."""
+    return FEED in op.spec.traits and len(op.results) == 1
+
+
+def is_optional_feed(op: Operation) -> bool:
+    """Whether the op is a placeholder that gives its operand if it is not fed."""
+    return is_placeholder(op) and bool(op.operands)
+
+
 def line_of(op: Operation) -> int | None:
     return op.origin.resolved().line if op.origin else None
 
 
 def place_of(node: Operation) -> Place:
     op = payload(node)
-    return {"op": op.name, "name": symbol_name(op) or node_name(op.location), "line": line_of(node)}
+    return {"op": op.name, "name": symbol_name(op) or name_of(op), "line": line_of(node)}
 
 
 def describe(place: Place) -> str:

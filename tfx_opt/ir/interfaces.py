@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from enum import IntEnum
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeAlias
 
 from tfx_opt.ir.attributes import ArrayAttr, Attribute
+from tfx_opt.ir.types import TokenType
 
 if TYPE_CHECKING:
     from tfx_opt.ir.block import Block, Region
@@ -27,7 +29,7 @@ class Interface:
 
     op: Operation
     opaque = False
-    """True if only the interpreter may rely on it, and no pass: the code runs elsewhere, or nothing verifies it."""
+    """True if it says only what the op computes, and no rewrite may rely on it: the op means more, or is unverified."""
 
     def bound_to(self, op: Operation) -> Self:
         bound = object.__new__(type(self))
@@ -103,6 +105,55 @@ class Loop(ControlFlow):
 
     def __init__(self, *, condition: Part, body: Part, opaque: bool = False) -> None:
         super().__init__([condition, body], _ALL, opaque)
+
+
+class RunsOnce(Interface):
+    """The op runs its one region, of one block without arguments, once. Its first results are what that yields."""
+
+    @property
+    def yielded(self) -> Sequence[Value]:
+        """The terminator may have more operands than this, such as what it waits for."""
+        return self.op.body.terminator.operands[: len(self.op.results)]
+
+    def source(self, result: Value) -> Value | None:
+        """None for a result that the op adds, such as a token."""
+        operands = self.op.body.terminator.operands
+        return operands[result.index] if result.index < len(operands) else None
+
+
+class Likeness(IntEnum):
+    """How like its operand a forwarded result is. Who accepts one of these accepts those above it."""
+
+    SAME_VALUE = 0
+    """Either may stand for the other."""
+    RETYPED = 1
+    """The same value, but the op is there to give it another type."""
+    SAME_RESOURCE = 2
+    """A handle still refers to the same resource. Any other value may change."""
+
+
+class Forwards(Interface):
+    """Each result is the operand at its position. With `operand`, each result but a token is that one operand."""
+
+    def __init__(
+        self, likeness: Likeness = Likeness.SAME_VALUE, *, operand: int | None = None, opaque: bool = False
+    ) -> None:
+        self.likeness = likeness
+        self._operand = operand
+        self.opaque = opaque
+
+    def source(self, result: Value) -> Value | None:
+        operands = self.op.operands
+        if self._operand is not None:
+            return None if isinstance(result.type, TokenType) else operands[self._operand]
+        return operands[result.index] if len(operands) == len(self.op.results) else None
+
+    def targets(self, operand: int) -> Sequence[Value]:
+        """The results that the operand at this index becomes."""
+        results = self.op.results
+        if self._operand is not None:
+            return [result for result in results if self.source(result)] if operand == self._operand else ()
+        return [results[operand]] if len(self.op.operands) == len(results) else ()
 
 
 class Jump(Interface):

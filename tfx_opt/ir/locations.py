@@ -174,7 +174,7 @@ def fuse(locations: Iterable[Location], metadata: Attribute | None = None) -> Lo
     return FusedLoc(tuple(parts) or (UNKNOWN_LOC,), metadata)
 
 
-def node_name(location: Location) -> str | None:
-    """The TensorFlow node that a location names. The importer also records the op, as "AddV2:"."""
+def node_name(location: Location, *, with_function: bool = False) -> str | None:
+    """The node that a location names. An importer also records the op, as "AddV2:", and the function, as "node@f"."""
     names = (part.name for part in location.walk() if isinstance(part, NameLoc))
-    return next((name.partition("@")[0] for name in names if not name.endswith(":")), None)
+    return next((name if with_function else name.partition("@")[0] for name in names if not name.endswith(":")), None)

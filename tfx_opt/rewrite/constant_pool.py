@@ -4,13 +4,7 @@ from __future__ import annotations
 
 from tfx_opt.ir import UNKNOWN_LOC, Attribute, Block, Builder, DenseResourceAttr, Operation, Type, Value
 from tfx_opt.ir.dialect import Dialect
-from tfx_opt.ir.spec import CONSTANT, HOLDS_CONSTANTS, ISOLATED
-
-
-def constant_of(value: Value) -> Attribute | None:
-    """The attribute that a constant op of any dialect gives `value`."""
-    op = value.op
-    return op.attributes.get("value") if op is not None and CONSTANT in op.spec.traits else None
+from tfx_opt.ir.spec import HOLDS_CONSTANTS, ISOLATED
 
 
 def is_elided(attribute: Attribute | None) -> bool:

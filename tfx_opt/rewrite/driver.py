@@ -10,10 +10,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tfx_opt.analysis.callee_effects import warn_if_change_is_erased
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT
-from tfx_opt.rewrite.constant_pool import ConstantPool, constant_of, materialize
+from tfx_opt.rewrite.constant_pool import ConstantPool, materialize
 from tfx_opt.rewrite.pins import is_pinned, pinning_attribute
 from tfx_opt.rewrite.rule_set import Constants, Folded, Rule
 from tfx_opt.rewrite.worklist import Rewriter, Worklist, can_replace

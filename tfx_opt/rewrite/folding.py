@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.ir import (
     Attribute,
@@ -17,7 +18,6 @@ from tfx_opt.ir import (
 from tfx_opt.ir.interfaces import ControlFlow
 from tfx_opt.ir.spec import CONSTANT, IDEMPOTENT, INVOLUTION, NO_CONSTANT_FOLD
 from tfx_opt.kernels import KernelError, has_kernel
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.registry import fold
 from tfx_opt.rewrite.rule_set import Constants, Folded
 

@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.arith import PREDICATES
 from tfx_opt.ir import (
     Attribute,
@@ -20,7 +21,6 @@ from tfx_opt.ir import (
     Value,
 )
 from tfx_opt.ir.types import ShapedType
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.registry import canonical, fold
 from tfx_opt.rewrite.rule_set import Constants
 from tfx_opt.rewrite.worklist import Rewriter

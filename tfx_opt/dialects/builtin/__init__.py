@@ -5,6 +5,7 @@ from __future__ import annotations
 from tfx_opt.ir import Block, Operation, Region
 from tfx_opt.ir.constraints import STRING_ATTR
 from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Forwards, Likeness
 from tfx_opt.ir.spec import (
     GRAPH_REGIONS,
     ISOLATED,
@@ -75,3 +76,5 @@ BUILTIN.op(
     traits=[PURE],
     verify=_verify_cast,
 )
+# It marks where a conversion is unfinished, so no rewrite may look past it.
+BUILTIN.implement("unrealized_conversion_cast", Forwards(Likeness.RETYPED, opaque=True))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.cf import case_values, destinations_of, set_destinations
 from tfx_opt.ir import FALSE, I1, TRUE, Block, DenseElementsAttr, IntegerAttr, Operation, Value
 from tfx_opt.ir.interfaces import Destination
 from tfx_opt.ir.types import VectorType
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.registry import canonical
 from tfx_opt.rewrite.worklist import Rewriter
 

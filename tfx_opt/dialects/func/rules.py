@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.ir import Operation, Value
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.registry import canonical
 from tfx_opt.rewrite.worklist import Rewriter
 

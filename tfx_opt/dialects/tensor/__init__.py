@@ -6,6 +6,7 @@ from tfx_opt.dialects.arith import ARITH
 from tfx_opt.ir import Attribute, Operation, Type
 from tfx_opt.ir.constraints import ANY_TENSOR, INDEX_TYPE
 from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Forwards, Likeness
 from tfx_opt.ir.spec import PURE, Port
 from tfx_opt.ir.types import shapes_are_compatible
 
@@ -46,3 +47,4 @@ TENSOR.op(
     verify=_verify_extract,
     result_name=lambda _: "extracted",
 )
+TENSOR.implement("cast", Forwards(Likeness.RETYPED))

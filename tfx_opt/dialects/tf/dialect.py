@@ -21,7 +21,7 @@ from tfx_opt.dialects.tf.transforms.casts import cast_to
 from tfx_opt.dialects.tf.verifiers import attach_verifiers
 from tfx_opt.ir import Attribute, Builder, ElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.dialect import Dialect
-from tfx_opt.ir.interfaces import Branch, Call, ControlFlow, Effects, Loop, MemoryEffect
+from tfx_opt.ir.interfaces import Branch, Call, ControlFlow, Effects, Forwards, Likeness, Loop, MemoryEffect
 from tfx_opt.ir.spec import OpSpec
 
 
@@ -115,6 +115,11 @@ TF.implement("XlaLaunch", Call("function", opaque=True))
 TF.implement("StatelessIf XlaIf", Branch("then_branch", "else_branch", opaque=True))
 TF.implement("StatelessCase", Branch("branches", by_index=True, opaque=True))
 TF.implement("StatelessWhile XlaWhile", Loop(condition="cond", body="body", opaque=True))
+
+TF.implement("Identity IdentityN", Forwards())
+TF.implement("Cast", Forwards(Likeness.SAME_RESOURCE))
+# Their gradient, or their buffer, is not that of their operand.
+TF.implement("StopGradient PreventGradient Snapshot", Forwards(opaque=True))
 
 for _name, _compute in computed_effects.BY_OP.items():
     TF.implement(_name, Effects(_compute))

@@ -8,7 +8,7 @@ from tfx_opt.dialects.func import SIGNATURE_ATTRS, Func
 from tfx_opt.ir import ArrayAttr, BlockArgument, DictAttr, Operation, StringAttr, SymbolTables, Type, Value
 from tfx_opt.ir.constraints import DICT_ATTR, FLAT_SYMBOL_ATTR, I32_ATTR, SEGMENT_SIZES_ATTR, STRING_ATTR, at_least
 from tfx_opt.ir.dialect import Dialect
-from tfx_opt.ir.interfaces import Call
+from tfx_opt.ir.interfaces import Call, RunsOnce
 from tfx_opt.ir.spec import (
     ONLY_RUNS_OTHERS,
     OPERAND_SEGMENTS,
@@ -187,6 +187,7 @@ TF_DEVICE.op(
 TF_DEVICE.op("send", operands=[Port("value")], attributes=[_KEY, AttrSpec("dst_host", STRING_ATTR)])
 TF_DEVICE.op("receive", results=[Port("result")], attributes=[_KEY, AttrSpec("src_host", STRING_ATTR)])
 
+TF_DEVICE.implement("launch cluster", RunsOnce())
 TF_DEVICE.implement("cluster_func", Call("func", inlinable=False))
 TF_DEVICE.implement("launch_func", Call("func", opaque=True))
 TF_DEVICE.implement("remote_run", Call("callee", opaque=True))

@@ -22,7 +22,7 @@ from tfx_opt.ir import (
 )
 from tfx_opt.ir.constraints import ANY_TENSOR, BOOL_ATTR, BOOL_TYPE, I32_TYPE, I64_ATTR, STRING_ATTR, exactly, tensor_of
 from tfx_opt.ir.dialect import Dialect
-from tfx_opt.ir.interfaces import Dataflow, Wrapper
+from tfx_opt.ir.interfaces import Dataflow, Forwards, RunsOnce, Wrapper
 from tfx_opt.ir.spec import GRAPH_NODE, HOLDS_CONSTANTS, ONLY_RUNS_OTHERS, TERMINATOR, AttrSpec, Port, RegionSpec
 from tfx_opt.ir.types import OpaqueType, TokenType
 
@@ -260,6 +260,9 @@ class _IslandWrapper(Wrapper):
 TF_EXECUTOR = _Executor("tf_executor", inlinable=False, evaluates=False)
 TF_EXECUTOR.implement("graph", _GraphDataflow())
 TF_EXECUTOR.implement("island", _IslandWrapper())
+TF_EXECUTOR.implement("graph island", RunsOnce())
+# These also decide whether, and in which frame, the value exists.
+TF_EXECUTOR.implement("Enter Exit Switch _SwitchN LoopCond", Forwards(operand=0, opaque=True))
 
 _CONTROL_INPUTS = Port("controlInputs", exactly(CONTROL, "control"), variadic=True)
 _CONTROL_OUTPUT = Port("control", exactly(CONTROL, "control"))

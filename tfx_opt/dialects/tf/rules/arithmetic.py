@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from functools import cache
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.tf.analysis.gradients import is_differentiated
 from tfx_opt.dialects.tf.ops.tf_type import drop_ref
 from tfx_opt.dialects.tf.rules.building import absorb, accepts, cannot_widen, splat, splat_value, successor
@@ -26,7 +27,6 @@ from tfx_opt.ir import (
     Value,
 )
 from tfx_opt.ir.hazards import take_hazard
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.registry import canonical, fold
 from tfx_opt.rewrite.rule_set import Constants
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.gradients import overrides_gradient
@@ -11,7 +12,6 @@ from tfx_opt.dialects.tf.rules.building import index_values, successor
 from tfx_opt.dialects.tf.transforms.casts import cast_all, cast_to
 from tfx_opt.ir import Attribute, Block, Builder, DenseElementsAttr, Operation, SymbolTables, Value
 from tfx_opt.ir.value import Use
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.registry import canonical
 from tfx_opt.rewrite.worklist import Rewriter, can_replace
 

@@ -9,16 +9,16 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 
 from tfx_opt.analysis.cache import analysis_of
+from tfx_opt.analysis.constants import constant_ints, constant_of
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, ResourceAliases, handles
-from tfx_opt.dialects.tf.ops.constants import build_constant, constant_ints
+from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.markers import OUTSIDE_COMPILATION
 from tfx_opt.dialects.tf.ops.variables import build_assign, build_read, value_type_of, variable_key
 from tfx_opt.dialects.tf.rules.building import broadcast_type, own_attributes, splat_value
 from tfx_opt.ir import DYNAMIC, I1, I64, Builder, DenseElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.types import UI64
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.rule_set import Rule, RuleSet
 
 decompositions = RuleSet()

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.dialects.tf.ops.constants import build_constant, constant_ints
+from tfx_opt.analysis.constants import constant_ints
+from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.rules.building import successor
 from tfx_opt.ir import Builder, FloatType, Operation, TensorType, Value
 from tfx_opt.rewrite.registry import canonical

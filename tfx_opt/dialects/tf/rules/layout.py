@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.tf.rules.broadcasting import BROADCASTS, broadcasts_anyway
 from tfx_opt.dialects.tf.rules.building import absorb, index_values, splat_value, successor
 from tfx_opt.ir import Attribute, Builder, DenseElementsAttr, IntegerType, Operation, TensorType, Value
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.registry import canonical, fold
 from tfx_opt.rewrite.rule_set import Constants
 from tfx_opt.rewrite.worklist import Rewriter

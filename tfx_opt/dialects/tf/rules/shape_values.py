@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr, subtypes_of
 from tfx_opt.dialects.tf.rules.building import index_constant, index_values, splat, successor
@@ -20,7 +21,6 @@ from tfx_opt.ir import (
     Type,
     Value,
 )
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.folding import evaluate_constants
 from tfx_opt.rewrite.registry import canonical, fold
 from tfx_opt.rewrite.rule_set import Constants, Folded

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 
-from tfx_opt.dialects.tf.ops.constants import constant_attr
+from tfx_opt.analysis.constants import constant_tensor, small_ints
 from tfx_opt.dialects.tf.ops.tf_type import subtypes_of
 from tfx_opt.ir import DYNAMIC, DenseElementsAttr, ElementsAttr, IntegerType, Operation, TensorType, Type, Value
 from tfx_opt.rewrite.folding import fold_op
@@ -17,17 +17,9 @@ Entries = list[int | None]
 _Seen = dict[Value, Entries | None]
 """The vectors that one question has visited. Its size bounds the search."""
 
-_MOST_INTS = 1 << 16
 _MOST_STEPS = 100
 _FORWARDING_REGIONS = ("tf_executor.island", "tf_executor.graph")
 _TYPE_READERS = ("tf.Shape", "tf.ShapeN", "tf.Rank", "tf.Size", "tf.VariableShape", "tf.TensorListElementShape")
-
-
-def small_ints(constant: ElementsAttr | None) -> list[int] | None:
-    """The flat elements of an integer constant, unless it is too large to describe a shape."""
-    if isinstance(constant, DenseElementsAttr) and isinstance(constant.type.element, IntegerType):
-        return constant.ints() if constant.size <= _MOST_INTS else None
-    return None
 
 
 class KnownValues:
@@ -87,7 +79,7 @@ class KnownValues:
                 return index
             if sliced := _of_entries(value.type, self._sliced(op, {}), is_scalar=bool(op.get_int("shrink_axis_mask"))):
                 return sliced
-        return constant_attr(value) or self._folded(op, value)
+        return constant_tensor(value) or self._folded(op, value)
 
     def _folded(self, op: Operation, value: Value) -> ElementsAttr | Value | None:
         # TensorFlow's pass asks an op that computes its own result type for that, and never folds it.

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TypeVar
 
+from tfx_opt.analysis.constants import small_ints
 from tfx_opt.dialects.tf.ops.table import derived_attributes
 from tfx_opt.dialects.tf.ops.tf_type import HandleType, ShapeAttr, subtypes_of
-from tfx_opt.dialects.tf.shapes.known_values import KnownValues, small_ints
+from tfx_opt.dialects.tf.shapes.known_values import KnownValues
 from tfx_opt.ir import (
     DYNAMIC,
     ArrayAttr,

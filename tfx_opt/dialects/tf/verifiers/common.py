@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.dialects.tf.ops.constants import constant_ints
+from tfx_opt.analysis.constants import constant_ints
 from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible
 from tfx_opt.ir import DYNAMIC, DiagnosticError, Operation, Type, Value
 

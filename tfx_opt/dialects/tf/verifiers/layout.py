@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from tfx_opt.dialects.tf.ops.constants import constant_attr, constant_ints
+from tfx_opt.analysis.constants import constant_ints, constant_tensor
 from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible
 from tfx_opt.dialects.tf.verifiers.common import differ, require_rank, require_rank_at_most, size_of
 from tfx_opt.dialects.tf.verifiers.registry import checks_constants, checks_types
@@ -221,7 +221,7 @@ def _batch_to_space(op: Operation) -> None:
         raise op.error(f"requires crops to be a tensor<2x2>, but got '{crops.type}'")
     amounts = constant_ints(crops) or []
     if min(amounts, default=0) < 0:
-        raise op.error(f"requires all crop values to be nonnegative, but got {constant_attr(crops)}")
+        raise op.error(f"requires all crop values to be nonnegative, but got {constant_tensor(crops)}")
     require_rank(op, output, 4, f"requires output to be a 4D tensor, but got '{output.type}'")
     if batch != DYNAMIC and differ(batch // block**2, size_of(output, 0)):
         raise op.error(

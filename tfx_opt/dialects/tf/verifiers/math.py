@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.ops.constants import constant_ints
+from tfx_opt.analysis.constants import constant_ints
 from tfx_opt.dialects.tf.verifiers.common import (
     constant_int,
     differ,

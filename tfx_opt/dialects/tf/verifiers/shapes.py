@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.ops.constants import constant_attr, constant_ints
+from tfx_opt.analysis.constants import constant_ints, constant_tensor
 from tfx_opt.dialects.tf.ops.tf_type import subtypes_of
 from tfx_opt.dialects.tf.verifiers.common import differ, require_rank, size_of
 from tfx_opt.dialects.tf.verifiers.registry import checks_constants, checks_types
@@ -72,7 +72,7 @@ def _broadcast_gradient_args(op: Operation) -> None:
         return
     common = broadcast_shapes(tuple(left), tuple(right))
     if common is None:
-        s0, s1 = map(constant_attr, op.operands)
+        s0, s1 = map(constant_tensor, op.operands)
         raise op.error(f"requires broadcast compatible shape tensors for 's0' and 's1', but got {s0} and {s1}")
     for index, shape in enumerate((left, right)):
         count = 0 if left == right else len(common) - len(shape) + shape.count(1)

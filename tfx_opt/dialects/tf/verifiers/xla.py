@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
+from tfx_opt.analysis.constants import constant_ints, constant_tensor
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.ops.constants import constant_attr, constant_ints
 from tfx_opt.dialects.tf.ops.host_function import parse_host_function
 from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.dialects.tf.verifiers.common import (
@@ -21,7 +21,7 @@ from tfx_opt.ir import I1, FunctionType, Operation, Shape, SymbolTables
 
 
 def _constant_shape(op: Operation, name: str) -> Shape | None:
-    constant = constant_attr(op.operand(name))
+    constant = constant_tensor(op.operand(name))
     return None if constant is None else constant.type.shape
 
 

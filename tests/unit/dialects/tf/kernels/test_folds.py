@@ -3,10 +3,10 @@
 import pytest
 from kernel_cases.straight_line import constant
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.api import parse
 from tfx_opt.kernels.registry import Folds, kernel_for
 from tfx_opt.numerics.constants import to_array
-from tfx_opt.rewrite.constant_pool import constant_of
 from tfx_opt.rewrite.folding import evaluate_constants
 from tfx_opt.support.registry import indexed
 

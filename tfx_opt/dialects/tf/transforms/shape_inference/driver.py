@@ -8,8 +8,8 @@ from functools import cache
 from itertools import chain
 
 from tfx_opt.analysis.calls import CallGraph, is_call
+from tfx_opt.analysis.constants import constant_tensor
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.ops.constants import constant_attr
 from tfx_opt.dialects.tf.shapes.known_values import KnownValues
 from tfx_opt.dialects.tf.shapes.refinement import meet
 from tfx_opt.dialects.tf.transforms.shape_inference.retyping import CASTS, Retyper, build_cast
@@ -83,7 +83,7 @@ class ModuleInference:
             for result, returned in zip(call.results, returns[0].operands):
                 self.values.link(result, returned)
         # Other operands are not worth folding just to learn whether the callee needs another look.
-        constants = [self.values.constant(x) if _may_describe_a_shape(x.type) else constant_attr(x) for x in operands]
+        constants = [self.values.constant(x) if _may_describe_a_shape(x.type) else constant_tensor(x) for x in operands]
         if any(constants) and constants != self._passed_constants.get(callee):
             self._passed_constants[callee] = constants
             self.revisit(callee)
