@@ -23,6 +23,14 @@ def recorded_calls():
     return calls
 
 
+def dtype_made_by(case):
+    """Of a case that is an operand of another."""
+    for family, dtype in {"FFT": "complex64", "TensorList": "variant", "HashTable": "resource"}.items():
+        if family in case.op:
+            return dtype
+    return case.operands[0].dtype.name
+
+
 def blurred_function(name, case, dtypes, chance, blur):
     """A function that ends with the case's op. Each fact about an operand is lost with the probability `blur`."""
     function = Func.build(name, [], [])
@@ -34,9 +42,7 @@ def blurred_function(name, case, dtypes, chance, blur):
 
     def value_of(operand):
         if isinstance(operand, Case):
-            is_list = "TensorList" in operand.op
-            dtype = "complex64" if "FFT" in operand.op else "variant" if is_list else operand.operands[0].dtype.name
-            return op_of(operand, [dtype]).results[0]
+            return op_of(operand, [dtype_made_by(operand)]).results[0]
         if isinstance(operand, Var):
             return function.body.add_argument(TensorType((), ResourceType((blurred(np.asarray(operand.value)),))))
         if (operand.dtype.kind == "i" or operand.shape == ()) and operand.size <= 16 and chance.random() >= blur:

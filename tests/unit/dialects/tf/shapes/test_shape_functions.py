@@ -17,7 +17,12 @@ CALLS = recorded_calls()
 SIZED_BY_VALUES = {
     "BroadcastGradientArgs", "DynamicPartition", "ListDiff", "SegmentMax", "SegmentMean", "SegmentMin", "SegmentProd",
     "SegmentSum", "TensorListConcatV2", "TensorListStack", "Unique", "UniqueWithCounts", "Where",
+    "NonMaxSuppression", "NonMaxSuppressionV2", "NonMaxSuppressionV3", "NonMaxSuppressionWithOverlaps", "ParseExample",
+    "ParseExampleV2", "RaggedGather", "SparseCross", "SparseFillEmptyRows", "SparseSegmentMean", "SparseSegmentSqrtN",
+    "SparseSegmentSum", "SparseSlice", "StringNGrams", "StringSplit", "StringSplitV2",
 }  # fmt: skip
+UNKNOWN_TO_TENSORFLOW = {"LookupTableExportV2", "LookupTableFindV2", "RaggedBincount"}
+"""TensorFlow's pass infers nothing for these, and ours gives the same types."""
 
 
 def inferred_shapes(case, dtypes, chance, blur):
@@ -42,8 +47,8 @@ def test_is_exact_when_all_is_known():
     def is_exact(case, dtypes, real_shapes):
         return inferred_shapes(case, dtypes, random.Random(0), 0)[:1] == real_shapes[:1] or not real_shapes
 
-    never_exact = {op for op, calls in CALLS.items() if not any(is_exact(*call) for call in calls)}
-    assert never_exact <= SIZED_BY_VALUES
+    never_exact = {calls[0][0].op for calls in CALLS.values() if not any(is_exact(*call) for call in calls)}
+    assert never_exact == SIZED_BY_VALUES | UNKNOWN_TO_TENSORFLOW
 
 
 def test_every_op_with_a_kernel_and_results_has_one():

@@ -73,16 +73,6 @@ def _slice_shape(*words: bytes) -> Dims:
     return tuple([int(whole if extent == b"-" else extent.partition(b",")[2]) for whole, extent in pairs])
 
 
-@shape_of("DecodeRaw DecodePaddedRaw")
-def decode_raw(op: Query) -> Dims:
-    return joined(op.shape(0), VECTOR)
-
-
-@shape_of("StringSplit StringSplitV2")
-def split_strings(op: Query) -> list[Dims]:
-    return [(DYNAMIC, 2), VECTOR, (2,)]
-
-
 @shape_of("ParseExample ParseExampleV2")
 def parse_example(op: Query) -> list[Dims] | None:
     """Indices, values and shapes of the sparse features; the dense ones; values and splits of the ragged ones."""

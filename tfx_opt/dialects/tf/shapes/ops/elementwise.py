@@ -10,7 +10,7 @@ from tfx_opt.dialects.tf.shapes.registry import Result, shape_of
 from tfx_opt.ir import DYNAMIC, ElementsAttr, TensorType, Type
 from tfx_opt.ir.elements import element_bytes, is_numeric
 from tfx_opt.ir.types import broadcast_shapes
-from tfx_opt.shapes.dims import SCALAR, Dims, at_least, broadcast, either, joined, same_shape, same_size
+from tfx_opt.shapes.dims import SCALAR, Dims, at_least, broadcast, dim, either, joined, require, same_shape, same_size
 
 
 def _as_result(type: Type) -> Result:
@@ -48,6 +48,18 @@ def like_first_operand(op: Query) -> Dims:
 @shape_of("QuantizeAndDequantizeV2 QuantizeAndDequantizeV3 QuantizeAndDequantizeV4")
 def quantize_along_axis(op: Query) -> Dims:
     return at_least(op.shape(0), op.int_attr("axis") + 1)
+
+
+@shape_of("QuantizeV2")
+def quantize(op: Query) -> list[Dims]:
+    """The range is one pair of numbers, or a pair for each slice along the axis."""
+    axis = op.int_attr("axis", -1)
+    if axis == -1:
+        op.require_scalars(1, 2)
+        return [op.shape(0), SCALAR, SCALAR]
+    require(axis >= 0, "the axis must be at least -1")
+    same_size(dim(at_least(op.shape(0), axis + 1), axis), *op.ranked(1, 1))
+    return [op.shape(0), op.ranked(2, 1), op.ranked(2, 1)]
 
 
 @shape_of("Identity RefIdentity StopGradient DeepCopy XlaClusterOutput XlaSharding")

@@ -1,4 +1,4 @@
-"""Ops that read or write at computed indices, and ops on sparse and ragged tensors."""
+"""Ops that read or write at computed indices."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ from tfx_opt.shapes.dims import (
     part,
     require,
     same_shape,
-    same_size,
     unknown,
 )
 
@@ -77,57 +76,3 @@ def dynamic_stitch(op: Query) -> Dims:
             return joined(VECTOR, row)
         rows = max(rows, max(indices, default=-1) + 1)
     return joined((rows,), row)
-
-
-@shape_of("SparseToDense")
-def sparse_to_dense(op: Query) -> Dims:
-    return op.shape_in(1)
-
-
-@shape_of("SparseReshape")
-def sparse_reshape(op: Query) -> list[Dims]:
-    new_shape = op.ranked(2, 1)
-    return [(op.ranked(0, 2)[0], *new_shape), new_shape]
-
-
-@shape_of("SparseAdd")
-def sparse_add(op: Query) -> list[Dims]:
-    dense_shape = op.ranked(2, 1)
-    return [(DYNAMIC, *dense_shape), VECTOR, dense_shape]
-
-
-@shape_of("SparseFillEmptyRows")
-def sparse_fill_empty_rows(op: Query) -> list[Dims]:
-    entries = same_size(op.ranked(0, 2)[0], *op.ranked(1, 1))
-    return [(DYNAMIC, *op.ranked(2, 1)), VECTOR, (dim(op.shape_in(2), 0),), (entries,)]
-
-
-@shape_of("SparseTensorDenseMatMul")
-def sparse_matmul(op: Query) -> Dims:
-    sparse, dense = op.shape_in(2), op.ranked(3, 2)
-    return dim(sparse, 1 if op.flag("adjoint_a") else 0), dense[0 if op.flag("adjoint_b") else 1]
-
-
-@shape_of("DeserializeSparse")
-def deserialize_sparse(op: Query) -> list[Dims]:
-    return [(DYNAMIC, DYNAMIC), VECTOR, VECTOR]
-
-
-@shape_of("SerializeSparse")
-def serialize_sparse(op: Query) -> Dims:
-    return (3,)
-
-
-@shape_of("RaggedRange")
-def ragged_range(op: Query) -> list[Dims]:
-    vectors = [shape for shape in op.shapes if shape != ()]
-    rows = dim(same_shape(*vectors), 0) if vectors else 1
-    return [(DYNAMIC if rows == DYNAMIC else rows + 1,), VECTOR]
-
-
-@shape_of("RaggedTensorToTensor")
-def ragged_to_dense(op: Query) -> Dims:
-    """Each partition, other than the size of the first dimension, adds a dimension to the values."""
-    partitions = [kind for kind in op.op.get_strs("row_partition_types") or [] if kind != "FIRST_DIM_SIZE"]
-    padded = joined(unknown(len(partitions) + 1), part(op.shape(1), 1))
-    return same_shape(op.shape_in(0, scalar_is_unknown=True), padded)

@@ -17,6 +17,7 @@ from tfx_opt.shapes.dims import (
     require,
     same_shape,
     same_size,
+    times,
     unknown,
 )
 
@@ -126,7 +127,7 @@ def unique_along_axis(op: Query) -> list[Dims]:
     return [values, indices, VECTOR][: op.result_count]
 
 
-@shape_of("ListDiff NonMaxSuppression NonMaxSuppressionV2 NonMaxSuppressionV3")
+@shape_of("ListDiff NonMaxSuppression NonMaxSuppressionV2 NonMaxSuppressionV3 NonMaxSuppressionWithOverlaps")
 def some_elements(op: Query) -> Dims:
     return VECTOR
 
@@ -135,6 +136,17 @@ def some_elements(op: Query) -> Dims:
 def non_max_suppression(op: Query) -> list[Dims]:
     selected = (op.size_in(2),) if op.flag("pad_to_max_output_size") else VECTOR
     return [*[selected] * (op.result_count - 1), SCALAR]
+
+
+@shape_of("CombinedNonMaxSuppression")
+def combined_non_max_suppression(op: Query) -> list[Dims]:
+    boxes, scores = op.ranked(0, 4), op.ranked(1, 3)
+    op.require_scalars(2, 3, 4, 5)
+    same_size(boxes[0], scores[0])
+    batch, count = boxes[0], op.size_in(3)
+    if op.flag("pad_per_class"):
+        count = min(count, times(op.size_in(2), scores[2]))  # Unknown if either is.
+    return [(batch, count, 4), (batch, count), (batch, count), (batch,)]
 
 
 @shape_of("Where")
@@ -147,3 +159,28 @@ def where(op: Query) -> Dims:
 def bincount(op: Query) -> Dims:
     op.require_scalars(1)
     return (op.size_in(1),)
+
+
+@shape_of("DenseBincount")
+def dense_bincount(op: Query) -> Dims:
+    shape = op.shape(0)
+    require(len(shape or ()) <= 2, "the input must have at most two dimensions")
+    op.require_scalars(1)
+    if op.integer(1) is None:
+        return None if shape is None else unknown(max(len(shape), 1))
+    return joined(part(shape, 0, -1), (op.size_in(1),))
+
+
+@shape_of("SparseBincount")
+def sparse_bincount(op: Query) -> Dims:
+    dense_shape = op.ints(2)
+    if dense_shape is None or op.integer(3) is None:
+        return None
+    require(len(dense_shape) in (1, 2), "the input must have one or two dimensions")
+    return (*dense_shape[:-1], op.size_in(3))
+
+
+@shape_of("RaggedBincount")
+def ragged_bincount(op: Query) -> Dims:
+    """It is a matrix, but TensorFlow does not say so."""
+    return None

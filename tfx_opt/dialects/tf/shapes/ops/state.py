@@ -91,15 +91,22 @@ def updated_variable(op: Query) -> Dims:
 @shape_of("""
     IsVariableInitialized VarIsInitializedOp HashTableV2 MutableHashTableV2 MutableHashTableOfTensorsV2
     MutableDenseHashTableV2 LookupTableSize LookupTableSizeV2 FIFOQueueV2 PaddingFIFOQueueV2
-    RandomShuffleQueueV2 QueueSizeV2
+    RandomShuffleQueueV2 QueueSizeV2 AnonymousHashTable AnonymousMutableHashTable AnonymousMutableHashTableOfTensors
+    AnonymousMutableDenseHashTable
 """)
 def scalar(op: Query) -> Dims:
     return SCALAR
 
 
-@shape_of("HashTable StackV2")
+@shape_of("HashTable MutableHashTable MutableHashTableOfTensors MutableDenseHashTable StackV2")
 def container_and_name(op: Query) -> Dims:
     return (2,)
+
+
+@shape_of("LookupTableExport")
+def table_export(op: Query) -> list[Dims]:
+    same_shape(op.shape(0), (2,))
+    return [VECTOR, None]
 
 
 @shape_of("StackPushV2")
