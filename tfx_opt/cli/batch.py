@@ -21,8 +21,8 @@ from tfx_opt.cli.progress import showing_progress
 from tfx_opt.cli.reporting import report
 from tfx_opt.cli.saving import graph_format, save_graph
 from tfx_opt.cli.signals import stop_with_parent
-from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.formats.streams import write_pieces
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.hazards import avoiding_hazards

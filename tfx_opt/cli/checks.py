@@ -10,7 +10,7 @@ from tfx_opt import __version__
 from tfx_opt.cli.flags import LLVMGroup
 from tfx_opt.cli.process import reporting_trouble, run_command
 from tfx_opt.cli.reporting import report
-from tfx_opt.cli.streams import read_bytes, write_pieces
+from tfx_opt.formats.streams import read_bytes, write_pieces
 from tfx_opt.ir.locations import Source
 from tfx_opt.text.sources import decode
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tfx_opt.cli.options import Command, Flags, switch, with_options
-from tfx_opt.cli.streams import read_bytes
+from tfx_opt.formats.streams import read_bytes
 from tfx_opt.ir.spelling import to_bytes
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from tfx_opt.cli.flags import LLVMGroup
 from tfx_opt.cli.loading import input_options, load_module
 from tfx_opt.cli.options import safe_option
 from tfx_opt.cli.process import run_command
-from tfx_opt.cli.streams import write_pieces
+from tfx_opt.formats.streams import write_pieces
 from tfx_opt.ir.hazards import avoiding_hazards
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from tfx_opt.cli.graph_flags import boundary_from, graph_options, import_options
 from tfx_opt.cli.options import Command, Flags, unregistered_option, with_options
 from tfx_opt.cli.reporting import report_plain
 from tfx_opt.cli.saved_model_flags import load_meta_file, load_saved_model, saved_model_options
-from tfx_opt.cli.streams import display_name, read_bytes
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.graphdef.formats import Format, recognise, screen
+from tfx_opt.formats.streams import display_name, read_bytes
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, Source
 from tfx_opt.text.parser import parse_module

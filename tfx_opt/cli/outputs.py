@@ -14,8 +14,8 @@ import click
 
 from tfx_opt.cli.options import Flags
 from tfx_opt.cli.saving import graph_format
-from tfx_opt.cli.streams import display_name
 from tfx_opt.formats.graphdef.formats import recognise
+from tfx_opt.formats.streams import display_name
 from tfx_opt.support.files import is_stream, require_replaceable
 
 

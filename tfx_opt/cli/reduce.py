@@ -19,7 +19,7 @@ from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.loading import input_options, load_module
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.reporting import CLEAR_LINE
-from tfx_opt.cli.streams import write_pieces
+from tfx_opt.formats.streams import write_pieces
 from tfx_opt.support.files import is_stream
 from tfx_opt.tools.reduce import Reducer
 

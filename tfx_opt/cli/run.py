@@ -13,7 +13,7 @@ from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.loading import input_options, load_module
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.reporting import report
-from tfx_opt.cli.streams import display_name, read_bytes, writing
+from tfx_opt.formats.streams import display_name, read_bytes, writing
 from tfx_opt.ir.diagnostics import handling_diagnostics
 
 

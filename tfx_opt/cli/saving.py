@@ -9,9 +9,9 @@ import click
 
 from tfx_opt.cli.graph_flags import op_defs_from
 from tfx_opt.cli.options import Flags
-from tfx_opt.cli.streams import write_pieces, writing
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf import protos
+from tfx_opt.formats.streams import write_pieces, writing
 from tfx_opt.ir.spelling import to_bytes
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from tfx_opt.cli.reporting import report_plain
-from tfx_opt.cli.streams import display_name, read_bytes
+from tfx_opt.formats.streams import display_name, read_bytes
 from tfx_opt.interpreter.archives import Archive, write_archive
 from tfx_opt.interpreter.check import SemanticsCheck, SemanticsError
 from tfx_opt.ir import Operation

@@ -17,10 +17,10 @@ from tfx_opt.cli.print_flags import print_options_from, printing_options
 from tfx_opt.cli.process import reporting_trouble, run_command
 from tfx_opt.cli.saved_model_flags import load_meta_file, load_saved_model, saved_model_options
 from tfx_opt.cli.saving import write_graph
-from tfx_opt.cli.streams import write_pieces
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.protos import Proto
+from tfx_opt.formats.streams import write_pieces
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, Source
 from tfx_opt.text.printer import print_pieces

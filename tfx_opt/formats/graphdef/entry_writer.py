@@ -15,7 +15,7 @@ from tfx_opt.formats.graphdef.graph_writer import GraphWriter, op_of
 from tfx_opt.formats.graphdef.names import legal_node_name, preferred_name
 from tfx_opt.formats.graphdef.node_writer import tensor_node
 from tfx_opt.formats.graphdef.nodes import split_tensor_name
-from tfx_opt.formats.saved_model.exporting import is_session_target
+from tfx_opt.formats.graphdef.saved_model_state import is_session_target
 from tfx_opt.ir import Attribute, IntegerAttr, Operation, StringAttr, Type, Value, to_attribute
 from tfx_opt.support.walks import reachable
 

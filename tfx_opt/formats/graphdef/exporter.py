@@ -23,13 +23,13 @@ from tfx_opt.formats.graphdef.entry_writer import (
     write_for_session,
 )
 from tfx_opt.formats.graphdef.errors import GraphError
+from tfx_opt.formats.graphdef.feed_export import expose_optional_feeds
 from tfx_opt.formats.graphdef.graph_writer import GraphWriter, export_error
 from tfx_opt.formats.graphdef.library import Library
 from tfx_opt.formats.graphdef.names import argument_name
 from tfx_opt.formats.graphdef.node_writer import NodeWriter
 from tfx_opt.formats.graphdef.nodes import split_tensor_name
-from tfx_opt.formats.saved_model.exporting import require_self_contained
-from tfx_opt.formats.saved_model.feed_export import expose_optional_feeds
+from tfx_opt.formats.graphdef.saved_model_state import require_self_contained
 from tfx_opt.ir import I32, ArrayAttr, DictAttr, IntegerAttr, to_attribute
 from tfx_opt.ir.symbols import symbol_uses
 from tfx_opt.support.naming import UniqueNames

@@ -15,7 +15,7 @@ from tfx_opt.formats.graphdef.boundary import Boundary, Feed, cut
 from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.formats.graphdef.importer import import_graph
 from tfx_opt.formats.graphdef.library import Library
-from tfx_opt.formats.saved_model.exporting import require_self_contained
+from tfx_opt.formats.graphdef.saved_model_state import require_self_contained
 from tfx_opt.formats.saved_model.importer import Selection, import_saved_model
 from tfx_opt.interpreter.running import run
 from tfx_opt.ir import DiagnosticError
