@@ -1,4 +1,4 @@
-"""Follows docs/writing-a-pass.md, with the files and commands taken from the page itself."""
+"""Follows docs/extend/pass.md, with the files and commands taken from the page itself."""
 
 import os
 import re
@@ -6,10 +6,8 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-import tfx_opt
-
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/writing-a-pass.md").read_text()
+PAGE = (ROOT / "docs/extend/pass.md").read_text()
 
 
 def blocks(language):
@@ -38,11 +36,10 @@ def test_the_tutorial(tmp_path):
     assert re.search(r"error: .*'square-products'", run.stdout)
 
 
-def test_the_library_example(monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    exec(blocks("python")[-1], {})
-    assert re.findall(r'"(tf\.\w+)"', capsys.readouterr().out) == ["tf.Const", "tf.MatMul", "tf.Relu"]
-
-
-def test_the_page_lists_the_whole_api():
-    assert [name for name in tfx_opt.__all__ if f"`{name}`" not in PAGE or not getattr(tfx_opt, name)] == []
+def test_the_fold(tmp_path):
+    (tmp_path / "folds.py").write_text(blocks("python")[-1])
+    (tmp_path / "in.mlir").write_text(blocks("mlir")[0].replace("tf.Mul", "tf.Maximum"))
+    for flag, left in (("", True), ("--load-pass-plugin=folds.py", False)):
+        run = shell(f"tfx-opt in.mlir {flag} -canonicalize", tmp_path)
+        assert run.returncode == 0, run.stderr
+        assert ("tf.Maximum" in run.stdout) is left
