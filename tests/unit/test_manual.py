@@ -5,20 +5,18 @@ import re
 import shutil
 import subprocess
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
 from commands import ENVIRONMENT, posix_only
+from manual import ROOT, blocks, prose
 from saved_models import node, shape_text, signature, strings, write_saved_model
 
 import tfx_opt
 from tfx_opt.dialects.tf import protos
 
-ROOT = Path(__file__).parents[2]
 GUIDES = [ROOT / "README.md", *sorted(ROOT.glob("docs/guide/*.md"))]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
-BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 # Pages that are linked to, and not written yet.
 AWAITED = {
@@ -30,14 +28,6 @@ AWAITED = {
 
 def each(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
-
-
-def prose(page):
-    return BLOCK.sub("", page.read_text(encoding="utf-8"))
-
-
-def blocks(page, language):
-    return [code for kind, code in BLOCK.findall(page.read_text(encoding="utf-8")) if kind == language]
 
 
 def anchors(page):

@@ -2,11 +2,10 @@
 
 import subprocess
 import sys
-from pathlib import Path
+
+from manual import ROOT
 
 import tfx_opt
-
-ROOT = Path(__file__).parents[2]
 
 
 def check(*flags):
