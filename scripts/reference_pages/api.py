@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import dis
 import enum
 import functools
 import inspect
@@ -11,7 +12,7 @@ import sys
 from collections.abc import Iterator
 from itertools import pairwise
 from types import MappingProxyType
-from typing import Any
+from typing import Any, get_origin
 
 import tfx_opt
 from reference_pages.markdown import code_list, table
@@ -96,7 +97,10 @@ def fields(owner: type) -> list[str]:
     if issubclass(owner, enum.Enum):
         return list(owner.__members__)
     names = [*getattr(owner, "_fields", ()), *vars(owner).get("__slots__", ()), *inspect.get_annotations(owner)]
-    return [name for name in dict.fromkeys(names) if not name.startswith("_")]
+    if inspect.isfunction(initializer := vars(owner).get("__init__")):
+        stores = [step for step in dis.get_instructions(initializer) if step.opname == "STORE_ATTR"]
+        names += [step.argval for step in stores]
+    return [name for name in names if not name.startswith("_")]
 
 
 def class_section(name: str, kind: type, public: list[Any]) -> list[str]:
@@ -106,7 +110,7 @@ def class_section(name: str, kind: type, public: list[Any]) -> list[str]:
         lines += [inspect.cleandoc(kind.__doc__), ""]
     if base := next((each for each in kind.__mro__[1:] if each in public), None):
         lines += [f"It has all that [`{base.__name__}`](#{base.__name__.lower()}) has.", ""]
-    if names := [field for owner in owners for field in fields(owner)]:
+    if names := dict.fromkeys(field for owner in owners for field in fields(owner)):
         lines += [f"Fields: {code_list(names)}.", ""]
     rows: dict[str, tuple[str, str]] = {}
     for owner in owners:
@@ -119,7 +123,12 @@ def object_section(name: str, thing: Any) -> list[str]:
     """A function, or an object such as a decorator that is also a table."""
     if inspect.isroutine(thing):
         return ["```python", f"def {name}{signature(thing)}", "```", "", inspect.getdoc(thing) or "", ""]
-    spelling = name + signature(thing) if callable(thing) else f"{name}: {type(thing).__name__}"
+    if get_origin(thing) or isinstance(thing, str | int):
+        spelling = f"{name} = {thing!r}"
+    elif callable(thing):
+        spelling = name + signature(thing)
+    else:
+        spelling = f"{name}: {type(thing).__name__}"
     return ["```python", spelling, "```", "", variable_docstring(name, thing), ""]
 
 
@@ -131,7 +140,7 @@ def variable_docstring(name: str, thing: object) -> str:
                 assigns = isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == name
                 if assigns and isinstance(following, ast.Expr) and isinstance(following.value, ast.Constant):
                     return inspect.cleandoc(str(following.value.value))
-    return inspect.getdoc(thing) or ""
+    return inspect.cleandoc(thing.__doc__ or "") if is_ours(type(thing)) or inspect.ismodule(thing) else ""
 
 
 def page() -> list[str]:
