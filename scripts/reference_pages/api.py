@@ -14,6 +14,8 @@ from itertools import pairwise
 from types import MappingProxyType
 from typing import Any, get_origin
 
+import numpy
+
 import tfx_opt
 from reference_pages.markdown import code_list, table
 from tfx_opt.moved import MOVED
@@ -123,7 +125,9 @@ def object_section(name: str, thing: Any) -> list[str]:
     """A function, or an object such as a decorator that is also a table."""
     if inspect.isroutine(thing):
         return ["```python", f"def {name}{signature(thing)}", "```", "", inspect.getdoc(thing) or "", ""]
-    if get_origin(thing) or isinstance(thing, str | int):
+    if get_origin(thing) is numpy.ndarray:  # Its parameters are spelled differently by each release of numpy.
+        spelling = f"{name} = numpy.ndarray"
+    elif get_origin(thing) or isinstance(thing, str | int):
         spelling = f"{name} = {thing!r}"
     elif callable(thing):
         spelling = name + signature(thing)
