@@ -8,20 +8,29 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from tfx_opt.ir import FALSE, TRUE, Operation
+from tfx_opt.ir import Operation
 from tfx_opt.ir.hazards import is_safe
 from tfx_opt.ir.interfaces import Effects, MemoryEffect
-from tfx_opt.ir.spec import ASSUMED_PURE, DECLARES_EFFECTS, PURE, STATELESS, SYMBOL, TERMINATOR, OpSpec
+from tfx_opt.ir.spec import (
+    ASSUMED_PURE,
+    CANNOT_DUPLICATE,
+    DECLARES_EFFECTS,
+    PURE,
+    STATELESS,
+    SYMBOL,
+    TERMINATOR,
+    OpSpec,
+)
 
 
 def memory_effects(op: Operation) -> Sequence[MemoryEffect] | None:
     """All the op's effects, or None if it may do anything."""
     spec = op.spec
-    if _is_distrusted_call(op):
+    if ASSUMED_PURE in spec.traits and _is_distrusted_call(op):
         return None
     if _never_has_effects(spec):
         return spec.owner.effects_through_operands(op)
-    if computed := op.interface(Effects):
+    if spec.interfaces and (computed := op.interface(Effects)):
         return computed.effects
     if not _lists_effects(spec):
         return None
@@ -34,10 +43,12 @@ def memory_effects(op: Operation) -> Sequence[MemoryEffect] | None:
 
 
 def is_effect_free(op: Operation) -> bool:
-    """Whether the op neither reads nor changes state. This is MLIR's test, which ignores `is_stateless`."""
-    if _is_distrusted_call(op):
+    """Whether the op neither reads nor changes state. What it says of itself does not count."""
+    spec = op.spec
+    if ASSUMED_PURE in spec.traits and _is_distrusted_call(op):
         return False
-    return _has_no_effects_of_its_own(op) and op.spec.owner.effects_through_operands(op) == ()
+    is_free = _never_has_effects(spec) or (bool(spec.interfaces) and _computes_no_effects(op))
+    return is_free and spec.owner.effects_through_operands(op) == ()
 
 
 def only_reads(op: Operation) -> bool:
@@ -74,23 +85,21 @@ def is_speculatable(op: Operation) -> bool:
 
 
 def may_have_side_effects(op: Operation) -> bool:
-    """TensorFlow's own test, in which `is_stateless` decides for an op that is not already free of effects."""
+    """A laxer test: an op that is not free of effects is taken at its word if it says that it is stateless."""
     if is_effect_free(op):
         return False
-    stateless = op.attributes.get("is_stateless")
-    if stateless is TRUE or stateless is FALSE:
-        return stateless is FALSE
-    return TERMINATOR not in op.spec.traits
+    stateless = op.spec.owner.is_stateless(op)
+    return TERMINATOR not in op.spec.traits if stateless is None else not stateless
 
 
 def can_duplicate(op: Operation) -> bool:
     """Whether two copies of the op, as inlining makes, behave as one does. A random op's would not."""
-    if "CannotDuplicate" in op.spec.traits:
+    if CANNOT_DUPLICATE in op.spec.traits:
         return False
-    if _has_no_effects_of_its_own(op):
+    if _never_has_effects(op.spec) or _computes_no_effects(op):
         return True
-    stateless = op.attributes.get("is_stateless")
-    return stateless is TRUE or (stateless is not FALSE and op.spec.registered)
+    stateless = op.spec.owner.is_stateless(op)
+    return op.spec.registered if stateless is None else stateless
 
 
 def _is_distrusted_call(op: Operation) -> bool:
@@ -102,9 +111,7 @@ def _is_distrusted_call(op: Operation) -> bool:
     return hidden_effect(op) is not None
 
 
-def _has_no_effects_of_its_own(op: Operation) -> bool:
-    if _never_has_effects(op.spec):
-        return True
+def _computes_no_effects(op: Operation) -> bool:
     computed = op.interface(Effects)
     return computed is not None and not computed.effects
 
@@ -117,5 +124,5 @@ def _lists_effects(spec: OpSpec) -> bool:
 
 @cache
 def _never_has_effects(spec: OpSpec) -> bool:
-    # The registry speaks only for the ops that the dialect does not model.
+    # `STATELESS` speaks only for the ops that their dialect does not model.
     return PURE in spec.traits if spec.registered else STATELESS in spec.traits

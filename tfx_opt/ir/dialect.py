@@ -136,6 +136,10 @@ class Dialect:
         """What an op that is pure by its spec does to state all the same, given its operands. None is anything."""
         return ()
 
+    def is_stateless(self, op: Operation) -> bool | None:
+        """Whether the op says of itself that it touches no state, whatever its spec allows. None if it does not say."""
+        return None
+
     def only_looks_up(self, op: Operation) -> bool:
         """Whether an op that allocates by its spec gives the same handle whenever it runs."""
         return False

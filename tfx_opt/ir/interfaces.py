@@ -51,6 +51,11 @@ class ControlFlow(Interface):
         return self.op.operands[self._arguments]
 
     @property
+    def first_argument(self) -> int:
+        """The position of `arguments` among the operands."""
+        return self._arguments.start or 0
+
+    @property
     def regions(self) -> Sequence[Region]:
         """The code, if it is in regions; else nothing."""
         if self._parts is None:
@@ -66,6 +71,15 @@ class ControlFlow(Interface):
                 attribute = self.op.attributes.get(part)
                 found += attribute.elements if isinstance(attribute, ArrayAttr) else [attribute]
         return found
+
+    def set_references(self, references: Sequence[Attribute]) -> None:
+        """Have the op run other functions, one for each of `references`."""
+        remaining = iter(references)
+        for part in self._parts or ():
+            if isinstance(part, str):
+                old = self.op.attributes.get(part)
+                new = [next(remaining) for _ in old.elements] if isinstance(old, ArrayAttr) else next(remaining)
+                self.op.set_attr(part, new)
 
 
 class Call(ControlFlow):

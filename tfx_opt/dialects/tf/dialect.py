@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from tfx_opt.analysis.effects import can_duplicate
 from tfx_opt.dialects.tf.analysis.references import (
     READS_REFERENCE,
-    is_near_reference,
     may_change_referent,
     reads_reference,
-    writes_reference,
+    rewrite_veto,
 )
 from tfx_opt.dialects.tf.ops import computed_effects
 from tfx_opt.dialects.tf.ops.table import make_spec
@@ -19,7 +18,7 @@ from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible, drop_ref
 from tfx_opt.dialects.tf.ops.variables import HANDLE, variable_name
 from tfx_opt.dialects.tf.transforms.casts import cast_to
 from tfx_opt.dialects.tf.verifiers import attach_verifiers
-from tfx_opt.ir import Attribute, Builder, ElementsAttr, Operation, TensorType, Type, Value
+from tfx_opt.ir import FALSE, TRUE, Attribute, Builder, ElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import Branch, Call, ControlFlow, Effects, Forwards, Likeness, Loop, MemoryEffect
 from tfx_opt.ir.spec import OpSpec
@@ -59,9 +58,11 @@ class _TensorFlow(Dialect):
     def only_looks_up(self, op: Operation) -> bool:
         return op.name == HANDLE and variable_name(op) is not None
 
-    def rewrite_veto(self, op: Operation) -> Callable[[Operation], bool] | None:
-        """A rewrite could move the read of a TF1 reference past an assignment."""
-        return is_near_reference if writes_reference(op) else None
+    def is_stateless(self, op: Operation) -> bool | None:
+        flag = op.attributes.get("is_stateless")
+        return flag is TRUE if flag is TRUE or flag is FALSE else None
+
+    rewrite_veto = staticmethod(rewrite_veto)
 
     def can_inline_call(self, call: Operation, callee: Operation) -> bool:
         return not callee.get_flag("tf._noinline") or "tf._XlaMustCompile" in callee.attributes

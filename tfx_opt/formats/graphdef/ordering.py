@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from heapq import heappop, heappush
 from operator import attrgetter
 
+from tfx_opt.dialects.tf.quirks import post_order_by_name
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.nodes import Node
 
@@ -44,7 +45,7 @@ class Ordering:
 
     def by_device(self) -> list[Node]:
         """A topological order that follows a chain of nodes, and stays on one device, for as long as it can."""
-        positions = self._post_order()
+        positions = post_order_by_name(self._roots, self._users, _NAME)
         devices = {name: rank for rank, name in enumerate(dict.fromkeys(["", *[node.device for node in positions]]))}
         stacks: list[list[Node]] = [[] for _ in devices]
         waiting, order = self._source_counts.copy(), []
@@ -68,21 +69,6 @@ class Ordering:
                     ready.append(user)
         self._check_complete(waiting)
         return order
-
-    def _post_order(self) -> dict[Node, int]:
-        """Of a depth-first search that tries the last name first."""
-        positions: dict[Node, int] = {}
-        seen: set[Node] = set()
-        pending = [(root, False) for root in sorted(self._roots, key=_NAME)]
-        while pending:
-            node, is_finished = pending.pop()
-            if is_finished:
-                positions[node] = len(positions)
-            elif node not in seen:
-                seen.add(node)
-                pending.append((node, True))
-                pending += [(user, False) for user in sorted(self._users[node], key=_NAME) if user not in seen]
-        return positions
 
     def _check_complete(self, waiting: dict[Node, int]) -> None:
         node = next((node for node, count in waiting.items() if count), None)

@@ -9,11 +9,13 @@ from tfx_opt.analysis.callee_effects import hidden_effect, warn_of_pure_call
 from tfx_opt.analysis.calls import callee_of, invoked_functions, is_call
 from tfx_opt.analysis.effects import is_effect_free, may_have_side_effects, memory_effects
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, YIELDS_RESULTS, Resource, ResourceAliases, handles
+from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
 from tfx_opt.dialects.tf.analysis.references import READS_REFERENCE, REFERENCE, reads_reference, writes_reference
 from tfx_opt.dialects.tf.ops.computed_effects import CHECK_NUMERICS, MUST_EXECUTE
 from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.ir import Operation, Region, Value
+from tfx_opt.ir.interfaces import ControlFlow, Loop, RunsOnce
+from tfx_opt.ir.spec import ASSUMED_PURE
 from tfx_opt.support.walks import strongly_connected_components
 
 READ, WRITE, ALLOCATE = 1, 2, 4
@@ -26,10 +28,7 @@ _ANYTHING: Accesses = {UNKNOWN: READ | WRITE}
 _CHECK: Accesses = {UNKNOWN: READ}
 """A check changes nothing, but if it fails, the writes before it have happened and those after it have not."""
 
-_TRANSPARENT = YIELDS_RESULTS | {"tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion"}
-"""These do exactly what the ops in their regions do."""
 _EXECUTOR_ENDS = ("tf_executor.yield", "tf_executor.fetch")
-_FUNCTIONAL_CONTROL_FLOW = frozenset({"tf.If", "tf.Case", "tf.While"})
 _CHANNEL_KEY = ("send_device", "send_device_incarnation", "recv_device", "tensor_name", "key")
 
 
@@ -64,11 +63,13 @@ class AccessAnalysis:
         return accesses
 
     def _collect(self, op: Operation) -> Accesses:
-        if (effect := hidden_effect(op)) and _is_inert(op):
-            warn_of_pure_call(op, effect, "no control edge orders it or makes it run")
-        if _is_inert(op) or self._calls_pure_function(op):
+        if _is_inert(op):
+            if ASSUMED_PURE in op.spec.traits:
+                warn_of_pure_call(op, hidden_effect(op), "no control edge orders it or makes it run")
             return _NONE
-        if op.name in _TRANSPARENT:
+        if self._calls_pure_function(op):
+            return _NONE
+        if _is_transparent(op):
             return self._inside(op)
         if op.name == "tf_executor.fetch":
             return _ANYTHING
@@ -84,7 +85,7 @@ class AccessAnalysis:
 
     def _with_reference_read(self, op: Operation, accesses: Accesses) -> Accesses:
         """An assignment has unknown effects, so one resource serves for all reads. Without one, reads are free."""
-        if self._as_tensorflow or not reads_reference(op) or not self._assigns_references:
+        if self._as_tensorflow or not self._assigns_references or not reads_reference(op):
             return accesses
         return _merged([accesses, {self._implicit_resource(REFERENCE, ""): READ}])
 
@@ -93,7 +94,7 @@ class AccessAnalysis:
         return any(map(writes_reference, self.aliases.module.walk()))
 
     def _inside(self, op: Operation) -> Accesses:
-        return _merged([self.of(inner) for region in op.regions for inner in region.entry.without_terminator()])
+        return _merged([self.of(inner) for region in op.regions for inner in _ops_of(region)])
 
     def _implicit(self, op: Operation) -> Accesses:
         """The accesses that go through no handle: to a random generator, a channel, or anything at all."""
@@ -101,11 +102,11 @@ class AccessAnalysis:
             return _NONE
         if op.name == CHECK_NUMERICS and not self._as_tensorflow:
             return _CHECK
-        skipped = int(self._as_tensorflow and op.name in ("tf.While", "tf.WhileRegion"))  # The condition comes first.
-        if is_call(op) or op.name in _FUNCTIONAL_CONTROL_FLOW:
+        skipped = int(self._as_tensorflow and op.interface(Loop) is not None)  # The condition comes first.
+        if op.spec.interfaces and not op.regions and op.interface(ControlFlow):
             functions = invoked_functions(op, self.aliases.symbols)[skipped:]
             return _merged([self._summary(function).implicit for function in functions])
-        if op.name in _TRANSPARENT:
+        if _is_transparent(op):
             return self._implicit_in(op.regions[skipped:])
         effects = memory_effects(op)
         if not effects:
@@ -156,6 +157,7 @@ class AccessAnalysis:
             if not may_have_side_effects(op) or (self._as_tensorflow and op.name == "tf.Assert"):
                 continue
             callees = [self._summary(callee) for callee in invoked_functions(op, self.aliases.symbols)]
+            # TensorFlow looks into no other control flow. A loop of pure functions might never end.
             if not (callees and (is_call(op) or op.name == "tf.If") and all(callee.is_pure for callee in callees)):
                 summary.is_pure = False
             for callee in callees:
@@ -172,6 +174,15 @@ def _modes_by_handle(op: Operation, values: Iterable[Value]) -> dict[Value, int]
         if value is not None and value in modes:
             modes[value] |= _MODES[access]
     return {handle: mode or READ | WRITE for handle, mode in modes.items()}
+
+
+def _is_transparent(op: Operation) -> bool:
+    """Whether the op does exactly what the ops in its regions do."""
+    return bool(op.regions) and (op.interface(RunsOnce) or op.interface(ControlFlow)) is not None
+
+
+def _ops_of(region: Region) -> list[Operation]:
+    return [op for block in region.blocks for op in block.without_terminator()]
 
 
 def _is_inert(op: Operation) -> bool:

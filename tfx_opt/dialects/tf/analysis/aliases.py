@@ -14,14 +14,12 @@ from tfx_opt.analysis.calls import (
     is_call,
 )
 from tfx_opt.analysis.effects import memory_effects
+from tfx_opt.analysis.forwarding import source_of
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.tf_type import ANONYMOUS_NAME, is_resource
-from tfx_opt.ir import BlockArgument, Operation, SymbolTables, Value
-from tfx_opt.ir.interfaces import ControlFlow, Loop
+from tfx_opt.ir import BlockArgument, Operation, Region, SymbolTables, Value
+from tfx_opt.ir.interfaces import Branch, ControlFlow, Likeness, Loop
 from tfx_opt.support.walks import strongly_connected_components
-
-YIELDS_RESULTS = frozenset({"tf_executor.graph", "tf_executor.island", "tf_device.launch", "tf_device.cluster"})
-"""The ops that run their one region once, and return what it yields."""
 
 
 class Resource:
@@ -95,10 +93,8 @@ class ResourceAliases:
     def backtrack(self, value: Value) -> Value:
         """The earliest value known to equal this one, through identities, calls, islands, launches and clusters."""
         while (op := value.op) is not None:
-            if op.name in ("tf.Identity", "tf.IdentityN"):
-                value = op.operands[value.index]
-            elif op.name in YIELDS_RESULTS and value.index < len(op.body.terminator.operands):
-                value = op.body.terminator.operands[value.index]
+            if source := source_of(value, into_regions=True):
+                value = source
             elif (callee := callee_of(op, self.symbols)) and (passed := self._passed_through(op, callee, value.index)):
                 value = passed
             else:
@@ -115,7 +111,7 @@ class ResourceAliases:
                 key = function, attributes.get("tf._resource_arg_unique_id", argument)
                 self._resources[argument] = (self._intern(key, f"argument {argument.index} of @{function.symbol}"),)
         for op in function.walk(post_order=True):
-            if op.interface(Loop) or (not op.regions and op.interface(ControlFlow)):
+            if op.spec.interfaces and (flow := op.interface(ControlFlow)) and (flow.arguments or not op.regions):
                 passing_ops.append(op)
             for result in op.results:
                 if is_resource(result.type):
@@ -140,7 +136,7 @@ class ResourceAliases:
             resource = self._open_by_name(op, result.index)
             self._openers.setdefault(resource, set()).add(function)
             return (resource,)
-        if (sources := self._sources(op, result.index)) is not None:
+        if (sources := self._sources(op, result)) is not None:
             return _union([self._known(source) if source else _ANY for source in sources])
         for effect in memory_effects(op) or ():
             if effect.access == "Allocate" and effect.value is result:
@@ -157,33 +153,51 @@ class ResourceAliases:
             return Resource("an anonymous resource")
         return self._intern((text("container"), name, text("device")), f"the resource '{name}'", is_named=True)
 
-    def _sources(self, op: Operation, index: int) -> Sequence[Value | None] | None:
+    def _sources(self, op: Operation, result: Value) -> Sequence[Value | None] | None:
         """The values that a result may equal, with None for one that is lost; None if the op forwards nothing."""
-        if op.name in ("tf.Identity", "tf.IdentityN", "tf.Cast"):
-            return [op.operands[index]]
+        if source := source_of(result, Likeness.SAME_RESOURCE, into_regions=True):
+            return [source]
         if op.name == "tf.TPUReplicatedInput":
             return op.operands
-        if op.name in YIELDS_RESULTS or op.name in ("tf.IfRegion", "tf.CaseRegion"):
-            return [region.entry.terminator.operands[index] for region in op.regions]
-        if op.name in ("tf.While", "tf.WhileRegion"):
-            return self._loop_sources(op, index)
+        if loop := op.interface(Loop):
+            return self._loop_sources(loop, result.index)
+        if op.regions and (branch := op.interface(Branch)):
+            return [self._yielded(branch, region, result.index) for region in branch.regions]
         if functions := invoked_functions(op, self.symbols):
-            return [self._passed_through(op, function, index) for function in functions]
+            return [self._passed_through(op, function, result.index) for function in functions]
         return None
 
-    def _loop_sources(self, loop: Operation, index: int) -> list[Value | None]:
+    def _yielded(self, branch: Branch, region: Region, index: int) -> Value | None:
+        if len(region.blocks) != 1:
+            return None
+        yielded = region.entry.terminator.operands[index]
+        position = self._argument_behind(yielded, region)
+        return yielded if position is None else branch.arguments[position]
+
+    def _argument_behind(self, value: Value, region: Region) -> int | None:
+        origin = self.backtrack(value)
+        return origin.index if origin.op is None and origin.block is region.entry else None
+
+    def _loop_sources(self, loop: Loop, index: int) -> list[Value | None]:
         """A body may move handles between positions, so follow the result back through any number of iterations."""
         positions: dict[int, None] = {}
         position: int | None = index
         while position is not None and position not in positions:
             positions[position] = None
-            if loop.regions:
-                body = loop.regions[1].entry
-                origin = self.backtrack(body.terminator.operands[position])
-                position = origin.index if origin.op is None and origin.block is body else None
-            else:
-                position = self._forwarded_arguments(branches_of(loop, self.symbols)[1])[position]
-        return [None] if position is None else [loop.operands[position] for position in positions]
+            position = self._position_before(loop, position)
+        return [None] if position is None else [loop.arguments[position] for position in positions]
+
+    def _position_before(self, loop: Loop, position: int) -> int | None:
+        """Where a loop's variable was one iteration earlier."""
+        if not loop.regions:
+            return self._forwarded_arguments(branches_of(loop.op, self.symbols)[1])[position]
+        condition, body = loop.regions
+        if len(condition.blocks) != 1 or len(body.blocks) != 1:
+            return None
+        _, *given_again = condition.entry.terminator.operands
+        if given_again and self._argument_behind(given_again[position], condition) != position:
+            return None
+        return self._argument_behind(body.entry.terminator.operands[position], body)
 
     def _passed_through(self, op: Operation, function: Func, index: int) -> Value | None:
         """The operand of a call or a branch that `function` returns at `index`."""
@@ -191,8 +205,8 @@ class ResourceAliases:
         position = forwarded[index] if index < len(forwarded) else None
         if position is None:
             return None
-        position += op.name in ("tf.If", "tf.Case")
-        return op.operands[position] if position < len(op.operands) else None
+        arguments = call_arguments(op)
+        return arguments[position] if position < len(arguments) else None
 
     def _forwarded_arguments(self, function: Func) -> list[int | None]:
         """For each result of a function, the argument that it always is."""
@@ -231,7 +245,7 @@ class ResourceAliases:
         for op in reversed(self._passing_ops[caller]):
             passed = self._passed_resources(op, bindings)
             if op.regions:
-                lost = {index for index in passed if self.is_unknown(op.results[index])}
+                lost = {index for index in passed if op.interface(Loop) and self.is_unknown(op.results[index])}
                 shared = {index: _ANY if index in lost else resources for index, resources in passed.items()}
             else:
                 shared = self._shared(passed, caller, called)
@@ -249,7 +263,7 @@ class ResourceAliases:
         passed = {}
         for index, operand in enumerate(call_arguments(op)):
             if is_resource(operand.type):
-                is_carried = op.name in ("tf.While", "tf.WhileRegion") and not self.is_unknown(op.results[index])
+                is_carried = op.interface(Loop) and not self.is_unknown(op.results[index])
                 values = [operand, op.results[index]] if is_carried else [operand]
                 passed[index] = _substitute(_union(map(self.resources_of, values)), bindings)
         return passed

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.tf.analysis.dataflow import ENTER, EXIT, MERGE, SWITCH, SWITCH_N
-from tfx_opt.dialects.tf.ops.tf_executor import SOURCE, Graph, Island, inputs_of
+from tfx_opt.dialects.tf.ops.tf_executor import SOURCE, Graph, inputs_of
 from tfx_opt.ir import Operation
 
 _DEEPER = {ENTER: 1, SWITCH: 1, SWITCH_N: 1, MERGE: -1, EXIT: -2}
@@ -13,7 +13,7 @@ _DEEPER = {ENTER: 1, SWITCH: 1, SWITCH_N: 1, MERGE: -1, EXIT: -2}
 def guarded_nodes(graph: Graph) -> set[Operation]:
     """The nodes whose results may be dead, or belong to one iteration of a loop."""
     nodes = graph.nodes
-    if all(isinstance(node, Island) for node in nodes):
+    if not graph.has_gates:
         return set()
     depths: dict[Operation | None, int] = {}
     for node in nodes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from tfx_opt.dialects.tf.ops.tf_executor import SOURCE, inputs_of, sink_of
+from tfx_opt.dialects.tf.ops.tf_executor import SOURCE, Graph, inputs_of, sink_of
 from tfx_opt.ir import Operation
 from tfx_opt.support.walks import reachable
 
@@ -18,6 +18,11 @@ def producers_of(node: Operation) -> list[Operation]:
     if node.name == SOURCE:
         return [sink_of(node)]
     return [value.op for value in inputs_of(node) if value.op is not None and value.op.block is node.block]
+
+
+def is_plainly_all_fetched(graph: Graph) -> bool:
+    """A quick test. Islands form no cycle, so if each is used, every chain of uses ends at the fetch."""
+    return not graph.has_gates and not [node for node in graph.nodes if not node.is_used]
 
 
 def needed_by(roots: Iterable[Operation]) -> dict[Operation, None]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tfx_opt.analysis.calls import referenced_functions
+from tfx_opt.analysis.calls import functions_reached
 from tfx_opt.analysis.nodes import payload
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.ir import Operation, SymbolTables
 
 PARTITIONED_CALLS = ("tf.PartitionedCall", "tf.StatefulPartitionedCall")
+"""The calls that TensorFlow's runtime places and runs as graphs of their own. For any call at all, ask `Call`."""
 SIGNATURE_CALL = "_runs_signature"
 """On a call in `@main` that stands for one of several signatures, which a session runs at different times."""
 
@@ -27,15 +28,5 @@ def partitioned_calls_from(
     roots: list[Func], symbols: SymbolTables, stop_at: Callable[[Operation], bool]
 ) -> list[Operation]:
     """The partitioned calls that `roots` reach, without following those that satisfy `stop_at`."""
-    calls: list[Operation] = []
-    pending, seen = list(roots), set(roots)
-    while pending:
-        for op in pending.pop().walk():
-            if op.name in PARTITIONED_CALLS:
-                calls.append(op)
-                if stop_at(op):
-                    continue
-            new = [function for function in referenced_functions(op, symbols) if function not in seen]
-            seen.update(new)
-            pending += new
-    return calls
+    functions = functions_reached(roots, symbols, lambda op: op.name in PARTITIONED_CALLS and stop_at(op))
+    return [op for function in functions for op in function.walk() if op.name in PARTITIONED_CALLS]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from tfx_opt.analysis.cache import analysis_of, lasting_facts
-from tfx_opt.analysis.calls import CallGraph, referenced_functions
+from tfx_opt.analysis.calls import functions_reached, referenced_functions
 from tfx_opt.dialects.func import Func
-from tfx_opt.ir import Operation
+from tfx_opt.ir import Operation, SymbolTables
 from tfx_opt.rewrite.pins import pinning_attribute
 
 OWN_GRADIENT = "tf.gradient"
@@ -22,8 +22,8 @@ def differentiated_functions(module: Operation) -> set[Func]:
     if not gradients:
         takes_none[module] = True
         return set()
-    calls = CallGraph(module)
-    return set(calls.reachable_from([f for op in gradients for f in referenced_functions(op, calls.symbols)]))
+    symbols = SymbolTables()
+    return set(functions_reached([f for op in gradients for f in referenced_functions(op, symbols)], symbols))
 
 
 @pinning_attribute(OWN_GRADIENT, GRADIENT_OVERRIDE)

@@ -9,21 +9,17 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tfx_opt.analysis.calls import CallGraph, branches_of, call_arguments, callee_of, referenced_functions
+from tfx_opt.analysis.forwarding import handover, passes_through
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.datasets import captured_operands
 from tfx_opt.dialects.tf.ops.tf_saved_model import SESSION_INITIALIZER
 from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.ir import Operation, Value
+from tfx_opt.ir.interfaces import Likeness, Loop
 from tfx_opt.support.walks import reachable
 
 READS = frozenset({"tf.ReadVariableOp", "tf.ResourceGather", "tf.ResourceGatherNd", "tf.VariableShape"})
 """The ops that only look at the value of the variable that is their first operand."""
-
-_IDENTITIES = ("tf.Identity", "tf.IdentityN", "tf.StopGradient", "tf.Cast")
-_YIELDS = ("tf.Yield", "tf_device.return", "tf_executor.yield", "tf_executor.fetch")
-_WRAPPERS = (
-    "tf.IfRegion", "tf.CaseRegion", "tf_device.launch", "tf_device.cluster", "tf_executor.graph", "tf_executor.island",
-)  # fmt: skip
 
 Row = Sequence[Value]
 
@@ -105,17 +101,11 @@ class HandleFlow:
     def _forwarding(self, op: Operation) -> tuple[Row, list[Row] | None]:
         """The operands that the op passes on, and each row of values that they become. None if it is not known."""
         parent = op.parent
-        if op.name in _IDENTITIES:
+        # A StopGradient is opaque for its gradient, but gives the same handle.
+        if passes_through(op, Likeness.SAME_RESOURCE, opaque=op.spec.dialect == "tf"):
             return op.operands, [op.results]
-        if op.name == "tf.WhileRegion":
-            return op.operands, _loop_rows(op, [region.entry.arguments for region in op.regions])
-        if op.name in _YIELDS and parent is not None:
-            if parent.name in _WRAPPERS:
-                return op.operands[: len(parent.results)], [parent.results]  # A fetch has control operands too.
-            if parent.name == "tf.WhileRegion":
-                is_body = op.block is parent.regions[1].entry
-                passed = op.operands if is_body else op.operands[1:]
-                return passed, _loop_rows(parent, [region.entry.arguments for region in parent.regions])
+        if given := handover(op):
+            return given.passed, given.rows
         if op.name == "func.return" and isinstance(parent, Func):
             callers = self._callers(parent)
             if callers is not None:
@@ -134,8 +124,8 @@ class HandleFlow:
 
     def _rows_of(self, caller: Operation, returning: bool) -> list[Row]:
         arguments: list[Row] = [function.arguments for function in self._functions_of(caller)]
-        if caller.name == "tf.While":
-            return _loop_rows(caller, arguments)
+        if caller.interface(Loop):
+            return [*arguments, caller.results]
         return [caller.results] if returning else arguments
 
     def _callers(self, function: Func) -> list[Operation] | None:
@@ -147,10 +137,6 @@ class HandleFlow:
 
 def _lines_up(passed: Row, row: Row) -> bool:
     return len(row) >= len(passed) and all(is_resource(a.type) == is_resource(b.type) for a, b in zip(passed, row))
-
-
-def _loop_rows(loop: Operation, arguments: Iterable[Row]) -> list[Row]:
-    return [*arguments, loop.results]
 
 
 def _is_hidden(op: Operation) -> bool:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from tfx_opt.analysis.callee_effects import hidden_change, hidden_effect
 from tfx_opt.analysis.effects import is_effect_free, only_reads
-from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SOURCE, Graph, Island, data_operands, inputs_of
+from tfx_opt.analysis.forwarding import origin_of
+from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SOURCE, Graph, data_operands, inputs_of
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.spec import TERMINATOR
 
@@ -36,6 +37,10 @@ class Prerequisites(NamedTuple):
     """Those that a user may count on: writes, and whatever is behind a control edge."""
 
     def joined(self, other: Prerequisites) -> Prerequisites:
+        if other is self or other is NOTHING:
+            return self
+        if self is NOTHING:
+            return other
         guards = self.guards if other.guards <= self.guards else self.guards | other.guards
         return Prerequisites(guards, self.effects | other.effects, self.ordered | other.ordered)
 
@@ -50,16 +55,19 @@ class Prerequisites(NamedTuple):
 NOTHING = Prerequisites()
 
 
-def prerequisites_in(graph: Graph, extra_inputs: Mapping[Operation, Sequence[Value]]) -> dict[Value, Prerequisites]:
-    """The prerequisites of each node's results, as if the nodes had these inputs too."""
+def prerequisites_in(
+    graph: Graph, extra_inputs: Mapping[Operation, Sequence[Value]], *, with_effects: bool = True
+) -> dict[Value, Prerequisites]:
+    """The prerequisites of each node's results, as if the nodes had these inputs too. Effects are slow to find."""
     known: dict[Value, Prerequisites] = {}
-    effects = {node: ops for node in graph.nodes if (ops := _ops_with_effects(node))}
+    effects = {node: ops for node in graph.nodes if with_effects and (ops := _ops_with_effects(node))}
     bit = 1
     for node in graph.nodes:
         own = NOTHING
         for value in [*inputs_of(node), *extra_inputs.get(node, ())]:
             own = own.joined(known.get(value, NOTHING))
-        own = own._replace(guards=_guards_after(node, own, known))
+        if not node.regions:
+            own = Prerequisites(_guards_after(node, own, known), own.effects, own.ordered)
         # A back edge stands for whatever the last iteration did.
         if node in effects or (effects and node.name == SOURCE):
             writes = node.name == SOURCE or any(hidden_change(op) or not only_reads(op) for op in effects[node])
@@ -67,10 +75,11 @@ def prerequisites_in(graph: Graph, extra_inputs: Mapping[Operation, Sequence[Val
             bit <<= 1
         for result in node.results:
             if result.type is CONTROL:
-                known[result] = own._replace(ordered=own.effects)
+                known[result] = own if own.ordered == own.effects else own._replace(ordered=own.effects)
             elif node.name in _SWITCHES:
-                guard = Guard(own.loop_depth, _origin(node.operands[1]), result.index, len(node.results) - 1)
-                known[result] = own._replace(guards=own.guards | {guard})
+                cause = origin_of(node.operands[1], into_regions=True)  # The switches of one `cond` share it.
+                guard = Guard(own.loop_depth, cause, result.index, len(node.results) - 1)
+                known[result] = Prerequisites(own.guards | {guard}, own.effects, own.ordered)
             else:
                 known[result] = own
     return known
@@ -79,17 +88,6 @@ def prerequisites_in(graph: Graph, extra_inputs: Mapping[Operation, Sequence[Val
 def _ops_with_effects(node: Operation) -> list[Operation]:
     ops = node.body.ops if node.regions else []
     return [op for op in ops if TERMINATOR not in op.spec.traits and (not is_effect_free(op) or hidden_effect(op))]
-
-
-def _origin(value: Value) -> Value:
-    """Look through islands and identities, so that the switches of one `cond` share a cause."""
-    while True:
-        if isinstance(value.op, Island):
-            value = value.op.yielded[value.index]
-        elif identity := value.defined_by("tf.Identity"):
-            value = identity.operands[0]
-        else:
-            return value
 
 
 def _guards_after(node: Operation, inputs: Prerequisites, known: Mapping[Value, Prerequisites]) -> frozenset[Guard]:

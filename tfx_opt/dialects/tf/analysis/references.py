@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
+from tfx_opt.analysis.forwarding import source_of
 from tfx_opt.dialects.tf.ops.tf_type import REFERENTS
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.interfaces import MemoryEffect
@@ -13,8 +15,21 @@ REFERENCE = "Reference"
 """The resource that stands for all reference variables."""
 READS_REFERENCE = MemoryEffect("Read", REFERENCE)
 
-_SHARE_A_BUFFER = frozenset({"tf.Identity", "tf.StopGradient", "tf.Reshape", "tf.Squeeze", "tf.ExpandDims"})
-"""They return their first operand's memory, so the result follows an assignment too. `v/read` is one of them."""
+_SHARE_A_BUFFER = frozenset(
+    {
+        "tf.Identity",
+        "tf.IdentityN",
+        "tf.StopGradient",
+        "tf.PreventGradient",
+        "tf.Reshape",
+        "tf.Squeeze",
+        "tf.ExpandDims",
+    }
+)
+"""Each result has the memory of the operand at its position, and so follows an assignment too. `v/read` is one.
+
+This is not `Forwards`: a reshaped tensor is another value, and a `tf.Snapshot` is the same value in other memory.
+"""
 _LEAVE_THE_VALUE = frozenset(
     {"tf.IsVariableInitialized", "tf.RefIdentity", "tf.RefSelect", "tf.DebugGradientRefIdentity"}
 )
@@ -25,7 +40,20 @@ _PATTERN_DEPTH = 4
 
 def reads_reference(op: Operation) -> bool:
     """Whether the op takes a reference, or a tensor that shares its memory with one."""
-    return op.spec.dialect == "tf" and any(map(_follows_assignments, op.operands))
+    if op.spec.dialect != "tf":
+        return False
+    # Nearly every op is asked, so this makes no call for an ordinary operand.
+    for value in op.operands:
+        if value.type.element in REFERENTS:
+            return True
+        producer = value.op
+        if (
+            producer is not None
+            and (producer.regions or producer.name in _SHARE_A_BUFFER)
+            and _follows_assignments(value)
+        ):
+            return True
+    return False
 
 
 def writes_reference(op: Operation) -> bool:
@@ -38,7 +66,15 @@ def may_change_referent(op: Operation) -> bool:
     return _takes_reference(op) and bool(_changed_by(op.name))
 
 
-def is_near_reference(op: Operation) -> bool:
+def rewrite_veto(op: Operation) -> Callable[[Operation], bool] | None:
+    """A rewrite could move the read of a reference past an assignment."""
+    for value in op.operands:
+        if value.type.element in REFERENTS:
+            return _is_near_reference if writes_reference(op) else None
+    return None
+
+
+def _is_near_reference(op: Operation) -> bool:
     """Whether the op reads a reference, or one of the producers that a rewrite of it may look through does."""
     ring = {op}
     for _ in range(_PATTERN_DEPTH):
@@ -62,10 +98,10 @@ def _follows_assignments(value: Value) -> bool:
         op = value.op
         if op is None:
             break
-        if op.name in _SHARE_A_BUFFER and op.operands:
-            value = op.operands[0]
-        elif op.name == "tf_executor.island" and value.index < len(op.results) - 1:
-            value = op.body.terminator.operands[value.index]
+        if op.name in _SHARE_A_BUFFER and value.index < len(op.operands):
+            value = op.operands[value.index]
+        elif op.regions and (yielded := source_of(value, into_regions=True)):
+            value = yielded
         else:
             break
     return False

@@ -16,6 +16,7 @@ from tfx_opt.ir import I32, DenseArrayAttr, to_attribute
 from tfx_opt.ir.constraints import SEGMENT_SIZES_ATTR
 from tfx_opt.ir.spec import (
     ASSUMED_PURE,
+    CANNOT_DUPLICATE,
     FEED,
     INVOLUTION,
     NO_CONSTANT_FOLD,
@@ -44,7 +45,7 @@ _ADDED_TRAITS = {
     "tf.Placeholder": {FEED},
     "tf.PlaceholderV2": {FEED},
     # TensorFlow's dialect takes this op for an identity, but a value that is fed to it replaces its operand.
-    "tf.PlaceholderWithDefault": {FEED, NO_CONSTANT_FOLD, "CannotDuplicate"},
+    "tf.PlaceholderWithDefault": {FEED, NO_CONSTANT_FOLD, CANNOT_DUPLICATE},
     "tf.LegacyCall": {ASSUMED_PURE},
     "tf.PartitionedCall": {ASSUMED_PURE},
 }

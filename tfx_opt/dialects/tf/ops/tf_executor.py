@@ -50,6 +50,11 @@ class Graph(Operation):
     def nodes(self) -> list[Operation]:
         return self.body.without_terminator()
 
+    @property
+    def has_gates(self) -> bool:
+        """Whether any node is not an island, and so may make values dead or put them in a frame."""
+        return bool([node for node in self.nodes if node.name != "tf_executor.island"])
+
 
 class Island(Operation):
     """Ops that run in order, as one node. Its operands are control inputs; data is captured."""
@@ -247,7 +252,8 @@ class _Executor(Dialect):
 class _GraphDataflow(Dataflow):
     @property
     def has_gates(self) -> bool:
-        return not all(isinstance(node, Island) for node in self.op.body.without_terminator())
+        assert isinstance(self.op, Graph)
+        return self.op.has_gates
 
 
 class _IslandWrapper(Wrapper):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+from tfx_opt.analysis.forwarding import origin_of
 from tfx_opt.dialects.tf.ops.tf_type import ANONYMOUS_NAME, subtypes_of
 from tfx_opt.ir import Builder, Operation, TensorType, Type, Value
+from tfx_opt.ir.interfaces import Likeness
 
 READ, ASSIGN, HANDLE = "tf.ReadVariableOp", "tf.AssignVariableOp", "tf.VarHandleOp"
 
@@ -32,7 +34,6 @@ def build_assign(build: Builder, handle: Value, value: Value) -> Operation:
 
 def variable_key(handle: Value) -> Hashable:
     """Equal for handles that are plainly to one variable: through identities and casts, or by name."""
-    while op := handle.defined_by("tf.Identity", "tf.IdentityN", "tf.Cast"):
-        handle = op.operands[handle.index]
+    handle = origin_of(handle, Likeness.SAME_RESOURCE)
     opener = handle.defined_by(HANDLE)
     return (opener and variable_name(opener)) or handle

@@ -186,7 +186,10 @@ class KnownValues:
 
 
 def _forwarded(value: Value) -> Value | None:
-    """The value that an Identity, an island or a graph passes on as `value`."""
+    """The value that an Identity, an island or a graph passes on as `value`.
+
+    This is less than `source_of`, on purpose: TensorFlow infers no shape through an IdentityN or a launch.
+    """
     op = value.op
     if op is None:
         return None

@@ -11,6 +11,7 @@ from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, DEVICE, REPLICA
 from tfx_opt.dialects.tf.transforms.wrapping import LAUNCH
 from tfx_opt.ir import Builder, Operation, SymbolRefAttr, SymbolTable, SymbolTables
 from tfx_opt.rewrite.outline import outline_region
+from tfx_opt.support.walks import reachable
 
 CLUSTER_FUNC = "tf_device.cluster_func"
 OUTLINED_NAME = "_cluster_outlined_function_name"
@@ -20,16 +21,11 @@ OUTLINED_NAME = "_cluster_outlined_function_name"
 def ops_run_by(clusters: Iterable[Operation]) -> list[Operation]:
     """The ops inside the clusters, and inside the functions that those reach by direct calls, each once."""
     symbols = SymbolTables()
-    pending = list(clusters)
-    seen = set(pending)
-    ops: dict[Operation, None] = {}
-    while pending:
-        for op in pending.pop().regions[0].walk():
-            ops[op] = None
-            if (callee := callee_of(op, symbols)) and callee not in seen:
-                seen.add(callee)
-                pending.append(callee)
-    return list(ops)
+
+    def callees(holder: Operation) -> list[Operation]:
+        return [callee for op in holder.regions[0].walk() if (callee := callee_of(op, symbols))]
+
+    return list({op: None for holder in reachable(clusters, callees) for op in holder.regions[0].walk()})
 
 
 def function_of(call: Operation, symbols: SymbolTables) -> Func:

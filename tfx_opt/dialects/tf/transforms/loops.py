@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from tfx_opt.ir import Operation
+from tfx_opt.ir.interfaces import Loop
 
 
 def drop_shape_invariants(root: Operation) -> None:
     for op in root.walk():
-        if op.name in ("tf.While", "tf.WhileRegion"):
+        if op.interface(Loop):
             op.remove_attr("shape_invariant")

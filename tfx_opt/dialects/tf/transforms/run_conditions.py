@@ -21,8 +21,7 @@ class RunConditions:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._unfetched = dict.fromkeys(unfetched_nodes(graph))
-        has_control_flow = not all(isinstance(node, Island) for node in graph.nodes)
-        self._known = prerequisites_in(graph, {}) if has_control_flow else {}
+        self._known = prerequisites_in(graph, {}, with_effects=False) if graph.has_gates else {}
         self._certain = self._guards_of(data_operands(graph.fetch), frozenset())
         """A fetched value may not be dead, so its guards hold in every run that succeeds."""
 
@@ -38,7 +37,8 @@ class RunConditions:
     def controls_to_fetch_apart(self) -> dict[Value, None]:
         """Ask before passing all fetches through one island. A fetched control may be dead, but a value may not."""
         fetch = self._graph.fetch
-        risky = [control for control in control_operands(fetch) if self._guards_of([control], self._certain)]
+        controls = control_operands(fetch) if self._known else []
+        risky = [control for control in controls if self._guards_of([control], self._certain)]
         change = "the fetched values now wait for a control that a Switch can make dead"
         return dict.fromkeys(risky) if risky and data_operands(fetch) and not take_hazard(fetch, change) else {}
 

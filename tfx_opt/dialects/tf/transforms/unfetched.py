@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from tfx_opt.analysis.callee_effects import state_change_in
-from tfx_opt.dialects.tf.analysis.dataflow import needed_by
+from tfx_opt.dialects.tf.analysis.dataflow import is_plainly_all_fetched, needed_by
 from tfx_opt.dialects.tf.ops.computed_effects import MUST_EXECUTE
-from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
+from tfx_opt.dialects.tf.ops.tf_executor import Graph
 from tfx_opt.ir import Operation
 from tfx_opt.ir.hazards import is_safe, take_hazard
 from tfx_opt.ir.spec import Effect
@@ -17,9 +17,9 @@ _MUST_EXECUTE = Effect("Write", MUST_EXECUTE)
 
 
 def unfetched_nodes(graph: Graph) -> list[Operation]:
+    if is_plainly_all_fetched(graph):
+        return []
     nodes = graph.nodes
-    if all(isinstance(node, Island) and node.is_used for node in nodes):
-        return []  # Islands form no cycle, so every chain of uses ends at the fetch.
     needed = needed_by([graph.fetch, *filter(_is_wanted_by_bridge, nodes)])
     return [node for node in nodes if node not in needed]
 

@@ -10,6 +10,7 @@ from tfx_opt.dialects.tf.ops.device_names import REPLICATED_CORE, parse_device
 from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.dialects.tf.ops.sharding import on_core, sharding_of
 from tfx_opt.ir import DYNAMIC, Operation, Shape, StringAttr, SymbolTables, Value
+from tfx_opt.ir.interfaces import Loop
 
 _KEEP_SHAPE = frozenset(
     {"SameOperandsAndResultTypeResolveRef", "SameOperandsAndResultShape", "OperandsSameAsResultsTypeOrRef"}
@@ -71,8 +72,8 @@ class ShardingSearch:
         return on_core(core)
 
     def _onward(self, user: Operation, index: int) -> Sequence[Value]:
-        if user.name == "tf.WhileRegion":
-            return [region.entry.arguments[index] for region in user.regions]
+        if user.regions and (loop := user.interface(Loop)):
+            return [region.entry.arguments[index] for region in loop.regions]
         if user.spec.traits & _KEEP_SHAPE or user.name in ("tf.ReadVariableOp", "tf.XlaAllReduce"):
             return user.results[:1]
         if user.spec.traits >= _ELEMENTWISE:
@@ -83,8 +84,8 @@ class ShardingSearch:
     def _backward(self, op: Operation, index: int) -> Sequence[Value]:
         if op.spec.traits & _KEEP_SHAPE or op.spec.traits >= _ELEMENTWISE:
             return op.operands
-        if op.name == "tf.WhileRegion":
-            return [op.regions[1].entry.terminator.operands[index]]
+        if op.regions and (loop := op.interface(Loop)):
+            return [loop.regions[1].entry.terminator.operands[index]]
         callee = callee_of(op, self._symbols)
         return [value for end in callee.returns for value in end.operands[index : index + 1]] if callee else ()
 

@@ -11,8 +11,8 @@ from tfx_opt.ir.symbols import references_of
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.loops import hoist_invariants, loops_in
 
-Variable = tuple[str | None, str | None]
-"""A container and a shared name. Two handles with the same ones are the same variable."""
+Variable = tuple[str, str]
+"""A container and a shared name. Two handles with the same ones may be the same variable, whatever their devices."""
 
 
 @function_pass("tf-hoist-loop-invariant")
@@ -40,7 +40,7 @@ def _can_hoist(unchanging: set[Variable | None], op: Operation) -> bool:
 
 def _variable(handle: Value) -> Variable | None:
     op = handle.defined_by("tf.VarHandleOp")
-    return (op.get_str("container"), op.get_str("shared_name")) if op else None
+    return (op.get_str("container") or "", op.get_str("shared_name") or "") if op else None
 
 
 def _unchanging_variables(function: Func) -> set[Variable | None]:

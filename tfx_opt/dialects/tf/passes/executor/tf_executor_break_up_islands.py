@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tfx_opt.analysis.cache import analysis_of
+from tfx_opt.analysis.calls import is_branch_or_loop
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import functions_in
 from tfx_opt.dialects.tf.analysis.conditional_nodes import guarded_nodes
@@ -140,7 +141,7 @@ def _sources_and_sinks(predecessors: dict[Operation, list[Operation]]) -> tuple[
 
 def _is_stateful_control_flow(op: Operation) -> bool:
     """TensorFlow inlines such an op when it runs, and then its data edges no longer order all of its effects."""
-    return op.name in ("tf.If", "tf.Case", "tf.While") and not op.get_flag("is_stateless")
+    return not op.regions and is_branch_or_loop(op) and not op.get_flag("is_stateless")
 
 
 def _join(controls: Sequence[Value], before: Island) -> Value:

@@ -15,6 +15,7 @@ from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island, control_operands,
 from tfx_opt.dialects.tf.transforms.islands import require_exportable, wrap_in_island
 from tfx_opt.ir import I32, Builder, Operation, TensorType, Value
 from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.ir.interfaces import Loop
 from tfx_opt.pipeline import module_pass
 from tfx_opt.support.walks import reachable
 from tfx_opt.support.walks import strongly_connected_components as components
@@ -50,7 +51,7 @@ def convert_control_outputs(module: Module, *, composite_tpuexecute_side_effects
         if not control_operands(graphs[function].fetch):
             continue
         opaque = [payload(island) for island in function.walk(Island) if _is_opaque(island, effects)]
-        chosen = lax if opaque and all(op.name == "tf.While" for op in opaque) else effects
+        chosen = lax if opaque and all(op.interface(Loop) and not op.regions for op in opaque) else effects
         if conditions := _conditions_if_convertible(function, calls, chosen):
             is_risky = opaque or any(_accessed(condition, effects) for condition in conditions)
             if not is_risky or take_hazard(function, _OVERLAP):

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.dataflow import needed_by
+from tfx_opt.dialects.tf.analysis.dataflow import is_plainly_all_fetched, needed_by
 from tfx_opt.dialects.tf.ops.computed_effects import CHECK_NUMERICS
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
@@ -22,6 +22,8 @@ def prune_graphs(function: Func, *, ops_to_preserve: tuple[str, ...] = ()) -> No
     """
     optional = CHECK_NUMERICS if ENTRY_FUNCTION in function.attributes else None
     for graph in function.walk(Graph, post_order=True):
+        if is_plainly_all_fetched(graph):
+            continue
         live = needed_by([graph.fetch, *_preserved_nodes(graph, ops_to_preserve, optional)])
         dead = [node for node in graph.nodes if node not in live]
         if dead and function.symbol == "main" and ENTRY_FUNCTION not in function.attributes:

@@ -27,7 +27,7 @@ def coarsen_islands(function: Func) -> None:
     for graph in function.walk(Graph, post_order=True):
         conditions = RunConditions(graph)
         _gather_fetches(graph, conditions)
-        plan = _plan_merges(graph, lambda _: None)
+        plan = _plan_merges(graph)
         if not conditions.allow_merging([islands for _, islands in plan]):
             conditions.erase_unfetched()
             plan = _plan_merges(graph, conditions.guards)
@@ -45,13 +45,15 @@ def _gather_fetches(graph: Graph, conditions: RunConditions) -> None:
     conditions.add(island)
 
 
-def _plan_merges(graph: Graph, kind_of: Callable[[Island], Hashable]) -> list[tuple[Island, deque[Island]]]:
+def _plan_merges(
+    graph: Graph, kind_of: Callable[[Island], Hashable] | None = None
+) -> list[tuple[Island, deque[Island]]]:
     """Only islands of one kind are merged."""
     nodes = graph.body.ops
     positions = {node: position for position, node in enumerate(nodes)}
     islands = {position: node for position, node in enumerate(nodes) if isinstance(node, Island)}
     groups = {position: deque([island]) for position, island in islands.items()}
-    kinds = {position: kind_of(island) for position, island in islands.items()}
+    kinds = {position: kind_of(island) if kind_of else None for position, island in islands.items()}
     edges = {
         (positions[value.op], consumer)
         for consumer, node in enumerate(nodes)

@@ -8,6 +8,7 @@ from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, Resource, ResourceAlia
 from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.dialects.tf.ops.variables import HANDLE
 from tfx_opt.ir import Operation, StringAttr, Value
+from tfx_opt.ir.interfaces import Loop
 from tfx_opt.pipeline import module_pass
 
 _ARGUMENT_DEVICE = "tf.device"
@@ -77,7 +78,7 @@ def _annotate_body(function: Func, placement: _Placement) -> None:
             placement.place(op.result, device, op)
         elif op.name == "tf.Identity" and not op.get_str(DEVICE) and (device := placement.device_of(op.result)):
             op.set_attr(DEVICE, device)
-        elif op.name == "tf.WhileRegion":
+        elif op.regions and op.interface(Loop):
             for result in handles(op.results):
                 if device := placement.device_of(result):
                     for region in op.regions:

@@ -16,6 +16,7 @@ from tfx_opt.dialects.tf.shapes.refinement import can_be_refined
 from tfx_opt.dialects.tf.transforms.tpu.host_transfers import Host, call_each_host, call_host
 from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, build_parallel_execute, drop_results, region_of
 from tfx_opt.ir import AttributeLike, Block, Builder, Diagnostic, DiagnosticError, Operation, Region, Value
+from tfx_opt.ir.interfaces import Branch, Loop
 from tfx_opt.ir.symbols import set_visibility
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.outline import copy_into_function
@@ -84,9 +85,10 @@ class _Extraction:
     # Control flow. Its copy for the host is left in front of it as one more marked op.
 
     def _mirror(self, op: Operation) -> None:
-        if op.name in ("tf.IfRegion", "tf.CaseRegion"):
+        is_tf = op.spec.dialect == "tf"  # The copy is built of `tf.Yield`s and TensorFlow's attributes.
+        if is_tf and op.interface(Branch):
             self._mirror_branches(op)
-        elif op.name == "tf.WhileRegion":
+        elif is_tf and op.interface(Loop):
             self._mirror_loop(op)
         else:
             raise op.error("holds ops for outside compilation, which only an IfRegion, CaseRegion or WhileRegion may")

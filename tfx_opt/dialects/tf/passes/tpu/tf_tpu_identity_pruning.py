@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from tfx_opt.analysis.forwarding import passes_through
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.analysis.gradients import overrides_gradient
 from tfx_opt.dialects.tf.transforms.casts import cast_to
@@ -17,7 +18,7 @@ def prune_identities(module: Module) -> None:
     Where an identity changed a type that its user depends on, such as a function's result, a cast remains.
     """
     for op in ops_run_by(module.walk(CLUSTER)):
-        if op.name in ("tf.Identity", "tf.IdentityN") and not overrides_gradient(op):
+        if passes_through(op) and not overrides_gradient(op):
             for result, operand in zip(op.results, op.operands):
                 result.replace_uses(
                     operand, lambda user: user.name != "func.call" and TERMINATOR not in user.spec.traits

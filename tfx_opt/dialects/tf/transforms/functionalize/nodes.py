@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from tfx_opt.analysis.effects import may_have_side_effects
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.ops.markers import device_and_markers
 from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, Graph, Island
 from tfx_opt.ir import (
     Attribute,
@@ -44,8 +45,7 @@ def add_island(
 
 def placement(node: Operation) -> dict[str, Attribute]:
     """The device and the cluster marks of a node, for the op that replaces it."""
-    attributes = node.attributes.items()
-    return {key: value for key, value in attributes if key == "device" or (key[:1] == "_" and key not in _OF_ONE_NODE)}
+    return {key: value for key, value in device_and_markers(node).items() if key not in _OF_ONE_NODE}
 
 
 def has_effects(node: Operation) -> bool:

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfx_opt.analysis.calls import branches_of, call_arguments, invoked_functions
+from tfx_opt.analysis.forwarding import passes_through
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import handles
-from tfx_opt.dialects.tf.ops.tf_type import is_resource
+from tfx_opt.dialects.tf.analysis.gradients import overrides_gradient
 from tfx_opt.dialects.tf.ops.variables import ASSIGN
 from tfx_opt.dialects.tf.transforms.lifting.forwarding import erase_unread_variables, replace_loosely
 from tfx_opt.dialects.tf.transforms.lifting.ownership import Functions
 from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, drop_results
 from tfx_opt.ir import Block, Operation, Value
+from tfx_opt.ir.interfaces import Branch, Likeness, Loop
 
 _ADVICE = "a variable can be lifted only if it is known which one each handle refers to, whichever way control flows"
 
@@ -35,8 +37,8 @@ class Cleaner:
                 _erase_passthroughs(region.entry)
                 erase_unread_variables(region.entry)
             functions = invoked_functions(op, self._functions.symbols)
-            if op.name in ("tf.While", "tf.WhileRegion"):
-                condition = (functions[0] if functions else op).regions[0]
+            if loop := op.interface(Loop):
+                condition = (functions[0].regions if functions else loop.regions)[0]
                 if any(inner.name == ASSIGN for inner in condition.walk()):
                     raise op.error("found resource write in loop condition.").hint("assign in the loop's body instead")
             for function in functions:
@@ -45,16 +47,17 @@ class Cleaner:
                 self._forward_handles(op)
 
     def _forward_handles(self, op: Operation) -> None:
-        if op.name == "tf.While":
+        loop, branch = op.interface(Loop), op.interface(Branch)
+        if loop and op.regions:
+            _capture_loop_handles(op, *[region.entry for region in loop.regions])
+        elif loop:
             _forward_arguments(op, branches_of(op, self._functions.symbols)[1:])
             for function in self._own_branches(op):
                 function.update_type()
-        elif op.name in ("tf.If", "tf.Case"):
+        elif branch and not op.regions:
             _forward_arguments(op, branches_of(op, self._functions.symbols))
             _drop_unused(op, self._own_branches(op))
-        elif op.name == "tf.WhileRegion":
-            _capture_loop_handles(op)
-        elif op.name in ("tf.IfRegion", "tf.CaseRegion", CLUSTER):
+        elif branch or op.name == CLUSTER:  # Nothing is lifted from a launch.
             _forward_captures(op)
 
     def _own_branches(self, op: Operation) -> list[Func]:
@@ -64,15 +67,17 @@ class Cleaner:
 
 
 def _is_passthrough(op: Operation) -> bool:
-    return op.name in ("tf.Identity", "tf.IdentityN") or (op.name == "tf.Cast" and is_resource(op.result.type))
+    return passes_through(op, Likeness.SAME_RESOURCE if handles(op.results) else Likeness.SAME_VALUE)
 
 
 def _erase_passthroughs(block: Block) -> None:
     for op in block.ops:
         if _is_passthrough(op):
-            for result, operand in zip(op.results, op.operands):
-                replace_loosely(result, operand)
-            op.erase()
+            stays = overrides_gradient(op)
+            for result in handles(op.results) if stays else op.results:
+                replace_loosely(result, op.operands[result.index])
+            if not stays:
+                op.erase()
 
 
 def _origin(value: Value) -> Value:
@@ -94,13 +99,13 @@ def _forward_arguments(op: Operation, functions: Sequence[Func]) -> None:
         if positions:
             problem = f"result #{result.index} is not tied to the same argument across all branches"
             raise op.plain_error(problem).hint(_ADVICE)
-        if op.name == "tf.While" and position != result.index:
+        if op.interface(Loop) and position != result.index:
             raise op.error(f"Result #{result.index} is tied to argument #{position}").hint(_ADVICE)
         replace_loosely(result, call_arguments(op)[position])
 
 
 def _drop_unused(op: Operation, branches: Sequence[Func]) -> None:
-    """Drop the unused results of a `tf.If` or a `tf.Case`, and then the operands that no branch needs."""
+    """Drop the unused results of a branch, and then the operands that no branch needs."""
     for branch in branches:
         branch.erase_results([result.index for result in op.results if not result.is_used])
     op.set_results([result for result in op.results if result.is_used])
@@ -122,9 +127,8 @@ def _forward_captures(op: Operation) -> None:
     drop_results(op, [result.index for result in op.results if not result.is_used])
 
 
-def _capture_loop_handles(loop: Operation) -> None:
+def _capture_loop_handles(loop: Operation, condition: Block, body: Block) -> None:
     """Have the loop's regions use its handles directly, rather than as loop variables."""
-    condition, body = [region.entry for region in loop.regions]
     dropped = {result.index for result in handles(loop.results)}
     for index in sorted(dropped, reverse=True):
         operand = loop.operands[index]

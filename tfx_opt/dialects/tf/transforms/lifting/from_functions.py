@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import handles
 from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ
+from tfx_opt.dialects.tf.quirks import in_hash_order
 from tfx_opt.dialects.tf.transforms.lifting.forwarding import replace_loosely, retype
 from tfx_opt.dialects.tf.transforms.lifting.ownership import Functions
 from tfx_opt.ir import Builder, Operation, SymbolRefAttr, Type, Value
@@ -66,7 +67,7 @@ def lift_from_loop(loop: Operation, condition: Func, body: Func, usages: Usages)
 
 
 def lift_from_branches(op: Operation, branches: Sequence[Func], usages: Usages) -> None:
-    assigned = [index for index in _in_hash_order(usages) if usages[index].is_assigned]
+    assigned = [index for index in in_hash_order(usages) if usages[index].is_assigned]
     for branch in branches:
         final = _pass_values(branch, usages)
         branch.body.terminator.add_operands([final.get(index, branch.arguments[index]) for index in assigned])
@@ -148,23 +149,8 @@ def _read_and_assign_around(
     kept = [index for index in range(-first_argument, len(op.operands) - first_argument) if index not in unused]
     op.set_operands([op.operands[index + first_argument] for index in kept])
     arguments = {position: index for position, index in enumerate(kept) if index in usages}
-    for position in _in_hash_order(arguments):
+    for position in in_hash_order(arguments):
         index, handle = arguments[position], op.operands[position]
         op.set_operand(position, Builder.before(op)(READ, handle, type=usages[index].type))
         if index in updates:
             Builder.after(op).op(ASSIGN, [handle, updates[index]])
-
-
-def _in_hash_order(indices: Iterable[int]) -> list[int]:
-    """The order in which TensorFlow's hash table holds these indices, and so emits their reads and assignments."""
-    keys = list(indices)
-    size = 4 if len(keys) < 3 else 64
-    while len(keys) * 4 >= size * 3:
-        size *= 2
-    table: dict[int, int] = {}
-    for key in keys:
-        slot, step = key * 37 % size, 1
-        while slot in table:
-            slot, step = (slot + step) % size, step + 1
-        table[slot] = key
-    return [table[slot] for slot in sorted(table)]

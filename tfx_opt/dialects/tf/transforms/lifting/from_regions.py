@@ -10,6 +10,7 @@ from tfx_opt.dialects.tf.ops.tf_type import common_refinement
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ, value_type_of
 from tfx_opt.dialects.tf.transforms.lifting.forwarding import replace_loosely
 from tfx_opt.ir import Attribute, Block, Builder, Operation, Type, Value, erase_all
+from tfx_opt.ir.interfaces import Loop
 from tfx_opt.rewrite.regions import captures_of
 
 
@@ -41,8 +42,9 @@ def lift_from_regions(op: Operation) -> None:
     """Read before `op` and assign after it. The ops inside it must have been lifted, and assignments forwarded."""
     variables = _liftable_variables(op)
     before, after = Builder.before(op), Builder.after(op)
-    blocks = [region.entry for region in op.regions]
-    is_loop = op.name == "tf.WhileRegion"
+    loop = op.interface(Loop)
+    is_loop = loop is not None
+    blocks = [region.entry for region in (loop or op).regions]
     initial: dict[_Variable, Value] = {}
     for variable in variables:
         if variable.reads or len(variable.assignments) < len(blocks):
@@ -60,8 +62,8 @@ def lift_from_regions(op: Operation) -> None:
         if not (is_loop and block is blocks[0] and len(block.terminator.operands) == 1):
             final = [v.assignments[block].operands[1] if block in v.assignments else current[v] for v in assigned]
             block.terminator.add_operands(final)
-    count = len(op.results)
-    op.set_results([*op.results, *blocks[is_loop].terminator.operand_types[count:]])
+    count, yielding = len(op.results), blocks[1] if is_loop else blocks[0]
+    op.set_results([*op.results, *yielding.terminator.operand_types[count:]])
     for variable, result in zip(assigned, op.results[count:]):
         assignments = list(variable.assignments.values())
         after.op(ASSIGN, [variable.handle, result], (), {"validate_shape": False, **_without_device(assignments[-1])})

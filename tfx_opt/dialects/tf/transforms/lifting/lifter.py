@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from tfx_opt.analysis.calls import CallGraph, branches_of, callee_of
+from tfx_opt.analysis.calls import CallGraph, branches_of, call_arguments, callee_of, is_branch_or_loop
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.aliases import ResourceAliases
+from tfx_opt.dialects.tf.analysis.aliases import ResourceAliases, handles
 from tfx_opt.dialects.tf.analysis.entry_points import PARTITIONED_CALLS
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.transforms.casts import cast_to
@@ -26,6 +26,7 @@ from tfx_opt.dialects.tf.transforms.lifting.from_regions import lift_from_region
 from tfx_opt.dialects.tf.transforms.lifting.ownership import Functions
 from tfx_opt.dialects.tf.transforms.lifting.sharing import merge_arguments, repeated_arguments, unify_handles
 from tfx_opt.ir import I1, Block, Builder, Operation
+from tfx_opt.ir.interfaces import Loop
 
 
 def lift_clusters(module: Operation, clusters: list[Operation]) -> None:
@@ -71,11 +72,13 @@ class _Lifter:
         if self._assume_initialized:
             _fold_initialization_checks(block)
         for op in block.ops:
-            if op.name in ("tf.If", "tf.Case", "tf.While"):
-                self._lift_control_flow(op)
-            elif op.name in PARTITIONED_CALLS:
+            if op.name in PARTITIONED_CALLS:  # As in TensorFlow, any other call keeps its handles.
                 self._lift_call(op)
-            elif op.name in ("tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion"):
+            elif not is_branch_or_loop(op):
+                continue
+            elif not op.regions:
+                self._lift_control_flow(op)
+            elif op.interface(Loop) or not handles(call_arguments(op)):  # An argument might be a captured handle too.
                 for region in op.regions:
                     self.lift_block(region.entry)
                 lift_from_regions(op)
@@ -102,7 +105,7 @@ class _Lifter:
             functions = self._functions.own_branches(op)
             for function in functions:
                 merge_arguments(function, repeats)
-        is_loop = op.name == "tf.While"
+        is_loop = op.interface(Loop) is not None
         in_order = functions[::-1] if is_loop else functions
         finished = [self._lift_inside(function) for function in in_order]
         if not all(finished) or not (usages := usages_in(in_order)):

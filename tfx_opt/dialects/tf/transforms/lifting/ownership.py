@@ -7,6 +7,7 @@ from collections import Counter
 from tfx_opt.analysis.calls import branches_of
 from tfx_opt.dialects.func import Func
 from tfx_opt.ir import Operation, SymbolRefAttr, SymbolTables
+from tfx_opt.ir.interfaces import ControlFlow
 from tfx_opt.ir.symbols import set_visibility, symbol_uses
 
 
@@ -29,7 +30,7 @@ class Functions:
         return copy
 
     def own_branches(self, op: Operation) -> list[Func]:
-        """The functions of a `tf.If`, `tf.Case` or `tf.While`, after copying those that have other uses."""
+        """The functions of a branch or a loop, after copying those that have other uses."""
         counts, owned = self._reference_counts(), []
         for function in branches_of(op, self.symbols):
             if counts[function.symbol] > 1:
@@ -37,14 +38,8 @@ class Functions:
                 function = self.copy(function, "_lifted")
                 counts[function.symbol] = 1
             owned.append(function)
-        references = [SymbolRefAttr(function.symbol) for function in owned]
-        if op.name == "tf.Case":
-            op.set_attr("branches", references)
-        else:
-            for name, reference in zip(
-                ("cond", "body") if op.name == "tf.While" else ("then_branch", "else_branch"), references
-            ):
-                op.set_attr(name, reference)
+        if control_flow := op.interface(ControlFlow):
+            control_flow.set_references([SymbolRefAttr(function.symbol) for function in owned])
         return owned
 
     def _reference_counts(self) -> Counter[str]:

@@ -11,6 +11,7 @@ from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, Resource, ResourceAlia
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, HANDLE, READ
 from tfx_opt.dialects.tf.transforms.lifting.forwarding import replace_loosely
 from tfx_opt.ir import Operation, Value
+from tfx_opt.ir.interfaces import Branch
 from tfx_opt.rewrite.regions import captures_of, substitute
 
 
@@ -67,6 +68,6 @@ def merge_arguments(function: Func, repeats: dict[int, int]) -> None:
 def _is_hazard(group: Iterable[Value]) -> bool:
     """Whether lifting may move an access through one of these handles, and the variable may change."""
     users = [user for handle in group for user in handle.users if user.name != "func.return"]
-    if any(handles(user.results) or is_call(user) or user.name in ("tf.If", "tf.Case") for user in users):
+    if any(handles(user.results) or is_call(user) or user.interface(Branch) for user in users):
         return True
     return any(user.name in (READ, ASSIGN) for user in users) and not all(map(only_reads, users))

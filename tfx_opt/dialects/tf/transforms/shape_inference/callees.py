@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tfx_opt.analysis.forwarding import origin_of
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
 from tfx_opt.dialects.tf.shapes.refinement import meet
@@ -39,9 +40,7 @@ def dataset_argument_types(op: Operation, current: Sequence[Type]) -> list[Type]
 
 
 def _element_types(dataset: Value) -> list[Type] | None:
-    while identity := dataset.defined_by("tf.Identity", "tf.IdentityN"):
-        dataset = identity.operands[dataset.index]
-    if (op := dataset.defined_by(*_DESCRIBED_DATASETS)) is None:
+    if (op := origin_of(dataset).defined_by(*_DESCRIBED_DATASETS)) is None:
         return None
     shapes, elements = op.get_list("output_shapes", ShapeAttr), op.get_list("output_types", TypeAttr)
     if shapes is None or elements is None:

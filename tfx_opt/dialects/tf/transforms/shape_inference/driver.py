@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
-from tfx_opt.analysis.calls import CallGraph, is_call
+from tfx_opt.analysis.calls import CallGraph, is_branch_or_loop, is_call
 from tfx_opt.analysis.constants import constant_tensor
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.shapes.known_values import KnownValues
@@ -100,7 +100,7 @@ class ModuleInference:
         dissenter = next((user for user in suspects if not is_call(user) or user.operand_types != types), None)
         if dissenter is None:
             return True
-        if callee not in self._dissenters and any(user.name in ("tf.If", "tf.Case", "tf.While") for user in users):
+        if callee not in self._dissenters and any(map(is_branch_or_loop, users)):
             callee.warn(f"expected control flow function @{callee.symbol} to have exactly 1 use, found {len(users)}.")
         self._dissenters[callee] = [dissenter]
         return False

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from functools import reduce
 
+from tfx_opt.analysis.forwarding import forwards, handover
 from tfx_opt.dialects.tf.ops.tf_type import ResourceType, VariantType, subtypes_of
 from tfx_opt.dialects.tf.transforms.shape_inference.retyping import Retyper, build_cast
 from tfx_opt.ir import Builder, Operation, TensorType, Type, Value
+from tfx_opt.ir.interfaces import Loop
 from tfx_opt.shapes.dims import Dims, either, part
 
 ELEMENT_SHAPE_OPERAND = {"tf.EmptyTensorList": 0, "tf.TensorListReserve": 0, "tf.TensorListFromTensor": 1}
@@ -17,7 +19,6 @@ _LIST_EDITS = ("tf.TensorListPopBack", "tf.TensorListResize")
 _LIST_READS = (
     "tf.TensorListStack", "tf.TensorListGather", "tf.TensorListConcatV2", "tf.TensorListLength", "tf.TensorListGetItem",
 )  # fmt: skip
-_IDENTITIES = ("tf.Identity", "tf.IdentityN", "tf.StopGradient")
 
 
 def infer_variable(op: Operation, retyper: Retyper) -> None:
@@ -47,7 +48,7 @@ def infer_restored(op: Operation, retyper: Retyper) -> None:
     pending = op.users if len(op.results) == 1 else []
     while pending:
         user = pending.pop()
-        if user.name in ("tf.Cast", "tf.Identity"):
+        if user.name in ("tf.Cast", "tf.Identity"):  # Not all that `Forwards`: a Cast of numbers keeps their shape.
             pending += user.users
         elif user.name == "tf.AssignVariableOp" and (held := subtypes_of(user.operands[0].type)):
             retyper.refine(op.result, TensorType(held[0].shape, op.result.type.element))
@@ -75,15 +76,14 @@ class _ListUses:
             written = user.operands[_WRITTEN_OPERAND[name]].type
             self.items.add((part(written.shape, 1) if "Scatter" in name else written.shape, written.element))
             return [user.results[0]]
-        if name in _LIST_EDITS or name in _IDENTITIES:
+        if name in _LIST_EDITS:
             return [user.results[index]]
-        if name == "tf.WhileRegion":
-            return [user.results[index], *[region.entry.arguments[index] for region in user.regions]]
-        if name == "tf.Yield" and (parent := user.parent) is not None and parent.name != "tf.GeneratorDatasetRegion":
-            if parent.name != "tf.WhileRegion":
-                return [parent.results[index]]
-            # A condition yields its verdict first.
-            return self._follow(parent, index - (user.block is parent.body))
+        # Like TensorFlow, this gives up at an island, a launch or a Switch.
+        if user.spec.dialect == "tf":
+            if forwarder := forwards(user, opaque=True):
+                return list(forwarder.targets(index))
+            if given := handover(user):
+                return given.targets(index)
         if name == "tf.TensorListElementShape":
             self.shape_readers.append(user)
         elif name not in _LIST_READS:
@@ -95,9 +95,9 @@ class _ListUses:
         for value in self.values:
             op = value.op
             if op is not None and op.regions:
-                is_loop = op.name == "tf.WhileRegion"
-                ends = [region.entry.terminator for region in op.regions[is_loop:]]
-                if any(source.operands[value.index] not in self.values for source in [op] * is_loop + ends):
+                loop = op.interface(Loop)
+                sources = [op, loop.regions[1].entry.terminator] if loop else [r.entry.terminator for r in op.regions]
+                if any(source.operands[value.index] not in self.values for source in sources):
                     return True
         return False
 

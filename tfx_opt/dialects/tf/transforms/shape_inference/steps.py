@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from tfx_opt.analysis.calls import branches_of, call_arguments, callee_of, is_call, referenced_functions
+from tfx_opt.analysis.calls import (
+    branches_of,
+    call_arguments,
+    callee_of,
+    is_call,
+    referenced_functions,
+)
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.host_function import parse_host_function
 from tfx_opt.dialects.tf.ops.tf_executor import SINK
@@ -17,6 +23,7 @@ from tfx_opt.dialects.tf.transforms.shape_inference import callees, handles, loo
 from tfx_opt.dialects.tf.transforms.shape_inference.retyping import CASTS, accepts_refined_operands
 from tfx_opt.ir import Diagnostic, Operation, TensorType, Type, Value
 from tfx_opt.ir.diagnostics import emit
+from tfx_opt.ir.interfaces import Branch, ControlFlow, Loop, RunsOnce
 from tfx_opt.ir.spec import COMMUTATIVE
 from tfx_opt.rewrite.folding import fold_op
 from tfx_opt.shapes.dims import ShapeError
@@ -42,17 +49,13 @@ class Steps:
         self._reported: set[Operation] = set()
         # These have work to do even if their own results are fully known.
         self._outward: dict[str, Step] = {
-            **dict.fromkeys(("tf.If", "tf.Case"), self._branches),
             **dict.fromkeys(callees.DATASET_FUNCTION, self._dataset),
             **dict.fromkeys(callees.SCALAR_COMBINERS, self._scalar_combiner),
-            "tf.While": self._loop,
-            "tf.WhileRegion": self._leave_loop_region,
             "tf.XlaHostCompute": self._host_compute,
         }
         self._special: dict[str, Step] = {
             **self._outward,
             **dict.fromkeys(_EXACT_FORWARDERS, self._forward_exactly),
-            **dict.fromkeys(("tf_device.launch", "tf_device.cluster", "tf.IfRegion", "tf.CaseRegion"), self._regions),
             **dict.fromkeys(CASTS, self._cast),
             **dict.fromkeys(handles.ELEMENT_SHAPE_OPERAND, self._new_list),
             **dict.fromkeys(("tf.Restore", "tf.RestoreV2"), self._restore),
@@ -86,23 +89,43 @@ class Steps:
         for result in op.results:
             if can_be_refined(result.type):
                 return True
-        return op.name in self._outward or is_call(op) or COMMUTATIVE in op.spec.traits
+        if op.spec.interfaces and op.interface(ControlFlow) and (not op.regions or op.interface(Loop)):
+            return True
+        return op.name in self._outward or COMMUTATIVE in op.spec.traits
 
     def _schedule(self, ops: list[Operation]) -> list[tuple[Operation, Step]]:
         """Inner ops come before the op that holds them, and a loop's arguments are set before its inner ops."""
-        special, plain = self._special, self._plain
         entries: dict[Operation, list[Operation]] = {}
-        for loop in reversed([op for op in ops if op.name == "tf.WhileRegion"]):
+        for loop in reversed([op for op in ops if op.regions and self._step_for(op) == self._leave_loop_region]):
             entries.setdefault(_first_inside(loop), []).append(loop)
         schedule: list[tuple[Operation, Step]] = []
         for op in ops:
             if op in entries:
                 schedule += [(loop, self._enter_loop_region) for loop in entries[op]]
-            if step := self._call if is_call(op) else special.get(op.name):
+            if step := self._step_for(op):
                 schedule.append((op, step))
-            elif op.results and op.spec.dialect == "tf":
-                schedule.append((op, self._commutative if COMMUTATIVE in op.spec.traits else plain))
         return schedule
+
+    def _step_for(self, op: Operation) -> Step | None:
+        if special := self._special.get(op.name):
+            return special
+        if op.spec.interfaces and (step := self._control_flow_step(op)):
+            return step
+        if op.results and op.spec.dialect == "tf":
+            return self._commutative if COMMUTATIVE in op.spec.traits else self._plain
+        return None
+
+    def _control_flow_step(self, op: Operation) -> Step | None:
+        if is_call(op):
+            return self._call
+        # Another dialect's op may not take other types, and its loop's variables may change their shapes.
+        if op.spec.dialect not in ("tf", "tf_device"):
+            return None
+        if op.interface(Loop):
+            return self._leave_loop_region if op.regions else self._loop
+        if op.interface(Branch):
+            return self._regions if op.regions else self._branches
+        return self._regions if op.interface(RunsOnce) else None
 
     def _refine_results(self, op: Operation, types: Sequence[Type]) -> None:
         for result, type in zip(op.results, types):
@@ -237,7 +260,7 @@ class Steps:
     def _branches(self, op: Operation) -> None:
         branches = branches_of(op, self._symbols)
         for branch in branches:
-            self._inference.pass_types(op, branch, op.operand_types[1:])
+            self._inference.pass_types(op, branch, [value.type for value in call_arguments(op)])
         self._refine_where_agreed(op, [branch.type.results for branch in branches])
 
     def _loop(self, loop: Operation) -> None:

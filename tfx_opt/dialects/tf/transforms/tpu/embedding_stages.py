@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from tfx_opt.analysis.calls import callee_of
+from tfx_opt.analysis.forwarding import origin_of
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.tpu.embedding_loop import PHASE, EmbeddingLoop
 from tfx_opt.dialects.tf.ops.markers import REPLICATION_INFO
@@ -14,6 +15,7 @@ from tfx_opt.dialects.tf.ops.tpu_ops import COMPILATION_STATUS, REPLICATED_INPUT
 from tfx_opt.dialects.tf.transforms.calls import build_partitioned_call
 from tfx_opt.ir import Block, Builder, Operation, SymbolRefAttr, SymbolTables, Value
 from tfx_opt.rewrite.regions import escaping_results, inputs_of_ops, used_values
+from tfx_opt.support.walks import reachable
 
 Ops = dict[Operation, None]
 
@@ -70,14 +72,7 @@ def _users(op: Operation) -> list[Operation]:
 
 
 def _closure(seeds: Iterable[Operation], neighbours: Callable[[Operation], list[Operation]], avoid: Ops) -> Ops:
-    found = dict.fromkeys(seeds)
-    pending = list(found)
-    while pending:
-        for op in neighbours(pending.pop()):
-            if op not in found and op not in avoid:
-                found[op] = None
-                pending.append(op)
-    return found
+    return reachable(seeds, lambda op: [other for other in neighbours(op) if other not in avoid])
 
 
 def _bypass_returned_resources(block: Block) -> None:
@@ -86,9 +81,7 @@ def _bypass_returned_resources(block: Block) -> None:
     for call in block.ops:
         if (callee := callee_of(call, symbols)) is None or len(callee.returns) != 1:
             continue
-        for result, value in zip(call.results, callee.returns[0].operands):
-            while identity := value.defined_by("tf.Identity"):
-                value = identity.operands[0]
+        for result, value in zip(call.results, map(origin_of, callee.returns[0].operands)):
             is_argument = value.op is None and value.block is callee.body and value.index < len(call.operands)
             if is_argument and is_resource(result.type) and call.operands[value.index].type is result.type:
                 result.replace_uses(call.operands[value.index])
