@@ -16,12 +16,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import keras
 import numpy as np
 import tensorflow as tf
+from snappy_index import compress_index
 
 v1 = tf.compat.v1
 RANDOM = np.random.default_rng(0)
@@ -45,8 +47,6 @@ class Case(NamedTuple):
     """Writes the model, and returns inputs for its `serving_default`."""
     flags: list[str]
     is_frozen: bool = True
-    has_kernels: bool = True
-    """Whether `tfx-run` knows all its ops."""
 
 
 def floats(*shape: int) -> Any:
@@ -147,16 +147,43 @@ def tf1(folder: Path, *, use_resource: bool, counts_calls: bool = False) -> Inpu
     return {"x": floats(2, 3)}
 
 
+def served_with_asset(folder: Path) -> Inputs:
+    """Like TensorFlow Serving's half_plus_two: a Snappy index, and an asset whose name a variable is given.
+
+    The asset also fills a table, so that an output shows whether it was read.
+    """
+    vocabulary = folder.with_suffix(".txt")
+    vocabulary.write_text("a\nb\nc\n")
+    with tf.Graph().as_default(), v1.Session() as session, v1.variable_scope("", use_resource=False):
+        x, words = v1.placeholder(tf.float32, [None, 1], name="x"), v1.placeholder(tf.string, [None], name="words")
+        y = v1.get_variable("a", initializer=0.5) * x + v1.get_variable("b", initializer=2.0)
+        table = v1.lookup.StaticHashTable(
+            tf.lookup.TextFileInitializer(str(vocabulary), tf.string, -2, tf.int64, -1), -1
+        )
+        assets = v1.get_collection(v1.GraphKeys.ASSET_FILEPATHS)
+        file_name = v1.Variable("", name="file_name", trainable=False, collections=[])
+        start = tf.group(file_name.assign(assets[0]), v1.tables_initializer())
+        session.run(v1.global_variables_initializer())
+        signature = v1.saved_model.predict_signature_def({"x": x, "words": words}, {"y": y, "ids": table.lookup(words)})
+        builder = v1.saved_model.Builder(str(folder))
+        builder.add_meta_graph_and_variables(session, ["serve"], {"serving_default": signature}, assets, main_op=start)
+        builder.save()
+    vocabulary.unlink()  # Only the model's own copy may be read.
+    compress_index(folder / "variables/variables.index")
+    return {"x": floats(3, 1), "words": np.array([b"c", b"z", b"b"], object)}
+
+
 CASES = {
     "keras_convolutions": Case(keras_convolutions, FREEZE + OPTIMIZE),
     "keras_sequences": Case(keras_sequences, FREEZE + OPTIMIZE),
     "tf2_control_flow": Case(tf2_control_flow, FREEZE + OPTIMIZE),
-    "tf2_state": Case(tf2_state, KEEP_VARIABLES + WITH_INITIALIZERS, is_frozen=False, has_kernels=False),
+    "tf2_state": Case(tf2_state, KEEP_VARIABLES + WITH_INITIALIZERS, is_frozen=False),
     "tf1_references": Case(lambda folder: tf1(folder, use_resource=False), FREEZE + OPTIMIZE),
     "tf1_resources": Case(lambda folder: tf1(folder, use_resource=True), FREEZE + OPTIMIZE),
     "tf1_state": Case(
         lambda folder: tf1(folder, use_resource=False, counts_calls=True), FREEZE + WITH_INITIALIZERS, is_frozen=False
     ),
+    "served_with_asset": Case(served_with_asset, FREEZE + WITH_INITIALIZERS, is_frozen=False),
 }
 
 
@@ -169,7 +196,7 @@ def check(case: Case, folder: Path) -> str:
         feeds = {signature.inputs[key].name: value for key, value in inputs.items()}
         fetches = {key: info.name for key, info in signature.outputs.items()}
         expected = [session.run(fetches, feeds) for _ in range(2)]
-    assets = [str(folder / "assets" / asset.filename) for asset in meta_graph.asset_file_def]
+    assets = [str(path) for path in folder.glob("assets/*")]  # No model here has two, so their order is no matter.
     sizes = []
     for variant in (STANDARD, f"{STANDARD}=enable-inliner=true"):
         flags = [variant if flag == STANDARD else flag for flag in case.flags]
@@ -183,9 +210,25 @@ def check(case: Case, folder: Path) -> str:
             for wanted in expected:
                 compare(session.run(fetches, feeds), wanted)
         sizes.append(len(nodes))
-    if case.has_kernels:
-        compare(run_in_numpy(folder, inputs, sorted(fetches), folder.parent), expected[0])
+    compare(run_in_numpy(folder, inputs, sorted(fetches), folder.parent), expected[0])
     return f"{len(fetches)} outputs agree, from {sizes[0]} nodes, and from {sizes[1]} after inlining"
+
+
+def check_meta_file(folder: Path) -> str:
+    """What a TF1 Saver writes has no signature, and keeps its weights beside it."""
+    with tf.Graph().as_default(), v1.Session() as session:
+        x = v1.placeholder(tf.float32, [2], name="x")
+        tf.add(x * v1.Variable([3.0, 4.0], name="scale"), v1.Variable([0.5, 0.5], name="shift"), name="y")
+        session.run(v1.global_variables_initializer())
+        v1.train.Saver().save(session, str(folder / "model"), write_state=False)
+    outputs = run_in_numpy(
+        folder / "model.meta", {"x": np.float32([1, 2])}, ["y"], folder.parent, "-tf-output-arrays=y"
+    )
+    compare(outputs, {"y": np.float32([3.5, 8.5])})
+    return f"tfx-run gives {outputs['y'].tolist()}"
+
+
+CHECKS = {name: partial(check, case) for name, case in CASES.items()} | {"meta_file": check_meta_file}
 
 
 def load(graph: Any, session: Any, assets: list[str]) -> None:
@@ -196,10 +239,10 @@ def load(graph: Any, session: Any, assets: list[str]) -> None:
         session.run(targets, {f"{kind}{index}:0": path for index, path in enumerate(paths)})
 
 
-def run_in_numpy(folder: Path, inputs: Inputs, keys: list[str], scratch: Path) -> Inputs:
+def run_in_numpy(folder: Path, inputs: Inputs, keys: list[str], scratch: Path, *flags: str) -> Inputs:
     given, results = scratch / f"{folder.name}.in.npz", scratch / f"{folder.name}.out.npz"
-    np.savez(given, **inputs)
-    subprocess.run(["tfx-run", str(folder), "--inputs", str(given), "-o", str(results)], check=True)
+    np.savez(given, **{key: array.astype(bytes) if array.dtype == object else array for key, array in inputs.items()})
+    subprocess.run(["tfx-run", str(folder), *flags, "--inputs", str(given), "-o", str(results)], check=True)
     with np.load(results) as archive:
         arrays = {key: archive[f"out{index}"] for index, key in enumerate(keys)}
     return {key: array.astype(object) if array.dtype.kind == "S" else array for key, array in arrays.items()}
@@ -215,19 +258,19 @@ def compare(outputs: Inputs, expected: Inputs) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("models", nargs="*", metavar="MODEL", help=f"any of {', '.join(CASES)}; by default all")
+    parser.add_argument("models", nargs="*", metavar="MODEL", help=f"any of {', '.join(CHECKS)}; by default all")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the models and the graphs here")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.models if name not in CASES]:
+    if unknown := [name for name in arguments.models if name not in CHECKS]:
         parser.error(f"there is no model '{unknown[0]}'")
     keras.utils.set_random_seed(0)
     failures = 0
     with tempfile.TemporaryDirectory() as scratch:
         root = arguments.keep or Path(scratch)
         root.mkdir(parents=True, exist_ok=True)
-        for name in arguments.models or CASES:
+        for name in arguments.models or CHECKS:
             try:
-                print(f"{name}: {check(CASES[name], root / name)}", flush=True)
+                print(f"{name}: {CHECKS[name](root / name)}", flush=True)
             except (AssertionError, ValueError, KeyError, subprocess.CalledProcessError, tf.errors.OpError) as error:
                 print(f"{name}: FAILED: {error}", flush=True)
                 failures += 1
