@@ -20,7 +20,11 @@ import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, suppress
+from functools import partial
 from pathlib import Path
+
+import cramjam
+import numpy as np
 
 import tfx_opt
 from tfx_opt.dialects.tf import protos
@@ -31,6 +35,9 @@ from tfx_opt.formats.graphdef.formats import recognise
 from tfx_opt.formats.graphdef.importer import Importer, ImportOptions, import_graph
 from tfx_opt.formats.saved_model.checkpoint import Checkpoint
 from tfx_opt.formats.saved_model.folder import Folder
+from tfx_opt.formats.saved_model.importer import Selection, import_model
+from tfx_opt.formats.saved_model.meta_file import read_meta_file
+from tfx_opt.formats.saved_model.sorted_table import read_table
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.locations import Source
 from tfx_opt.pipeline.plan import parse_pipeline
@@ -39,6 +46,9 @@ from tfx_opt.text.parser import parse_module
 from tfx_opt.text.sources import decode, split
 
 ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "tests/unit"))
+import saved_models  # noqa: E402
+
 PATIENCE_SECONDS = 20
 TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.)*"|[%@^#!]?[\w.$-]+|\s+|.', re.DOTALL)
 EXTREMES = [
@@ -98,6 +108,14 @@ def mutate(rng: random.Random, data: bytes, donor: bytes) -> bytes:
         else:
             tokens = tokens[: at + 1]
     return b"".join(tokens)
+
+
+def mutate_bytes(rng: random.Random, data: bytes) -> bytes:
+    """A few bytes changed, and now and then the end cut off."""
+    changed = bytearray(data)
+    for at in rng.choices(range(len(data)), k=rng.choice([1, 1, 3]) if data else 0):
+        changed[at] = rng.choice([changed[at] ^ 1 << rng.randrange(8), rng.randrange(24)])
+    return bytes(changed[: rng.randint(0, 10 * len(data))])
 
 
 def reading(data: bytes, shortcuts: bool) -> str | None:
@@ -169,10 +187,7 @@ def graph_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
         data = mutate(rng, rng.choice(inputs), rng.choice(inputs))
         if rng.random() < 0.4:
             with suppress(protos.ProtoError):
-                binary = bytearray(protos.encode(protos.parse_text("GraphDef", rng.choice(inputs))))
-                for at in rng.choices(range(len(binary)), k=rng.choice([1, 1, 3]) if binary else 0):
-                    binary[at] = rng.choice([binary[at] ^ 1 << rng.randrange(8), rng.randrange(24)])
-                data = bytes(binary[: rng.randint(0, 10 * len(binary))])
+                data = mutate_bytes(rng, protos.encode(protos.parse_text("GraphDef", rng.choice(inputs))))
         options = ImportOptions(infer_shapes=rng.random() < 0.7, upgrade_legacy=rng.random() < 0.3)
         yield "graph", data, lambda data=data, options=options: import_export_and_import(data, options)
 
@@ -186,17 +201,17 @@ def export_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]
         yield "export", data, lambda data=data, options=options: export_graph(tfx_opt.parse(data), options)
 
 
+def sample_checkpoint(shards: int) -> saved_models.CheckpointWriter:
+    writer = saved_models.CheckpointWriter(shards)
+    writer.add(b"bias", np.ones(3, np.float32)).add(b"words", np.array([b"a", b"bc"], object))
+    return writer.add_in_rows(b"kernel", np.ones((4, 2), np.int32), [(0, 1), (1, 4)])
+
+
 def checkpoint_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
     """Checkpoints whose index is mutated and then given right checksums, so that the reader has to believe it."""
-    sys.path.append(str(ROOT / "tests/unit"))
-    import numpy as np
-    from saved_models import CheckpointWriter
-
     with tempfile.TemporaryDirectory() as folder:
         while True:
-            writer = CheckpointWriter(shards=rng.choice([1, 2]))
-            writer.add(b"bias", np.ones(3, np.float32)).add(b"words", np.array([b"a", b"bc"], object))
-            writer.add_in_rows(b"kernel", np.ones((4, 2), np.int32), [(0, 1), (1, 4)])
+            writer = sample_checkpoint(shards=rng.choice([1, 2]))
             key, donor = rng.choices(list(writer.entries), k=2)
             data = mutate(rng, *[protos.to_text(writer.entries[name]).encode() for name in (key, donor)])
             with suppress(protos.ProtoError):
@@ -211,6 +226,75 @@ def read_tensors(folder: str, names: list[bytes]) -> None:
         checkpoint.tensor(name, "")
 
 
+def snappy_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """Indexes with a block that is damaged before or after it is compressed, and then given a right checksum."""
+
+    def pack(block: bytes) -> bytes:
+        roll = rng.random()
+        packed = bytes(cramjam.snappy.compress_raw(mutate_bytes(rng, block) if roll < 0.15 else block))
+        return (mutate_bytes(rng, packed) if roll > 0.85 else packed) + b"\1"
+
+    with tempfile.TemporaryDirectory() as folder:
+        sample_checkpoint(shards=1).write(Path(folder))
+        index = Path(folder, "variables/variables.index")
+        entries = read_table(index.read_bytes())
+        while True:
+            index.write_bytes(data := saved_models.table(entries, pack=pack))
+            yield "index", data, lambda: read_tensors(folder, [b"bias", b"words", b"kernel"])
+
+
+def sample_meta_graph(is_resource: bool) -> bytes:
+    """The text of what a TF1 Saver writes for y = x * w."""
+    node, strings = saved_models.node, saved_models.strings
+    number, pair = "type: DT_FLOAT", "shape { dim { size: 2 } }"
+    variable, read, assign, type_name = (
+        ("VarHandleOp", "ReadVariableOp", "AssignVariableOp", "dtype")
+        if is_resource
+        else ("VariableV2", "Identity", "Assign", "T")
+    )
+    nodes = [
+        node("x", "Placeholder", dtype=number, shape=pair),
+        node("w", variable, dtype=number, shape=pair, shared_name='s: "w"'),
+        node("w/read", read, "w", **{type_name: number}),
+        node("y", "Mul", "x", "w/read", T=number),
+        node("table", "HashTableV2", key_dtype="type: DT_STRING", value_dtype="type: DT_STRING"),
+        node("fill", "LookupTableImportV2", "table", "names", "slices", Tin="type: DT_STRING", Tout="type: DT_STRING"),
+        node("prefix", "Placeholder", dtype="type: DT_STRING"),
+        strings("names", ["w"]),
+        strings("slices", [""]),
+        node("saved", "RestoreV2", "prefix", "names", "slices", dtypes=f"list {{ {number} }}"),
+        node("set", assign, "w", "saved", **{type_name: number}),
+        node("restore", "NoOp", "^set"),
+    ]
+    return f"""graph_def {{\n{"".join(nodes)} versions {{ producer: 1000 }} }}
+        saver_def {{ filename_tensor_name: "prefix:0" restore_op_name: "restore" }}
+        collection_def {{ key: "table_initializer" value {{ node_list {{ value: "fill" }} }} }}
+        {saved_models.signature("serving_default", {"x": "x:0"}, {"y": "y:0"})}""".encode()
+
+
+def import_meta_file(data: bytes, path: Path, selection: Selection) -> None:
+    text = tfx_opt.to_text(import_model(read_meta_file(data, str(path)), selection, ImportOptions()))
+    try:
+        tfx_opt.parse(text)
+    except tfx_opt.DiagnosticError as error:
+        raise AssertionError(f"unreadable output: {error.diagnostics[0].message}") from None
+
+
+def meta_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """`.meta` files, as mutated text or bytes, with or without a sound checkpoint beside them."""
+    texts = [sample_meta_graph(is_resource) for is_resource in (False, True)]
+    binaries = [protos.encode(protos.parse_text("MetaGraphDef", text)) for text in texts]
+    with tempfile.TemporaryDirectory() as folder:
+        saved_models.CheckpointWriter().add(b"w", np.ones(2, np.float32)).write(Path(folder))
+        while True:
+            is_text = rng.random() < 0.5
+            data = mutate(rng, *rng.choices(texts, k=2)) if is_text else mutate_bytes(rng, rng.choice(binaries))
+            path = Path(folder, "variables", "variables.meta" if rng.random() < 0.9 else "alone.meta")
+            boundary = rng.choice([None, Boundary(fetches=["y"])])
+            selection = Selection(boundary=boundary, lift_variables=rng.random() < 0.7)
+            yield "meta", data, partial(import_meta_file, data, path, selection)
+
+
 TARGETS = {
     "text": text_cases,
     "passes": pass_cases,
@@ -218,6 +302,8 @@ TARGETS = {
     "graphs": graph_cases,
     "export": export_cases,
     "checkpoints": checkpoint_cases,
+    "snappy": snappy_cases,
+    "meta": meta_cases,
 }
 
 
