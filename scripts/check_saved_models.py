@@ -157,9 +157,8 @@ def served_with_asset(folder: Path) -> Inputs:
     with tf.Graph().as_default(), v1.Session() as session, v1.variable_scope("", use_resource=False):
         x, words = v1.placeholder(tf.float32, [None, 1], name="x"), v1.placeholder(tf.string, [None], name="words")
         y = v1.get_variable("a", initializer=0.5) * x + v1.get_variable("b", initializer=2.0)
-        table = v1.lookup.StaticHashTable(
-            tf.lookup.TextFileInitializer(str(vocabulary), tf.string, -2, tf.int64, -1), -1
-        )
+        lines = tf.lookup.TextFileInitializer(str(vocabulary), tf.string, -2, tf.int64, -1)
+        table = v1.lookup.StaticHashTable(lines, -1)
         assets = v1.get_collection(v1.GraphKeys.ASSET_FILEPATHS)
         file_name = v1.Variable("", name="file_name", trainable=False, collections=[])
         start = tf.group(file_name.assign(assets[0]), v1.tables_initializer())
