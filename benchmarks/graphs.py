@@ -43,9 +43,10 @@ def _update(i: int, attributes: str = "") -> list[str]:
 def in_module(functions: str) -> str:
     """With the attributes that shape inference and the TPU passes ask for."""
     devices = ", ".join(f'"{HOST}{name}"' for name in ("CPU:0", "TPU:0", "TPU:1", "TPU_SYSTEM:0"))
-    return (
-        f"module attributes {{tf.devices = [{devices}], tf.versions = {{producer = 2474 : i32}}}} {{\n{functions}}}\n"
-    )
+    attributes = f"tf.devices = [{devices}], tf.versions = {{producer = 2474 : i32}}"
+    if "tf_saved_model." in functions:
+        attributes += ", tf_saved_model.semantics"
+    return f"module attributes {{{attributes}}} {{\n{functions}}}\n"
 
 
 def chain(size: int) -> str:
@@ -88,6 +89,93 @@ def many_loops(size: int) -> str:
         for name, lines, results, type in ((f"c{i}", [test], "%go", flag), (f"b{i}", _update(0), "%v1, %w0", types)):
             callees.append(_function(f"private @{name}", lines, results, f", %w0: {VARIABLE}", type))
     return _function("@main", loops, f"%v{count}", _variables(1)) + "".join(callees)
+
+
+def _call(result: str, name: str, callee: str, operands: dict[str, str]) -> str:
+    return _op(result, name, operands, f'f = @{callee}, config = "", config_proto = "", executor_type = ""')
+
+
+def call_chain(size: int) -> str:
+    """Each function calls the next, and a shared one whose result it drops. Only the last has an effect."""
+    count, state, variable = size // 4, {"%v0": FLOATS, "%w0": VARIABLE}, f", %w0: {VARIABLE}"
+    functions = []
+    for i in range(count):
+        lines = [
+            _call("%unused", "PartitionedCall", "shared", {"%v0": FLOATS}),
+            _call("%v1", "PartitionedCall", f"g{i + 1}", state),
+        ]
+        functions.append(_function(f"private @g{i}" if i else "@main", lines, "%v1", variable))
+    functions.append(_function(f"private @g{count}", _update(0), "%v1", variable))
+    return "".join(functions) + _function("private @shared", [_unary("%v1", "Sin", "%v0")], "%v1")
+
+
+def _island(result: str, op: str, control: str = "") -> str:
+    return f"{result} = tf_executor.island{f'({control})' if control else ''} wraps {op.partition(' = ')[2]}"
+
+
+def _graph(nodes: list[str], fetched: str, arguments: str = "") -> str:
+    lines = ["%result = tf_executor.graph {", *nodes, f"tf_executor.fetch {fetched} : {FLOATS}", "}"]
+    return _function("@main", lines, "%result", arguments)
+
+
+def many_switches(size: int) -> str:
+    """Version 1 conditionals in a row, each with a predicate of its own. One branch also uses the graph's input."""
+    count, nodes = size // 5, []
+    for i in range(count):
+        nodes += [
+            f"%no{i}, %yes{i}, %s{i} = tf_executor.Switch %v{i}, %p{i} : {FLOATS}",
+            _island(f"%shared{i}, %a{i}", _unary("%_", "Cos", "%v0")),
+            _island(f"%left{i}, %b{i}", _op("%_", "Mul", {f"%no{i}": FLOATS, f"%shared{i}": FLOATS})),
+            _island(f"%right{i}, %c{i}", _unary("%_", "Sin", f"%yes{i}")),
+            f"%v{i + 1}, %taken{i}, %m{i} = tf_executor.Merge %left{i}, %right{i} : {FLOATS}",
+        ]
+    return _graph(nodes, f"%v{count}", "".join(f", %p{i}: tensor<i1>" for i in range(count)))
+
+
+def nested_switches(size: int) -> str:
+    """Each conditional lies in a branch of the one before."""
+    count, switches, merges = size // 4, [], []
+    for i in range(count):
+        switches += [
+            f"%no{i}, %yes{i}, %s{i} = tf_executor.Switch %v{i}, %p{i} : {FLOATS}",
+            _island(f"%v{i + 1}, %a{i}", _unary("%_", "Sin", f"%yes{i}")),
+            _island(f"%left{i}, %b{i}", _unary("%_", "Cos", f"%no{i}")),
+        ]
+        inner = f"%out{i + 1}" if i + 1 < count else f"%v{count}"
+        merges.append(f"%out{i}, %taken{i}, %m{i} = tf_executor.Merge %left{i}, {inner} : {FLOATS}")
+    return _graph([*switches, *merges[::-1]], "%out0", "".join(f", %p{i}: tensor<i1>" for i in range(count)))
+
+
+def many_references(size: int) -> str:
+    """Version 1 variables, each read and then updated."""
+    count, reference, lines = size // 4, "tensor<4x!tf_type.f32ref>", []
+    for i in range(count):
+        naming = f'container = "", shared_name = "w{i}", shape = #tf_type.shape<4>'
+        lines += [
+            _op(f"%w{i}", "VariableV2", {}, naming, reference),
+            _op(f"%old{i}", "Identity", {f"%w{i}": reference}),
+            _op(f"%new{i}", "AssignAdd", {f"%w{i}": reference, f"%v{i}": FLOATS}, "T = f32", reference),
+            _op(f"%v{i + 1}", "Mul", {f"%old{i}": FLOATS, f"%new{i}": reference}),
+        ]
+    return _function("@main", lines, f"%v{count}")
+
+
+def many_signatures(size: int) -> str:
+    """Each signature updates a variable of its own, and one that they all share."""
+    functions = []
+    for i in range(size // 8):
+        handles = [
+            _op(f"%w{k}", "VarHandleOp", {}, f'container = "", shared_name = "{name}"', VARIABLE)
+            for k, name in enumerate([f"own{i}", "shared"])
+        ]
+        body = "".join(f"  {line}\n" for line in [*handles, *_update(0), *_update(1), f"return %v2 : {FLOATS}"])
+        functions.append(
+            f'func.func @s{i}(%v0: {FLOATS} {{tf_saved_model.index_path = ["x"]}})'
+            f' -> ({FLOATS} {{tf_saved_model.index_path = ["y"]}}) attributes {{'
+            f'tf.entry_function = {{inputs = "x{i}:0", outputs = "y{i}:0"}}, tf_saved_model.exported_names = ["s{i}"]'
+            f"}} {{\n{body}}}\n"
+        )
+    return "".join(functions)
 
 
 def _replicated(lines: list[str], result: str, arguments: str = "") -> str:

@@ -1,6 +1,6 @@
 """How each pass's time and memory grow when its input is ten times the size.
 
-    python benchmarks/scaling.py [--size 1000] [PASS ...]
+    python benchmarks/scaling.py [--size 1000] [--safe] [PASS ...]
 
 Each pass runs alone, with verification, on every generated shape in every form that it accepts,
 and on its own example, repeated.
@@ -26,6 +26,7 @@ import repeating
 
 import tfx_opt
 from tfx_opt.ir.diagnostics import handling_diagnostics
+from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.pipeline.registry import pass_names
 
 Shape = Callable[[int], str]
@@ -44,6 +45,15 @@ FORMS: dict[Shape, dict[str, str]] = {
     graphs.many_variables: PLAIN_FORMS,
     graphs.many_devices: {"functional": "", "launches": "tf-device-attribute-to-launch", "islands": ISLANDS},
     graphs.many_loops: {"functional": "", "regions": "tf-functional-control-flow-to-regions", "islands": ISLANDS},
+    graphs.call_chain: PLAIN_FORMS,
+    graphs.many_switches: {"islands": ""},
+    graphs.nested_switches: {"islands": ""},
+    graphs.many_references: PLAIN_FORMS,
+    graphs.many_signatures: {
+        "functional": "",
+        "merged": "quant-insert-main-function",
+        "merged islands": "quant-insert-main-function,tf-dialect-to-executor-v2",
+    },
     graphs.tpu_variables: {
         "functional": "",
         "islands": ISLANDS,
@@ -137,16 +147,19 @@ def main() -> int:
     parser.add_argument("--shape", action="append", choices=SHAPES)
     parser.add_argument("--limit", type=float, default=13, help="the most growth that counts as linear")
     parser.add_argument("-v", "--verbose", action="store_true", help="also show the runs within the limit")
+    parser.add_argument("--safe", action="store_true", help="run the passes with their hazards off")
     args = parser.parse_args()
     gc.disable()
+    sys.setrecursionlimit(20_000)  # As the commands do.
     judged = too_steep = 0
-    for workload in workloads(args.shape or SHAPES, args.passes):
-        for name, seconds, *growth in growths(workload, args.size, args.limit):
-            judged += 1
-            too_steep += (is_steep := max(growth) > args.limit)
-            if is_steep or args.verbose:
-                figures = f"{seconds:6.2f} s, time x{growth[0]:.1f}, memory x{growth[1]:.1f}"
-                print(f"{name:<54} {workload.title:<27} {figures}", flush=True)
+    with avoiding_hazards(args.safe):
+        for workload in workloads(args.shape or SHAPES, args.passes):
+            for name, seconds, *growth in growths(workload, args.size, args.limit):
+                judged += 1
+                too_steep += (is_steep := max(growth) > args.limit)
+                if is_steep or args.verbose:
+                    figures = f"{seconds:6.2f} s, time x{growth[0]:.1f}, memory x{growth[1]:.1f}"
+                    print(f"{name:<54} {workload.title:<27} {figures}", flush=True)
     print(f"{judged - too_steep} of {judged} runs grew at most {args.limit:g} times")
     return int(too_steep > 0)
 
