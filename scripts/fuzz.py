@@ -28,11 +28,12 @@ import numpy as np
 
 import tfx_opt
 from tfx_opt.dialects.tf import protos
+from tfx_opt.formats.access import input_format
 from tfx_opt.formats.graphdef.boundary import Boundary
 from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.formats.graphdef.files import read_message
-from tfx_opt.formats.graphdef.formats import recognise
 from tfx_opt.formats.graphdef.importer import Importer, ImportOptions, import_graph
+from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.saved_model.checkpoint import Checkpoint
 from tfx_opt.formats.saved_model.folder import Folder
 from tfx_opt.formats.saved_model.importer import Selection, import_model
@@ -167,7 +168,7 @@ def pipeline_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Cas
 
 
 def import_export_and_import(data: bytes, options: ImportOptions) -> None:
-    recognise(data, "fuzz.pb")
+    input_format(InputFile(data))
     graph, origin = read_message("GraphDef", data, "fuzz.pb")
     importer = Importer(graph, options, origin)
     importer.add_entry("main", importer.completed(Boundary()))

@@ -4,53 +4,94 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tfx_opt import moved
-from tfx_opt.api import parse, run_pipeline, to_text
+from tfx_opt.api import catch_warnings, load, parse, run_pipeline, save, to_text
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
-from tfx_opt.ir import Builder, DiagnosticError, Operation, Value
+from tfx_opt.ir import Attribute, Builder, Diagnostic, DiagnosticError, Operation, Type, Value
+from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.interfaces import Branch, Call, Effects, Forwards, Loop, MemoryEffect
 from tfx_opt.pipeline import function_pass, module_pass
 from tfx_opt.pipeline.errors import PipelineError
 
 if TYPE_CHECKING:
-    from tfx_opt.interpreter.check import SemanticsError, check_pipeline
-    from tfx_opt.interpreter.running import Outcome, run
+    from tfx_opt.api.rules import apply_rules
+    from tfx_opt.api.running import check_pipeline, run
+    from tfx_opt.api.values import constant, from_numpy, node_name, parse_type, tensor_type, to_numpy
+    from tfx_opt.formats.input_file import InputFile
+    from tfx_opt.interpreter.check import SemanticsError
+    from tfx_opt.interpreter.running import Outcome
+    from tfx_opt.kernels.registry import kernel
     from tfx_opt.rewrite.registry import canonical, fold
+    from tfx_opt.rewrite.rule_set import RuleSet
 
 __version__ = "0.1.0"
 __all__ = [
+    "Attribute",
+    "Branch",
     "Builder",
+    "Call",
+    "Diagnostic",
     "DiagnosticError",
+    "Dialect",
+    "Effects",
+    "Forwards",
     "Func",
+    "InputFile",
+    "Loop",
+    "MemoryEffect",
     "Module",
     "Operation",
     "Outcome",
     "PipelineError",
+    "RuleSet",
     "SemanticsError",
+    "Type",
     "Value",
+    "apply_rules",
     "canonical",
+    "catch_warnings",
     "check_pipeline",
+    "constant",
     "fold",
+    "from_numpy",
     "function_pass",
+    "kernel",
+    "load",
     "module_pass",
+    "node_name",
     "parse",
+    "parse_type",
     "run",
     "run_pipeline",
+    "save",
+    "tensor_type",
+    "to_numpy",
     "to_text",
 ]
 
 _LOADED_ON_DEMAND = {
-    "Outcome": "interpreter.running",
-    "run": "interpreter.running",
-    "SemanticsError": "interpreter.check",
-    "check_pipeline": "interpreter.check",
-    "canonical": "rewrite.registry",
-    "fold": "rewrite.registry",
+    "api.rules": "apply_rules",
+    "api.running": "check_pipeline run",
+    "api.values": "constant from_numpy node_name parse_type tensor_type to_numpy",
+    "formats.input_file": "InputFile",
+    "interpreter.check": "SemanticsError",
+    "interpreter.running": "Outcome",
+    "kernels.registry": "kernel",
+    "rewrite.registry": "canonical fold",
+    "rewrite.rule_set": "RuleSet",
 }
 
 moved.install()
 
 
-def __getattr__(name: str) -> object:
-    if name not in _LOADED_ON_DEMAND:
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of these.
+
+    def __getattr__(name):
+        for module, names in _LOADED_ON_DEMAND.items():
+            if name in names.split():
+                return globals().setdefault(name, getattr(import_module(f"tfx_opt.{module}"), name))
         raise AttributeError(f"module 'tfx_opt' has no attribute '{name}'")
-    return getattr(import_module(f"tfx_opt.{_LOADED_ON_DEMAND[name]}"), name)

@@ -19,13 +19,16 @@ from tfx_opt.cli.outputs import check_rewrite, input_files
 from tfx_opt.cli.process import reporting_trouble
 from tfx_opt.cli.progress import showing_progress
 from tfx_opt.cli.reporting import report
-from tfx_opt.cli.saving import graph_format, save_graph
+from tfx_opt.cli.saving import save_module
 from tfx_opt.cli.signals import stop_with_parent
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.formats.access import output_format
+from tfx_opt.formats.registry import DEFAULT, Format, format_named
 from tfx_opt.formats.streams import write_pieces
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.hazards import avoiding_hazards
+from tfx_opt.ir.interning import release_interned
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.spelling import Piece, text_of
 from tfx_opt.pipeline.hints import drop_spent_hints
@@ -45,8 +48,9 @@ def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
         opened, marker = open_input(file, job.flags), job.flags["split_input_file"]
     for check in job.checks:
         check.folder = file if os.path.isdir(file) else None
-    if graph_format(output):
-        _export(job, opened, output)
+    format = output_format(output, job.flags["output_format"])
+    if format.name != DEFAULT:
+        _export(job, opened, output, format)
         return
     chunks = split(opened, marker) if marker and isinstance(opened, Source) else [opened]
     pieces: list[Piece] = []
@@ -59,8 +63,9 @@ def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
 def process_files(job: Job, files: Sequence[str], folder: str, workers: int) -> None:
     """Write each file's result under its own name in `folder`."""
     sources: dict[str, str] = {}
+    suffixes = format_named(job.flags["output_format"] or DEFAULT).suffixes
     for file in files:
-        name = os.path.splitext(os.path.basename(os.path.abspath(file)))[0] + ".mlir"
+        name = os.path.splitext(os.path.basename(os.path.abspath(file)))[0] + "".join(suffixes[:1])
         if file == "-" or sources.setdefault(name, file) != file:
             problem = "stdin has no name" if file == "-" else f"{sources[name]} and {file} would both become {name}"
             raise click.UsageError(f"--output-dir cannot be used: {problem}")
@@ -72,14 +77,14 @@ def process_files(job: Job, files: Sequence[str], folder: str, workers: int) -> 
     _each(job, _process_pair, pairs, workers)
 
 
-def _export(job: Job, opened: Source | Module, output: str) -> None:
+def _export(job: Job, opened: Source | Module, output: str, format: Format) -> None:
     if job.flags["split_input_file"]:
         raise click.UsageError(f"{output} can hold one graph only, so --split-input-file cannot be used")
     with showing_progress(job.timer):
         if (module := job.transform(opened)) and not job.failed:
             try:
                 with job.timer.timing("Output"), avoiding_hazards(job.flags["safe"]), handling_diagnostics(report):
-                    save_graph(module, output, job.flags, job.checks)
+                    save_module(module, output, format, job.flags, job.checks)
             except DiagnosticError as error:
                 drop_spent_hints(error, job.pipeline.steps())
                 raise
@@ -97,6 +102,7 @@ def _process_pair(job: Job, paths: tuple[str, str]) -> list[Piece]:
         process_file(job, *paths)
     finally:
         job.failed |= failed_before
+    release_interned()
     gc.collect()  # Automatic collection is off, and the file's IR is garbage now.
     return []
 

@@ -34,7 +34,7 @@ def update(files: tuple[str, ...], timeout: float) -> int:
     for file in files:
         with reporting_trouble():
             data = read_bytes(file)
-            source = Source(decode(data), file)
+            source = Source(decode(data, file), file)
             if (text := updated(source, timeout)) != source.text:
                 write_pieces(file, [text.replace("\n", "\r\n") if b"\r\n" in data else text])
             finished += 1
@@ -48,7 +48,7 @@ def lint(paths: tuple[str, ...]) -> int:
     from tfx_opt.tools import check_lint
 
     files = [file for path in paths for file in (_tests_in(path) if os.path.isdir(path) else [path])]
-    problems = [problem for file in files for problem in check_lint.lint(Source(decode(read_bytes(file)), file))]
+    problems = [problem for file in files for problem in check_lint.lint(Source(decode(read_bytes(file), file), file))]
     for problem in problems:
         report(problem)
     return bool(problems)

@@ -8,7 +8,9 @@ from typing import Any
 
 import click
 
+from tfx_opt.cli.format_flags import add_plugin_flags
 from tfx_opt.cli.outputs import check_outputs
+from tfx_opt.pipeline.plugins import load_plugin_file
 from tfx_opt.pipeline.unknown_names import typo_advice
 
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
@@ -34,6 +36,9 @@ class LLVMCommand(click.Command):
         return super().invoke(ctx)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if any(param.name == "load_pass_plugin" for param in self.params) and not ctx.resilient_parsing:
+            _load_plugins(args)  # They come first, since their passes and their formats' options are flags.
+            add_plugin_flags(self)
         declared = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         options = {
             spelling.lstrip("-"): (spelling, option)
@@ -62,6 +67,13 @@ class LLVMCommand(click.Command):
                 known = [*[spelling for spelling, _ in options.values()], *[f"--{n}" for n in self.other_flag_names()]]
                 raise click.UsageError(f"unknown command line argument '{word}'{typo_advice(f'--{name}', known)}")
         return super().parse_args(ctx, plain)
+
+
+def _load_plugins(args: list[str]) -> None:
+    for word, following in zip(args, [*args[1:], ""]):
+        name, _, path = word.partition("=")
+        if name in ("-load-pass-plugin", "--load-pass-plugin"):
+            load_plugin_file(path or following)
 
 
 def _switch(spelling: str, option: click.Option, value: str) -> list[str]:

@@ -13,7 +13,8 @@ import click
 from tfx_opt import __version__
 from tfx_opt.analysis.nodes import describe
 from tfx_opt.cli.flags import LLVMGroup
-from tfx_opt.cli.loading import input_options, load_module
+from tfx_opt.cli.format_flags import input_options
+from tfx_opt.cli.loading import load_module
 from tfx_opt.cli.options import safe_option
 from tfx_opt.cli.process import run_command
 from tfx_opt.formats.streams import write_pieces

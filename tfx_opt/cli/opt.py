@@ -11,14 +11,13 @@ import click
 from tfx_opt import __version__
 from tfx_opt.cli.batch import process_file, process_files
 from tfx_opt.cli.flags import LLVMCommand
+from tfx_opt.cli.format_flags import input_options, output_options
 from tfx_opt.cli.job import Job
-from tfx_opt.cli.loading import input_options
 from tfx_opt.cli.options import safe_option, switch
 from tfx_opt.cli.print_flags import printing_options
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.semantics import semantics_options
 from tfx_opt.pipeline.option_types import option_type
-from tfx_opt.pipeline.plugins import load_plugin_file
 from tfx_opt.pipeline.registry import RENAMED, find_pass, is_pass, pass_names
 from tfx_opt.pipeline.unknown_names import missing_pass_message
 from tfx_opt.text.sources import SPLIT_MARKER
@@ -31,14 +30,6 @@ _PASS_FLAGS = "tfx_opt.pass_flags"
 
 class OptCommand(LLVMCommand):
     """Every pass is a flag too."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # Plugins come first, since their passes are flags.
-        for word, following in zip(args, [*args[1:], ""]):
-            name, _, path = word.partition("=")
-            if name in ("-load-pass-plugin", "--load-pass-plugin") and not ctx.resilient_parsing:
-                load_plugin_file(path or following)
-        return super().parse_args(ctx, args)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         dashes = "--" if incomplete.startswith("--") else "-"
@@ -100,6 +91,7 @@ def _complete_pipeline(context: click.Context, parameter: click.Parameter, incom
 )
 @safe_option
 @input_options
+@output_options
 @semantics_options
 @click.option("--split-input-file", metavar="[=MARKER]", help="Process the chunks between '// -----' one by one.")
 @click.option(
@@ -109,7 +101,6 @@ def _complete_pipeline(context: click.Context, parameter: click.Parameter, incom
     help="Compare diagnostics with the input's 'expected-*' comments.",
 )
 @click.option("--verify-each/--no-verify-each", default=True, help="Verify after each pass, or only at the end.")
-@click.option("--load-pass-plugin", multiple=True, metavar="FILE.py", help="Add the passes and rules of a Python file.")
 @click.option(
     "--mlir-pass-pipeline-crash-reproducer",
     metavar="FILE",

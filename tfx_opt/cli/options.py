@@ -24,9 +24,5 @@ def with_options(command: Command, *options: Callable[[Command], Command]) -> Co
     return command
 
 
-def unregistered_option(command: Command) -> Command:
-    return switch("allow-unregistered-dialect", "Let ops, types and attributes of any dialect through.")(command)
-
-
 def safe_option(command: Command) -> Command:
     return switch("safe", "Leave out every rewrite of TensorFlow's that can change a result.")(command)

@@ -13,8 +13,11 @@ from typing import NamedTuple
 import click
 
 from tfx_opt.cli.options import Flags
-from tfx_opt.cli.saving import graph_format
-from tfx_opt.formats.graphdef.formats import recognise
+from tfx_opt.formats.access import input_format, output_format
+from tfx_opt.formats.foreign import SAVED_MODEL_FILES, promised_by
+from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.options import FormatError
+from tfx_opt.formats.registry import DEFAULT, format_by_suffix
 from tfx_opt.formats.streams import display_name
 from tfx_opt.support.files import is_stream, require_replaceable
 
@@ -28,13 +31,12 @@ class Content(NamedTuple):
 
 _MLIR = Content("MLIR text (.mlir)", (".mlir",))
 _GRAPH = Content("a GraphDef (.pb or .pbtxt)", (".pb", ".pbtxt"))
-_MODULE = Content(f"{_MLIR.description} or {_GRAPH.description}", _MLIR.suffixes + _GRAPH.suffixes)
 _ARRAYS = Content("numpy arrays (.npz)", (".npz",))
 _PAGE = Content("a web page (.html)", (".html",))
 
 _OUTPUT_OF_COMMAND = {
-    "tfx-opt": _MODULE,
-    "tfx-translate": _MLIR,
+    "tfx-opt": None,  # A module, in any format.
+    "tfx-translate": None,
     "tfx-reduce": _MLIR,
     "tfx-run": _ARRAYS,
     "view": _PAGE,
@@ -42,26 +44,7 @@ _OUTPUT_OF_COMMAND = {
 _OUTPUTS_ON_FAILURE = {"mlir_pass_pipeline_crash_reproducer": _MLIR, "check_save_inputs": _ARRAYS}
 _INPUTS = ("file", "files", "inputs", "check_inputs", "load_pass_plugin", "tf_debug_info", "tf_custom_opdefs")
 
-_SAVED_MODEL_FILES = ("saved_model.pb", "saved_model.pbtxt", "fingerprint.pb", "keras_metadata.pb")
 _SAVED_MODEL_FOLDERS = ("variables", "assets")
-_KNOWN_SUFFIXES = {
-    "MLIR text": (".mlir",),
-    "MLIR bytecode": (".mlirbc",),
-    "a GraphDef": (".pb", ".pbtxt", ".graphdef"),
-    "a SavedModel": (".savedmodel",),
-    "a part of a checkpoint": (".ckpt", ".meta", ".index"),
-    "a TensorFlow Lite model": (".tflite", ".lite"),
-    "a Keras model": (".keras", ".h5", ".hdf5"),
-    "an ONNX model": (".onnx", ".ort"),
-    "a PyTorch model": (".pt", ".pth", ".pt2", ".pte"),
-    "a Core ML model": (".mlmodel", ".mlpackage"),
-    "a TensorRT engine": (".engine", ".trt"),
-    "a file of weights": (".safetensors", ".gguf", ".caffemodel"),
-    "numpy arrays": (".npz",),
-    "a single numpy array": (".npy",),
-    "a compressed file": (".gz", ".bz2", ".xz", ".zst", ".zip"),
-}
-_HEAD = 1 << 16
 
 FileId = tuple[int, int]
 
@@ -79,7 +62,7 @@ def check_outputs(command: str, flags: Flags) -> None:
     output = flags["output"]
     if output is None or flags.get("output_dir") is not None:
         return
-    _check_name("-o", output, _GRAPH if flags.get("mlir_to_graphdef") else _OUTPUT_OF_COMMAND[command])
+    _check_name("-o", output, _translated(flags) or _OUTPUT_OF_COMMAND[command], flags.get("output_format"))
     if command == "tfx-opt":
         check_rewrite("-o", (flags["files"] or ["-"])[0], output, inputs, flags)
     else:
@@ -88,17 +71,23 @@ def check_outputs(command: str, flags: Flags) -> None:
         require_replaceable(output)
 
 
+def _translated(flags: Flags) -> Content | None:
+    """What a flag of `tfx-translate` says will be written."""
+    if flags.get("mlir_to_graphdef"):
+        return _GRAPH
+    return _MLIR if any(value is True and name.endswith("_mlir") for name, value in flags.items()) else None
+
+
 def check_rewrite(flag: str, file: str, output: str, inputs: Mapping[FileId, str], flags: Flags) -> None:
     """The result of `tfx-opt` may replace the file that it came from, if it is whole and in the same format."""
     identity = _identity(output, descriptor=1)
     if identity is None or identity != _identity(file, descriptor=0) or output == "-" or is_stream(output):
         _check_spares(flag, output, inputs)
         return
-    with open(output, "rb") as old:
-        format = recognise(old.read(_HEAD), file)
-    if format != (graph_format(output) or "mlir"):
+    format = input_format(InputFile(output), flags["input_format"])
+    if format is not output_format(output, flags["output_format"]):
         raise click.UsageError(f"{flag} {output} would overwrite the input {display_name(file)} in another format")
-    if format == "mlir" and flags["mlir_elide_elementsattrs_if_larger"] is not None:
+    if format.name == DEFAULT and flags["mlir_elide_elementsattrs_if_larger"] is not None:
         raise click.UsageError(f"{flag} {output} would overwrite the input {display_name(file)} without its constants")
 
 
@@ -114,7 +103,7 @@ def input_files(flags: Flags) -> dict[FileId, str]:
 def _files_of(model: str) -> Iterator[str]:
     yield model
     if os.path.isdir(model):
-        yield from (os.path.join(model, name) for name in _SAVED_MODEL_FILES)
+        yield from (os.path.join(model, name) for name in SAVED_MODEL_FILES)
         for part in _SAVED_MODEL_FOLDERS:
             for folder, _, names in os.walk(os.path.join(model, part)):
                 yield from (os.path.join(folder, name) for name in names)
@@ -141,20 +130,21 @@ def _check_spares(flag: str, output: str, inputs: Mapping[FileId, str]) -> None:
         raise click.UsageError(f"{writer} would overwrite the input {display_name(inputs[identity])}")
 
 
-def _check_name(flag: str, path: str, content: Content) -> None:
+def _check_name(flag: str, path: str, content: Content | None, format: str | None = None) -> None:
     if not path:
         raise click.UsageError(f"{flag} needs the name of a file")
-    if promised := _other_content(path, content):
+    if format is not None:
+        output_format(path, format)
+    elif content is None:
+        try:
+            output_format(path)
+        except FormatError as error:
+            raise click.UsageError(f"{flag} {error}") from None
+    elif promised := _other_content(path, content):
         raise click.UsageError(f"{flag} {path} names {promised}, but only {content.description} can be written")
 
 
 def _other_content(path: str, content: Content) -> str | None:
     """What a reader would expect under this name, if that is not `content`."""
-    name = os.path.basename(path).lower()
-    if not name or (path != "-" and os.path.isdir(path)):
-        return "a folder"
-    if name in _SAVED_MODEL_FILES:
-        return "a part of a SavedModel"
-    if name.endswith(content.suffixes):
-        return None
-    return next((kind for kind, suffixes in _KNOWN_SUFFIXES.items() if name.endswith(suffixes)), None)
+    named = None if path.lower().endswith(content.suffixes) else format_by_suffix(path)
+    return promised_by(path, content.suffixes) or (named.description if named else None)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -14,7 +13,9 @@ import click
 from tfx_opt.cli.reporting import report, report_crash, report_plain
 from tfx_opt.cli.signals import Stopped, die_of, unwind_on_signals
 from tfx_opt.cli.standard_streams import prepare_standard_streams
+from tfx_opt.formats.options import FormatError
 from tfx_opt.ir import DiagnosticError
+from tfx_opt.ir.memory import pause_collector_for_good
 from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.plugins import place_in_plugin
 
@@ -23,7 +24,7 @@ _INTERRUPTED = 130
 
 def run_command(command: click.Command, arguments: Sequence[str] | None = None, trouble: int = 1) -> NoReturn:
     """Run a click command and leave. It may return its exit status; any error gives `trouble`."""
-    gc.disable()  # IR is one web of cycles, so collecting finds little and costs a third of the run.
+    pause_collector_for_good()
     sys.setrecursionlimit(20_000)
     prepare_standard_streams()
     status = trouble
@@ -54,7 +55,7 @@ def reporting_trouble() -> Iterator[None]:
         error.show()
     except click.ClickException as error:
         report_plain(error.format_message())
-    except PipelineError as error:
+    except (PipelineError, FormatError) as error:
         report_plain(str(error))
     except DiagnosticError as error:
         for diagnostic in error.diagnostics:

@@ -16,7 +16,8 @@ import click
 
 from tfx_opt import __version__
 from tfx_opt.cli.flags import LLVMCommand
-from tfx_opt.cli.loading import input_options, load_module
+from tfx_opt.cli.format_flags import input_options
+from tfx_opt.cli.loading import load_module
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.reporting import CLEAR_LINE
 from tfx_opt.formats.streams import write_pieces

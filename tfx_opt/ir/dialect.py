@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tfx_opt.ir.value import Value
 
 Function = TypeVar("Function", bound=Callable[..., object])
+Class = TypeVar("Class", bound=type)
 
 DIALECTS = Registry["Dialect"]("dialect")
 
@@ -97,6 +98,18 @@ class Dialect:
         from tfx_opt.kernels.registry import kernel
 
         return kernel(*self.qualified(names), **options)
+
+    def format(
+        self, name: str, *, suffixes: str = "", magic: bytes | Callable[[Any], bool] | None = None
+    ) -> Callable[[Class], Class]:
+        """Make a class a file format. It has `read(self, file)`, `write(self, module)` or both.
+
+        Their keyword-only parameters are the format's options. `magic` is the bytes that a file starts with, or
+        a test of an `InputFile`. `suffixes` have spaces between them: `".toy .toyz"`.
+        """
+        from tfx_opt.formats.registry import file_format
+
+        return file_format(name, suffixes=suffixes, magic=magic)
 
     def make_spec(self, name: str) -> OpSpec:
         """The spec of an op that was not defined. A dialect too large to define up front makes them all here."""

@@ -21,7 +21,7 @@ class OptionType(NamedTuple):
 
 
 def option_type(owner: Pass, key: str) -> OptionType:
-    found = _from_annotation(_annotation(owner.function, key.replace("-", "_"))) or _from_default(owner.defaults[key])
+    found = type_for(annotation_of(owner.function, key.replace("-", "_")), owner.defaults[key])
     if found is None:
         raise PipelineError(
             f"the option '{key}' of the pass '{owner.name}' has a type that cannot be given as text; "
@@ -30,7 +30,11 @@ def option_type(owner: Pass, key: str) -> OptionType:
     return found
 
 
-def _annotation(function: Callable[..., Any], name: str) -> object:
+def type_for(annotation: object, default: object) -> OptionType | None:
+    return _from_annotation(annotation) or _from_default(default)
+
+
+def annotation_of(function: Callable[..., Any], name: str) -> object:
     """`get_type_hints` would fail if any other parameter's type is imported only for the type checker."""
     try:
         annotation = function.__annotations__.get(name)

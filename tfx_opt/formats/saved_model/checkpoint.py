@@ -12,9 +12,9 @@ from typing import Any
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.ops.tf_type import STRING, HandleType, is_ref
 from tfx_opt.dialects.tf.protos import Proto
+from tfx_opt.formats.foreign import TABLE_MAGIC, V1_ADVICE, V1_CHECKPOINT
 from tfx_opt.formats.graphdef.dtypes import dtype_of, element_of, write_shape
 from tfx_opt.formats.graphdef.errors import CorruptError, GraphError
-from tfx_opt.formats.graphdef.formats import TABLE_MAGIC, V1_ADVICE, V1_CHECKPOINT
 from tfx_opt.formats.graphdef.tensors import import_tensor
 from tfx_opt.formats.graphdef.varints import read_varints, split_strings
 from tfx_opt.formats.saved_model.folder import Folder, file_error

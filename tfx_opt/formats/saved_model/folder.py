@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import os
 
-from tfx_opt.formats.graphdef.formats import require_within_limit
+from tfx_opt.formats.graphdef.recognition import require_within_limit
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc

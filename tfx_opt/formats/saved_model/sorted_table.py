@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import google_crc32c
 
+from tfx_opt.formats.foreign import TABLE_MAGIC
 from tfx_opt.formats.graphdef.errors import CorruptError
-from tfx_opt.formats.graphdef.formats import TABLE_MAGIC
 from tfx_opt.formats.graphdef.varints import read_varints
 
 FOOTER_BYTES = 48

@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 from saved_models import CheckpointWriter, table
 
-from tfx_opt.cli.loading import read_input
+from tfx_opt import load
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.protos import text_pieces
 from tfx_opt.formats.saved_model.importer import import_saved_model
@@ -55,7 +55,7 @@ def test_a_file_past_the_limit_is_not_read(tmp_path, start):
     with path.open("wb") as file:
         file.write(start)
         file.truncate(5 << 30)
-    for read, given in ((read_input, path), (import_saved_model, tmp_path)):
+    for read, given in ((load, path), (import_saved_model, tmp_path)):
         with pytest.raises(DiagnosticError, match="5,368,709,120 bytes, which is past protobuf's limit of 2 GB"):
             read(str(given))
 
@@ -64,11 +64,11 @@ def test_a_file_past_the_limit_is_not_read(tmp_path, start):
 def test_a_v1_checkpoint_is_named(tmp_path, size):
     (tmp_path / "model.ckpt").write_bytes(table({b"": b"\n\0", b"\0w": bytes(size)}))
     with pytest.raises(DiagnosticError, match="this is a checkpoint in the V1 format"):
-        read_input(str(tmp_path / "model.ckpt"))
+        load(str(tmp_path / "model.ckpt"))
 
 
 @pytest.mark.parametrize("name", ["variables.index", "variables.data-00000-of-00001"])
 def test_a_part_of_a_checkpoint_is_named(tmp_path, name):
     CheckpointWriter().write(tmp_path)
     with pytest.raises(DiagnosticError, match=r"part of a checkpoint.*\nhint: give the .meta file"):
-        read_input(str(tmp_path / "variables" / name))
+        load(str(tmp_path / "variables" / name))

@@ -6,12 +6,13 @@ import pytest
 
 import tfx_opt
 from tfx_opt.dialects.tf import protos
+from tfx_opt.formats.access import input_format
 from tfx_opt.formats.graphdef.boundary import Boundary, Feed
 from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.formats.graphdef.feed_syntax import parse_feeds
 from tfx_opt.formats.graphdef.files import read_graph, read_message
-from tfx_opt.formats.graphdef.formats import recognise
 from tfx_opt.formats.graphdef.importer import ImportOptions, import_graph
+from tfx_opt.formats.input_file import InputFile
 from tfx_opt.ir.locations import node_name
 
 FLOAT = 'attr { key: "T" value { type: DT_FLOAT } }'
@@ -157,10 +158,16 @@ def test_feed_syntax():
         parse_feeds("a,b", None, "3")
 
 
+def recognise(data, name):
+    file = InputFile(data)
+    file.name = name
+    return input_format(file).name
+
+
 def test_formats_are_told_by_content():
     binary = protos.encode(protos.parse_text("GraphDef", X))
-    assert recognise(binary, "model.mlir") == "binary graph"
-    assert recognise(b"# comment\n" + X.encode(), "-") == "text graph"
+    assert recognise(binary, "model.mlir") == "graphdef"
+    assert recognise(b"# comment\n" + X.encode(), "-") == "graphdef-text"
     assert recognise(b'\n\n\n#loc = loc("node {")\n"builtin.module"() ({}) : () -> ()', "model.pb") == "mlir"
     with pytest.raises(tfx_opt.DiagnosticError, match=r"cut.pb:0:0: error: .* truncated"):
         read_message("GraphDef", binary[:-3], "cut.pb")

@@ -1,0 +1,41 @@
+"""The format `mlir`."""
+
+import re
+from typing import Annotated
+
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.options import NO_FLAG, Flag
+from tfx_opt.formats.registry import file_format
+from tfx_opt.ir.locations import Source
+from tfx_opt.ir.spelling import Piece
+from tfx_opt.text.parser import parse_module
+from tfx_opt.text.printer import PrintOptions, print_pieces
+
+_START = r"""(?:\s|#[^\n]*+)*+(?://|module\b|func\b|["%!])"""
+_UNREGISTERED = Flag("allow-unregistered-dialect", "Let ops, types and attributes of any dialect through.")
+
+
+def source_of(file: InputFile) -> Source:
+    return Source(file.read_text(), file.name)
+
+
+@file_format("mlir", suffixes=".mlir", magic=lambda file: bool(re.match(_START, file.head_text)), verifies=True)
+class MlirText:
+    """MLIR text"""
+
+    def read(self, file: InputFile, *, allow_unregistered_dialect: Annotated[bool, _UNREGISTERED] = False) -> Module:
+        return parse_module(source_of(file), allow_unregistered=allow_unregistered_dialect)
+
+    def write(
+        self,
+        module: Module,
+        *,
+        generic: Annotated[bool, NO_FLAG] = False,
+        debug_info: Annotated[bool, NO_FLAG] = False,
+        local_scope: Annotated[bool, NO_FLAG] = False,
+        elide_above: Annotated[int | None, NO_FLAG] = None,
+        hex_above: Annotated[int | None, NO_FLAG] = 100,
+    ) -> list[Piece]:
+        """The flags for these also shape dumps of the IR, so the commands declare them."""
+        return list(print_pieces(module, PrintOptions(generic, debug_info, local_scope, elide_above, hex_above)))

@@ -1,0 +1,86 @@
+"""The table of formats. It imports none: ours load through the index, and a plugin's is alike."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
+
+from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.options import FormatError, options_of
+from tfx_opt.pipeline.plugins import load_installed_plugins
+from tfx_opt.support.registry import Registry
+from tfx_opt.support.suggestions import suggestion
+
+Magic: TypeAlias = bytes | Callable[[InputFile], bool]
+Declared = TypeVar("Declared", bound=type)
+
+DEFAULT = "mlir"
+"""The format of a file that nothing else claims."""
+
+FORMATS = Registry["Format"]("format")
+
+
+class Format:
+    """Made from a class with `read(self, file, *, options)`, `write(self, module, *, options)` or both."""
+
+    def __init__(self, name: str, declared: type, suffixes: str, magic: Magic | None, verifies: bool) -> None:
+        self.name = name
+        self.description = (declared.__doc__ or f"the format {name}").strip().splitlines()[0].removesuffix(".")
+        self.suffixes = tuple(suffixes.lower().split())
+        self.magic = magic
+        self.verifies = verifies
+        instance = declared()
+        self.read: Callable[..., Any] | None = getattr(instance, "read", None)
+        self.write: Callable[..., Any] | None = getattr(instance, "write", None)
+        self.read_options = options_of(self.read, name) if self.read else {}
+        self.write_options = options_of(self.write, name) if self.write else {}
+
+    def recognises(self, file: InputFile) -> bool:
+        if isinstance(self.magic, bytes):
+            return file.head.startswith(self.magic)
+        return self.magic is not None and bool(self.magic(file))
+
+
+def file_format(
+    name: str, *, suffixes: str = "", magic: Magic | None = None, verifies: bool = False
+) -> Callable[[Declared], Declared]:
+    """See `Dialect.format`. Unless the reader `verifies` its module, that is done for it."""
+    if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+        raise ValueError(f"a format needs a name in lower case, such as 'my-format', not {name!r}")
+    if not isinstance(suffixes, str) or not all(suffix.startswith(".") for suffix in suffixes.split()):
+        raise ValueError(f"the suffixes of the format '{name}' must be like '.a .b', not {suffixes!r}")
+    if not (magic is None or callable(magic) or (isinstance(magic, bytes) and magic)):
+        raise TypeError(f"the magic number of the format '{name}' must be bytes or a function, not {magic!r}")
+
+    def register(declared: Declared) -> Declared:
+        if not isinstance(declared, type) or not (hasattr(declared, "read") or hasattr(declared, "write")):
+            raise TypeError(f"the format '{name}' must be a class with a method `read`, `write` or both")
+        FORMATS.put(name, Format(name, declared, suffixes, magic, verifies))
+        return declared
+
+    return register
+
+
+def known_formats() -> list[Format]:
+    """Ours, and then those of the plugins that are loaded."""
+    return [format for name in FORMATS.names() if (format := FORMATS.get(name))]
+
+
+def all_formats() -> list[Format]:
+    load_installed_plugins()
+    return known_formats()
+
+
+def format_named(name: str) -> Format:
+    formats = {format.name: format for format in all_formats()}
+    if name not in formats:
+        raise FormatError(f"unknown format {name!r}{suggestion(str(name), formats)} There are: {', '.join(formats)}")
+    return formats[name]
+
+
+def format_by_suffix(path: str) -> Format | None:
+    """The longest suffix wins, and then a plugin's."""
+    claims = [(suffix, format) for format in reversed(all_formats()) for suffix in format.suffixes]
+    claims.sort(key=lambda claim: -len(claim[0]))
+    return next((format for suffix, format in claims if path.lower().endswith(suffix)), None)
