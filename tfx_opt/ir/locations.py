@@ -178,3 +178,21 @@ def node_name(location: Location, *, with_function: bool = False) -> str | None:
     """The node that a location names. An importer also records the op, as "AddV2:", and the function, as "node@f"."""
     names = (part.name for part in location.walk() if isinstance(part, NameLoc))
     return next((name if with_function else name.partition("@")[0] for name in names if not name.endswith(":")), None)
+
+
+def own_node_names(location: Location) -> list[str]:
+    """All the nodes that an op stands for, without their callers. `node_name` is for messages, and takes the first.
+
+    An export takes the last, because a node's own name follows those of the nodes that it was made from.
+    """
+    names, pending = [], [location]
+    while pending:
+        match pending.pop():
+            case NameLoc(name=full):
+                if (name := full.partition("@")[0]) and not name.endswith(":"):
+                    names.append(name)
+            case CallSiteLoc(callee=callee):
+                pending.append(callee)
+            case FusedLoc(parts=parts):
+                pending += reversed(parts)
+    return names

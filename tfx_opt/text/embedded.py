@@ -9,13 +9,18 @@ from tfx_opt.ir.symbols import symbol_uses
 from tfx_opt.text.parser import parse_module
 
 
+def embedded_symbols(op: Operation, attribute: str, *, allow_unregistered: bool) -> SymbolTable:
+    """The symbols of a fresh copy of the module in the op's `attribute`. Callers word the errors for their op."""
+    source = Source(op.get_str(attribute) or "", f"<{attribute}>")
+    return SymbolTable(parse_module(source, allow_unregistered=allow_unregistered))
+
+
 def embedded_function(op: Operation, attribute: str, symbol: str) -> Func:
     """The function `symbol` of the module in the op's `attribute`. It has one block, and can leave that module."""
     try:
-        module = parse_module(Source(op.get_str(attribute) or "", f"<{attribute}>"), allow_unregistered=True)
+        table = embedded_symbols(op, attribute, allow_unregistered=True)
     except DiagnosticError as error:
         raise op.plain_error("could not parse attached MLIR module").hint(str(error)) from None
-    table = SymbolTable(module)
     function = table.get(symbol)
     if not isinstance(function, Func):
         raise op.error(f"expects a {symbol}() entry point in '{attribute}'")

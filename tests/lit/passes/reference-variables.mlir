@@ -47,3 +47,18 @@ func.func @hoisting(%v: !ref, %x: tensor<f32>) -> tensor<f32> {
   }) {is_stateless = false} : (tensor<f32>) -> tensor<f32>
   return %y : tensor<f32>
 }
+
+// An IdentityN gives the variable's own memory, as an Identity does.
+// CHECK-LABEL: @sharing
+// CHECK: %[[OLD:.*]] = "tf.Square"
+// CHECK-NEXT: "tf.AssignAdd"
+// CHECK-NEXT: %[[NEW:.*]] = "tf.Square"
+// CHECK-NEXT: return %[[OLD]], %[[NEW]]
+func.func @sharing(%v: !ref, %x: tensor<f32>) -> (tensor<f32>, tensor<f32>) {
+  %read = "tf.Identity"(%v) : (!ref) -> tensor<f32>
+  %other, %same = "tf.IdentityN"(%x, %read) : (tensor<f32>, tensor<f32>) -> (tensor<f32>, tensor<f32>)
+  %old = "tf.Square"(%same) : (tensor<f32>) -> tensor<f32>
+  %0 = "tf.AssignAdd"(%v, %x) {T = f32} : (!ref, tensor<f32>) -> !ref
+  %new = "tf.Square"(%same) : (tensor<f32>) -> tensor<f32>
+  return %old, %new : tensor<f32>, tensor<f32>
+}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.ops.tf_type import common_refinement
 from tfx_opt.ir import (
     Attribute,
     Builder,
@@ -17,6 +16,7 @@ from tfx_opt.ir import (
 from tfx_opt.ir.elements import element_bytes, unpack
 from tfx_opt.rewrite.registry import canonical, fold
 from tfx_opt.rewrite.rule_set import Constants
+from tfx_opt.shapes.dims import ShapeError, same_shape
 
 
 @fold("tensor.cast")
@@ -28,10 +28,14 @@ def cast_to_same_type(op: Operation, constants: Constants) -> Value | None:
 def cast_twice(op: Operation, build: Builder) -> Value | None:
     """The cast in the middle can go, unless it checks a size that neither end does."""
     inner = op.operands[0].defined_by("tensor.cast")
-    ends = inner and common_refinement(inner.operands[0].type, op.result.type)
-    if inner and ends and common_refinement(ends, inner.result.type) is ends:
-        return build("tensor.cast", *inner.operands, like=op)
-    return None
+    if inner is None:
+        return None
+    try:
+        ends = same_shape(inner.operands[0].type.shape, op.result.type.shape)
+        checks_more = same_shape(ends, inner.result.type.shape) != ends
+    except ShapeError:
+        return None
+    return None if checks_more else build("tensor.cast", *inner.operands, like=op)
 
 
 @fold("tensor.extract")

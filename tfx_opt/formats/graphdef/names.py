@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from tfx_opt.ir import Location, Operation
-from tfx_opt.ir.locations import CallSiteLoc, FusedLoc, NameLoc
+from tfx_opt.ir import Operation
+from tfx_opt.ir.locations import own_node_names
 
 _ILLEGAL = re.compile(r"^[^A-Za-z0-9._]|[^A-Za-z0-9._/>-]")
 
@@ -16,20 +16,8 @@ def legal_node_name(name: str) -> str:
 
 def preferred_name(op: Operation) -> str:
     """The name of the node that the op came from, or else the op's own."""
-    return legal_node_name(_name_in(op.location) or op.name)
-
-
-def _name_in(location: Location) -> str:
-    pending = [location]
-    while pending:
-        match pending.pop():
-            case NameLoc(name=name) if not name.endswith(":") and not name.startswith("@") and name:
-                return name.partition("@")[0]
-            case CallSiteLoc(callee=callee):
-                pending.append(callee)
-            case FusedLoc(parts=parts):
-                pending += parts  # A node's own name follows those of the nodes that it was made from.
-    return ""
+    names = own_node_names(op.location)
+    return legal_node_name(names[-1] if names else op.name)
 
 
 def argument_name(name: str) -> str:

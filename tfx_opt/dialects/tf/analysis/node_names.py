@@ -7,7 +7,7 @@ from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.entry_function import entry_names
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
 from tfx_opt.ir import Operation, StringAttr, Value
-from tfx_opt.ir.locations import node_name
+from tfx_opt.ir.locations import node_name, own_node_names
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.support.suggestions import suggestion
 
@@ -31,6 +31,8 @@ class NodeNames:
     def __init__(self, module: Operation) -> None:
         self._module = module
         self._ops: dict[str, list[Operation]] = {}
+        self._by_exported_name: dict[str, list[Operation]] = {}
+        """This differs for a node that records the nodes that it was made from."""
         self._values: dict[str, Value] = {}
         for function in functions_in(module):
             for op in function.regions[0].walk():
@@ -43,6 +45,8 @@ class NodeNames:
             name = None if TERMINATOR in op.spec.traits else node_name(op.location)
             for key in filter(None, (name, str(line_of(op) or ""))):
                 self._ops.setdefault(key, []).append(op)
+            for exported in own_node_names(op.location)[-1:] if name else ():
+                self._by_exported_name.setdefault(exported, []).append(op)
 
     def _add_signature(self, function: Func) -> None:
         self._values.update(zip(signature_names(function, "inputs"), function.arguments))
@@ -51,7 +55,7 @@ class NodeNames:
                 self._values[name] = value.op.fetch.operands[value.index] if isinstance(value.op, Graph) else value
 
     def op(self, reference: str) -> Operation:
-        found = self._ops.get(reference, [])
+        found = self._ops.get(reference) or self._by_exported_name.get(reference, [])
         # A merged island has the location of one of its ops, and a line may hold an op and others inside it.
         if reference.isdigit():
             found = found[:1]

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-
 from tfx_opt.dialects.func import Func
-from tfx_opt.ir import DiagnosticError, Operation, SymbolTable
-from tfx_opt.ir.locations import Source
+from tfx_opt.ir import DiagnosticError, Operation
 
 
 def parse_host_function(op: Operation) -> Func | None:
     """A fresh copy of the function, in a module of its own. None if the op carries no text."""
-    text = op.get_str("host_mlir_module")
-    if not text:
+    if not op.get_str("host_mlir_module"):
         return None
-    # The parser is built on the dialects, so it is looked up by name.
-    parse_module = import_module("tfx_opt.text.parser").parse_module
+    from tfx_opt.text.embedded import embedded_symbols  # The parser loads the dialect, and so this module.
+
     try:
-        module = parse_module(Source(text, "host_mlir_module"))
+        # As in TensorFlow, whose runtime has to read this text.
+        symbols = embedded_symbols(op, "host_mlir_module", allow_unregistered=False)
     except DiagnosticError as error:
         raise op.plain_error(
             f"attribute 'host_mlir_module' can not be deserialized. {error.diagnostics[0].message}"
         ) from None
-    function = SymbolTable(module).get("host_func")
+    function = symbols.get("host_func")
     if not isinstance(function, Func):
         raise op.plain_error("serialized module in attribute 'host_mlir_module' does not contain 'host_func' function.")
     return function

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from tfx_opt.analysis.calls import CallGraph, invoked_functions
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.variables import HANDLE, variable_name
-from tfx_opt.dialects.tf.transforms.lifting.forwarding import replace_loosely
+from tfx_opt.dialects.tf.transforms.lifting.local_edits import replace_loosely
 from tfx_opt.ir import FALSE, Operation, Value
 
 RESOURCE_NAME = "tf.resource_name"

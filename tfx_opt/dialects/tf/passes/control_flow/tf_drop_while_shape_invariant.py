@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.transforms.loops import drop_shape_invariants
+from tfx_opt.dialects.tf.transforms.shape_invariants import drop_shape_invariants
 from tfx_opt.pipeline import function_pass
 
 

@@ -17,7 +17,7 @@ from tfx_opt.ir import (
     SymbolTables,
     Value,
 )
-from tfx_opt.ir.locations import CallSiteLoc, Location, NameLoc
+from tfx_opt.ir.locations import own_node_names
 from tfx_opt.ir.spec import CONSTANT, OPERAND_SEGMENTS
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.outline import outline_region
@@ -53,22 +53,13 @@ class _Outliner:
             name = self._names.claim(former)
         else:
             if op not in self._stems:
-                self._stems[op] = self._names.claim(";".join(_node_names(op.location)) or op.name)
+                self._stems[op] = self._names.claim(";".join(own_node_names(op.location)) or op.name)
             name = f"{self._stems[op]}_{role}"
         module = op.enclosing(Module)
         assert module is not None
         function = outline_region(region, name, captures, op.location)
         self._symbols.of(module).insert(function, before=module.body.first)
         return function
-
-
-def _node_names(location: Location) -> list[str]:
-    """The TensorFlow nodes that a location names, leaving out their callers and their ops, such as "If:"."""
-    if isinstance(location, NameLoc):
-        name = location.name.partition("@")[0]
-        return [name] if name and not name.endswith(":") else []
-    parts = [location.callee] if isinstance(location, CallSiteLoc) else location.children()
-    return [name for part in parts for name in _node_names(part)]
 
 
 class _Call(NamedTuple):

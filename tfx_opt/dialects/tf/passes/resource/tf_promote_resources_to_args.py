@@ -6,8 +6,8 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import handles
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ, value_type_of
-from tfx_opt.dialects.tf.transforms.lifting.forwarding import replace_loosely
 from tfx_opt.dialects.tf.transforms.lifting.lifter import lift_to_top
+from tfx_opt.dialects.tf.transforms.lifting.local_edits import replace_loosely
 from tfx_opt.dialects.tf.transforms.promotion import (
     RESOURCE_NAME,
     caller_of,

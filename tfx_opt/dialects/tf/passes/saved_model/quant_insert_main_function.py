@@ -10,7 +10,7 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.entry_points import SIGNATURE_CALL
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, entry_names, set_entry_names
 from tfx_opt.dialects.tf.ops.tf_saved_model import EXPORTED_NAMES, INDEX_PATH, SEMANTICS, signatures
-from tfx_opt.dialects.tf.transforms.calls import build_partitioned_call
+from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
 from tfx_opt.ir import TRUE, Builder, Operation, SymbolRefAttr, SymbolTable, Value
 from tfx_opt.ir.locations import NameLoc
 from tfx_opt.ir.symbols import rename_references, set_visibility

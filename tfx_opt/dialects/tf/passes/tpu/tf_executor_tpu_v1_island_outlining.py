@@ -11,7 +11,7 @@ from tfx_opt.dialects.tf.ops.markers import (
 )
 from tfx_opt.dialects.tf.ops.tf_executor import Island
 from tfx_opt.dialects.tf.ops.tpu_ops import METADATA
-from tfx_opt.dialects.tf.transforms.calls import build_partitioned_call
+from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
 from tfx_opt.ir import Block, Builder, Operation, SymbolRefAttr, SymbolTable
 from tfx_opt.ir.symbols import set_visibility, symbol_uses
 from tfx_opt.pipeline import module_pass

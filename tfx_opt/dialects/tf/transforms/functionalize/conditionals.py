@@ -1,4 +1,4 @@
-"""Gathers guarded nodes into `tf.If` and `tf.Case` ops, nested as their guards are."""
+"""Gathers conditional nodes into `tf.If` and `tf.Case` ops, nested as their paths are."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tfx_opt.dialects.tf.ops.tf_executor import CONTROL
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
-from tfx_opt.dialects.tf.transforms.functionalize.guards import Choice, Guards
+from tfx_opt.dialects.tf.transforms.functionalize.liveness import Choice, Liveness
 from tfx_opt.dialects.tf.transforms.functionalize.nodes import GraphFunction, Library, add_island, data_only, placement
 from tfx_opt.ir import AttributeLike, Builder, DenseElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.elements import is_numeric
@@ -24,13 +24,16 @@ class _Place(NamedTuple):
 
 
 class Structurer:
-    def __init__(self, guards: Guards, library: Library) -> None:
-        self._guards = guards
+    def __init__(self, liveness: Liveness, library: Library) -> None:
+        self._liveness = liveness
         self._library = library
 
     def needs(self, node: Operation, decided: Collection[Choice]) -> list[Value]:
         """What the node uses, and the selectors that decide whether it runs."""
-        choices = [*self._guards.guards[node], *([self._guards.choices[node]] if node in self._guards.choices else [])]
+        choices = [
+            *self._liveness.paths[node],
+            *([self._liveness.choices[node]] if node in self._liveness.choices else []),
+        ]
         return used_values(node) + [choice.selector for choice in choices if choice not in decided]
 
     def emit(
@@ -59,10 +62,10 @@ class Structurer:
                 build.insert(group[0].clone(scope)).set_operands(controls)
 
     def _place(self, node: Operation, decided: Collection[Choice]) -> _Place:
-        for choice, side in self._guards.guards[node].items():
+        for choice, side in self._liveness.paths[node].items():
             if choice not in decided:
                 return _Place(choice, side)
-        return _Place(self._guards.choices.get(node))
+        return _Place(self._liveness.choices.get(node))
 
     def _emit_branches(
         self,

@@ -9,7 +9,7 @@ from tfx_opt.dialects.tf.analysis.dataflow import ENTER, EXIT, LOOP_COND, MERGE
 from tfx_opt.dialects.tf.ops.tf_executor import SOURCE, control_operands, data_operands, sink_of
 from tfx_opt.dialects.tf.transforms.functionalize.conditionals import Structurer
 from tfx_opt.dialects.tf.transforms.functionalize.frames import Frame
-from tfx_opt.dialects.tf.transforms.functionalize.guards import Choice, Guards, require_values
+from tfx_opt.dialects.tf.transforms.functionalize.liveness import Choice, Liveness, require_values
 from tfx_opt.dialects.tf.transforms.functionalize.nodes import (
     GraphFunction,
     Library,
@@ -40,19 +40,19 @@ def collapse_loop(frame: Frame, library: Library) -> None:
     entry = [*enters, *[op for variable in variables for op in (variable.merge, variable.source)]]
     for op in entry:
         op.detach()  # What is left sees their results as arguments.
-    guards = Guards(frame)
-    if not guards.loop_tests or guards.guards[guards.loop_tests[0]]:
+    liveness = Liveness(frame)
+    if not liveness.loop_tests or liveness.paths[liveness.loop_tests[0]]:
         raise refusal(tests[0], "it can be dead while the loop runs")
-    goes_on = Choice(guards.loop_tests[0].results[0], sides=2, is_index=False)
-    _require_guard(guards, [variable.sink for variable in variables], {goes_on: 1}, "the loop goes on")
-    _require_guard(guards, exits, {goes_on: 0}, "the loop ends")
+    goes_on = Choice(liveness.loop_tests[0].results[0], sides=2, is_index=False)
+    _require_path(liveness, [variable.sink for variable in variables], {goes_on: 1}, "the loop goes on")
+    _require_path(liveness, exits, {goes_on: 0}, "the loop ends")
 
-    structurer, decided = Structurer(guards, library), frozenset([goes_on])
-    head, body = _split(guards, structurer, goes_on)
+    structurer, decided = Structurer(liveness, library), frozenset([goes_on])
+    head, body = _split(liveness, structurer, goes_on)
     carried = [variable.merge.results[0] for variable in variables] + [enter.results[0] for enter in constants]
     following = [variable.sink.operands[1] for variable in variables]
-    known = {*carried, *[result for node in guards.nodes for result in node.results]}
-    used = [*following, *[value for node in guards.nodes for value in structurer.needs(node, decided)]]
+    known = {*carried, *[result for node in liveness.nodes for result in node.results]}
+    used = [*following, *[value for node in liveness.nodes for value in structurer.needs(node, decided)]]
     captured = list(dict.fromkeys(value for value in data_only(used) if value not in known))
     carried += captured
 
@@ -60,7 +60,7 @@ def collapse_loop(frame: Frame, library: Library) -> None:
     test, step = GraphFunction(carried, location), GraphFunction(carried, location)
     structurer.emit(head, [goes_on.selector], test.build, test.scope)
     structurer.emit(
-        _with_head_copies(body, following, guards, structurer, decided), following, step.build, step.scope, decided
+        _with_head_copies(body, following, liveness, structurer, decided), following, step.build, step.scope, decided
     )
     next_values = [step.scope[value] for value in [*following, *carried[len(variables) :]]]
     operands = [enter.operands[0] for enter in [*[variable.enter for variable in variables], *constants]] + captured
@@ -78,7 +78,7 @@ def collapse_loop(frame: Frame, library: Library) -> None:
     controls = [control for enter in enters for control in control_operands(enter)]
     loop = add_island(build, "tf.While", operands, [value.type for value in carried], attributes, controls)
     frame.parent.deciders[loop] = _enters_of_test(head, variables, structurer)
-    _replace_exits(exits, dict(zip(carried, loop.outputs)), guards, build)
+    _replace_exits(exits, dict(zip(carried, loop.outputs)), liveness, build)
     for op in entry:
         frame.block.append(op)
 
@@ -102,20 +102,20 @@ def _find_variables(frame: Frame, enters: Sequence[Operation]) -> list[_Variable
     return variables
 
 
-def _require_guard(guards: Guards, nodes: Iterable[Operation], guard: dict[Choice, int], when: str) -> None:
+def _require_path(liveness: Liveness, nodes: Iterable[Operation], path: dict[Choice, int], when: str) -> None:
     for node in nodes:
-        if guards.guards.get(node) != guard:
+        if liveness.paths.get(node) != path:
             raise refusal(node, f"it must be live exactly when {when}")
 
 
-def _split(guards: Guards, structurer: Structurer, goes_on: Choice) -> tuple[list[Operation], list[Operation]]:
+def _split(liveness: Liveness, structurer: Structurer, goes_on: Choice) -> tuple[list[Operation], list[Operation]]:
     """The nodes of the condition, which run once more than the loop does, and those of the body."""
     body: dict[Operation, None] = {}
-    roots: list[Operation] = [guards.loop_tests[0]]
-    for node in guards.nodes:
-        side = guards.guards[node].get(goes_on)
-        if side == 0 or guards.choices.get(node) == goes_on:
-            if guards.original(node.results[0]) is node.results[0]:
+    roots: list[Operation] = [liveness.loop_tests[0]]
+    for node in liveness.nodes:
+        side = liveness.paths[node].get(goes_on)
+        if side == 0 or liveness.choices.get(node) == goes_on:
+            if liveness.original(node.results[0]) is node.results[0]:
                 raise refusal(node, "only an Exit may follow the end of a loop")
         elif side == 1 or any(value.op in body for value in structurer.needs(node, ())):
             if side is None and has_effects(node):
@@ -123,15 +123,15 @@ def _split(guards: Guards, structurer: Structurer, goes_on: Choice) -> tuple[lis
             body[node] = None
         elif has_effects(node):
             roots.append(node)
-    return _with_ancestors(roots, guards, lambda node: structurer.needs(node, ())), list(body)
+    return _with_ancestors(roots, liveness, lambda node: structurer.needs(node, ())), list(body)
 
 
 def _with_head_copies(
-    body: list[Operation], results: list[Value], guards: Guards, structurer: Structurer, decided: frozenset[Choice]
+    body: list[Operation], results: list[Value], liveness: Liveness, structurer: Structurer, decided: frozenset[Choice]
 ) -> list[Operation]:
     """The body, and the nodes of the condition whose values it uses, which it has to compute again."""
-    roots = [*body, *[value.op for value in results if value.op and value.op in guards.guards]]
-    nodes = _with_ancestors(roots, guards, lambda node: data_only(structurer.needs(node, decided)))
+    roots = [*body, *[value.op for value in results if value.op and value.op in liveness.paths]]
+    nodes = _with_ancestors(roots, liveness, lambda node: data_only(structurer.needs(node, decided)))
     own = set(body)
     if repeated := [node for node in nodes if node not in own and has_effects(node)]:
         raise refusal(repeated[0], "it has effects, and both the condition and the body of a loop use its result")
@@ -139,13 +139,13 @@ def _with_head_copies(
 
 
 def _with_ancestors(
-    roots: list[Operation], guards: Guards, needs: Callable[[Operation], list[Value]]
+    roots: list[Operation], liveness: Liveness, needs: Callable[[Operation], list[Value]]
 ) -> list[Operation]:
     found = set(roots)
-    for node in reversed(guards.nodes):
+    for node in reversed(liveness.nodes):
         if node in found:
             found.update(value.op for value in needs(node) if value.op)
-    return [node for node in guards.nodes if node in found]
+    return [node for node in liveness.nodes if node in found]
 
 
 def _enters_of_test(head: list[Operation], variables: list[_Variable], structurer: Structurer) -> list[Operation]:
@@ -155,9 +155,9 @@ def _enters_of_test(head: list[Operation], variables: list[_Variable], structure
     return [op for op in producers if op.name == ENTER]
 
 
-def _replace_exits(exits: list[Operation], finals: dict[Value, Value], guards: Guards, build: Builder) -> None:
+def _replace_exits(exits: list[Operation], finals: dict[Value, Value], liveness: Liveness, build: Builder) -> None:
     for exit in exits:
-        if (final := finals.get(guards.original(exit.operands[0]))) is None:
+        if (final := finals.get(liveness.original(exit.operands[0]))) is None:
             raise refusal(exit, "it must take a loop variable")
         build.location = exit.location
         exit.replace_with(add_island(build, "tf.Identity", [final], exit.result_types[:1], placement(exit)).results)

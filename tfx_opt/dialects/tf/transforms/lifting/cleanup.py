@@ -10,7 +10,7 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import handles
 from tfx_opt.dialects.tf.analysis.gradients import overrides_gradient
 from tfx_opt.dialects.tf.ops.variables import ASSIGN
-from tfx_opt.dialects.tf.transforms.lifting.forwarding import erase_unread_variables, replace_loosely
+from tfx_opt.dialects.tf.transforms.lifting.local_edits import erase_unread_variables, replace_loosely
 from tfx_opt.dialects.tf.transforms.lifting.ownership import Functions
 from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, drop_results
 from tfx_opt.ir import Block, Operation, Value

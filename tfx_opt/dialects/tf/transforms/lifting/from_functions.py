@@ -11,7 +11,7 @@ from tfx_opt.dialects.tf.analysis.aliases import handles
 from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ
 from tfx_opt.dialects.tf.quirks import in_hash_order
-from tfx_opt.dialects.tf.transforms.lifting.forwarding import replace_loosely, retype
+from tfx_opt.dialects.tf.transforms.lifting.local_edits import replace_loosely, retype
 from tfx_opt.dialects.tf.transforms.lifting.ownership import Functions
 from tfx_opt.ir import Builder, Operation, SymbolRefAttr, Type, Value
 

@@ -8,7 +8,7 @@ from tfx_opt.analysis.effects import only_reads
 from tfx_opt.dialects.tf.analysis.aliases import handles
 from tfx_opt.dialects.tf.ops.tf_type import common_refinement
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ, value_type_of
-from tfx_opt.dialects.tf.transforms.lifting.forwarding import replace_loosely
+from tfx_opt.dialects.tf.transforms.lifting.local_edits import replace_loosely
 from tfx_opt.ir import Attribute, Block, Builder, Operation, Type, Value, erase_all
 from tfx_opt.ir.interfaces import Loop
 from tfx_opt.rewrite.regions import captures_of

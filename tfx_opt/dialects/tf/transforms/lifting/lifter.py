@@ -9,11 +9,6 @@ from tfx_opt.dialects.tf.analysis.entry_points import PARTITIONED_CALLS
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.transforms.casts import cast_to
 from tfx_opt.dialects.tf.transforms.lifting.cleanup import Cleaner
-from tfx_opt.dialects.tf.transforms.lifting.forwarding import (
-    erase_unread_variables,
-    forward_assignments,
-    replace_loosely,
-)
 from tfx_opt.dialects.tf.transforms.lifting.from_functions import (
     LiftedCallee,
     call_lifted,
@@ -23,6 +18,11 @@ from tfx_opt.dialects.tf.transforms.lifting.from_functions import (
     usages_in,
 )
 from tfx_opt.dialects.tf.transforms.lifting.from_regions import lift_from_regions
+from tfx_opt.dialects.tf.transforms.lifting.local_edits import (
+    erase_unread_variables,
+    forward_assignments,
+    replace_loosely,
+)
 from tfx_opt.dialects.tf.transforms.lifting.ownership import Functions
 from tfx_opt.dialects.tf.transforms.lifting.sharing import merge_arguments, repeated_arguments, unify_handles
 from tfx_opt.ir import I1, Block, Builder, Operation

@@ -9,7 +9,7 @@ from tfx_opt.analysis.effects import only_reads
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, HANDLE, READ
-from tfx_opt.dialects.tf.transforms.lifting.forwarding import replace_loosely
+from tfx_opt.dialects.tf.transforms.lifting.local_edits import replace_loosely
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.interfaces import Branch
 from tfx_opt.rewrite.regions import captures_of, substitute

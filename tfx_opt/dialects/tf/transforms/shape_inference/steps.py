@@ -19,7 +19,7 @@ from tfx_opt.dialects.tf.ops.tf_type import HandleType, subtypes_of, with_elemen
 from tfx_opt.dialects.tf.shapes.inference import answer
 from tfx_opt.dialects.tf.shapes.query import Query
 from tfx_opt.dialects.tf.shapes.refinement import can_be_refined
-from tfx_opt.dialects.tf.transforms.shape_inference import callees, handles, loops
+from tfx_opt.dialects.tf.transforms.shape_inference import callees, handles, loop_types
 from tfx_opt.dialects.tf.transforms.shape_inference.retyping import CASTS, accepts_refined_operands
 from tfx_opt.ir import Diagnostic, Operation, TensorType, Type, Value
 from tfx_opt.ir.diagnostics import emit
@@ -234,13 +234,13 @@ class Steps:
                 self._retyper.refine(result, types[0])
 
     def _enter_loop_region(self, loop: Operation) -> None:
-        types = loops.types_inside(loop, loop.regions[1].entry.argument_types)
+        types = loop_types.types_inside(loop, loop.regions[1].entry.argument_types)
         for region in loop.regions:
             self._retyper.retype_arguments(region.entry, types)
         self._stale.add(loop)
 
     def _leave_loop_region(self, loop: Operation) -> None:
-        self._refine_results(loop, loops.types_after(loop, loop.regions[1].entry.terminator.operand_types))
+        self._refine_results(loop, loop_types.types_after(loop, loop.regions[1].entry.terminator.operand_types))
         self._stale.add(loop)
 
     # Functions
@@ -265,10 +265,10 @@ class Steps:
 
     def _loop(self, loop: Operation) -> None:
         condition, body = branches_of(loop, self._symbols)
-        types = loops.types_inside(loop, body.type.inputs)
+        types = loop_types.types_inside(loop, body.type.inputs)
         self._inference.pass_types(loop, condition, types)
         self._inference.pass_types(loop, body, types)
-        self._refine_results(loop, loops.types_after(loop, body.type.results))
+        self._refine_results(loop, loop_types.types_after(loop, body.type.results))
         self._stale.add(loop)
 
     def _dataset(self, op: Operation) -> None:

@@ -12,7 +12,7 @@ from tfx_opt.dialects.tf.analysis.tpu.embedding_loop import PHASE, EmbeddingLoop
 from tfx_opt.dialects.tf.ops.markers import REPLICATION_INFO
 from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.dialects.tf.ops.tpu_ops import COMPILATION_STATUS, REPLICATED_INPUT, REPLICATED_OUTPUT
-from tfx_opt.dialects.tf.transforms.calls import build_partitioned_call
+from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
 from tfx_opt.ir import Block, Builder, Operation, SymbolRefAttr, SymbolTables, Value
 from tfx_opt.rewrite.regions import escaping_results, inputs_of_ops, used_values
 from tfx_opt.support.walks import reachable

@@ -1,8 +1,9 @@
+"""Moves the marked ops of one cluster to the host, with the transfers and the control flow that they need."""
+
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.markers import (
     DEVICE,
     MAP_OUTSIDE_COMPILATION,
@@ -12,56 +13,26 @@ from tfx_opt.dialects.tf.ops.markers import (
 )
 from tfx_opt.dialects.tf.ops.tpu_topology import cores_per_replica, host_of
 from tfx_opt.dialects.tf.ops.xla import is_transferable
+from tfx_opt.dialects.tf.passes.tpu.tf_extract_outside_compilation.groups import (
+    Group,
+    ends_group,
+    exports_dynamic_shapes,
+    has_dynamic_results,
+    is_inside,
+    needs_device_values,
+    operands_from_outside,
+    require_no_device_users,
+    shape_module,
+)
 from tfx_opt.dialects.tf.shapes.refinement import can_be_refined
 from tfx_opt.dialects.tf.transforms.tpu.host_transfers import Host, call_each_host, call_host
-from tfx_opt.dialects.tf.transforms.wrapping import CLUSTER, build_parallel_execute, drop_results, region_of
-from tfx_opt.ir import AttributeLike, Block, Builder, Diagnostic, DiagnosticError, Operation, Region, Value
+from tfx_opt.dialects.tf.transforms.wrapping import build_parallel_execute, drop_results, region_of
+from tfx_opt.ir import AttributeLike, Block, Builder, Operation, Region, Value
 from tfx_opt.ir.interfaces import Branch, Loop
-from tfx_opt.ir.symbols import set_visibility
-from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.outline import copy_into_function
 from tfx_opt.rewrite.regions import substitute
-from tfx_opt.text.printer import PrintOptions, print_op
-
-Group = dict[Operation, None]
-"""Host ops of one block, in order, that share one exchange with the device."""
 
 
-@module_pass("tf-extract-outside-compilation")
-def extract_outside_compilation(module: Module) -> None:
-    """Move each cluster's marked ops to a launch on the host, which runs beside the cluster.
-
-    Values cross by `tf._XlaHostComputeMlir` on the device, and by receives and sends on the host.
-    The host gets its own copy of each branch and loop around such an op, steered by the device.
-    """
-    errors: list[Diagnostic] = []
-    for cluster in module.walk(CLUSTER, post_order=True):
-        try:
-            _extract(cluster)
-        except DiagnosticError as error:
-            errors += error.diagnostics
-    if errors:
-        raise DiagnosticError(*errors)
-    for op in module.walk():
-        if is_marked_for_host(op):
-            op.remove_attr(OUTSIDE_COMPILATION)
-
-
-def _extract(cluster: Operation) -> None:
-    marked = [op for op in cluster.body.walk() if is_marked_for_host(op)]
-    for op in marked:
-        if op.parent is not None and runs_on_host(op.parent):
-            error = op.error("has an ancestor marked for outside compilation, and is marked itself")
-            raise error.hint("keep only the outer mark, as tf-mark-ops-for-outside-compilation does")
-    if marked:
-        _Extraction(cluster, marked).run()
-    for type in cluster.result_types:
-        if not is_transferable(type):
-            message = f"outside compilation left a device cluster with a result with a non-XLA type: '{type}'"
-            raise cluster.plain_error(message).hint(f"mark the op that makes it with '{OUTSIDE_COMPILATION}'")
-
-
-class _Extraction:
+class Extraction:
     """Splits one cluster into its host part and its device part."""
 
     def __init__(self, cluster: Operation, marked: Sequence[Operation]) -> None:
@@ -138,7 +109,7 @@ class _Extraction:
         for op in block:
             # The device waits for a group's outputs before it enters the control flow that a mirror follows.
             is_mirror = op in self.mirrors
-            if group and (_ends_group(op, group) or (is_mirror and self._outputs(group | {op: None}))):
+            if group and (ends_group(op, group) or (is_mirror and self._outputs(group | {op: None}))):
                 flush()
             if is_marked_for_host(op):
                 group[op] = None
@@ -155,10 +126,10 @@ class _Extraction:
 
     def _inputs(self, group: Group) -> list[Value]:
         """What the device must send. Shape functions need every input; otherwise the host keeps what it has."""
-        needs_all = _exports_dynamic_shapes(group)
+        needs_all = exports_dynamic_shapes(group)
         block = next(iter(group)).block
         inputs: dict[Value, None] = {}
-        for value in _operands_from_outside(group):
+        for value in operands_from_outside(group):
             if value.op is None:
                 is_on_device = value.block is block
             else:
@@ -175,13 +146,13 @@ class _Extraction:
 
     def _outputs(self, group: Group) -> list[Value]:
         """What the host must send back: for the device's ops, and for the shape functions of later host ops."""
-        is_dynamic = _exports_dynamic_shapes(group)
+        is_dynamic = exports_dynamic_shapes(group)
         outputs: dict[Value, None] = {}
         for op in group:
             for user in op.users:
-                if user is self.cluster.body.last or _is_inside(user, group):
+                if user is self.cluster.body.last or is_inside(user, group):
                     continue
-                if is_dynamic or _needs_device_values(user):
+                if is_dynamic or needs_device_values(user):
                     outputs |= {
                         value: None for value in user.operands if value.op is op and is_transferable(value.type)
                     }
@@ -191,8 +162,8 @@ class _Extraction:
 
     def _move_group(self, group: Group, anchor: Operation, arrived: dict[Value, Value]) -> None:
         """`arrived` has the host's copy of each value that it has received in this block, and need not get again."""
-        if not _exports_dynamic_shapes(group):
-            substitute([op for op in group if not _has_dynamic_results(op)], arrived)
+        if not exports_dynamic_shapes(group):
+            substitute([op for op in group if not has_dynamic_results(op)], arrived)
         inputs, outputs = self._inputs(group), self._outputs(group)
         last = next(reversed(group))
         is_dynamic = any(can_be_refined(value.type) for value in outputs)
@@ -202,7 +173,7 @@ class _Extraction:
         if self.is_mapped and (inputs or outputs):
             device_outputs = call_each_host(self.cluster, last, inputs, types, keys)
         elif inputs or outputs:
-            shapes = _shape_module(group, inputs, outputs) if is_dynamic else ""
+            shapes = shape_module(group, inputs, outputs) if is_dynamic else ""
             device_outputs = call_host(Builder.before(last), inputs, types, keys, shapes)
 
         assert anchor.block is not None
@@ -213,10 +184,10 @@ class _Extraction:
             build.insert(op)
         substitute([nested for op in group for nested in op.walk()], dict(zip(inputs, received)))
         for op in group:
-            _require_no_device_users(op, self.cluster)
+            require_no_device_users(op, self.cluster)
         for value, on_device in zip(outputs, device_outputs):
             for user, index in value.uses:
-                if not _is_inside(user, group) and (is_dynamic or _needs_device_values(user)):
+                if not is_inside(user, group) and (is_dynamic or needs_device_values(user)):
                     user.set_operand(index, on_device)
         if outputs:
             self.hosts[0].send(build, outputs, keys[1])
@@ -278,56 +249,3 @@ def _is_mapped(cluster: Operation, marked: Sequence[Operation]) -> bool:
 
 def _empty_region(op: Operation) -> Region:
     return region_of([], (), op.location, terminator="tf.Yield")
-
-
-def _has_dynamic_results(op: Operation) -> bool:
-    return any(map(can_be_refined, op.result_types))
-
-
-def _exports_dynamic_shapes(group: Group) -> bool:
-    dynamic = [result for op in group for result in op.results if can_be_refined(result.type)]
-    return any(not _is_inside(user, group) for result in dynamic for user in result.users)
-
-
-def _needs_device_values(user: Operation) -> bool:
-    return not runs_on_host(user) or _has_dynamic_results(user)
-
-
-def _is_inside(op: Operation, group: Group) -> bool:
-    return any(outer in group for outer in (op, *op.ancestors()))
-
-
-def _operands_from_outside(group: Group) -> list[Value]:
-    ops = [nested for op in group for nested in op.walk(post_order=True)]
-    inside = {op.block for op in ops if op not in group}
-    return [value for op in ops for value in op.operands if value.op not in group and value.block not in inside]
-
-
-def _ends_group(op: Operation, group: Group) -> bool:
-    """Whether `op` is a host op with no dynamic input, or a device op that waits for the group."""
-    operands = [value for nested in op.walk() for value in nested.operands]
-    if is_marked_for_host(op):
-        return not any(can_be_refined(value.type) for value in operands)
-    return any(value.op in group for value in operands)
-
-
-def _require_no_device_users(op: Operation, cluster: Operation) -> None:
-    for value in op.results:
-        for user in () if is_transferable(value.type) else value.users:
-            if user is not cluster.body.last and not runs_on_host(user):
-                message = f"runs on the device, but its operand of type '{value.type}' cannot be sent from the host"
-                raise user.error(message).hint(f"mark it with '{OUTSIDE_COMPILATION}' too")
-
-
-def _shape_module(group: Group, inputs: Sequence[Value], outputs: Sequence[Value]) -> str:
-    """The text of a function from the group's inputs to its outputs, from which XLA infers their shapes."""
-    first = next(iter(group))
-    sent = set(inputs)
-    if unsent := [value for value in _operands_from_outside(group) if value not in sent]:
-        message = f"gives the device a dynamic shape that depends on a '{unsent[0].type}', which only the host has"
-        raise first.error(message).hint("give its results static shapes, or mark their users for the host too")
-    function = copy_into_function(list(group), "host_func", inputs, outputs, first.location)
-    set_visibility(function, "public")
-    module = Module.empty()
-    module.body.append(function)
-    return print_op(module, PrintOptions(debug_info=True))

@@ -1,4 +1,4 @@
-"""Replaces deadness within one frame by a guard on each node: the conditions under which it is live."""
+"""Replaces deadness within one frame by a path to each node: the choices under which it is live."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Choice(NamedTuple):
     is_index: bool
 
 
-Guard = Mapping[Choice, int]
+Path = Mapping[Choice, int]
 """The side that each choice must take, outermost first."""
 
 
@@ -36,12 +36,12 @@ class Edge(NamedTuple):
 
     source: Value | None
     """None for a control."""
-    guard: Guard
+    path: Path
     waits: Sequence[Value] = ()
     """The controls that its users inherit."""
 
 
-class Guards:
+class Liveness:
     """Rewrites a frame in place, until only islands and Merges have users, and no value is dead.
 
     Each Merge is left with one data operand for each side of one choice, in order.
@@ -50,7 +50,7 @@ class Guards:
     def __init__(self, frame: Frame) -> None:
         self.nodes: list[Operation] = []
         """The islands and Merges, each after those that it uses."""
-        self.guards: dict[Operation, Guard] = {}
+        self.paths: dict[Operation, Path] = {}
         """Also of the nodes that end the frame, unless they are never live."""
         self.choices: dict[Operation, Choice] = {}
         self.loop_tests: list[Island] = []
@@ -72,8 +72,8 @@ class Guards:
     def _edge(self, value: Value) -> Edge:
         if value in self._edges:
             return self._edges[value]
-        guard = self.guards.get(value.op, {}) if value.op else {}
-        return Edge(None, guard, [value]) if value.type is CONTROL else Edge(value, guard)
+        path = self.paths.get(value.op, {}) if value.op else {}
+        return Edge(None, path, [value]) if value.type is CONTROL else Edge(value, path)
 
     def _visit(self, node: Operation) -> None:
         build = Builder.before(node)
@@ -84,46 +84,46 @@ class Guards:
             self._edges[node.results[0]] = self._edge(self._add(trigger, {}).results[0])
         elif node.name == "tf_executor.fetch":
             self._visit_fetch(node)
-        elif (guard := self._joint_guard(inputs := used_values(node))) is None:
+        elif (path := self._joint_path(inputs := used_values(node))) is None:
             self._never_live |= dict.fromkeys(node.results, inputs)
         elif node.name in (SWITCH, SWITCH_N):
-            self._visit_switch(node, guard, build)
+            self._visit_switch(node, path, build)
         elif node.name == LOOP_COND:
             self._reconnect(node)
             test = add_island(build, "tf.Identity", data_operands(node), node.result_types[:1], {}, node.operands[1:])
             self.loop_tests.append(test)
-            self._add(test, guard)
+            self._add(test, path)
             self._edges |= {old: self._edge(new) for old, new in zip(node.results, test.results)}
         elif isinstance(node, Island):
             enters = self._deciders.get(node)
-            if enters is not None and self._joint_guard(value for op in enters for value in op.operands) != guard:
+            if enters is not None and self._joint_path(value for op in enters for value in op.operands) != path:
                 raise refusal(node.wrapped or node, "some of the loop's inputs can be dead while the loop runs")
             self._reconnect(node)
-            self._add(node, guard)
+            self._add(node, path)
             if (op := node.wrapped) is not None and op.name == "tf.Identity" and not is_ref(op.operands[0].type):
                 self._originals[node.results[0]] = self.original(op.operands[0])
         elif node.name in _ENDS:
             self._reconnect(node)
-            self.guards[node] = guard
+            self.paths[node] = path
         else:
             raise refusal(node, "it is not a node of a branch or a loop")
 
-    def _add(self, node: Operation, guard: Guard) -> Operation:
+    def _add(self, node: Operation, path: Path) -> Operation:
         self.nodes.append(node)
-        self.guards[node] = guard
+        self.paths[node] = path
         return node
 
-    def _joint_guard(self, values: Iterable[Value]) -> Guard | None:
+    def _joint_path(self, values: Iterable[Value]) -> Path | None:
         """When all the values are live; None if they never are."""
         values = list(values)
         if any(value in self._never_live for value in values):
             return None
-        joint, *others = sorted([self._edge(value).guard for value in values], key=len, reverse=True) or [{}]
-        for guard in others:
-            if guard is not joint and not guard.items() <= joint.items():
-                if any(joint.get(choice, side) != side for choice, side in guard.items()):
+        joint, *others = sorted([self._edge(value).path for value in values], key=len, reverse=True) or [{}]
+        for path in others:
+            if path is not joint and not path.items() <= joint.items():
+                if any(joint.get(choice, side) != side for choice, side in path.items()):
                     return None
-                joint = {**joint, **guard}
+                joint = {**joint, **path}
         return joint
 
     def _reconnect(self, node: Operation) -> None:
@@ -141,7 +141,7 @@ class Guards:
             source, _, waits = self._edge(value)
             producer = source and source.op
             controls |= dict.fromkeys(
-                [*waits, *([producer.results[-1]] if producer and producer in self.guards else [])]
+                [*waits, *([producer.results[-1]] if producer and producer in self.paths else [])]
             )
         return list(controls)
 
@@ -150,37 +150,37 @@ class Guards:
         assert edge.source is not None
         if edge.source.type is type:
             return edge
-        copy = self._add(add_island(build, "tf.Identity", [edge.source], [type], {}, edge.waits), edge.guard).results[0]
+        copy = self._add(add_island(build, "tf.Identity", [edge.source], [type], {}, edge.waits), edge.path).results[0]
         if not is_ref(edge.source.type):
             self._originals[copy] = self.original(edge.source)
-        return Edge(copy, edge.guard)
+        return Edge(copy, edge.path)
 
     def _visit_fetch(self, fetch: Operation) -> None:
         data = data_operands(fetch)
-        if self._joint_guard(data) != {}:
+        if self._joint_path(data) != {}:
             raise refusal(fetch, "it takes a value that can be dead").hint("fetch a Merge of both sides of the branch")
         edges = [self._edge(value) for value in data]
         controls = [*self._completions(control_operands(fetch)), *[wait for edge in edges for wait in edge.waits]]
         fetch.set_operands([*[edge.source for edge in edges if edge.source], *dict.fromkeys(controls)])
 
-    def _visit_switch(self, switch: Operation, guard: Guard, build: Builder) -> None:
+    def _visit_switch(self, switch: Operation, path: Path, build: Builder) -> None:
         *outputs, control = switch.results
         require_values(switch)
         data, selector = (self._edge(value) for value in switch.operands[:2])
         assert selector.source is not None
         choice = Choice(self.original(selector.source), len(outputs), switch.name == SWITCH_N)
         waits = self._completions(switch.operands[1:])
-        self._edges[control] = Edge(None, guard, self._completions(switch.operands))
+        self._edges[control] = Edge(None, path, self._completions(switch.operands))
         for side, output in enumerate(outputs):
-            if guard.get(choice, side) != side:
+            if path.get(choice, side) != side:
                 self._never_live[output] = list(switch.operands)
             elif output.is_used:
                 is_read = is_ref(switch.operands[0].type)
                 copy = self._with_type(
-                    Edge(data.source, guard, [*data.waits, *waits]) if is_read else data, output.type, build
+                    Edge(data.source, path, [*data.waits, *waits]) if is_read else data, output.type, build
                 )
                 self._edges[output] = Edge(
-                    copy.source, {**guard, choice: side}, list(dict.fromkeys([*copy.waits, *waits]))
+                    copy.source, {**path, choice: side}, list(dict.fromkeys([*copy.waits, *waits]))
                 )
 
     def _visit_merge(self, merge: Operation, build: Builder) -> None:
@@ -193,37 +193,37 @@ class Guards:
             return
         waits = self._completions([*control_operands(merge), *[value for value in data if value in self._never_live]])
         merged = self._edges[output] = self._merge(merge, list(inputs.values()), output.type, waits)
-        self._edges[control] = Edge(None, merged.guard, completed := self._completions([output]))
+        self._edges[control] = Edge(None, merged.path, completed := self._completions([output]))
         if index.is_used:
-            numbers = [self._number(position, edge.guard, build) for position, edge in inputs.items()]
+            numbers = [self._number(position, edge.path, build) for position, edge in inputs.items()]
             self._edges[index] = self._merge(merge, numbers, index.type, completed)
 
-    def _number(self, number: int, guard: Guard, build: Builder) -> Edge:
+    def _number(self, number: int, path: Path, build: Builder) -> Edge:
         constant = build_constant(Builder(Block(), location=build.location), number, I32)
         assert constant.op is not None
         island = build.insert(Island.build([constant.op], [constant], (), build.location))
-        return Edge(self._add(island, guard).results[0], guard)
+        return Edge(self._add(island, path).results[0], path)
 
     def _merge(self, merge: Operation, inputs: list[Edge], type: Type, waits: Sequence[Value]) -> Edge:
         """Merge by one choice at a time: a single Merge may close several nested branches."""
         build = Builder.before(merge)
         if len(inputs) == 1:
             return self._with_type(inputs[0]._replace(waits=[*inputs[0].waits, *waits]), type, build)
-        for choice in inputs[0].guard:
-            if {edge.guard.get(choice) for edge in inputs} == set(range(choice.sides)) and choice.sides > 1:
+        for choice in inputs[0].path:
+            if {edge.path.get(choice) for edge in inputs} == set(range(choice.sides)) and choice.sides > 1:
                 break
         else:
             raise refusal(merge, "its inputs do not come from all the different sides of one Switch")
-        groups = [[edge for edge in inputs if edge.guard[choice] == side] for side in range(choice.sides)]
+        groups = [[edge for edge in inputs if edge.path[choice] == side] for side in range(choice.sides)]
         sides = [group[0] if len(group) == 1 else self._merge(merge, group, type, ()) for group in groups]
-        guard, *others = [{key: side for key, side in edge.guard.items() if key != choice} for edge in sides]
-        if any(other != guard for other in others):
+        path, *others = [{key: side for key, side in edge.path.items() if key != choice} for edge in sides]
+        if any(other != path for other in others):
             raise refusal(merge, "one side of its branch can be dead for a reason that the other does not share")
         controls = dict.fromkeys([*waits, *[wait for edge in sides for wait in edge.waits]])
         operands = [*[edge.source for edge in sides if edge.source], *controls]
         joined = build.op(MERGE, operands, [type, TensorType((), I32), CONTROL], placement(merge))
         self.choices[joined] = choice
-        return Edge(self._add(joined, guard).results[0], guard)
+        return Edge(self._add(joined, path).results[0], path)
 
 
 def require_values(node: Operation) -> None:

@@ -1,4 +1,4 @@
-"""Edits to TensorFlow's loops."""
+"""Dropping the mark that lets the variables of a loop change their shapes."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Within one block: handing an assigned value straight to the reads that follow."""
+"""Small edits that the steps of lifting share: forwarding assignments in a block, and replacing values."""
 
 from __future__ import annotations
 
