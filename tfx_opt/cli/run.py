@@ -69,7 +69,7 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
     values = {f"out{index}": result for index, result in enumerate(outcome.results)}
     values |= {name if name not in values else f"{name}.final": value for name, value in outcome.variables.items()}
     if output is None:
-        show_values(values)
+        show_values(values, {f"out{index}": type for index, type in enumerate(outcome.result_types)})
     else:
         with writing(output) as archive:
             write_archive(archive, values, output)

@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
-from tfx_opt.interpreter.conversion import Contents
-from tfx_opt.ir import Diagnostic, Operation
+from tfx_opt.analysis.nodes import payload
+from tfx_opt.interpreter.conversion import Contents, meant
+from tfx_opt.ir import Diagnostic, Operation, Type
+from tfx_opt.ir.interfaces import Dataflow, Wrapper
 from tfx_opt.ir.locations import node_name
-from tfx_opt.kernels.values import RunValue, TensorList, type_of
-from tfx_opt.numerics.arrays import compact, widen
+from tfx_opt.ir.storage import quantization_of
+from tfx_opt.ir.types import TensorType, TupleType
+from tfx_opt.kernels.values import Nothing, RunValue, TensorList, type_of
+from tfx_opt.numerics.arrays import Array, compact, widen
 from tfx_opt.numerics.dtypes import Kind, kind_of
 
 _MOST_SHOWN = 8
 
 
-def show_values(values: Mapping[str, Contents]) -> None:
+def show_values(values: Mapping[str, Contents], types: Mapping[str, Type] = {}) -> None:
+    """A value of a dialect's own type is shown by that type, and a quantized one by the numbers that it means."""
     from rich.table import Table
     from rich.text import Text
 
@@ -26,11 +30,31 @@ def show_values(values: Mapping[str, Contents]) -> None:
 
     table = Table("Name", "Type", "Min", "Max", "Values", box=None, pad_edge=False)
     for name, value in values.items():
-        table.add_row(Text(_printable(name), "bold"), *map(Text, _cells(value)))
+        for label, cells in _rows(name, value, types.get(name)):
+            table.add_row(Text(_printable(label), "bold"), *map(Text, cells))
     print_table(table)
 
 
-def _cells(value: Contents) -> list[str]:
+def _rows(name: str, value: Contents, type: Type | None) -> Iterator[tuple[str, list[str]]]:
+    if isinstance(value, tuple):
+        storage = type and type.stored_as
+        for index, member in enumerate(value):
+            yield from _rows(
+                f"{name}/{index}", member, storage.members[index] if isinstance(storage, TupleType) else None
+            )
+        return
+    cells = _cells(meant(value, type))
+    if isinstance(value, np.ndarray) and type is not None:
+        if not isinstance(type, TensorType) and type.stored_as is not type:
+            cells[0] = str(type)
+        elif isinstance(type, TensorType) and quantization_of(type):
+            cells[0] = str(type.with_shape(value.shape))
+    yield name, cells
+
+
+def _cells(value: Array | TensorList | Nothing | None) -> list[str]:
+    if isinstance(value, Nothing):
+        return [str(value.type), "", "", ""]
     if value is None:
         return ["", "", "", "uninitialized"]
     if isinstance(value, TensorList):
@@ -52,11 +76,11 @@ def _printable(name: str) -> str:
 
 def trace_node(op: Operation, results: Sequence[RunValue | None] | None) -> None:
     """A live island is shown by its ops, and a dead one by the op that it wraps."""
-    if isinstance(op, Island):
+    if op.interface(Wrapper):
         if results is not None and op.body.first is not op.body.last:
             return
-        op = op.wrapped or op
-    if not isinstance(op, Graph):
+        op = payload(op)
+    if not op.interface(Dataflow):
         types = ["dead"] if results is None else ["dead" if each is None else str(type_of(each)) for each in results]
         name = node_name(op.location)
         place = Diagnostic("note", op.location, "", op).place

@@ -12,12 +12,12 @@ from tfx_opt.formats.access import write_module
 from tfx_opt.formats.registry import Format
 
 if TYPE_CHECKING:
-    from tfx_opt.interpreter.check import SemanticsCheck
+    from tfx_opt.cli.semantics_report import ReportingCheck
 
 GRAPH_FORMATS = ("graphdef", "graphdef-text")
 
 
-def save_module(module: Module, path: str, format: Format, flags: Flags, checks: Sequence[SemanticsCheck] = ()) -> None:
+def save_module(module: Module, path: str, format: Format, flags: Flags, checks: Sequence[ReportingCheck] = ()) -> None:
     """Unlike `save`, this runs no pass that the user did not name, and takes the module as verified."""
 
     def check_export(data: bytes) -> None:

@@ -42,8 +42,10 @@ class ReportingCheck(SemanticsCheck):
                 )
 
     def check_export(self, module: Operation, data: bytes, name: str, op_defs: Sequence[Proto] = ()) -> None:
+        from tfx_opt.formats.graphdef.export_check import check_export
+
         with self._saving_inputs():
-            super().check_export(module, data, name, op_defs)
+            check_export(self, module, data, name, op_defs)
         if checked := [f"@{symbol}" for symbol, verdict in self.verdicts.items() if verdict.is_export_checked]:
             report_plain(
                 f"{name}, read again and run as in a session, gives the results of {', '.join(checked)}", "note"

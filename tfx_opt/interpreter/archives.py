@@ -56,7 +56,7 @@ class Archive(Mapping[str, Array]):
 
 
 def write_archive(file: BinaryIO, values: Mapping[str, Contents], path: str = "-") -> None:
-    """A tensor list is saved as its items stacked or, if they differ in shape, as `name/0`, `name/1`, ..."""
+    """A tuple is saved as `name/0`, `name/1`, ... So is a tensor list whose items cannot be stacked."""
     with zipfile.ZipFile(file, "w") as archive:
         for name, value in values.items():
             for key, array in _arrays(name, value):
@@ -68,13 +68,16 @@ def write_archive(file: BinaryIO, values: Mapping[str, Contents], path: str = "-
 
 
 def _arrays(name: str, value: Contents) -> Iterator[tuple[str, Array]]:
-    if isinstance(value, TensorList):
+    if isinstance(value, tuple):
+        for index, member in enumerate(value):
+            yield from _arrays(f"{name}/{index}", member)
+    elif isinstance(value, TensorList):
         items = {index: item for index, item in enumerate(value.items) if item is not None}
         if len(items) < len(value.items) or len({item.shape for item in items.values()}) > 1:
             yield from [(f"{name}/{index}", item) for index, item in items.items()]
         else:
             yield name, np.stack(list(items.values())) if items else np.zeros(0, value.dtype)
-    elif value is not None:
+    elif isinstance(value, np.ndarray):
         yield name, value
 
 

@@ -4,27 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.interpreter.behaviour import Behaviour, Departure, Settings, Trial, change, new_failure, trial_of
 from tfx_opt.interpreter.comparison import difference, is_all_nan
-from tfx_opt.interpreter.conversion import Given, value_of
+from tfx_opt.interpreter.conversion import Given, Tensors, meant, value_of
 from tfx_opt.interpreter.errors import CannotRunError, InputError, RunError, UnfedError
+from tfx_opt.interpreter.extremes import NoEvidenceError, compares_floats, watch, with_extremes
 from tfx_opt.interpreter.guards import has_guard, is_guard_failure, spoiled
 from tfx_opt.interpreter.inputs import Input
 from tfx_opt.interpreter.races import Order
 from tfx_opt.interpreter.runner import Outcome, Runner
-from tfx_opt.interpreter.seeding import Recipe, explained, likely_keys, make_up, make_up_inputs
+from tfx_opt.interpreter.seeding import Recipe, explained, make_up, make_up_inputs
 from tfx_opt.ir import Operation, TensorType
 from tfx_opt.ir.locations import node_name
-from tfx_opt.numerics.arrays import Array
+from tfx_opt.ir.storage import is_handle
+from tfx_opt.kernels.values import TensorList
 
 _MOST_HELD_BACK = 24
 _SHUFFLES = 2
+_EXTRA_STEPS = 20
+"""How much longer than an ordinary trial one with extremes may take. A loop may never end on those."""
 _TAME_INTEGERS = (range(2), range(1, 2), range(1))
 """To fall back on when larger ones are bad indices, or zero is a bad divisor."""
 
@@ -36,7 +40,7 @@ class RaceError(CannotRunError):
 class Refusal(NamedTuple):
     """Inputs on which a guard stops the function."""
 
-    inputs: dict[str, Array]
+    inputs: dict[str, Tensors]
     error: RunError
     when: str = ""
 
@@ -53,10 +57,11 @@ class Baseline:
         }
         self._shape = _calling_shape(runner)
         self._optional = runner.inputs.optional_feeds()
-        self._words = likely_keys(runner.inputs)
+        self._words = runner.inputs.likely_words
         self.placeholder_names = runner.inputs.placeholder_names
         self.trials: list[Trial] = []
         self.refusals: list[Refusal] = []
+        self._extremes: dict[str, Trial] = {}
         failures = self._add_trials(runner, fed=[input for input in self._optional if input.name in self._given])
         if not self.trials and not self.refusals:
             raise self._excuse(runner, failures[0])
@@ -68,6 +73,7 @@ class Baseline:
         if self.trials:
             self._try_optional_feeds(runner)
             self._provoke_guards(runner)
+            self._try_extremes(runner)
 
     def blind_spots(self) -> list[str]:
         """The results and variables that were NaN in every trial, so that comparing them shows little."""
@@ -95,6 +101,10 @@ class Baseline:
                 continue
             notes = [(refusal.error.op, f"before, {refusal.error.message}")]
             return Departure(f"it no longer fails{refusal.when}", refusal.inputs, notes)
+        for kind, trial in self._extremes.items():
+            outcome = self._run_on_extremes(runner, kind, trial.inputs)
+            if outcome is not None and (what := self._compare(trial, runner, outcome)):
+                return Departure(f"with {kind} among the inputs, {what}", trial.inputs, [])
         return None
 
     def _departure_from(self, trial: Trial, runner: Runner) -> Departure | None:
@@ -148,6 +158,24 @@ class Baseline:
                     with suppress(RunError):
                         self._run(runner, inputs)
 
+    def _try_extremes(self, runner: Runner) -> None:
+        if not compares_floats(runner.inputs):
+            return
+        kept = {*self._given, *[input.name for input in runner.inputs if input.is_variable]}
+        scout = runner.apart()  # The blocks that only such a run reaches may go uncompared.
+        for kind, inputs in with_extremes(self.trials[0].inputs, kept):
+            if (outcome := self._run_on_extremes(scout, kind, inputs)) is not None:
+                self._extremes[kind] = trial_of(scout, inputs, outcome)
+
+    def _run_on_extremes(self, runner: Runner, kind: str, inputs: Mapping[str, Tensors]) -> Outcome | None:
+        """None if the run is no evidence."""
+        steps = min(2 * max(trial.steps for trial in self.trials) + _EXTRA_STEPS, self._settings.max_steps)
+        try:
+            outcome = runner.run(inputs, self._settings.new_session(), steps, observe=partial(watch, kind))
+        except (RunError, NoEvidenceError):
+            return None
+        return None if outcome.suspects else outcome
+
     def _add_trials(self, runner: Runner, fed: Sequence[Input]) -> list[RunError]:
         """Returns what stopped those that did not run."""
         failures = []
@@ -162,7 +190,7 @@ class Baseline:
 
     def _add_trial(self, runner: Runner, number: int, fed: Sequence[Input]) -> None:
         failures: list[RunError] = []
-        tried: list[dict[str, Array]] = []
+        tried: list[dict[str, Tensors]] = []
         for recipe in _recipes(self._settings.seed, number, self._words):
             inputs = self._inputs_for(runner, recipe, fed)
             if any(_are_same(inputs, other) for other in tried + [trial.inputs for trial in self.trials]):
@@ -188,7 +216,7 @@ class Baseline:
         if failures:
             raise failures[0]
 
-    def _inputs_for(self, runner: Runner, recipe: Recipe, fed: Sequence[Input]) -> dict[str, Array]:
+    def _inputs_for(self, runner: Runner, recipe: Recipe, fed: Sequence[Input]) -> dict[str, Tensors]:
         inputs = make_up_inputs(runner.inputs, recipe, self._given) | self._given
         names = {input.name for input in fed}
         for input in self._optional:
@@ -198,7 +226,7 @@ class Baseline:
                 inputs[input.name] = make_up(input, recipe)
         return inputs
 
-    def _run(self, runner: Runner, inputs: Mapping[str, Array], order: Order = Order()) -> Outcome:  # noqa: B008
+    def _run(self, runner: Runner, inputs: Mapping[str, Tensors], order: Order = Order()) -> Outcome:  # noqa: B008
         return runner.run(inputs, self._settings.new_session(), self._settings.max_steps, order)
 
     def _find_race(self, runner: Runner, trial: Trial, outcome: Outcome) -> Departure | None:
@@ -227,10 +255,10 @@ class Baseline:
         return change(with_all_variables(expected), with_all_variables(actual), self._settings.tolerance)
 
 
-def _as_array(input: Input, given: Given) -> Array:
-    """In the input's own dtype. A tensor list stays as its items, stacked."""
+def _as_array(input: Input, given: Given) -> Tensors:
+    """In the input's own dtype, or as the real numbers that it means. A tensor list stays as its items, stacked."""
     value = value_of(input, given)
-    return value if isinstance(value, np.ndarray) else np.asarray(given)
+    return np.asarray(given) if value is None or isinstance(value, TensorList) else meant(value, input.type)
 
 
 def _race_notes(first: Operation, second: Operation) -> list[tuple[Operation, str]]:
@@ -255,7 +283,7 @@ def _recipes(seed: int, number: int, words: Sequence[bytes]) -> Iterator[Recipe]
     yield recipe._replace(integers=range(1), size=1)
 
 
-def _are_same(inputs: Mapping[str, Array], others: Mapping[str, Array]) -> bool:
+def _are_same(inputs: Mapping[str, Tensors], others: Mapping[str, Tensors]) -> bool:
     return inputs.keys() == others.keys() and all(
         array is others[name] or not difference(array, others[name], 0) for name, array in inputs.items()
     )
@@ -264,5 +292,5 @@ def _are_same(inputs: Mapping[str, Array], others: Mapping[str, Array]) -> bool:
 def _calling_shape(runner: Runner) -> tuple[list[str], list[bool]]:
     """The names of the plain arguments, and whether each plain result is a handle."""
     arguments = [input.name for input in runner.inputs.arguments if input.is_positional and not input.is_foreign]
-    types = [runner.function.type.results[index] for index in runner.results]
-    return arguments, [is_resource(type) for index, type in enumerate(types) if index not in runner.updates]
+    types = runner.result_types
+    return arguments, [is_handle(type) for index, type in enumerate(types) if index not in runner.updates]

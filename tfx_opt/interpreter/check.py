@@ -2,39 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from numpy.typing import ArrayLike
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
-from tfx_opt.dialects.tf.ops.tf_saved_model import initializers
 from tfx_opt.interpreter.baseline import Baseline
 from tfx_opt.interpreter.behaviour import Departure, Settings
 from tfx_opt.interpreter.comparison import DEFAULT_TOLERANCE
+from tfx_opt.interpreter.conversion import with_tuples
 from tfx_opt.interpreter.coverage import passed_over_effect, place_of, unfetched_effect, unreached
 from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError
+from tfx_opt.interpreter.extension import FOLLOWERS, Follower
+from tfx_opt.interpreter.files import ReadableFiles, folder_of
 from tfx_opt.interpreter.input_names import require_fitting, stray_arrays
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Runner
 from tfx_opt.interpreter.sequence import CallSequence, may_change_state, uses_state
-from tfx_opt.interpreter.signatures import MERGER, MergedSignature
 from tfx_opt.interpreter.verdict import EXPORT, Verdict, culprit
 from tfx_opt.interpreter.verdict import SemanticsError as SemanticsError
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
+from tfx_opt.ir.hazards import avoiding_hazards
+from tfx_opt.ir.locations import FileLoc, Location
 from tfx_opt.pipeline.manager import Instrumentation, PassManager
 from tfx_opt.pipeline.plan import Step, parse_pipeline
-
-if TYPE_CHECKING:
-    from tfx_opt.dialects.tf.protos import Proto
 
 DEFAULT_TRIALS = 3
 DEFAULT_CHECK_STEPS = 10_000
 
-_DROPS_ORDER, _RESTORES_ORDER = "tf-executor-split-into-island-per-op", "tf-executor-update-control-dependencies"
 _INCOMPLETE = "the check is strict, and could not check everything:"
-_UNREADABLE = "the exported graph cannot be run under the names of its feeds and fetches"
 
 
 class SemanticsCheck(Instrumentation):
@@ -58,7 +55,8 @@ class SemanticsCheck(Instrumentation):
         self.settings = Settings(inputs, seed, trials, tolerance, max_steps)
         self.strict = strict
         self.folder: str | None = None
-        """Of the SavedModel that is checked, for its assets."""
+        """Of the model that is checked, if not that of the file that it was read from."""
+        self._given = inputs
         self._reset()
 
     def _reset(self) -> None:
@@ -68,29 +66,34 @@ class SemanticsCheck(Instrumentation):
         """What is not checked, beside the verdicts' gaps."""
         self._functions: dict[str, Func] = {}
         """Where each checked function was last seen."""
-        self._merged: dict[str, MergedSignature] = {}
+        self._followers: list[Follower] = []
         self._sequence: CallSequence | None = None
         self._deferred: list[str] = []
         """The passes that are yet to be judged, together."""
-        self._is_unordered = False
+        self._origin: Location | None = None
+        self._folder: str | None = None
 
     def before_pipeline(self, module: Operation) -> None:
         self._reset()
-        program, setup = Program(), initializers(module)
+        self._origin, self._folder = module.origin, self.folder or folder_of(module)
+        program = Program(module)
+        setup = program.initializers
         public = [function for function in functions_in(module) if function.is_public and not function.is_declaration]
         # Initializers run before each signature, and are judged by what it then computes.
         self._functions = {each.symbol: each for each in [each for each in public if each not in setup] or public}
-        runners = {symbol: Runner(each, program, folder=self.folder) for symbol, each in self._functions.items()}
+        runners = {symbol: Runner(each, program, folder=self._folder) for symbol, each in self._functions.items()}
         if not runners:
             self._omit(module, "nothing is checked: the module has no public function")
         for nested in module.body.ops:
             if runners and isinstance(nested, Module) and functions_in(nested):
                 self._omit(nested, "the functions of a nested module are not checked")
-        if self.settings.given:
-            inputs = [input for runner in runners.values() for input in runner.inputs.with_those_of_initializers()]
-            if warning := stray_arrays(self.settings.given, inputs, module):
+        inputs = [input for runner in runners.values() for input in runner.inputs.with_those_of_initializers()]
+        given = with_tuples(self._given, inputs)
+        self.settings = self.settings._replace(given=given, may_read=ReadableFiles(self._folder, inputs, given))
+        if given:
+            if warning := stray_arrays(given, inputs, module):
                 self._omit(module, warning)
-            require_fitting(self.settings.given, inputs)
+            require_fitting(given, inputs)
         for symbol, runner in runners.items():
             self.verdicts[symbol] = Verdict()
             self._start(symbol, runner)
@@ -103,17 +106,16 @@ class SemanticsCheck(Instrumentation):
                 verdict.passes += verdict.baseline is not None and not verdict.unchecked_passes
             return
         self._deferred.append(step.name)
-        if step.name == MERGER:
-            hidden = {symbol: each for symbol, each in self._functions.items() if each.parent and not each.is_public}
-            self._merged |= {symbol: MergedSignature(each) for symbol, each in hidden.items()}
-        is_restored = self._is_unordered and step.name == _RESTORES_ORDER
-        self._is_unordered = (self._is_unordered or step.name == _DROPS_ORDER) and not is_restored
-        if self._is_unordered or not (changed or is_restored):
+        was_waiting = self._is_waiting()
+        for follower in self._followers:
+            follower.after(step.name)
+        self._followers += [make(self._functions) for make in FOLLOWERS.of(step.name)]
+        if self._is_waiting() or not (changed or was_waiting):
             return
         try:
             self._judge_deferred(module)
         except SemanticsError:
-            if not self._merged:  # On the way to a graph, merged signatures share an island for a while.
+            if not any(follower.is_lenient for follower in self._followers):
                 raise
 
     def after_pipeline(self, module: Operation) -> None:
@@ -121,33 +123,29 @@ class SemanticsCheck(Instrumentation):
             if self._deferred:
                 self._judge_deferred(module)
         except SemanticsError as error:
-            if self._is_unordered:
-                error.hint(f"{_DROPS_ORDER} drops the order of effects, which {_RESTORES_ORDER} restores")
+            for hint in dict.fromkeys(each.hint for each in self._followers if each.is_waiting and each.hint):
+                error.hint(hint)
             raise
         self._enforce_strictness(module)
 
-    def check_export(self, module: Operation, data: bytes, name: str, op_defs: Sequence[Proto] = ()) -> None:
-        """Compare the GraphDef `data`, the export of `module` after the pipeline, with what the pipeline was given."""
-        from tfx_opt.interpreter.exported import ExportedGraph, exported_function, nameless_input
+    def runners_to_export(self, module: Operation) -> dict[str, Runner]:
+        """How each function is called now that the pipeline has ended, for a format to find it in what it wrote."""
+        return self._runners_in(module, EXPORT)
 
-        function, runners = exported_function(module), {}
-        for symbol, runner in self._runners_in(module, EXPORT).items():
-            verdict, gap = self.verdicts[symbol], f"@{symbol} is not checked across the export"
-            if runner.function is not function:
-                verdict.add_gap(runner.function, f"{gap}: it becomes a library function, which no session calls")
-            elif input := nameless_input(runner):
-                verdict.add_gap(input.op, f"{gap}: this placeholder or variable has no name to be fed by")
-            elif verdict.baseline is not None:
-                runners[symbol] = runner
-        if function is not None and runners:
-            try:
-                graph = ExportedGraph(data, name, function, op_defs)
-            except DiagnosticError as error:
-                raise DiagnosticError(*function.plain_error(_UNREADABLE).diagnostics, *error.diagnostics) from None
-            runners = {symbol: graph.runner_like(runner) for symbol, runner in runners.items()}
-            for symbol in self._compare(runners, EXPORT, []):
-                self.verdicts[symbol].is_export_checked = True
+    def compare_export(self, module: Operation, runners: Mapping[str, Runner]) -> None:
+        """Compare the functions as they were read back from an export with what the pipeline was given."""
+        for symbol in self._compare(runners, EXPORT, []) if runners else ():
+            self.verdicts[symbol].is_export_checked = True
         self._enforce_strictness(module)
+
+    def place_of(self, op: Operation) -> Location:
+        """An imported op has no place in a file, so the model is named."""
+        model = self._origin or (FileLoc(self.folder, 0, 0) if self.folder else None)
+        has_file = any(isinstance(part, FileLoc) for part in op.location.walk())
+        return op.origin or (op.location if has_file or model is None else model)
+
+    def _is_waiting(self) -> bool:
+        return any(follower.is_waiting for follower in self._followers)
 
     def _omit(self, op: Operation, message: str) -> None:
         self._omissions.append(message)
@@ -160,11 +158,11 @@ class SemanticsCheck(Instrumentation):
                 omissions.append(f"@{symbol} has a branch or a loop body that never ran: {verdict.first_unreached}")
         if self.strict and omissions:
             lines = "".join(f"\n  {omission}" for omission in omissions)
-            raise DiagnosticError(Diagnostic("error", module.origin or module.location, f"{_INCOMPLETE}{lines}"))
+            raise DiagnosticError(Diagnostic("error", self.place_of(module), f"{_INCOMPLETE}{lines}"))
 
     def _judge_deferred(self, module: Operation) -> None:
         passes = self._deferred
-        blamed = _RESTORES_ORDER if passes[0] == _DROPS_ORDER and _RESTORES_ORDER in passes else passes[0]
+        blamed = next(filter(None, [follower.blame(passes) for follower in self._followers]), passes[0])
         runners = self._runners_in(module, blamed)
         restarted = [symbol for symbol, runner in runners.items() if self._restart_if_needed(symbol, runner, blamed)]
         followed = {symbol: runner for symbol, runner in runners.items() if symbol not in restarted}
@@ -178,12 +176,11 @@ class SemanticsCheck(Instrumentation):
 
     def _runners_in(self, module: Operation, blamed: str) -> dict[str, Runner]:
         """How each function is called now. Those that are gone are given up."""
-        program, runners = Program(), {}
+        program, runners = Program(module), {}
         functions = {function.symbol: function for function in functions_in(module) if not function.is_declaration}
         for symbol, verdict in self.verdicts.items():
-            merged = self._merged.get(symbol)
-            function = functions.get("main" if merged else symbol)
-            route = merged.route_through(function) if merged and function else None
+            merged = next(filter(None, (each.find(symbol, functions) for each in reversed(self._followers))), None)
+            function, route = merged or (functions.get(symbol), None)
             if function is None or (merged and route is None):
                 if verdict.baseline is not None:
                     verdict.baseline = None
@@ -192,7 +189,7 @@ class SemanticsCheck(Instrumentation):
             elif not verdict.is_endless:
                 self._functions[symbol] = function
                 names = verdict.baseline.placeholder_names if verdict.baseline else {}
-                runners[symbol] = Runner(function, program, names, self.folder, route)
+                runners[symbol] = Runner(function, program, names, self._folder, route)
         return runners
 
     def _restart_if_needed(self, symbol: str, runner: Runner, blamed: str) -> bool:
@@ -273,7 +270,7 @@ class SemanticsCheck(Instrumentation):
 
     def _failure(self, symbol: str, departure: Departure, blamed: str, passes: list[str]) -> SemanticsError:
         verdict = self.verdicts[symbol]
-        failure = SemanticsError(blamed, symbol, self._functions[symbol], departure)
+        failure = SemanticsError(blamed, symbol, self.place_of(self._functions[symbol]), departure)
         if others := [name for name in dict.fromkeys(verdict.unchecked_passes + passes) if name != blamed]:
             failure.hint(f"the fault may also lie with passes that could not be checked alone: {', '.join(others)}")
         if verdict.unfetched:
@@ -291,14 +288,17 @@ def check_pipeline(
     tolerance: float = DEFAULT_TOLERANCE,
     max_steps: int = DEFAULT_CHECK_STEPS,
     strict: bool = False,
+    safe: bool = False,
 ) -> dict[str, Verdict]:
     """Run a pipeline on `module` in place, and raise `SemanticsError` at the first pass that changes a result.
 
     `inputs` are used in place of made-up ones. Returns how far each public function could be checked.
     With `strict`, anything that could not be checked raises a `DiagnosticError` that lists it.
+    With `safe`, the passes leave out the rewrites that are known to be able to change a result.
     """
     check = SemanticsCheck(
         inputs=inputs, seed=seed, trials=trials, tolerance=tolerance, max_steps=max_steps, strict=strict
     )
-    PassManager(parse_pipeline(pipeline), [check]).run(module)
+    with avoiding_hazards(safe):
+        PassManager(parse_pipeline(pipeline), [check]).run(module)
     return check.verdicts

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from tfx_opt.interpreter.conversion import Contents
-from tfx_opt.kernels.values import TensorList, type_of
+from tfx_opt.kernels.values import Nothing, TensorList, type_of
 from tfx_opt.numerics.arrays import Array, compact, widen
 from tfx_opt.numerics.dtypes import Kind, kind_of
 
@@ -16,22 +16,29 @@ _SMALLEST_SCALE = 1e-3
 """Values that should cancel leave rounding errors, which are not to be measured against themselves."""
 
 
-def difference(expected: Contents, actual: Contents, tolerance: float = DEFAULT_TOLERANCE) -> str | None:
+def difference(
+    expected: Contents, actual: Contents, tolerance: float = DEFAULT_TOLERANCE, step: float = 0
+) -> str | None:
     """How `actual` differs, worded to follow its name; None if it does not.
 
-    Floats may differ by `tolerance` times the largest finite value expected. All else must be equal.
+    Floats may differ by `tolerance` times the largest finite value expected, and by a `step` of quantization.
+    All else must be equal.
     """
     if isinstance(expected, TensorList) and isinstance(actual, TensorList):
-        if len(expected.items) != len(actual.items):
-            return f"has {len(actual.items)} items instead of {len(expected.items)}"
-        found = (difference(*pair, tolerance) for pair in zip(expected.items, actual.items))
+        expected, actual = expected.items, actual.items
+    if isinstance(expected, tuple) and isinstance(actual, tuple):
+        if len(expected) != len(actual):
+            return f"has {len(actual)} items instead of {len(expected)}"
+        found = (difference(*pair, tolerance, step) for pair in zip(expected, actual))
         return next((f"has an item #{index} that {how}" for index, how in enumerate(found) if how), None)
+    if isinstance(expected, Nothing) and isinstance(actual, Nothing):
+        return None
     if _describe(expected) != _describe(actual):
         return f"is {_describe(actual)} instead of {_describe(expected)}"
     if not isinstance(expected, np.ndarray) or not isinstance(actual, np.ndarray):
         return None
     ours, theirs = np.broadcast_arrays(compact(expected), compact(actual))
-    wrong = _mismatches(ours, theirs, tolerance)
+    wrong = _mismatches(ours, theirs, tolerance, step)
     if not wrong.any():
         return None
     index = tuple(np.argwhere(wrong)[0].tolist()) if wrong.ndim else ()
@@ -46,10 +53,12 @@ def is_all_nan(value: Contents) -> bool:
 
 
 def _describe(value: Contents) -> str:
+    if isinstance(value, tuple):
+        return "a tuple"
     return "uninitialized" if value is None else f"'{type_of(value)}'"
 
 
-def _mismatches(expected: Array, actual: Array, tolerance: float) -> Array:
+def _mismatches(expected: Array, actual: Array, tolerance: float, step: float) -> Array:
     if kind_of(expected.dtype) not in Kind.INEXACT:
         return np.asarray(expected != actual)
     if expected.itemsize < 4:
@@ -57,4 +66,4 @@ def _mismatches(expected: Array, actual: Array, tolerance: float) -> Array:
     expected, actual = widen(expected), widen(actual)
     with np.errstate(all="ignore"):
         scale = np.abs(expected[np.isfinite(expected)]).max(initial=_SMALLEST_SCALE)
-        return np.asarray(~np.isclose(actual, expected, rtol=0, atol=tolerance * float(scale), equal_nan=True))
+        return np.asarray(~np.isclose(actual, expected, rtol=0, atol=tolerance * float(scale) + step, equal_nan=True))

@@ -1,87 +1,70 @@
-"""The ops that run functions, regions and other blocks, and so are not kernels."""
+"""The ops that run functions, regions and other blocks, as their interfaces describe them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from tfx_opt.analysis.calls import call_arguments
-from tfx_opt.dialects.cf import case_values, successor_operands
-from tfx_opt.dialects.tf.execution.dataflow import GraphRun
-from tfx_opt.dialects.tf.ops.tf_device import Replicate
-from tfx_opt.dialects.tf.ops.tf_executor import Graph
+from tfx_opt.dialects.func import Func
 from tfx_opt.interpreter.errors import RunError
-from tfx_opt.interpreter.missing import MaybeValue, present
-from tfx_opt.interpreter.operands import Environment, conform_all, scalar, truth
-from tfx_opt.interpreter.races import RaceDetector
-from tfx_opt.ir import Attribute, Block, Operation, SymbolRefAttr
+from tfx_opt.interpreter.extension import HANDLERS, Handler, Values
+from tfx_opt.interpreter.operands import Environment, scalar, truth
+from tfx_opt.ir import Attribute, Block, Operation, Region
+from tfx_opt.ir.interfaces import Branch, Call, ControlFlow, Forwards, Jump, Likeness, Loop, RunsOnce
+from tfx_opt.ir.spec import FEED
+from tfx_opt.kernels import KERNELS
 
 if TYPE_CHECKING:
     from tfx_opt.interpreter.machine import Machine
 
-Values: TypeAlias = list[MaybeValue]
-Handler: TypeAlias = "Callable[[Machine, Operation, Values, Environment], Values]"
 
-HANDLERS: dict[str, Handler] = {}
-BRANCHES = ("cf.br", "cf.cond_br", "cf.switch")
-PLACEHOLDERS = ("tf.Placeholder", "tf.PlaceholderV2", "tf.PlaceholderWithDefault")
-
-_CALLEE_ATTRIBUTE = {
-    "func.call": "callee",
-    "tf.LegacyCall": "f",
-    "tf.PartitionedCall": "f",
-    "tf.StatefulPartitionedCall": "f",
-    "tf.TPUPartitionedCall": "f",
-    "tf_device.cluster_func": "func",
-    "tf.BatchFunction": "f",
-    "tf.RemoteCall": "f",
-    "tf.XlaLaunch": "function",
-    "tf_device.launch_func": "func",
-    "tf_device.remote_run": "callee",
-}
-
-
-def _runs(*names: str) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
-        HANDLERS.update(dict.fromkeys(names, handler))
-        return handler
-
-    return register
+def handler_of(op: Operation) -> Handler | None:
+    """None for an op that a kernel runs. A kernel comes before an interface, which may say less."""
+    if op.name in HANDLERS:
+        return HANDLERS.get(op.name)
+    if FEED in op.spec.traits:
+        return _feed
+    if not op.spec.interfaces or op.name in KERNELS:
+        return None
+    if call := op.interface(Call, opaque=True):
+        return partial(_call, call)
+    if branch := op.interface(Branch, opaque=True):
+        return partial(_branch, branch)
+    if loop := op.interface(Loop, opaque=True):
+        return partial(_loop, loop)
+    if op.interface(RunsOnce, opaque=True):
+        return _run_once
+    if (forwards := op.interface(Forwards, opaque=True)) and forwards.likeness <= Likeness.RETYPED:
+        return partial(_forward, forwards)
+    return None
 
 
-def take_branch(branch: Operation, operands: Values) -> tuple[Block, Values]:
-    """Where a `cf` terminator goes, and the arguments of that block."""
-    choice = 0
-    if branch.name == "cf.cond_br":
-        choice = 0 if truth(branch, operands[0]) else 1
-    elif branch.name == "cf.switch":
-        flag, cases = scalar(branch, operands[0], "a flag"), case_values(branch)
-        choice = cases.index(flag) + 1 if flag in cases else 0
-    values = dict(zip(branch.operands, operands))
-    return branch.successors[choice], [values[operand] for operand in successor_operands(branch)[choice]]
+def take_jump(jump: Jump, operands: Values) -> tuple[Block, Values]:
+    """Where a terminator goes, and the arguments of that block."""
+    values, selector = dict(zip(jump.op.operands, operands)), jump.selector
+    choice = 0 if selector is None else jump.choice(scalar(jump.op, values[selector], "a flag"))
+    block, arguments = jump.destinations[choice]
+    return block, [values[argument] for argument in arguments]
 
 
-@_runs(*PLACEHOLDERS)
-def _placeholder(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
+def _feed(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
     fed = machine.feed(op)
     return operands if fed is None else [fed]
 
 
-@_runs("tensor.cast", "builtin.unrealized_conversion_cast")
-def _retype(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    return operands
+def _forward(forwards: Forwards, machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
+    sources = list(map(forwards.source, op.results))
+    return operands if None in sources else [environment[source] for source in sources if source is not None]
 
 
-# Functions
+def _run_once(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
+    return machine.run_region(op, op.regions[0], (), environment)[: len(op.results)]
 
 
-@_runs(*_CALLEE_ATTRIBUTE)
-def _call(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
+def _call(call: Call, machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
     machine.count_step(op)
-    arguments = operands[1:] if op.name == "tf.RemoteCall" else operands[: len(call_arguments(op))]
-    callee = machine.callee(op, op.attributes.get(_CALLEE_ATTRIBUTE[op.name]))
+    callee, arguments = machine.callee(op, call.reference), _arguments(call, environment)
     if op not in machine.program.constant_calls:
         return machine.call(op, callee, arguments)
     if op not in machine.session.folded:
@@ -89,122 +72,48 @@ def _call(machine: Machine, op: Operation, operands: Values, environment: Enviro
     return machine.session.folded[op]
 
 
-@_runs("func.constant")
-def _function_value(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    """At run time a function is its name."""
-    return [np.array(op.get_symbol("value"), object)]
+def _branch(branch: Branch, machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
+    parts = _parts(branch)
+    if not operands or not parts:
+        raise RunError(op, "needs an index and a branch" if branch.by_index else "needs a condition")
+    if branch.by_index:
+        index = scalar(op, operands[0], "a branch index")
+        chosen = parts[index if 0 <= index < len(parts) else -1]
+    else:
+        chosen = parts[0 if truth(op, operands[0]) else -1]
+    if not isinstance(chosen, Region):
+        machine.count_step(op)
+    elif not chosen.blocks and not op.results:  # An `else` may be left out.
+        return []
+    return _run(machine, op, _code(machine, op, chosen), _arguments(branch, environment), environment)
 
 
-@_runs("func.call_indirect")
-def _call_indirect(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    name, arguments = present(operands[0]), operands[1:]
-    assert isinstance(name, np.ndarray)
-    machine.count_step(op)
-    return machine.call(op, machine.callee(op, SymbolRefAttr(name.item())), arguments)
-
-
-@_runs("tf.If", "tf.StatelessIf", "tf.XlaIf")
-def _if(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    if not operands:
-        raise RunError(op, "needs a condition")
-    machine.count_step(op)
-    branch = op.attributes.get("then_branch" if truth(op, operands[0]) else "else_branch")
-    return machine.call(op, machine.callee(op, branch), operands[1:])
-
-
-@_runs("tf.Case", "tf.StatelessCase")
-def _case(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    branches = op.get_list("branches", Attribute) or []
-    machine.count_step(op)
-    return machine.call(op, machine.callee(op, branches[_case_index(op, operands, len(branches))]), operands[1:])
-
-
-def _case_index(op: Operation, operands: Values, count: int) -> int:
-    """An index out of range takes the last branch."""
-    if not operands or not count:
-        raise RunError(op, "needs an index and a branch")
-    index = scalar(op, operands[0], "a branch index")
-    return index if 0 <= index < count else count - 1
-
-
-@_runs("tf.While", "tf.StatelessWhile", "tf.XlaWhile")
-def _while(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    condition, body = (machine.callee(op, op.attributes.get(name)) for name in ("cond", "body"))
-    while _goes_on(machine, op, machine.call(op, condition, operands)):
-        operands = machine.call(op, body, operands)
-    return operands
-
-
-def _goes_on(machine: Machine, loop: Operation, verdict: Values) -> bool:
-    if not verdict:
-        raise RunError(loop, "has a condition with no result")
-    if goes_on := truth(loop, verdict[0]):
-        machine.count_step(loop)
-    return goes_on
-
-
-# Regions
-
-
-@_runs("tf.IfRegion")
-def _if_region(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    return machine.run_region(op, op.regions[0 if truth(op, operands[0]) else 1], (), environment)
-
-
-@_runs("tf.CaseRegion")
-def _case_region(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    return machine.run_region(op, op.regions[_case_index(op, operands, len(op.regions))], (), environment)
-
-
-@_runs("tf.WhileRegion")
-def _while_region(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    condition, body = op.regions
+def _loop(loop: Loop, machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
+    condition, body = [_code(machine, op, part) for part in _parts(loop)]
     while True:
-        verdict = machine.run_region(op, condition, operands, environment)
-        operands = verdict[1:] or operands  # The condition may yield the loop variables too.
-        if not _goes_on(machine, op, verdict):
+        verdict = _run(machine, op, condition, operands, environment)
+        if not verdict:
+            raise RunError(op, "has a condition with no result")
+        operands = verdict[1:] or operands
+        if not truth(op, verdict[0]):
             return operands
-        operands = machine.run_region(op, body, operands, environment)
+        machine.count_step(op)
+        operands = _run(machine, op, body, operands, environment)
 
 
-@_runs("tf_device.launch", "tf_device.cluster")
-def _inline_region(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    return machine.run_region(op, op.regions[0], (), environment)
+def _arguments(flow: ControlFlow, environment: Environment) -> Values:
+    return [environment[value] for value in flow.arguments]
 
 
-@_runs("tf_executor.graph")
-def _graph(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    assert isinstance(op, Graph)
-    return GraphRun(machine, machine.selection.wirings.get(op) or machine.program.wiring(op), environment).run()
+def _parts(flow: ControlFlow) -> Sequence[Region | Attribute | None]:
+    return flow.regions or flow.references
 
 
-@_runs("tf_device.parallel_execute")
-def _parallel_execute(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    parts = _side_by_side(machine, op, [(region.entry, []) for region in op.regions], environment)
-    return [value for part in parts for value in part]
+def _code(machine: Machine, op: Operation, part: Region | Attribute | None) -> Region | Func:
+    return part if isinstance(part, Region) else machine.callee(op, part)
 
 
-@_runs("tf_device.replicate")
-def _replicate(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    assert isinstance(op, Replicate)
-    arguments = op.body.arguments
-    inputs = [[operands[op.operand_index(argument, replica)] for argument in arguments] for replica in range(op.n)]
-    replicas = _side_by_side(machine, op, [(op.body, conform_all(op, own, arguments)) for own in inputs], environment)
-    return [value for copies in zip(*replicas) for value in copies]
-
-
-def _side_by_side(
-    machine: Machine, op: Operation, tasks: Sequence[tuple[Block, Values]], environment: Environment
-) -> list[Values]:
-    """Run blocks that nothing orders, one after another."""
-    indices = list(range(len(tasks)))
-    if machine.shuffler:
-        machine.shuffler.shuffle(indices)
-    elif machine.order.held_back is op:
-        indices.reverse()
-    races = RaceDetector(machine.suspects)
-    results: list[Values] = [[] for _ in tasks]
-    for index in indices:
-        results[index], accesses = machine.run_task(*tasks[index], environment)
-        races.record(op, accesses, history=0)
-    return results
+def _run(machine: Machine, op: Operation, code: Region | Func, arguments: Values, environment: Environment) -> Values:
+    if isinstance(code, Region):
+        return machine.run_region(op, code, arguments, environment)
+    return machine.call(op, code, arguments)

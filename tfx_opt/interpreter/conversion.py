@@ -2,26 +2,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias, TypeVar, cast
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tfx_opt.dialects.tf.ops.tf_type import VariantType
 from tfx_opt.interpreter.errors import InputError
 from tfx_opt.interpreter.inputs import Input
-from tfx_opt.ir import TensorType, Type
+from tfx_opt.ir import Type
 from tfx_opt.ir.spelling import to_bytes
+from tfx_opt.ir.storage import ListOf, holds_nothing, quantization_of
+from tfx_opt.ir.types import TupleType
 from tfx_opt.kernels import KernelError
-from tfx_opt.kernels.values import TensorList, has_type, type_of
+from tfx_opt.kernels.values import Nothing, RunValue, TensorList, Variable, has_type, meaning_of, type_of
 from tfx_opt.numerics.arrays import Array, widen
 from tfx_opt.numerics.constants import to_array
 from tfx_opt.numerics.dtypes import DType, Kind, dtype_of, element_type_of, finite_range, kind_of
+from tfx_opt.numerics.quantization import limits_of, quantize
 
-Contents = Array | TensorList | None
-"""What a variable holds. None is for one that was never written."""
-Given = ArrayLike | TensorList
+Contents: TypeAlias = Array | TensorList | Nothing | tuple["Contents", ...] | None
+"""What a caller sees of a value. None is for a variable that was never written."""
+Tensors: TypeAlias = Array | Nothing | tuple["Tensors", ...]
+"""An input that can be saved, and given again."""
+Given: TypeAlias = ArrayLike | TensorList | Nothing | tuple[object, ...]
+Value = TypeVar("Value")
 
 
-def value_of(input: Input, given: Given | None) -> Contents:
+def contents_of(value: RunValue) -> Contents:
+    if isinstance(value, tuple):
+        return tuple(map(contents_of, value))
+    return value.value if isinstance(value, Variable) else value
+
+
+def meant(value: Value, type: Type | None) -> Value:
+    """What is quantized in the value, as real numbers."""
+    is_data = isinstance(value, np.ndarray | tuple)
+    return cast(Value, meaning_of(cast(RunValue, value), type)) if type is not None and is_data else value
+
+
+def value_of(input: Input, given: Given | None) -> Tensors | TensorList | None:
     """The given value, or else the one that the module has. Raises `InputError` if it does not fit."""
     type = input.type
     try:
@@ -29,16 +49,60 @@ def value_of(input: Input, given: Given | None) -> Contents:
             return _stored_value(input)
         if isinstance(given, TensorList):
             return given
-        if type is not None and isinstance(type.element, VariantType):
+        if type is not None and isinstance(type.element.stored_as, ListOf):
             items = np.atleast_1d(_to_tensor(given, None))
             return TensorList(tuple([items[index, ...] for index in range(len(items))]), items.dtype, items.shape[1:])
-        value = _to_tensor(given, type)
+        value = _to_tensors(given, type)
         actual = type_of(value)
-        if type is None or (has_type(value, type) and (isinstance(type, TensorType) or not value.ndim)):
+        if type is None or has_type(value, type):
             return value
     except (KernelError, ValueError, TypeError, OverflowError) as error:
         raise InputError(input.op, f"cannot use the input '{input.name}': {error}") from None
     raise InputError(input.op, f"the input '{input.name}' is '{actual}', but must be '{type}'")
+
+
+def with_tuples(given: Mapping[str, Given], inputs: Iterable[Input]) -> Mapping[str, Given]:
+    """A file has the members of the tuple `x` as `x/0`, `x/1`, ... Put those together."""
+    tuples = {
+        name: input.type
+        for input in inputs
+        if input.type is not None and isinstance(input.type.stored_as, TupleType)
+        for name in input.names
+        if name not in given
+    }
+    members = {key: name for name in tuples for key in given if key.startswith(f"{name}/")}
+    if not members:
+        return given
+
+    def gather(name: str, type: Type) -> Given:
+        if isinstance(storage := type.stored_as, TupleType):
+            return tuple([gather(f"{name}/{index}", member) for index, member in enumerate(storage.members)])
+        return given.get(name, Nothing(type))
+
+    gathered = {name: gather(name, tuples[name]) for name in members.values()}
+    return {key: given[key] for key in given if key not in members} | gathered
+
+
+def _to_tensors(given: object, type: Type | None) -> Tensors:
+    if type is None:
+        return _to_tensor(given, None)
+    if holds_nothing(type):
+        return Nothing(type)
+    if isinstance(given, Nothing):
+        raise ValueError(f"its member of type '{type}' has no value")
+    if isinstance(storage := type.stored_as, TupleType):
+        if not isinstance(given, tuple | list) or len(given) != len(storage.members):
+            raise ValueError(f"'{type}' takes a tuple of {len(storage.members)}")
+        return tuple(map(_to_tensors, given, storage.members))
+    if (meaning := quantization_of(type)) is None:
+        return _to_tensor(given, type)
+    array = _to_tensor(given, None)
+    if kind_of(array.dtype) is Kind.FLOAT:  # Floats are what is meant, and integers what is stored.
+        return quantize(array, meaning)
+    stored, (lowest, highest) = _to_tensor(array, type), limits_of(meaning)
+    if stored.size and not lowest <= stored.min() <= stored.max() <= highest:
+        raise ValueError(f"'{type.element}' stores only integers from {lowest} to {highest}")
+    return stored
 
 
 def _stored_value(input: Input) -> Array | None:
@@ -47,7 +111,7 @@ def _stored_value(input: Input) -> Array | None:
     return None if input.stored is None else to_array(input.stored)
 
 
-def _to_tensor(given: ArrayLike, type: Type | None) -> Array:
+def _to_tensor(given: object, type: Type | None) -> Array:
     array, dtype = np.asarray(given), None if type is None else dtype_of(type)
     if array.dtype.kind in "SUO":
         return _to_strings(array)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from tfx_opt.analysis.calls import invoked_functions
 from tfx_opt.analysis.effects import is_dead_if_unused, may_have_side_effects
-from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
+from tfx_opt.analysis.nodes import payload
 from tfx_opt.interpreter.errors import RunError
 from tfx_opt.interpreter.runner import Runner
 from tfx_opt.ir import Diagnostic, Operation
-
-_CHOOSERS = ("tf.If", "tf.IfRegion", "tf.Case", "tf.CaseRegion")
+from tfx_opt.ir.interfaces import Branch
+from tfx_opt.ir.spec import CONSTANT
 
 
 def place_of(op: Operation) -> str:
@@ -17,10 +17,11 @@ def place_of(op: Operation) -> str:
 
 
 def unfetched_effect(runner: Runner) -> str | None:
-    """Passes that merge or lift islands make such a node run."""
-    for graph in (graph for function in runner.inputs.functions for graph in function.walk(Graph)):
-        needed = runner.program.wiring(graph).nodes
-        for op in (op for node in graph.nodes if node.regions and node not in needed for op in node.body):
+    """Passes that merge or lift nodes make such a node run."""
+    for graph in runner.inputs.ops:
+        if not graph.regions or (needed := runner.program.needed_nodes(graph)) is None:
+            continue
+        for op in (op for node in graph.body if node.regions and node not in needed for op in node.body):
             if may_have_side_effects(op) and not is_dead_if_unused(op):
                 return place_of(op)
     return None
@@ -43,8 +44,8 @@ def unreached(runner: Runner) -> list[Operation]:
     pending: list[Operation] = [runner.function, *runner.inputs.initializers]
     while pending:
         op = pending.pop()
-        if isinstance(op, Graph):
-            pending += [node for node in program.wiring(op).nodes if node.regions]
+        if (needed := program.needed_nodes(op)) is not None:
+            pending += [node for node in needed if node.regions]
             continue
         callees = [function for function in invoked_functions(op, program.symbols) if function not in seen]
         seen.update(callees)
@@ -57,9 +58,8 @@ def unreached(runner: Runner) -> list[Operation]:
 
 
 def _always_chooses_alike(op: Operation) -> bool:
-    source = op.operands[0].op if op.name in _CHOOSERS else None
-    source = source.wrapped if isinstance(source, Island) else source
-    return source is not None and source.name == "tf.Const"
+    source = op.operands[0].op if op.interface(Branch) else None
+    return source is not None and CONSTANT in payload(source).spec.traits
 
 
 def _function_of(op: Operation) -> Operation:

@@ -7,7 +7,7 @@ from tfx_opt.numerics.errors import KernelError, UnsupportedError
 
 
 class RunError(DiagnosticError):
-    """The program fails on these inputs, as it would in TensorFlow."""
+    """The program fails on these inputs, as it would in its real runtime."""
 
     def __init__(self, op: Operation, message: str, *, names_op: bool = True) -> None:
         self.message = f"'{op.name}' op {message}" if names_op else message

@@ -12,7 +12,7 @@ from tfx_opt.interpreter.inputs import Input
 from tfx_opt.ir import Operation
 
 _MOST_NAMES = 12
-_SAVED_BY_A_RUN = re.compile(r"out\d+(\.final)?(/\d+)?")
+_SAVED_BY_A_RUN = re.compile(r"out\d+(\.final)?(/\d+)*")
 _ITEM = re.compile(r"/\d+$")
 
 

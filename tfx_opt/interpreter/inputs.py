@@ -2,37 +2,17 @@
 
 from __future__ import annotations
 
-import os
-from collections import Counter
 from collections.abc import Container, Hashable, Iterator, Mapping
 from functools import cached_property
-from itertools import chain, repeat, takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
-from tfx_opt.analysis.calls import branches_of, call_arguments, callee_of, referenced_functions
+from tfx_opt.analysis.calls import functions_reached
+from tfx_opt.analysis.nodes import is_optional_feed, is_placeholder, name_of
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.ops.entry_function import entry_text, feed_defaults
-from tfx_opt.dialects.tf.ops.tf_saved_model import ASSET, initializers
-from tfx_opt.dialects.tf.ops.tf_type import (
-    ANONYMOUS_NAME,
-    ShapeAttr,
-    common_refinement,
-    drop_ref,
-    is_ref,
-    is_resource,
-    subtypes_of,
-)
-from tfx_opt.interpreter.control_flow import PLACEHOLDERS
-from tfx_opt.interpreter.selection import merged_initializers
-from tfx_opt.ir import Attribute, ElementsAttr, Operation, StringAttr, SymbolTables, TensorType, Type, Value
-from tfx_opt.ir.attributes import ArrayAttr
-from tfx_opt.ir.locations import node_name
-from tfx_opt.ir.spelling import to_bytes
-from tfx_opt.ir.symbols import symbol_name
-from tfx_opt.kernels.evaluation import name_of_node
-
-_LEGACY_VARIABLES = ("tf.Variable", "tf.VariableV2")
-_FORWARDERS = ("tf.Identity", "tf.Cast", "tf_executor.Enter", "tf_executor.Switch")
+from tfx_opt.interpreter.program import Program
+from tfx_opt.ir import ElementsAttr, Operation, TensorType, Type, Value
+from tfx_opt.ir.storage import Handle, holds_nothing
 
 
 class Input(NamedTuple):
@@ -51,6 +31,8 @@ class Input(NamedTuple):
     """True for a feed that has a default."""
     is_foreign: bool = False
     """True for an argument that belongs to another of the signatures that were merged into the function."""
+    is_trusted: bool = False
+    """True if an importer has accepted the file that `stored` names."""
 
     @property
     def name(self) -> str:
@@ -59,43 +41,55 @@ class Input(NamedTuple):
     @property
     def is_required(self) -> bool:
         """Whether only the caller can give it a value."""
-        return self.stored is None and not self.is_optional and (self.is_positional or not self.is_variable)
+        is_given = self.stored is not None or self.is_optional or self.is_token
+        return not is_given and (self.is_positional or not self.is_variable)
+
+    @property
+    def is_token(self) -> bool:
+        return self.type is not None and holds_nothing(self.type)
 
     def name_in(self, given: Container[str]) -> str | None:
         return None if self.is_foreign else next((name for name in self.names if name in given), None)
 
 
 class Inputs:
-    """The inputs of a function and of all that it calls.
+    """The inputs of a function and of all that it calls: what their types say, and what the module's conventions add.
 
     `known_names` are the `placeholder_names` from before a pass, which may since have moved or dropped some.
     The names of assets start from `folder`, or else from the folder of the text that declares them.
     """
 
     def __init__(
-        self, function: Func, symbols: SymbolTables, known_names: Mapping[Hashable, str] = {}, folder: str | None = None
+        self, function: Func, program: Program, known_names: Mapping[Hashable, str] = {}, folder: str | None = None
     ) -> None:
-        self._symbols = symbols
-        self._folder = folder
-        self._defaults = feed_defaults(function.parent) if function.parent else {}
-        self.arguments = self._arguments(function)
-        earlier = takewhile(
-            lambda other: other is not function, initializers(function.parent) if function.parent else []
-        )
-        self.initializers = {each: list(map(_unnumbered, self._arguments(each))) for each in earlier}
-        """The functions that set a SavedModel's variables beforehand, with their arguments."""
-        self.merged_initializers = merged_initializers(function)
-        """The names of the nodes that do so, once those functions are part of this one's graph."""
+        self.function = function
+        self.symbols = program.symbols
+        self.folder = folder
+        self.arguments = _arguments(function)
+        earlier = takewhile(lambda other: other is not function, program.initializers)
+        self.initializers = {each: _arguments(each) for each in earlier}
+        """The functions that set the model's variables beforehand, with their arguments."""
+        self.merged_initializers: list[str] = []
+        """The names of the nodes that do so, once those functions are part of this one."""
+        self.functions = functions_reached([function, *self.initializers], self.symbols)
+        self.ops = [op for each in self.functions for op in each.walk()]
         self.placeholders: dict[Operation, Input] = {}
         self.placeholder_names = dict(known_names)
-        self.variables: dict[tuple[str, str], Input] = {}
-        """By container and shared name."""
-        self.functions = [function, *self.initializers]
-        for op in self._reachable_ops():
-            if op.name in PLACEHOLDERS and op.results:
-                self._add_placeholder(op)
-            elif op.name in ("tf.VarHandleOp", *_LEGACY_VARIABLES) and op.results:
-                self._add_variable(op)
+        self.variables: dict[Hashable, Input] = {}
+        """By their keys in `RunState.variables`."""
+        self.updates: dict[int, str] = {}
+        """The results that stand for the final values of variables, once those have been promoted to arguments."""
+        self.has_hidden_state = False
+        """Whether a call may leave state that no input stands for, such as a table."""
+        self.likely_words: list[bytes] = []
+        """Strings that mean something to the model."""
+        self.safe_indices = range(2)
+        """Integers that it is likely to accept."""
+        for op in filter(is_placeholder, self.ops):
+            self._add_placeholder(op)
+        for convention in program.conventions:
+            convention.describe(self)
+        self.initializers = {each: list(map(_unnumbered, own)) for each, own in self.initializers.items()}
 
     def __iter__(self) -> Iterator[Input]:
         return chain(self.arguments, self.placeholders.values(), self.variables.values())
@@ -106,13 +100,9 @@ class Inputs:
         variables = [input for input in self.arguments if not input.is_positional and not input.is_foreign]
         return {input.name for input in [*variables, *self.variables.values()]}
 
-    @cached_property
-    def has_table(self) -> bool:
-        return any("HashTable" in op.name for function in self.functions for op in function.walk())
-
     def own_placeholders(self) -> dict[Operation, Input]:
         """A session can feed only these, and not those of the callees."""
-        return {op: self.placeholders[op] for op in self.functions[0].walk() if op in self.placeholders}
+        return {op: self.placeholders[op] for op in self.function.walk() if op in self.placeholders}
 
     def optional_feeds(self) -> list[Input]:
         return [input for input in [*self.arguments, *self.own_placeholders().values()] if input.is_optional]
@@ -120,107 +110,30 @@ class Inputs:
     def with_those_of_initializers(self) -> list[Input]:
         return [*self, *chain.from_iterable(self.initializers.values())]
 
-    def _reachable_ops(self) -> Iterator[Operation]:
-        seen = set(self.functions)
-        for function in self.functions:
-            for op in function.walk():
-                yield op
-                if op.attributes and op.name != "tf.Const":
-                    new = [callee for callee in referenced_functions(op, self._symbols) if callee not in seen]
-                    seen.update(new)
-                    self.functions += new
-
-    def _arguments(self, function: Func) -> list[Input]:
-        names = [name.strip() for name in entry_text(function, "inputs").split(",")]
-        counts = Counter(names)
-        feeds = chain([name if counts[name] == 1 else "" for name in names], repeat(""))
-        return [self._argument(function, *each) for each in zip(function.arguments, function.argument_attrs(), feeds)]
-
-    def _argument(self, function: Func, argument: Value, attributes: Mapping[str, Attribute], feed: str) -> Input:
-        bound = self._symbols.resolve(function, attributes.get("tf_saved_model.bound_input"))
-        promoted, path = attributes.get("tf.resource_name"), attributes.get("tf_saved_model.index_path")
-        own_name = symbol_name(bound) if bound else promoted.value if isinstance(promoted, StringAttr) else None
-        keys = [key.value for key in path if isinstance(key, StringAttr)] if isinstance(path, ArrayAttr) else []
-        names = [own_name, feed.removesuffix(":0"), feed, "/".join(keys), f"in{argument.index}"]
-        is_handle, default = is_resource(argument.type), self._defaults.get(feed.removesuffix(":0"))
-        return Input(
-            tuple(dict.fromkeys(filter(None, names))),
-            self._held_type(argument) if is_handle else drop_ref(argument.type),
-            function,
-            is_variable=is_handle or is_ref(argument.type),
-            is_reference=is_ref(argument.type),
-            stored=self._stored_in(bound) if bound else default,
-            is_positional=own_name is None,
-            is_optional=default is not None,
-        )
-
-    def _stored_in(self, symbol: Operation) -> ElementsAttr | bytes | None:
-        if symbol.name != ASSET:
-            return symbol.get_attr("value", ElementsAttr)
-        beside_text = os.path.dirname(symbol.origin.resolved().file) if symbol.origin else ""
-        return to_bytes(os.path.join(self._folder or beside_text, symbol.get_str("filename") or ""))
-
     def _add_placeholder(self, op: Operation) -> None:
         numbered = f"in{len(self.arguments) + len(self.placeholders)}"
         # An op keeps its origin when it is moved or copied, or loses its location.
-        name = self.placeholder_names.setdefault(op.origin or op, node_name(op.location) or numbered)
-        names = tuple(dict.fromkeys([name, f"{name}:0", *([] if op.operands else [numbered])]))
-        result = op.results[0]
-        type = self._held_type(result) if is_resource(result.type) else _with_declared_shape(op)
-        self.placeholders[op] = Input(
-            names, type, op, is_variable=is_resource(result.type), is_optional=bool(op.operands)
-        )
+        name = self.placeholder_names.setdefault(op.origin or op, name_of(op) or numbered)
+        names = (name,) if is_optional_feed(op) or name == numbered else (name, numbered)
+        plain = _input(names, op.result, op)
+        is_variable = plain.is_variable and not plain.is_reference
+        self.placeholders[op] = Input(names, plain.type, op, is_variable, is_optional=is_optional_feed(op))
 
-    def _add_variable(self, op: Operation) -> None:
-        is_legacy = op.name in _LEGACY_VARIABLES
-        container, name = op.get_str("container") or "", op.get_str("shared_name") or ""
-        name = name or (name_of_node(op) if is_legacy else "")
-        known = self.variables.get((container, name))
-        if name != ANONYMOUS_NAME and (known is None or known.type is None or known.type.shape is None):
-            type = _with_declared_shape(op) if is_legacy else self._held_type(op.results[0])
-            label = "/".join(filter(None, [container, name or "variable"]))
-            self.variables[container, name] = Input((label,), type, op, is_variable=True, is_reference=is_legacy)
 
-    def _held_type(self, handle: Value) -> Type | None:
-        """What a resource holds: by its own type, or else by the ops that read and write it."""
-        held: Type | None = None
-        handles, seen = [handle], {handle}
-        for handle in handles:
-            for type in [*subtypes_of(handle.type)[:1], *_accessed_types(handle)]:
-                held = type if held is None else common_refinement(held, type) or held
-                if held.has_static_shape or subtypes_of(handles[0].type):
-                    return held
-            new = [alias for alias in self._aliases(handle) if alias not in seen and is_resource(alias.type)]
-            seen.update(new)
-            handles += new
-        return held
+def _arguments(function: Func) -> list[Input]:
+    return [_input((f"in{each.index}",), each, function)._replace(is_positional=True) for each in function.arguments]
 
-    def _aliases(self, handle: Value) -> Iterator[Value]:
-        for user, index in handle.uses:
-            if user.name in _FORWARDERS:
-                yield from user.results
-            elif user.name == "tf_executor.yield" and user.parent is not None:
-                yield user.parent.results[index]
-            elif user.name == "tf.WhileRegion":
-                yield from user.regions[1].entry.arguments[index : index + 1]
-            callee = callee_of(user, self._symbols)
-            for function in [callee] if callee else branches_of(user, self._symbols):
-                yield from [inner for outer, inner in zip(call_arguments(user), function.arguments) if outer is handle]
+
+def _input(names: tuple[str, ...], value: Value, op: Operation) -> Input:
+    storage = value.type.element.stored_as
+    if not isinstance(storage, Handle):
+        return Input(names, value.type, op)
+    held = storage.held
+    if storage.is_reference and held is not None and isinstance(value.type, TensorType):
+        held = value.type.with_element(held)
+    return Input(names, held, op, is_variable=True, is_reference=storage.is_reference)
 
 
 def _unnumbered(input: Input) -> Input:
     """`in0` means an argument of the function that is run, and not one of an initializer."""
     return input._replace(names=input.names[:-1] or input.names)
-
-
-def _accessed_types(handle: Value) -> Iterator[Type]:
-    for user in handle.users:
-        if user.name == "tf.ReadVariableOp":
-            yield user.result.type
-        elif user.name in ("tf.AssignVariableOp", "tf.AssignAddVariableOp", "tf.AssignSubVariableOp"):
-            yield drop_ref(user.operands[1].type)
-
-
-def _with_declared_shape(op: Operation) -> Type:
-    type, declared = drop_ref(op.results[0].type), op.get_attr("shape", ShapeAttr)
-    return type.with_shape(declared.shape) if declared and isinstance(type, TensorType) and type.shape is None else type

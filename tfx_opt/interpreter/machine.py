@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import TypeAlias
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, TOKEN
-from tfx_opt.interpreter.control_flow import BRANCHES, HANDLERS, take_branch
+from tfx_opt.interpreter.control_flow import take_jump
 from tfx_opt.interpreter.errors import CannotRunError, RunError, StepLimitError, kernel_failure
+from tfx_opt.interpreter.extension import Handler, Selection
 from tfx_opt.interpreter.missing import MaybeValue, Missing, matters_only_for_results, present
 from tfx_opt.interpreter.operands import Environment, conform_all
 from tfx_opt.interpreter.program import Program
-from tfx_opt.interpreter.races import Accesses, Order, Suspects
-from tfx_opt.interpreter.selection import Selection
+from tfx_opt.interpreter.races import Accesses, Order, RaceDetector, Suspects
 from tfx_opt.interpreter.session import Session
 from tfx_opt.ir import Attribute, Block, Operation, Region, Value
+from tfx_opt.ir.interfaces import Jump
 from tfx_opt.ir.spec import TERMINATOR
+from tfx_opt.ir.types import TokenType
 from tfx_opt.kernels import KernelError
 from tfx_opt.kernels.values import RunValue, Variable
 
@@ -81,9 +83,11 @@ class Machine:
             raise RunError(op, "has an empty region")
         block = region.entry
         values = self._run_block(block, conform_all(op, arguments, block.arguments), environment)
-        while (end := block.terminator).name in BRANCHES:
+        while (end := block.terminator).successors:
+            if (jump := end.interface(Jump, opaque=True)) is None:
+                raise CannotRunError(end, "has successors, but its dialect does not make it a Jump")
             self.count_step(end)
-            block, passed = take_branch(end, values)
+            block, passed = take_jump(jump, values)
             values = self._run_block(block, passed, environment)
         return values
 
@@ -98,10 +102,26 @@ class Machine:
             outer[variable] = is_write or outer.get(variable, False)
         return values, inner
 
+    def run_side_by_side(
+        self, op: Operation, tasks: Sequence[tuple[Block, Sequence[MaybeValue]]], environment: Environment
+    ) -> list[list[MaybeValue]]:
+        """Run blocks that nothing orders, one after another."""
+        indices = list(range(len(tasks)))
+        if self.shuffler:
+            self.shuffler.shuffle(indices)
+        elif self.order.held_back is op:
+            indices.reverse()
+        races = RaceDetector(self.suspects)
+        results: list[list[MaybeValue]] = [[] for _ in tasks]
+        for index in indices:
+            results[index], accesses = self.run_task(*tasks[index], environment)
+            races.record(op, accesses, history=0)
+        return results
+
     def show_node(self, node: Operation, tokens: Sequence[MaybeValue | None], is_dead: bool) -> None:
         if self._observe or self._trace:
             shown = [None if isinstance(token, Missing) else token for token in tokens]
-            data = {value: token for value, token in zip(node.results, shown) if value.type not in (CONTROL, TOKEN)}
+            data = {value: token for value, token in zip(node.results, shown) if not isinstance(value.type, TokenType)}
             for value, token in data.items():
                 if self._observe and token is not None:
                     self._observe(value, token)
@@ -110,14 +130,14 @@ class Machine:
 
     def _run_block(self, block: Block, arguments: Sequence[MaybeValue], environment: Environment) -> list[MaybeValue]:
         self._define(block.arguments, arguments, environment)
-        for op, expired in self.program.steps(block):
+        for op, handler, expired in self.program.steps(block):
             try:
                 operands = [environment[value] for value in op.operands]
             except KeyError:
                 raise RunError(op, "uses a value that has not been computed") from None
-            is_end = op.next is None and (TERMINATOR in op.spec.traits or op.name == "tf.Yield")
+            is_end = op.next is None and TERMINATOR in op.spec.traits
             if not is_end:
-                results = self._run_op(op, operands, environment)
+                results = self._run_op(op, handler, operands, environment)
                 self._define(op.results, results, environment)
                 if self._trace and not any(isinstance(result, Missing) for result in results):
                     self._trace(op, [present(result) for result in results])
@@ -134,23 +154,26 @@ class Machine:
             if self._observe and not isinstance(value, Missing):
                 self._observe(target, value)
 
-    def _run_op(self, op: Operation, operands: list[MaybeValue], environment: Environment) -> Sequence[MaybeValue]:
+    def _run_op(
+        self, op: Operation, handler: Handler | None, operands: list[MaybeValue], environment: Environment
+    ) -> Sequence[MaybeValue]:
         if op in self.selection.left_out:
             return [Missing(RunError(op, "is not asked for"))] * len(op.results)
-        if handler := HANDLERS.get(op.name):
+        if handler is not None:
             return conform_all(op, handler(self, op, operands, environment), op.results)
         try:
-            return self._run_kernel(op, [present(operand) for operand in operands])
+            return self._run_kernel(op, [present(operand) for operand in operands], environment)
         except CannotRunError as error:
             if not matters_only_for_results(op):
                 raise
             self.program.passed_over[op] = error
             return [Missing(error)] * len(op.results)
 
-    def _run_kernel(self, op: Operation, operands: list[RunValue]) -> list[RunValue]:
+    def _run_kernel(self, op: Operation, operands: list[RunValue], environment: Environment) -> list[RunValue]:
         before = [(operand, operand.value) for operand in operands if isinstance(operand, Variable)]
+        run_region = partial(self._run_for_kernel, op, environment) if op.regions else None
         try:
-            results = self.program.kernel(op)(operands, self.session.state)
+            results = self.program.kernel(op)(operands, self.session.state, run_region)
         except KernelError as error:
             raise kernel_failure(op, error) from None
         for variable, value in before:
@@ -159,3 +182,8 @@ class Machine:
             elif not any(result is variable for result in results):  # Handing a handle on is no access.
                 self._accesses.setdefault(variable, False)
         return results
+
+    def _run_for_kernel(
+        self, op: Operation, environment: Environment, region: Region, arguments: Sequence[RunValue]
+    ) -> list[RunValue]:
+        return list(map(present, self.run_region(op, region, arguments, environment)))

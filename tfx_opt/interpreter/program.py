@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.execution.wiring import Wiring
-from tfx_opt.dialects.tf.ops.tf_executor import Graph
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from tfx_opt.interpreter.control_flow import handler_of
 from tfx_opt.interpreter.errors import RunError
+from tfx_opt.interpreter.extension import Handler, conventions_of
 from tfx_opt.ir import Block, Operation, SymbolTables, Value
 from tfx_opt.kernels.evaluation import BoundKernel
 
-Steps = list[tuple[Operation, list[Value]]]
-"""The ops of a block, each with the values that nothing needs after it."""
+Steps = list[tuple[Operation, "Handler | None", list[Value]]]
+"""The ops of a block, each with its handler and the values that nothing needs after it."""
+Plan = TypeVar("Plan")
+Op = TypeVar("Op", bound=Operation)
 
 
 class Program:
     """Filled in as the ops are reached, and good until the module is edited."""
 
-    def __init__(self) -> None:
+    def __init__(self, module: Operation) -> None:
+        self.module = module
+        self.conventions = conventions_of(module)
+        self.initializers = [function for each in self.conventions for function in each.initializers(module)]
         self.symbols = SymbolTables()
         self.constant_calls: set[Operation] = set()
         """The calls that run once in a session, which then keeps their results."""
@@ -23,20 +31,27 @@ class Program:
         """The ops that could not run, with the reason. The run went on without their results."""
         self._steps: dict[Block, Steps] = {}
         self._kernels: dict[Operation, BoundKernel] = {}
-        self._wirings: dict[Graph, Wiring] = {}
+        self._plans: dict[Operation, Any] = {}
 
     def has_run(self, block: Block) -> bool:
         return block in self._steps
 
     def steps(self, block: Block) -> Steps:
         if block not in self._steps:
-            self._steps[block] = _with_last_uses(block)
+            self._steps[block] = [(op, handler_of(op), expired) for op, expired in _with_last_uses(block)]
         return self._steps[block]
 
-    def wiring(self, graph: Graph) -> Wiring:
-        if graph not in self._wirings:
-            self._wirings[graph] = Wiring(graph)
-        return self._wirings[graph]
+    def plan(self, op: Op, make: Callable[[Op], Plan]) -> Plan:
+        """What the op's handler works out about it."""
+        if op not in self._plans:
+            self._plans[op] = make(op)
+        plan: Plan = self._plans[op]
+        return plan
+
+    def needed_nodes(self, op: Operation) -> Collection[Operation] | None:
+        """If the op runs only some of the ops in it, those."""
+        found = (each.needed_nodes(op, self) for each in self.conventions if op.regions)
+        return next((nodes for nodes in found if nodes is not None), None)
 
     def kernel(self, op: Operation) -> BoundKernel:
         if op not in self._kernels:
@@ -44,7 +59,7 @@ class Program:
         return self._kernels[op]
 
 
-def _with_last_uses(block: Block) -> Steps:
+def _with_last_uses(block: Block) -> list[tuple[Operation, list[Value]]]:
     """Dropping values early keeps a deep network's memory near that of its widest layer."""
     ops = block.ops
     if block.region is not None and len(block.region.blocks) > 1:

@@ -23,7 +23,7 @@ class Order(NamedTuple):
     """By default, ready nodes run in the order of the text, and earlier iterations first."""
 
     held_back: Operation | None = None
-    """This node runs only when no other can. For a replicate or a parallel_execute, the parts run in reverse."""
+    """This node runs only when no other can. If its own parts run side by side, they run in reverse."""
     shuffle: int | None = None
     """A seed with which to pick among the ready nodes."""
 

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.interpreter.conversion import Contents, Given, value_of
+from tfx_opt.interpreter.conversion import Contents, Given, contents_of, value_of
 from tfx_opt.interpreter.errors import InputError, UnfedError
+from tfx_opt.interpreter.extension import Selection
 from tfx_opt.interpreter.inputs import Input, Inputs
 from tfx_opt.interpreter.machine import Machine, Observer, Tracer
 from tfx_opt.interpreter.missing import MaybeValue, Missing, present
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.races import Order, Suspects
-from tfx_opt.interpreter.selection import Selection, select_node, select_results
 from tfx_opt.interpreter.session import Session
-from tfx_opt.ir import IntegerAttr, Operation, StringAttr
-from tfx_opt.kernels.values import Variable
+from tfx_opt.ir import Operation, Type
+from tfx_opt.kernels.values import Nothing, TensorList, Variable
+from tfx_opt.numerics.arrays import Array
 
 
 @dataclass
@@ -34,6 +35,8 @@ class Outcome:
     """The number of iterations, jumps and calls."""
     suspects: Suspects
     """The nodes that were not ordered against another use of a variable."""
+    result_types: list[Type] = field(default_factory=list)
+    """As declared. A result of a quantized type is given as it is stored."""
 
 
 class Route(NamedTuple):
@@ -62,16 +65,16 @@ class Runner:
         self.function = function
         self.program = program
         self.route = route
-        self.inputs = inputs = Inputs(function, program.symbols, known_names, folder)
+        self.inputs = inputs = Inputs(function, program, known_names, folder)
         self.results = range(len(function.type.results)) if route is None else route.results
-        self.updates = self._returned_variables() if route is None else route.updates
-        """The results that stand for the final values of variables, once those have been promoted to arguments."""
+        self.updates = inputs.updates if route is None else route.updates
+        self.result_types = [function.type.results[index] for index in self.results]
         if route is not None:
             inputs.arguments = [_routed(own, route.arguments.get(index)) for index, own in enumerate(inputs.arguments)]
             if route.initializers is not None:
                 inputs.merged_initializers = list(route.initializers)
-        self._setup = [select_node(function, name) for name in inputs.merged_initializers]
-        self.selection = select_results(function, route and route.results, inputs.merged_initializers)
+        parts = [convention.select(inputs, route and route.results) for convention in program.conventions]
+        self._setup, self.selection = next(filter(None, parts), ([], Selection()))
 
     def run(
         self,
@@ -97,18 +100,19 @@ class Runner:
         returned = self._call(machine, self.function, self.selection, arguments)
         results = [present(returned[index]) for index in self.results]
         return Outcome(
-            [result.value if isinstance(result, Variable) else result for result in results],
+            list(map(contents_of, results)),
             bindings.contents(),
             initial,
             session.state.printed,
             machine.steps,
             machine.suspects,
+            self.result_types,
         )
 
     def apart(self) -> Runner:
         """One whose runs leave no mark on this one's `program`."""
         other = copy(self)
-        other.program = Program()
+        other.program = Program(self.program.module)
         return other
 
     def _call(
@@ -116,17 +120,6 @@ class Runner:
     ) -> list[MaybeValue]:
         machine.selection = selection
         return machine.call(function, function, arguments)
-
-    def _returned_variables(self) -> dict[int, str]:
-        updates = {}
-        for index, attributes in enumerate(self.function.result_attrs()):
-            if isinstance(name := attributes.get("tf.resource_name"), StringAttr):
-                updates[index] = name.value
-        for input, attributes in zip(self.inputs.arguments, self.function.argument_attrs()):
-            alias = attributes.get("tf.aliasing_output")
-            if isinstance(alias, IntegerAttr) and alias.value in self.results:
-                updates[alias.value] = input.name
-        return updates
 
 
 def _routed(own: Input, meant: Input | None) -> Input:
@@ -146,12 +139,14 @@ class _Bindings:
         self._session = session
         self._variables: dict[str, Variable] = {}
         """By the names that they are given and saved by."""
-        self._assigned: dict[Variable, Contents] = {}
+        self._assigned: dict[Variable, Array | TensorList | None] = {}
         self._fed: dict[Operation, MaybeValue] = {}
         for key, input in inputs.variables.items():
             session.state.variables[key] = self._variable(input)
 
     def argument(self, input: Input) -> MaybeValue:
+        if input.type is not None and input.is_token:
+            return Nothing(input.type)
         name = input.name_in(self._given)
         if name is None and input.stored is None and input.name not in self._session.variables:
             return Missing(_unfed(input))
@@ -186,15 +181,22 @@ class _Bindings:
         if variable is None:
             variable = Variable(None, name or input.name, input.is_reference)
             if name is None:
-                variable.value = value_of(input, None)
+                variable.value = _held(input, None)
             if not input.is_positional:
                 self._session.variables[input.name] = variable
         if name is not None:
             if (given := self._given[name]) is not variable.value:
-                variable.value = value_of(input, given)
+                variable.value = _held(input, given)
             self._assigned[variable] = variable.value
         self._variables[name or input.name] = variable
         return variable
+
+
+def _held(input: Input, given: Given | None) -> Array | TensorList | None:
+    value = value_of(input, given)
+    if isinstance(value, tuple | Nothing):
+        raise InputError(input.op, f"the variable '{input.name}' can hold only a tensor or a list")
+    return value
 
 
 def _unfed(input: Input) -> UnfedError:

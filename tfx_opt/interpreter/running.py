@@ -7,14 +7,15 @@ from collections.abc import Mapping, Sequence
 from numpy.typing import ArrayLike
 
 from tfx_opt.dialects.func import Func, functions_in
-from tfx_opt.dialects.tf.ops.tf_saved_model import initializers
+from tfx_opt.interpreter.conversion import with_tuples
 from tfx_opt.interpreter.errors import InputError, UnfedError
+from tfx_opt.interpreter.files import ReadableFiles, folder_of
 from tfx_opt.interpreter.input_names import stray_arrays
 from tfx_opt.interpreter.machine import Observer, Tracer
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Outcome as Outcome
 from tfx_opt.interpreter.runner import Runner
-from tfx_opt.interpreter.seeding import Recipe, explained, make_up_inputs, safe_indices
+from tfx_opt.interpreter.seeding import Recipe, explained, make_up_inputs
 from tfx_opt.interpreter.session import Session
 from tfx_opt.ir import Operation
 from tfx_opt.kernels.state import RunState
@@ -40,26 +41,34 @@ def run(
     `inputs` are given by name or in order; without them, they are made up from `seed`. A resource is given as the
     variable's value, and is not changed. `observe(value, array)` is told of every value that is computed.
     Any failure is a `DiagnosticError` at the op that failed; `printed` still gets what the print ops wrote.
-    `folder` is the SavedModel's, in which its assets are found.
+    `folder` is the model's, if not that of the file that it was read from. The run opens no file outside it, but for
+    the assets that an importer accepted and the files that `inputs` name.
     """
-    runner = Runner(find_entry(module, entry), Program(), folder=folder)
-    session = Session(RunState(seed, printed=[] if printed is None else printed))
+    program, folder = Program(module), folder or folder_of(module)
+    runner = Runner(_find_entry(program, entry), program, folder=folder)
+    wanted = runner.inputs.with_those_of_initializers()
+    by_name = (
+        inputs
+        if isinstance(inputs, Mapping)
+        else {f"in{at}": each for at, each in enumerate(() if inputs is None else inputs)}
+    )
+    given = with_tuples(by_name, wanted)
+    may_read = ReadableFiles(folder, wanted, given)
+    session = Session(RunState(seed, printed=[] if printed is None else printed, may_read=may_read))
     if inputs is None:
-        recipe = Recipe(seed, integers=safe_indices(runner.inputs))
+        recipe = Recipe(seed, integers=runner.inputs.safe_indices)
         try:
             return runner.run(make_up_inputs(runner.inputs, recipe), session, max_steps, observe=observe, trace=trace)
         except UnfedError as error:
             raise explained(error, runner.inputs, recipe) from None
-    if not isinstance(inputs, Mapping):
-        inputs = {f"in{index}": value for index, value in enumerate(inputs)}
-    if inputs and (warning := stray_arrays(inputs, runner.inputs.with_those_of_initializers(), runner.function)):
+    if given and (warning := stray_arrays(given, wanted, runner.function)):
         runner.function.advise(warning)
-    return runner.run(inputs, session, max_steps, observe=observe, trace=trace)
+    return runner.run(given, session, max_steps, observe=observe, trace=trace)
 
 
-def find_entry(module: Operation, name: str | None) -> Func:
+def _find_entry(program: Program, name: str | None) -> Func:
+    module, setup = program.module, program.initializers
     functions = {function.symbol: function for function in functions_in(module) if not function.is_declaration}
-    setup = initializers(module)
     public = [symbol for symbol, function in functions.items() if function.is_public] or list(functions)
     public = [symbol for symbol in public if functions[symbol] not in setup]
     if name is None and "main" not in functions and len(public) != 1:

@@ -10,17 +10,18 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tfx_opt.dialects.tf.ops.tf_type import STRING, VariantType, subtypes_of
+from tfx_opt.interpreter.conversion import Tensors
 from tfx_opt.interpreter.errors import InputError, RunError, UnfedError
 from tfx_opt.interpreter.inputs import Input, Inputs
-from tfx_opt.ir import DYNAMIC, ElementsAttr, TensorType, Type
+from tfx_opt.ir import DYNAMIC, Type
 from tfx_opt.ir.spelling import to_bytes
+from tfx_opt.ir.storage import ListOf, array_type, holds_nothing, quantization_of
+from tfx_opt.ir.types import TupleType
 from tfx_opt.kernels import KernelError
+from tfx_opt.kernels.values import Nothing
 from tfx_opt.numerics.arrays import Array, check_size
-from tfx_opt.numerics.constants import to_array
 from tfx_opt.numerics.dtypes import Kind, dtype_of, kind_of
-
-_MOST_KEYS = 100
+from tfx_opt.numerics.quantization import dequantize, limits_of
 
 
 class Recipe(NamedTuple):
@@ -36,15 +37,15 @@ class Recipe(NamedTuple):
     """The strings to choose from, in place of numerals."""
 
 
-def make_up_inputs(inputs: Inputs, recipe: Recipe, given: Mapping[str, Array] = {}) -> dict[str, Array]:
+def make_up_inputs(inputs: Inputs, recipe: Recipe, given: Mapping[str, Tensors] = {}) -> dict[str, Tensors]:
     """Add to `given` a value for each argument, placeholder and variable whose type says enough.
 
-    Optional feeds keep their defaults, and a SavedModel that has initializers sets its own variables.
+    Optional feeds keep their defaults, and a model that has initializers sets its own variables.
     """
     made = {input.name: given[name] for input in inputs if (name := input.name_in(given)) is not None}
     variables = [] if inputs.initializers or inputs.merged_initializers else inputs.variables.values()
     for input in [*inputs.arguments, *inputs.placeholders.values(), *variables]:
-        if input.name not in made and input.stored is None and not input.is_optional:
+        if input.name not in made and input.stored is None and not input.is_optional and not input.is_token:
             with suppress(InputError):  # The run will say so, if it gets as far as needing this one.
                 made[input.name] = make_up(input, recipe)
     return made
@@ -61,39 +62,28 @@ def explained(error: RunError, inputs: Inputs, recipe: Recipe) -> RunError:
     return error
 
 
-def safe_indices(inputs: Inputs) -> range:
-    """Zeros and ones, unless something is gathered from or scattered into an axis that has no second element."""
-    for op in (op for function in inputs.functions for op in function.walk()):
-        if op.operands and ("Gather" in op.name or "Scatter" in op.name):
-            table = op.operands[0].type
-            if any(1 in (type.shape or ()) for type in (table, *subtypes_of(table))):
-                return range(1)
-    return range(2)
+def make_up(input: Input, recipe: Recipe) -> Tensors:
+    return _make_up(input, input.name, input.type, recipe)
 
 
-def likely_keys(inputs: Inputs) -> list[bytes]:
-    """Some of the strings that are listed in a model with a table. Any others would all be unknown to it."""
-    words: list[bytes] = []
-    for function in inputs.functions if inputs.has_table else ():
-        for op in function.walk("tf.Const"):
-            value = op.get_attr("value", ElementsAttr)
-            if value is not None and value.type.element is STRING and value.type.shape:
-                words += to_array(value).flat[:_MOST_KEYS].tolist()
-    return words
-
-
-def make_up(input: Input, recipe: Recipe) -> Array:
-    type, leading = input.type, []
-    if type is not None and isinstance(type.element, VariantType):  # A tensor list is given as its items, stacked.
-        type, leading = next(iter(subtypes_of(type)), None), [recipe.size]
+def _make_up(input: Input, name: str, type: Type | None, recipe: Recipe) -> Tensors:
+    storage, leading = type and type.element.stored_as, []
+    if isinstance(storage, TupleType):
+        members = enumerate(storage.members)
+        return tuple([_make_up(input, f"{name}/{index}", member, recipe) for index, member in members])
+    if isinstance(storage, ListOf):  # It is given as its items, stacked.
+        type, leading = storage.item, [recipe.size]
     if type is None:
         raise _refusal(input, "its type does not say what it holds")
-    shape = type.shape if isinstance(type, TensorType) else ()
+    if holds_nothing(type):
+        return Nothing(type)
+    shape = stored.shape if (stored := array_type(type)) else ()
     if shape is None and recipe.rank is None:
         raise _refusal(input, f"the rank of '{type}' is unknown")
     sizes = [DYNAMIC] * (recipe.rank or 0) if shape is None else shape
     try:
-        return _random(input, type, (*leading, *[recipe.size if size == DYNAMIC else size for size in sizes]), recipe)
+        shape = (*leading, *[recipe.size if size == DYNAMIC else size for size in sizes])
+        return _random(input, name, type, shape, recipe)
     except KernelError as error:
         raise _refusal(input, f"the interpreter {error}") from None
 
@@ -103,11 +93,16 @@ def _refusal(input: Input, reason: str) -> InputError:
     return error.hint(f"give it with --inputs, as the array '{input.name}' of an .npz file")
 
 
-def _random(input: Input, type: Type, shape: tuple[int, ...], recipe: Recipe) -> Array:
+def _random(input: Input, name: str, type: Type, shape: tuple[int, ...], recipe: Recipe) -> Array:
     check_size(shape)
     dtype = dtype_of(type)
     kind = kind_of(dtype)
-    generator = np.random.default_rng([recipe.seed, zlib.crc32(to_bytes(input.name))])
+    generator = np.random.default_rng([recipe.seed, zlib.crc32(to_bytes(name))])
+    if meaning := quantization_of(type):  # As real numbers, which still fit if a pass changes the type.
+        lowest, highest = limits_of(meaning)
+        stored = np.asarray(generator.integers(lowest, highest, shape, endpoint=True))
+        real = dequantize(lowest + highest - stored if recipe.sign == "mirrored" else stored, meaning)
+        return np.asarray(np.abs(real)) if recipe.sign == "positive" else real
     if kind is Kind.BOOL:
         return np.asarray((generator.random(shape) < 0.5) ^ (recipe.sign == "mirrored"))
     if kind is Kind.STRING and recipe.words:

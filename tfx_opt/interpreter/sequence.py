@@ -6,27 +6,31 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 
 from tfx_opt.interpreter.behaviour import Departure, Settings, Trial, change, new_failure, trial_of
-from tfx_opt.interpreter.conversion import Given
+from tfx_opt.interpreter.conversion import Given, Tensors
 from tfx_opt.interpreter.errors import RunError
 from tfx_opt.interpreter.runner import Runner
-from tfx_opt.numerics.arrays import Array
+from tfx_opt.kernels.values import type_of
 
 _CALLS_IN_A_ROW = 3
 _MOST_NAMED_CALLS = 6
 
-Call = tuple[str, dict[str, Array]]
+Call = tuple[str, dict[str, Tensors]]
 """A function's symbol, and its inputs."""
 
 
 def uses_state(runner: Runner) -> bool:
     inputs = runner.inputs
-    return bool(runner.updates or inputs.shared_names) or inputs.has_table or any(each.is_variable for each in inputs)
+    return (
+        bool(runner.updates or inputs.shared_names)
+        or inputs.has_hidden_state
+        or any(each.is_variable for each in inputs)
+    )
 
 
 def may_change_state(runner: Runner, trials: Sequence[Trial]) -> bool:
     """If no function does, one call is like the next."""
     variables = [(trial, *each) for trial in trials for each in trial.behaviour.variables.items()]
-    return runner.inputs.has_table or any(
+    return runner.inputs.has_hidden_state or any(
         value is not trial.initial_variables.get(name) for trial, name, value in variables
     )
 
@@ -104,7 +108,7 @@ def _plan(trials: Mapping[str, Sequence[Trial]]) -> list[Call]:
     return [(symbol, next(inputs[symbol])) for symbol in order]
 
 
-def _alike(trials: Sequence[Trial]) -> list[dict[str, Array]]:
+def _alike(trials: Sequence[Trial]) -> list[dict[str, Tensors]]:
     """The inputs that have the shapes of the first, and so fit the variables that it started with."""
-    shapes = [{name: array.shape for name, array in trial.inputs.items()} for trial in trials]
+    shapes = [{name: type_of(value) for name, value in trial.inputs.items()} for trial in trials]
     return [trial.inputs for trial, own in zip(trials, shapes) if own == shapes[0]]

@@ -5,29 +5,29 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tfx_opt.dialects.func import Func
 from tfx_opt.interpreter.baseline import Baseline, RaceError
 from tfx_opt.interpreter.behaviour import Departure
+from tfx_opt.interpreter.conversion import Tensors
 from tfx_opt.interpreter.errors import CannotRunError, InputError, RunError
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
 from tfx_opt.ir.diagnostics import emit
-from tfx_opt.numerics.arrays import Array
+from tfx_opt.ir.locations import Location
 
 EXPORT = "export"
-"""Stands for a pass's name where the fault is in the GraphDef that was written."""
+"""Stands for a pass's name where the fault is in the file that was written."""
 
 
 class SemanticsError(DiagnosticError):
     """The pass `pass_name` changed what `function` computes from `inputs`."""
 
-    def __init__(self, pass_name: str, symbol: str, function: Func, departure: Departure) -> None:
+    def __init__(self, pass_name: str, symbol: str, place: Location, departure: Departure) -> None:
         message = f"{culprit(pass_name, 'the pass ')} changed what @{symbol} computes: {departure.what}"
-        super().__init__(Diagnostic("error", function.origin or function.location, message))
+        super().__init__(Diagnostic("error", place, message))
         for op, text in departure.notes:
-            self.note(op.origin or op.location, text)
+            self.diagnostics[0].notes.append(Diagnostic("note", op.location, text, op))
         self.pass_name = pass_name
         self.function = symbol
-        self.inputs: Mapping[str, Array] = departure.inputs
+        self.inputs: Mapping[str, Tensors] = departure.inputs
 
 
 def culprit(pass_name: str, prefix: str = "") -> str:

@@ -17,6 +17,10 @@ class Attribute(Spelled, metaclass=Interned):
         """Inside an array, numbers leave out a default type."""
         return show(self)
 
+    def for_kernels(self) -> object:
+        """What a kernel is given for an attribute of a dialect's own."""
+        return self
+
 
 class UnitAttr(Attribute):
     __slots__ = ()

@@ -125,8 +125,8 @@ class Dialect:
     def constant_op(self, value: Attribute, type: Type) -> str | None:
         """The op that can hold a constant to which one of this dialect's ops has folded."""
         declared = spec_for(self.constant).attributes.get("value") if self.constant else None
-        fits = declared is not None and declared.constraint.accepts(value) and getattr(value, "type", type) is type
-        return self.constant if fits else None
+        has_type = getattr(value, "type", type) in (type, type.stored_as)
+        return self.constant if declared is not None and declared.constraint.accepts(value) and has_type else None
 
     def infer_types(self, op: Operation) -> list[Type]:
         """The op's result types, with all that its operands and attributes add to them."""
@@ -160,6 +160,12 @@ class Dialect:
     def rewrite_veto(self, op: Operation) -> Callable[[Operation], bool] | None:
         """If this op makes it unsafe to rewrite some others of its function, the test that tells which."""
         return None
+
+    # Running
+
+    def is_true(self, condition: Any) -> bool:
+        """How this dialect's branches and loops read an array as a condition. By default it must have one element."""
+        return bool(condition.item())
 
     # Inlining
 

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tfx_opt.ir.floats import FLOAT_FORMATS
 from tfx_opt.ir.interning import Interned
 from tfx_opt.ir.spelling import Spelled, Speller
+
+if TYPE_CHECKING:
+    from tfx_opt.ir.storage import Storage
 
 DYNAMIC = -1
 """The size of a dimension that is not known."""
@@ -40,6 +44,11 @@ class Type(Spelled, metaclass=Interned):
     def size(self) -> int | None:
         """The number of elements, if the shape is static."""
         return None if self.shape is None or DYNAMIC in self.shape else math.prod(self.shape)
+
+    @property
+    def stored_as(self) -> Storage:
+        """What its values are at run time. A dialect's type answers with a builtin type, or a `Quantized`."""
+        return self
 
 
 class IntegerType(Type):

@@ -2,34 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 
-from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr, is_ref
-from tfx_opt.ir import (
-    I1,
-    UNIT,
-    ArrayAttr,
-    Attribute,
-    DenseArrayAttr,
-    ElementsAttr,
-    FloatAttr,
-    IntegerAttr,
-    Operation,
-    StringAttr,
-    Type,
-    TypeAttr,
-)
-from tfx_opt.ir.locations import NameLoc
-from tfx_opt.kernels.registry import Kernel, Operand, kernel_for
+from tfx_opt.ir import Attribute, Operation, Region, Type
+from tfx_opt.ir.locations import node_name
+from tfx_opt.ir.storage import holds_nothing, is_reference, quantization_of
+from tfx_opt.ir.types import NoneType, TupleType
+from tfx_opt.kernels.binding import assign_operands, python_value, regions_named
+from tfx_opt.kernels.registry import Kernel, kernel_for
 from tfx_opt.kernels.state import RunState
-from tfx_opt.kernels.values import RunValue, TensorList, Variable, dereference, has_type, type_of
+from tfx_opt.kernels.values import Nothing, RunValue, TensorList, Variable, dereference, has_type, meaning_of, type_of
 from tfx_opt.numerics.arrays import MAX_ELEMENTS, Array, check_size, compact, convert, widen
-from tfx_opt.numerics.constants import to_array
 from tfx_opt.numerics.dtypes import DType, Kind, dtype_of, element_type_of, is_narrow_float, kind_of
-from tfx_opt.numerics.errors import KernelError
+from tfx_opt.numerics.errors import KernelError, UnsupportedError
+from tfx_opt.numerics.quantization import quantize
+
+RegionRunner: TypeAlias = Callable[[Region, Sequence[RunValue]], Sequence[RunValue]]
 
 _NUMPY_ERRORS = (ValueError, TypeError, AttributeError, LookupError, ArithmeticError, MemoryError)
 _signature_of = cache(Kernel.signature)
@@ -43,18 +35,41 @@ def evaluate(op: Operation, operands: Sequence[RunValue], state: RunState | None
     return BoundKernel(op)(operands, state or RunState())
 
 
+class RegionFunction:
+    """A region as its op's kernel sees it: called with the block's arguments, it returns what the block yields."""
+
+    def __init__(self, region: Region, run: RegionRunner) -> None:
+        self.region = region
+        """For a kernel that has a faster way with the regions that it recognises."""
+        self._run = run
+
+    def __call__(self, *arguments: object) -> object:
+        types = [argument.type for argument in self.region.entry.arguments] if self.region.blocks else []
+        if len(arguments) != len(types):
+            raise KernelError(f"gives {len(arguments)} values to a region that takes {len(types)}")
+        results = self._run(self.region, list(map(_as_declared, arguments, types)))
+        return results[0] if len(results) == 1 else tuple(results)
+
+
 class BoundKernel:
     """An op's kernel with its attributes read. It is good until the op is edited."""
 
-    __slots__ = ("_kernel", "_slots", "_keywords", "_needs_state", "_result_types")
+    __slots__ = ("_kernel", "_slots", "_keywords", "_regions", "_needs_state", "_result_types", "_real_types")
 
     def __init__(self, op: Operation) -> None:
         self._kernel = kernel_for(op.name)
         self._result_types = op.result_types
         operands, keywords = _signature_of(self._kernel)
-        self._slots = _assign_operands(operands, len(op.operands))
+        self._slots = list(zip(operands, assign_operands(operands, op)))
+        self._real_types = {
+            index: op.operands[index].type
+            for operand, span in self._slots
+            if operand.is_real
+            for index in range(span.start, span.stop)
+        }
         self._needs_state = False
         self._keywords: dict[str, object] = {}
+        self._regions: dict[str, Region | list[Region]] = {}
         for keyword in keywords:
             name = keyword.name
             if name == "state":
@@ -62,37 +77,53 @@ class BoundKernel:
             elif name == "node":
                 self._keywords[name] = op
             elif name == "node_name":
-                self._keywords[name] = name_of_node(op)
+                self._keywords[name] = lasting_name(op)
             elif name == "result_types":
                 self._keywords[name] = self._result_types
             elif name == "result_dtype" and op.results:
                 self._keywords[name] = dtype_of(self._result_types[0])
             elif (attribute := op.get_attr(name, Attribute)) is not None:
-                self._keywords[name] = _python_value(attribute)
+                self._keywords[name] = python_value(attribute)
+            elif (regions := regions_named(op, name)) is not None:
+                self._regions[name] = regions
             elif keyword.default is keyword.empty:
                 raise KernelError(f"requires attribute '{name}'")
 
-    def __call__(self, operands: Sequence[RunValue], state: RunState) -> list[RunValue]:
+    def __call__(
+        self, operands: Sequence[RunValue], state: RunState, run_region: RegionRunner | None = None
+    ) -> list[RunValue]:
+        keywords = {**self._keywords, "state": state} if self._needs_state else self._keywords
+        if self._regions:
+            keywords = keywords | self._region_functions(run_region)
         limit = MAX_ELEMENTS.set(state.max_elements)
         try:
             with np.errstate(all="ignore"):
-                return self._run(operands, state)
+                return self._run(operands, keywords)
         except _NUMPY_ERRORS as error:
             raise KernelError(f"cannot run on ({_describe(operands)}): {str(error).strip()}") from error
         finally:
             MAX_ELEMENTS.reset(limit)
 
-    def _run(self, operands: Sequence[RunValue], state: RunState) -> list[RunValue]:
+    def _region_functions(self, run: RegionRunner | None) -> dict[str, object]:
+        if run is None:
+            raise UnsupportedError("has a region, which only the interpreter can run")
+        return {
+            name: [RegionFunction(each, run) for each in own] if isinstance(own, list) else RegionFunction(own, run)
+            for name, own in self._regions.items()
+        }
+
+    def _run(self, operands: Sequence[RunValue], keywords: dict[str, object]) -> list[RunValue]:
+        if real := self._real_types:
+            operands = [meaning_of(each, real[at]) if at in real else each for at, each in enumerate(operands)]
         arguments, tensors = self._arguments(operands)
-        keywords = {**self._keywords, "state": state} if self._needs_state else self._keywords
         if self._kernel.is_elementwise:
             returned: object = self._run_elementwise(tensors, keywords)
         else:
             returned = self._kernel.function(*arguments, **keywords)
-        results = returned if isinstance(returned, tuple | list) else () if returned is None else (returned,)
-        if len(results) != len(self._result_types):
-            raise KernelError(f"has {len(self._result_types)} results, but computes {len(results)}")
-        return [_as_declared(result, type) for result, type in zip(results, self._result_types)]
+        types = self._result_types
+        if len(types) == 1 and isinstance(returned, np.ndarray):
+            return [_as_declared(returned, types[0])]
+        return list(map(_as_declared, _one_for_each(returned, types), types))
 
     def _arguments(self, operands: Sequence[RunValue]) -> tuple[list[object], list[Array]]:
         """The kernel's positional arguments, and the arrays among them."""
@@ -100,8 +131,12 @@ class BoundKernel:
         arguments: list[object] = []
         tensors = []
         for operand, span in self._slots:
+            given = operands[span]
+            if operand.is_optional and all(map(_is_left_out, given)):
+                arguments.append(None)
+                continue
             group = []
-            for value in map(operand.convert, operands[span]):
+            for value in map(operand.convert, given):
                 if isinstance(value, np.ndarray):
                     if not kernel.keeps_splats:
                         check_size(value.shape)
@@ -113,7 +148,10 @@ class BoundKernel:
                             value = widen(value)
                     tensors.append(value)
                 group.append(value)
-            arguments.append(group if operand.is_list else group[0])
+            if operand.is_list and not operand.is_starred:
+                arguments.append(group)
+            else:
+                arguments += group
         return arguments, tensors
 
     def _run_elementwise(self, tensors: list[Array], keywords: dict[str, object]) -> Array:
@@ -133,43 +171,29 @@ def _needs_widening(takes: Kind, dtype: DType) -> bool:
     return is_narrow_float(dtype)
 
 
-def _assign_operands(operands: list[Operand], count: int) -> list[tuple[Operand, slice]]:
-    """Which of an op's operands each parameter gets. Lists share what the others leave equally."""
-    lists = sum(operand.is_list for operand in operands)
-    spare = count - (len(operands) - lists)
-    if spare < 0 or (spare % lists if lists else spare):
-        raise KernelError(f"cannot run with {count} operands")
-    slots, start = [], 0
-    for operand in operands:
-        stop = start + (spare // lists if operand.is_list else 1)
-        slots.append((operand, slice(start, stop)))
-        start = stop
-    return slots
+def lasting_name(op: Operation) -> str:
+    """What the state that an op owns goes by: the op's node and function, or else its place in the input."""
+    return node_name(op.location, with_function=True) or str(op.origin or op.location)
 
 
-def name_of_node(op: Operation) -> str:
-    """The name of the graph node that the op came from, or else its place in the input."""
-    names = [part.name for part in op.location.walk() if isinstance(part, NameLoc)]
-    return next((name for name in names if not name.endswith(":")), str(op.origin or op.location))
+def _is_left_out(value: RunValue) -> bool:
+    return isinstance(value, Nothing) and isinstance(value.type, NoneType)
 
 
-def _python_value(attribute: Attribute) -> object:
-    match attribute:
-        case IntegerAttr():
-            return bool(attribute.value) if attribute.type is I1 else attribute.value
-        case StringAttr() | FloatAttr() | TypeAttr():
-            return attribute.value
-        case ArrayAttr():
-            return tuple([_python_value(element) for element in attribute])
-        case DenseArrayAttr():
-            return attribute.values
-        case ShapeAttr():
-            return attribute.shape
-        case ElementsAttr():
-            return to_array(attribute)
-    if attribute is UNIT:
-        return True
-    raise KernelError(f"cannot run with the attribute {attribute}")
+def _one_for_each(returned: object, types: Sequence[Type]) -> Sequence[object]:
+    """What a kernel returned, by result. It need return nothing for a token."""
+    real = [type for type in types if not holds_nothing(type)]
+    is_one_tuple = len(real) == 1 and isinstance(real[0].stored_as, TupleType)
+    if isinstance(returned, tuple | list) and not is_one_tuple:
+        results = returned
+    else:
+        results = () if returned is None else (returned,)
+    if len(results) == len(types):
+        return results
+    if len(results) != len(real):
+        raise KernelError(f"has {len(types)} results, but computes {len(results)}")
+    remaining = iter(results)
+    return [None if holds_nothing(type) else next(remaining) for type in types]
 
 
 def _broadcast_shape(tensors: list[Array]) -> tuple[int, ...]:
@@ -189,13 +213,25 @@ def _to_array(result: object) -> Array:
 
 def _as_declared(result: object, type: Type) -> RunValue:
     value: RunValue
+    if isinstance(result, np.ndarray) and has_type(result, type):
+        return result
     if isinstance(result, Variable | TensorList):
-        value = result if is_ref(type) else dereference(result)
+        value = result if is_reference(type) else dereference(result)
+    elif holds_nothing(type):
+        return Nothing(type)
+    elif isinstance(result, Nothing):
+        value = result
+    elif isinstance(storage := type.stored_as, TupleType) and isinstance(result, tuple | list):
+        if len(result) != len(storage.members):
+            raise KernelError(f"computes {len(result)} values for a result of type '{type}'")
+        return tuple(map(_as_declared, result, storage.members))
     else:
         value = _to_array(result)
         if has_type(value, type):
             return value
-        if kind_of(value.dtype) is kind_of(dtype_of(type)):
+        if kind_of(value.dtype) is Kind.FLOAT and (meaning := quantization_of(type)):
+            value = quantize(value, meaning)
+        elif kind_of(value.dtype) is kind_of(dtype_of(type)):
             value = convert(value, dtype_of(type))
     if not has_type(value, type):
         raise KernelError(f"computes '{type_of(value)}' for a result of type '{type}'")

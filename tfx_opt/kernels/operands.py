@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from inspect import Parameter
 from typing import Annotated, TypeAlias
 
 import numpy as np
@@ -18,6 +19,8 @@ Mask: TypeAlias = Annotated[Array, Kind.BOOL]
 Strings: TypeAlias = Annotated[Array, Kind.STRING]
 AnyArray: TypeAlias = Annotated[Array, Kind.ANY]
 """A tensor whose dtype is its own affair. Operands annotated `Array` must all have the same one."""
+Real: TypeAlias = Annotated[Array, Kind.FLOAT]
+"""A tensor as the numbers that it means: one of a quantized type is given as floats, and any other as it is."""
 Ints: TypeAlias = tuple[int, ...]
 """A vector of integers, such as a shape. A scalar counts as a vector of one."""
 
@@ -95,10 +98,20 @@ def _tensor_list(value: RunValue) -> TensorList:
     raise _refuse("a tensor list", value)
 
 
+def _tuple(value: RunValue) -> tuple[RunValue, ...]:
+    if isinstance(value, tuple):
+        return value
+    raise _refuse("a tuple", value)
+
+
 Converter: TypeAlias = Callable[[RunValue], object]
 CONVERTERS: dict[object, Converter] = {
     Array: _tensor,
     AnyArray: _tensor,
+    np.ndarray: _tensor,
+    Real: _tensor,
+    tuple: _tuple,
+    Parameter.empty: dereference,
     Indices: _indices,
     Mask: _mask,
     Strings: _strings,

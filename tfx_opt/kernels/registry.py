@@ -5,13 +5,24 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import reduce
+from operator import or_
+from types import NoneType
 from typing import NamedTuple, TypeVar, get_args, get_origin
 
-from tfx_opt.kernels import KERNELS
-from tfx_opt.kernels.operands import CONVERTERS, Converter
+import numpy as np
+
+from tfx_opt.ir import Operation
+from tfx_opt.ir.dialect import spec_for
+from tfx_opt.ir.spec import CONSTANT
+from tfx_opt.ir.storage import holds_nothing
+from tfx_opt.kernels import GUARDS, KERNELS
+from tfx_opt.kernels.operands import CONVERTERS, Converter, Real
 from tfx_opt.numerics.arrays import Array
+from tfx_opt.numerics.constants import value_of_constant
 from tfx_opt.numerics.dtypes import Kind
-from tfx_opt.numerics.errors import UnsupportedError
+from tfx_opt.numerics.errors import KernelError, UnsupportedError
+from tfx_opt.support.registry import indexed
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -21,7 +32,7 @@ class Folds(Enum):
 
     ALWAYS = auto()
     WITHOUT_NANS = auto()
-    """What TensorFlow makes of a NaN depends on its place in a vector, on the tensor's size or on oneDNN."""
+    """What the real runtime makes of a NaN depends on its place in a vector, on the tensor's size or on a library."""
     NEVER = auto()
 
 
@@ -29,6 +40,9 @@ class Operand(NamedTuple):
     convert: Converter
     is_list: bool
     shares_dtype: bool
+    is_optional: bool
+    is_real: bool
+    is_starred: bool
 
 
 class Kernel(NamedTuple):
@@ -42,7 +56,7 @@ class Kernel(NamedTuple):
     def signature(self) -> tuple[list[Operand], list[inspect.Parameter]]:
         """The operands, and the keyword-only parameters."""
         parameters = _parameters(self.function)
-        operands = [_operand(p.annotation) for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
+        operands = [_operand(p) for p in parameters if p.kind not in (p.KEYWORD_ONLY, p.VAR_KEYWORD)]
         if self.passes_to:
             parameters += _parameters(self.passes_to)
         return operands, [p for p in parameters if p.kind is p.KEYWORD_ONLY]
@@ -52,10 +66,28 @@ def _parameters(function: Callable[..., object]) -> list[inspect.Parameter]:
     return list(inspect.signature(function, eval_str=True).parameters.values())
 
 
-def _operand(annotation: object) -> Operand:
-    is_list = get_origin(annotation) is list
-    single = get_args(annotation)[0] if is_list else annotation
-    return Operand(CONVERTERS[single], is_list, single == Array)
+def _operand(parameter: inspect.Parameter) -> Operand:
+    single, is_optional = parameter.annotation, parameter.default is None
+    if get_origin(single) is not list and NoneType in get_args(single):
+        single, is_optional = reduce(or_, [each for each in get_args(single) if each is not NoneType]), True
+    is_list = single is list or get_origin(single) is list
+    if is_list:
+        single = next(iter(get_args(single)), parameter.empty)
+    if get_origin(single) is np.ndarray and single != Array:
+        single = np.ndarray
+    if single not in CONVERTERS or parameter.default not in (parameter.empty, None):
+        raise TypeError(f"'{parameter}' cannot be an operand; attributes and regions come after a '*'")
+    is_starred = parameter.kind is parameter.VAR_POSITIONAL
+    return Operand(CONVERTERS[single], is_list or is_starred, single == Array, is_optional, single == Real, is_starred)
+
+
+def _check(declared: Kernel, name: str) -> None:
+    try:
+        operands, _ = declared.signature()
+    except (TypeError, NameError) as error:
+        raise TypeError(f"in the kernel of '{name}': {error}") from None
+    if declared.is_elementwise and any(operand.is_optional for operand in operands):
+        raise TypeError(f"in the kernel of '{name}': an elementwise kernel cannot have an optional operand")
 
 
 def kernel(
@@ -65,23 +97,31 @@ def kernel(
     elementwise: bool = False,
     passes_to: Callable[..., object] | None = None,
     folds: Folds = Folds.ALWAYS,
+    guards: bool = False,
 ) -> Callable[[Function], Function]:
     """Make a function the kernel of the ops `names`.
 
-    Positional parameters are operands, converted as their annotations say (see `operands`); a `list` of
-    those is variadic. Keyword-only parameters are attributes, or one of `state`, `node`, `node_name`,
+    Positional parameters are operands. One with no annotation is given as it is stored; `Real` gives the numbers
+    that a quantized one means, and `int` a Python integer. `X | None` is optional, and `list[X]` or `*args` variadic.
+    Keyword-only parameters are attributes; regions, as functions; or one of `state`, `node`, `node_name`,
     `result_dtype` and `result_types`. Several results are a tuple or a list. Each is rounded to its type.
 
     A kernel that does arithmetic says which dtypes it `takes`, and is given narrow floats as float32.
     One that `keeps_splats` never expands an operand, so it may be given splats of any size.
     An `elementwise` one is given only the stored elements of broadcast views.
     Kernels that share attributes take them as `**keywords`, and name the function that each `passes_to`.
-    One that uses state or files, or whose result TensorFlow leaves open, says when it `folds`.
+    One that uses state or files, or whose result is left open, says when it `folds`.
+    One that `guards` is there to fail, so the semantics check tries inputs that make it.
     """
 
     def register(function: Function) -> Function:
+        declared = Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to, folds)
         for name in names:
-            KERNELS.put(name, Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to, folds))
+            if name not in indexed(KERNELS.kind):  # A test checks our own, so that no run pays for it.
+                _check(declared, name)
+            KERNELS.put(name, declared)
+            if guards:
+                GUARDS.add(name, True)
         return function
 
     return register
@@ -93,6 +133,19 @@ def elementwise(*names: str, takes: Kind | None = None) -> Callable[[Function], 
 
 def kernel_for(name: str) -> Kernel:
     found = KERNELS.get(name)
-    if found is None:
+    if found is None and CONSTANT not in spec_for(name).traits:
         raise UnsupportedError("has no kernel")
-    return found
+    return found or _CONSTANT
+
+
+def _constant(*, node: Operation) -> Array | None:
+    if holds_nothing(node.result.type):
+        return None
+    value = node.attributes.get("value")
+    if value is None:
+        raise KernelError("requires attribute 'value'")
+    return value_of_constant(value)
+
+
+_CONSTANT = Kernel(_constant, None, False, False, None, Folds.ALWAYS)
+"""Serves the constant op of any dialect."""

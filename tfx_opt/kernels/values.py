@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
 
-from tfx_opt.dialects.tf.ops.tf_type import HandleType, ResourceType, VariantType, drop_ref, is_ref
-from tfx_opt.ir.types import Shape, TensorType, Type, shapes_are_compatible
+from tfx_opt.ir.storage import SHOWN_AS, Handle, ListOf, array_type, holds_nothing, quantization_of
+from tfx_opt.ir.types import OpaqueType, Shape, TensorType, TupleType, Type, shapes_are_compatible
 from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.dtypes import DType, dtype_of, element_type_of
 from tfx_opt.numerics.errors import KernelError
+from tfx_opt.numerics.quantization import dequantize
 
 
 @dataclass(eq=False, slots=True)
 class Variable:
-    """A resource handle. A write replaces `value`, which is None until the first one."""
+    """What a `Handle` is. A write replaces `value`, which is None until the first one."""
 
     value: Array | TensorList | None = None
     name: str = ""
     is_reference: bool = False
-    """True for a legacy variable, which stands for its value wherever a tensor is expected."""
+    """True if it stands for its value wherever a tensor is expected."""
 
     def read(self) -> Array | TensorList:
         if self.value is None:
@@ -40,7 +41,7 @@ class Variable:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class TensorList:
-    """A variant that holds tensors. An item that was never set is None, and reads as zeros."""
+    """What a `ListOf` is. An item that was never set is None, and reads as zeros."""
 
     items: tuple[Array | None, ...]
     dtype: DType | None
@@ -49,32 +50,63 @@ class TensorList:
     max_size: int = -1
 
 
-RunValue: TypeAlias = Array | Variable | TensorList
+@dataclass(frozen=True, slots=True)
+class Nothing:
+    """The one value of a token type, or of `none`."""
+
+    type: Type
 
 
-def type_of(value: RunValue) -> TensorType:
-    """The most exact type of a tensor; for a handle, a type without subtypes."""
+RunValue: TypeAlias = Array | Variable | TensorList | Nothing | tuple["RunValue", ...]
+
+
+def type_of(value: RunValue) -> Type:
+    """The most exact type of a tensor; for a variable or a list, a type that does not say what it holds."""
     if isinstance(value, np.ndarray):
         return TensorType(value.shape, element_type_of(value.dtype))
-    return TensorType((), ResourceType() if isinstance(value, Variable) else VariantType())
+    if isinstance(value, tuple):
+        return TupleType(tuple(map(type_of, value)))
+    if isinstance(value, Nothing):
+        return value.type
+    name = "variable" if isinstance(value, Variable) else "list"
+    return TensorType((), SHOWN_AS.get(name) or OpaqueType(name))
 
 
 def has_type(value: RunValue, type: Type) -> bool:
-    """Whether an SSA value of `type` may hold `value`. What a handle holds is not looked at."""
+    """Whether an SSA value of `type` may hold `value`. What a variable or a list holds is not looked at."""
     if isinstance(value, np.ndarray):
-        fits = value.shape == type.shape or shapes_are_compatible(value.shape, type.shape)
-        return fits and _holds_dtype(type.element, value.dtype)
-    element = drop_ref(type.element)
-    if isinstance(value, Variable):
-        return is_ref(type) if value.is_reference else isinstance(element, ResourceType)
-    return isinstance(element, VariantType)
+        return _holds_array(type, value.shape, value.dtype)
+    if isinstance(value, Nothing):
+        return holds_nothing(type)
+    storage = type.element.stored_as
+    if isinstance(value, tuple):
+        members = storage.members if isinstance(storage, TupleType) else None
+        return members is not None and len(members) == len(value) and all(map(has_type, value, members))
+    if isinstance(storage, Handle):
+        if isinstance(value, Variable) and value.is_reference == storage.is_reference:
+            return True
+        return storage.is_reference and storage.held is not None and has_type(value, storage.held)
+    return isinstance(value, TensorList) and isinstance(storage, ListOf)
 
 
-@cache
-def _holds_dtype(element: Type, dtype: DType) -> bool:
-    return not isinstance(drop_ref(element), HandleType) and dtype == dtype_of(element)
+@lru_cache(maxsize=4096)
+def _holds_array(type: Type, shape: Shape, dtype: DType) -> bool:
+    stored = array_type(type)
+    if stored is None:
+        if isinstance(type.element.stored_as, Handle | ListOf | TupleType) or holds_nothing(type):
+            return False
+        return dtype == dtype_of(type)  # Which says that nothing of this type can be computed.
+    return shapes_are_compatible(shape, stored.shape) and dtype == dtype_of(type)
 
 
 def dereference(value: RunValue) -> RunValue:
-    """The value of a legacy variable; anything else as it is."""
+    """The value of a reference; anything else as it is."""
     return value.read() if isinstance(value, Variable) and value.is_reference else value
+
+
+def meaning_of(value: RunValue, type: Type) -> RunValue:
+    """The real numbers that a value of a quantized type stands for; any other value as it is."""
+    if isinstance(value, tuple) and isinstance(storage := type.stored_as, TupleType):
+        return tuple(map(meaning_of, value, storage.members))
+    meaning = quantization_of(type)
+    return dequantize(value, meaning) if meaning and isinstance(value, np.ndarray) else value

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from tfx_opt.dialects.tf.ops.tf_type import STRING, TFType, drop_ref
+from tfx_opt.ir.storage import BYTES, SHOWN_AS, array_type
 from tfx_opt.ir.types import COMPLEX64, COMPLEX128, I1, INDEX, FloatType, IntegerType, Type
 from tfx_opt.numerics.errors import UnsupportedError
 
@@ -17,7 +17,7 @@ DType: TypeAlias = np.dtype[Any]
 
 _WIDTHS = (8, 16, 32, 64)
 _NUMPY_NAMES: dict[Type, str] = {
-    I1: "bool", STRING: "object", COMPLEX64: "complex64", COMPLEX128: "complex128",
+    I1: "bool", BYTES: "object", COMPLEX64: "complex64", COMPLEX128: "complex128",
     **{IntegerType(width): f"int{width}" for width in _WIDTHS},
     **{IntegerType(width, "ui"): f"uint{width}" for width in _WIDTHS},
     **{FloatType(f"f{width}"): f"float{width}" for width in _WIDTHS[1:]},
@@ -34,8 +34,6 @@ _ML_DTYPES_NAMES: dict[Type, str] = {
 _STORED_AS: dict[Type, Type] = {
     INDEX: IntegerType(64),
     **{IntegerType(width, "si"): IntegerType(width) for width in _WIDTHS},
-    **{TFType(f"qint{width}"): IntegerType(width) for width in (8, 16, 32)},
-    **{TFType(f"quint{width}"): IntegerType(width, "ui") for width in (8, 16)},
 }
 _TYPES_BY_NAME = {name: type for type, name in (_NUMPY_NAMES | _ML_DTYPES_NAMES).items()}
 
@@ -57,7 +55,7 @@ class Kind(Flag):
 @cache
 def dtype_of(type: Type) -> DType:
     """The dtype of an element type, or of a tensor type's elements. Handles have none."""
-    element = drop_ref(type.element)
+    element = (array_type(type) or type).element
     element = _STORED_AS.get(element, element)
     if name := _NUMPY_NAMES.get(element):
         return np.dtype(name)
@@ -71,7 +69,8 @@ def dtype_of(type: Type) -> DType:
 def element_type_of(dtype: DType) -> Type:
     if dtype.name not in _TYPES_BY_NAME:
         raise UnsupportedError(f"cannot compute with arrays of dtype {dtype}")
-    return _TYPES_BY_NAME[dtype.name]
+    element = _TYPES_BY_NAME[dtype.name]
+    return SHOWN_AS.get("bytes") or element if element is BYTES else element
 
 
 @cache
@@ -81,12 +80,7 @@ def kind_of(dtype: DType) -> Kind:
         return Kind.BOOL if element is I1 else Kind.INTEGER
     if isinstance(element, FloatType):
         return Kind.FLOAT
-    return Kind.STRING if element is STRING else Kind.COMPLEX
-
-
-def is_quantized(element: Type) -> bool:
-    """Whether it is one of TensorFlow's quantized types, whose arrays hold plain integers."""
-    return isinstance(element, TFType) and element in _STORED_AS
+    return Kind.STRING if dtype.hasobject else Kind.COMPLEX
 
 
 @cache

@@ -6,7 +6,7 @@ class KernelError(Exception):
 
 
 class UnsupportedError(KernelError):
-    """TensorFlow might run the op, but the kernels cannot."""
+    """The op may be right, but the kernels cannot run it."""
 
 
 def require(condition: object, message: str) -> None:

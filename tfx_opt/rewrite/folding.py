@@ -7,7 +7,6 @@ from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.ir import (
     Attribute,
     DenseElementsAttr,
-    ElementsAttr,
     FloatType,
     IntegerType,
     Operation,
@@ -17,6 +16,7 @@ from tfx_opt.ir import (
 )
 from tfx_opt.ir.interfaces import ControlFlow
 from tfx_opt.ir.spec import CONSTANT, IDEMPOTENT, INVOLUTION, NO_CONSTANT_FOLD
+from tfx_opt.ir.storage import array_type, holds_nothing, quantization_of
 from tfx_opt.kernels import KernelError, has_kernel
 from tfx_opt.rewrite.registry import fold
 from tfx_opt.rewrite.rule_set import Constants, Folded
@@ -24,7 +24,7 @@ from tfx_opt.rewrite.rule_set import Constants, Folded
 _MOST_OPERAND_BITS = 1 << 30
 _SMALL_RESULT_BITS = 1 << 16
 _MOST_ELEMENTS = 1 << 25
-"""TensorFlow counts a result of unknown shape as empty. This bounds what a kernel may allocate for one."""
+"""A result of unknown shape counts as empty. This bounds what a kernel may allocate for one."""
 
 
 def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
@@ -60,29 +60,30 @@ def _fold_by_policy(op: Operation, constants: Constants) -> Folded | None:
         or not is_effect_free(op)
     ):
         return None
-    types = [type for type in op.result_types if isinstance(type, TensorType)]
-    if len(types) != len(op.results):
+    if not all(map(array_type, op.result_types)) and not all(isinstance(each, TensorType) for each in op.result_types):
         return None
     operand_bits = sum(map(_bits, op.operand_types))
     if operand_bits > _MOST_OPERAND_BITS or sum(map(_bits, op.result_types)) > max(
         _SMALL_RESULT_BITS, 2 * operand_bits
     ):
         return None
-    if op.spec.registered and all(
-        type.size == 0 and isinstance(type.element, IntegerType | FloatType) for type in types
-    ):
-        return [DenseElementsAttr(type, b"") for type in types]
+    empty = [type for type in op.result_types if isinstance(type, TensorType) and type.size == 0]
+    is_plain = all(isinstance(type.element, IntegerType | FloatType) for type in empty)
+    if op.spec.registered and len(empty) == len(op.results) and is_plain:
+        return [DenseElementsAttr(type, b"") for type in empty]
     return evaluate_constants(op, constants)
 
 
 def _bits(type: Type) -> int:
+    if not isinstance(type, TensorType) or quantization_of(type):
+        type = array_type(type) or type
     element = type.element
     return (type.size or 0) * element.width if isinstance(element, IntegerType | FloatType) else 0
 
 
-def evaluate_constants(op: Operation, constants: Constants) -> list[ElementsAttr] | None:
+def evaluate_constants(op: Operation, constants: Constants) -> list[Attribute] | None:
     """Run the op's kernel, whatever its size. None if an operand is unknown, or the kernel fails or may not fold."""
-    operands = [constant for constant in constants if isinstance(constant, ElementsAttr)]
+    operands = [constant for constant in constants if constant is not None]
     if len(operands) != len(constants) or not has_kernel(op.name):
         return None
     # Imported here, so that a run that folds nothing does not load numpy.
@@ -91,20 +92,24 @@ def evaluate_constants(op: Operation, constants: Constants) -> list[ElementsAttr
     from tfx_opt.kernels.evaluation import evaluate
     from tfx_opt.kernels.registry import Folds, kernel_for
     from tfx_opt.kernels.state import RunState
+    from tfx_opt.kernels.values import Nothing
     from tfx_opt.numerics.arrays import has_nan
-    from tfx_opt.numerics.constants import to_array, to_constant
+    from tfx_opt.numerics.constants import constant_of_type, value_of_constant
 
     folds = kernel_for(op.name).folds
     if folds is Folds.NEVER:
         return None
     try:
-        inputs = [to_array(operand) for operand in operands]
+        inputs = [
+            Nothing(type) if holds_nothing(type) else value_of_constant(operand)
+            for operand, type in zip(operands, op.operand_types)
+        ]
         results = evaluate(op, inputs, RunState(max_elements=_MOST_ELEMENTS))
         arrays = [result for result in results if isinstance(result, ndarray)]
         if len(arrays) != len(results):
             return None
-        if folds is Folds.WITHOUT_NANS and any(map(has_nan, inputs + arrays)):
+        if folds is Folds.WITHOUT_NANS and any(has_nan(each) for each in inputs + arrays if isinstance(each, ndarray)):
             return None
-        return [to_constant(array, type.element) for array, type in zip(arrays, op.result_types)]
+        return list(map(constant_of_type, arrays, op.result_types))
     except KernelError:
         return None

@@ -8,6 +8,7 @@ from random_graphs import FLAVOURS, check_on_random_graphs, random_graph
 
 from tfx_opt import DiagnosticError, SemanticsError, check_pipeline, parse, run
 from tfx_opt.dialects.tf import protos
+from tfx_opt.formats.graphdef.export_check import check_export
 from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.interpreter.check import SemanticsCheck
 from tfx_opt.interpreter.comparison import difference
@@ -244,7 +245,7 @@ def exported(
     module, check = parse(text), SemanticsCheck(inputs={"calls": 0} if "calls" in text else {}, strict=True)
     PassManager(parse_pipeline("tf-dialect-to-executor-v2"), [check]).run(module)
     spoil(graph := export_graph(module, ExportOptions(for_session=True)))
-    check.check_export(module, protos.encode(graph), "out.pb")
+    check_export(check, module, protos.encode(graph), "out.pb")
     return check.verdicts["main"]
 
 

@@ -5,6 +5,6 @@ from tfx_opt.kernels.registry import kernel
 from tfx_opt.numerics.errors import require
 
 
-@kernel("cf.assert")
+@kernel("cf.assert", guards=True)
 def check(condition: Mask, *, msg: str) -> None:
     require(condition, f"failed: {msg}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from tfx_opt.analysis.effects import can_duplicate
 from tfx_opt.dialects.tf.analysis.references import (
@@ -22,6 +23,7 @@ from tfx_opt.ir import FALSE, TRUE, Attribute, Builder, ElementsAttr, Operation,
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import Branch, Call, ControlFlow, Effects, Forwards, Likeness, Loop, MemoryEffect
 from tfx_opt.ir.spec import OpSpec
+from tfx_opt.ir.storage import quantization_of
 
 
 class _TensorFlow(Dialect):
@@ -33,7 +35,7 @@ class _TensorFlow(Dialect):
 
     def constant_op(self, value: Attribute, type: Type) -> str | None:
         """A constant may have a less exact type than its value."""
-        return self.constant if isinstance(value, ElementsAttr) else None
+        return self.constant if isinstance(value, ElementsAttr) and not quantization_of(type) else None
 
     def infer_types(self, op: Operation) -> list[Type]:
         from tfx_opt.dialects.tf.shapes import infer_types  # Most runs infer nothing.
@@ -63,6 +65,10 @@ class _TensorFlow(Dialect):
         return flag is TRUE if flag is TRUE or flag is FALSE else None
 
     rewrite_veto = staticmethod(rewrite_veto)
+
+    def is_true(self, condition: Any) -> bool:
+        """A scalar is true unless it is zero or the empty string; any other tensor, unless it is empty."""
+        return bool(condition.size if condition.ndim else condition.item())
 
     def can_inline_call(self, call: Operation, callee: Operation) -> bool:
         return not callee.get_flag("tf._noinline") or "tf._XlaMustCompile" in callee.attributes

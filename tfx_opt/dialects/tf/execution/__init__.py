@@ -1,1 +1,1 @@
-"""How the interpreter runs what is no kernel: graphs, devices, feeds and variables."""
+"""How the interpreter runs what is no kernel: graphs, replicas, and the calls of a model."""

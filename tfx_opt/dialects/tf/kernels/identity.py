@@ -13,7 +13,7 @@ from tfx_opt.numerics.dtypes import dtype_of
 from tfx_opt.numerics.errors import require
 
 
-@kernel("tf.Const", "tf.HostConst", "arith.constant")
+@kernel("tf.Const", "tf.HostConst")
 def constant(*, value: Array) -> Array:
     return value
 
@@ -52,7 +52,7 @@ def ensure_shape(x: RunValue, *, shape: Shape | None) -> RunValue:
     return x
 
 
-@kernel("tf.CheckNumerics", "tf.CheckNumericsV2", keeps_splats=True)
+@kernel("tf.CheckNumerics", "tf.CheckNumericsV2", keeps_splats=True, guards=True)
 def check_numerics(x: Array, *, message: str) -> Array:
     require(np.isfinite(widen(compact(x))).all(), f"found a NaN or an infinity: {message}")
     return x

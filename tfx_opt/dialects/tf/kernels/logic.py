@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from tfx_opt.ir import Operation
 from tfx_opt.ir.types import broadcast_shapes
 from tfx_opt.kernels.operands import Mask
 from tfx_opt.kernels.registry import elementwise, kernel
 from tfx_opt.kernels.values import RunValue, dereference
-from tfx_opt.numerics.arrays import Array, check_shape, check_size, compact, widen
+from tfx_opt.numerics.arrays import Array, check_shape, check_size, compact
 from tfx_opt.numerics.dtypes import Kind
 from tfx_opt.numerics.errors import KernelError, require
 
@@ -130,9 +131,8 @@ def select_rows(condition: Mask, x: Array, y: Array) -> Array:
 
 
 @kernel("tf.ToBool", keeps_splats=True)
-def to_bool(value: RunValue) -> bool:
-    """A scalar is true unless it is zero or the empty string; any other tensor, unless it is empty."""
+def to_bool(value: RunValue, *, node: Operation) -> bool:
     tensor = dereference(value)
     if not isinstance(tensor, np.ndarray):
         raise KernelError("needs a tensor as a condition, but got a handle")
-    return bool(tensor.size if tensor.ndim else widen(tensor).item())
+    return node.spec.owner.is_true(tensor)

@@ -49,7 +49,7 @@ def _open(
         name = _without_function(node_name) if use_node_name_sharing else f"_{id(node)}_{node_name}"
     table.value = np.array([to_bytes(container), to_bytes(name)], object)
     table.is_reference = not node.name.endswith("V2")
-    known = state.tables.setdefault((container, name), table)
+    known = state.variables.setdefault((Table, container, name), table)
     fits = isinstance(known, Table) and (known.key_dtype, known.value_dtype) == (table.key_dtype, table.value_dtype)
     require(fits, f"finds that the table '{table.name}' has keys or values of another type")
     return known
@@ -64,8 +64,8 @@ def _table(handle: RunValue, state: RunState) -> Table:
     if isinstance(handle, np.ndarray):
         require(handle.dtype.hasobject and handle.shape == (2,), f"needs a table, but got '{type_of(handle)}'")
         container, name = map(from_bytes, handle)
-        require((container, name) in state.tables, f"finds no table '{name}'")
-        handle = state.tables[container, name]
+        require((Table, container, name) in state.variables, f"finds no table '{name}'")
+        handle = state.variables[Table, container, name]
     if not isinstance(handle, Table):
         raise UnsupportedError("needs a table that an op of this run has made")
     return handle
@@ -166,6 +166,10 @@ def initialize_from_file(
     if table.is_initialized:
         return
     path = from_bytes(filename)
+    if state.may_read and not state.may_read(path):
+        raise UnsupportedError(
+            f"may not read '{path}': a run opens only the model's assets, its folder and the files given as inputs"
+        )
     lines = _read_lines(path)
     require(len(lines) >= max(vocab_size, 1), f"needs {max(vocab_size, 1)} lines, but '{path}' has {len(lines)}")
     lines = lines if vocab_size < 0 else lines[:vocab_size]

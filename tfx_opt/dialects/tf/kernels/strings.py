@@ -124,7 +124,7 @@ def print_and_forward(
     return x
 
 
-@kernel("tf.Assert")
+@kernel("tf.Assert", guards=True)
 def check(condition: Mask, values: list[AnyArray], *, summarize: int = 3) -> None:
     check_scalars(condition)
     if not condition:

@@ -6,16 +6,21 @@ from tfx_opt.dialects.tf.ops.tf_type import ANONYMOUS_NAME
 from tfx_opt.kernels.operands import Indices
 from tfx_opt.kernels.registry import kernel
 from tfx_opt.kernels.state import RunState
-from tfx_opt.kernels.values import RunValue, Variable, dereference, type_of
+from tfx_opt.kernels.values import RunValue, TensorList, Variable, dereference, type_of
 from tfx_opt.numerics.arrays import Array, check_shape
 from tfx_opt.numerics.dtypes import Kind, kind_of
 from tfx_opt.numerics.errors import KernelError, require
 from tfx_opt.numerics.indexing import gather, gather_nd, scatter, scatter_nd
 
 
+def _named(state: RunState, container: str, name: str, is_reference: bool = False) -> Variable:
+    """The variable of that name, uninitialized if it is new."""
+    return state.variables.setdefault((container, name), Variable(None, name, is_reference))
+
+
 @kernel("tf.VarHandleOp")
 def variable_handle(*, container: str = "", shared_name: str = "", state: RunState) -> Variable:
-    return Variable() if shared_name == ANONYMOUS_NAME else state.variable(container, shared_name)
+    return Variable() if shared_name == ANONYMOUS_NAME else _named(state, container, shared_name)
 
 
 @kernel("tf.MlirLocalVarOp")
@@ -25,7 +30,7 @@ def local_variable() -> Variable:
 
 @kernel("tf.Variable", "tf.VariableV2")
 def legacy_variable(*, container: str = "", shared_name: str = "", node_name: str, state: RunState) -> Variable:
-    return state.variable(container, shared_name or node_name, is_reference=True)
+    return _named(state, container, shared_name or node_name, is_reference=True)
 
 
 @kernel("tf.VarIsInitializedOp", "tf.IsVariableInitialized")
@@ -58,7 +63,7 @@ def destroy(variable: Variable, *, ignore_lookup_error: bool = True) -> None:
 @kernel("tf.AssignVariableOp", keeps_splats=True)
 def assign(variable: Variable, value: RunValue, *, validate_shape: bool = False) -> None:
     value = dereference(value)
-    if isinstance(value, Variable):
+    if not isinstance(value, np.ndarray | TensorList):
         raise KernelError("cannot store a resource handle in a variable")
     if variable.value is not None:
         old, new = type_of(variable.value), type_of(value)

@@ -31,9 +31,6 @@ from tfx_opt.ir.spec import (
     RegionSpec,
 )
 
-STATEFUL = "Stateful"
-"""This, or `STATELESS`, comes from TensorFlow's op registry. An op that the registry lacks has neither."""
-
 _REGIONS = {
     "tf.CaseRegion": [RegionSpec("branches", variadic=True)],
     "tf.IfRegion": [RegionSpec("then_branch"), RegionSpec("else_branch")],

@@ -9,6 +9,7 @@ from tfx_opt.ir.attributes import Attribute, ContainerAttr, DictAttr, SymbolRefA
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.elements import ElementsAttr
 from tfx_opt.ir.spelling import Speller, quote
+from tfx_opt.ir.storage import BYTES, SHOWN_AS, Handle, ListOf, Storage
 from tfx_opt.ir.types import (
     BF16,
     COMPLEX64,
@@ -44,6 +45,10 @@ class TFType(Type):
     def spell(self, show: Speller) -> str:
         return f"!tf_type.{self.name}"
 
+    @property
+    def stored_as(self) -> Storage:
+        return _STORAGE.get(self, self)
+
 
 class HandleType(TFType):
     """A resource or a variant. `subtypes` describe what it holds, where that is known."""
@@ -67,12 +72,20 @@ class ResourceType(HandleType):
     def __init__(self, subtypes: tuple[TensorType, ...] = ()) -> None:
         super().__init__("resource", subtypes)
 
+    @property
+    def stored_as(self) -> Storage:
+        return Handle(self.subtypes[0] if self.subtypes else None)
+
 
 class VariantType(HandleType):
     __slots__ = ()
 
     def __init__(self, subtypes: tuple[TensorType, ...] = ()) -> None:
         super().__init__("variant", subtypes)
+
+    @property
+    def stored_as(self) -> Storage:
+        return ListOf(self.subtypes[0] if self.subtypes else None)
 
 
 STRING, RESOURCE, VARIANT = TFType("string"), ResourceType(), VariantType()
@@ -94,6 +107,16 @@ _REFERENTS_BY_STEM: dict[str, Type] = {
 REFERENTS: dict[Type, Type] = {TFType(f"{stem}ref"): type for stem, type in _REFERENTS_BY_STEM.items()}
 """What each reference type refers to."""
 REFERENCES = {type: reference for reference, type in REFERENTS.items()}
+_STORAGE: dict[Type, Storage] = {
+    STRING: BYTES,
+    # Their ranges are operands, so the types themselves mean no more than their integers.
+    **{TFType(f"qint{width}"): IntegerType(width) for width in (8, 16, 32)},
+    **{TFType(f"quint{width}"): IntegerType(width, "ui") for width in (8, 16)},
+    **{reference: Handle(type, is_reference=True) for reference, type in REFERENTS.items()},
+}
+SHOWN_AS.add("bytes", STRING)
+SHOWN_AS.add("variable", RESOURCE)
+SHOWN_AS.add("list", VARIANT)
 CONTROL_TOKEN, OPAQUE_TENSOR = OpaqueType("!tf_type.control"), OpaqueType("!tf_type.tensor")
 """In the `tfg` dialect: a control edge, and a value in a function whose types are not known yet."""
 TYPES_BY_NAME: dict[str, Type] = {type.name: type for type in (*REFERENTS, *REFERENCES) if isinstance(type, TFType)}
@@ -108,6 +131,9 @@ class ShapeAttr(Attribute):
 
     def spell(self, show: Speller) -> str:
         return f"#tf_type.shape<{spell_shape(self.shape)}>"
+
+    def for_kernels(self) -> Shape | None:
+        return self.shape
 
 
 class FuncAttr(ContainerAttr):

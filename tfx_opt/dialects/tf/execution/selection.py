@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
+from tfx_opt.analysis.nodes import name_of
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.dataflow import needed_by
 from tfx_opt.dialects.tf.execution.wiring import Wiring
-from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island, control_operands
+from tfx_opt.dialects.tf.ops.tf_executor import Graph, control_operands
 from tfx_opt.dialects.tf.ops.tf_saved_model import INITIALIZER_TYPES, SAVE_OP, SEMANTICS
 from tfx_opt.dialects.tf.transforms.islands import only_graph
+from tfx_opt.interpreter.extension import Selection
 from tfx_opt.interpreter.missing import matters_only_for_results
 from tfx_opt.ir import Operation, Value
-from tfx_opt.ir.locations import node_name
 from tfx_opt.support.walks import reachable
-
-
-class Selection(NamedTuple):
-    """By default, all of the function."""
-
-    left_out: Container[Operation] = ()
-    wirings: Mapping[Graph, Wiring] = {}
 
 
 def merged_initializers(function: Func) -> list[str]:
@@ -37,7 +30,7 @@ def select_node(function: Func, name: str) -> Selection:
     """What it takes to run one of the controls that the function's graph fetches."""
     graph = only_graph(function)
     assert graph is not None
-    return Selection(wirings={graph: Wiring(graph, [_named_controls(graph)[name]])})
+    return Selection(plans={graph: Wiring(graph, [_named_controls(graph)[name]])})
 
 
 def select_results(function: Func, indices: Sequence[int] | None, initializers: Sequence[str]) -> Selection:
@@ -55,7 +48,7 @@ def select_results(function: Func, indices: Sequence[int] | None, initializers: 
         return Selection(left_out=_unneeded_ops(function, returned, chosen))
     owned = needed_by(_producers(returned))
     effects = [value for value in control_operands(graph.fetch) if value.op not in owned and value not in apart]
-    return Selection(wirings={graph: Wiring(graph, [*chosen, *effects])})
+    return Selection(plans={graph: Wiring(graph, [*chosen, *effects])})
 
 
 def _is_in_saved_model(function: Func) -> bool:
@@ -65,8 +58,7 @@ def _is_in_saved_model(function: Func) -> bool:
 def _named_controls(graph: Graph) -> dict[str, Value]:
     named = {}
     for value in control_operands(graph.fetch):
-        op = (value.op.wrapped if isinstance(value.op, Island) else None) or value.op
-        if op is not None and (name := node_name(op.location)):
+        if value.op is not None and (name := name_of(value.op)):
             named[name] = value
     return named
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tfx_opt.dialects.func import Func, functions_in
+from tfx_opt.dialects.tf.execution.selection import merged_initializers
 from tfx_opt.dialects.tf.ops.entry_function import FEED_DEFAULTS, entry_names
 from tfx_opt.dialects.tf.ops.tf_executor import Island
 from tfx_opt.dialects.tf.protos import Proto
@@ -14,22 +15,46 @@ from tfx_opt.formats.graphdef.importer import ImportOptions, import_graph
 from tfx_opt.formats.graphdef.names import legal_node_name
 from tfx_opt.formats.graphdef.nodes import split_tensor_name
 from tfx_opt.formats.graphdef.optional_feeds import defaults_of
+from tfx_opt.interpreter.check import SemanticsCheck
 from tfx_opt.interpreter.inputs import Input
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Route, Runner
-from tfx_opt.interpreter.selection import merged_initializers
-from tfx_opt.ir import Operation
+from tfx_opt.ir import DiagnosticError, Operation
 from tfx_opt.ir.locations import node_name
 
+_UNREADABLE = "the exported graph cannot be run under the names of its feeds and fetches"
 
-def exported_function(module: Operation) -> Func | None:
+
+def check_export(
+    check: SemanticsCheck, module: Operation, data: bytes, name: str, op_defs: Sequence[Proto] = ()
+) -> None:
+    """Compare the GraphDef `data`, the export of `module` after the pipeline, with what the pipeline was given."""
+    function, runners = _exported_function(module), {}
+    for symbol, runner in check.runners_to_export(module).items():
+        verdict, gap = check.verdicts[symbol], f"@{symbol} is not checked across the export"
+        if runner.function is not function:
+            verdict.add_gap(runner.function, f"{gap}: it becomes a library function, which no session calls")
+        elif input := _nameless_input(runner):
+            verdict.add_gap(input.op, f"{gap}: this placeholder or variable has no name to be fed by")
+        elif verdict.baseline is not None:
+            runners[symbol] = runner
+    if function is not None and runners:
+        try:
+            graph = _ExportedGraph(data, name, function, op_defs)
+        except DiagnosticError as error:
+            raise DiagnosticError(*function.plain_error(_UNREADABLE).diagnostics, *error.diagnostics) from None
+        runners = {symbol: graph.runner_like(runner) for symbol, runner in runners.items()}
+    check.compare_export(module, runners)
+
+
+def _exported_function(module: Operation) -> Func | None:
     """The function that becomes the graph. The others go to its library."""
     functions = functions_in(module)
     chosen = [each for each in functions if each.symbol == "main"] or [each for each in functions if each.is_public]
     return chosen[0] if chosen else None
 
 
-def nameless_input(runner: Runner) -> Input | None:
+def _nameless_input(runner: Runner) -> Input | None:
     """A placeholder or a variable for which the exporter has to invent a name."""
     for input in [*runner.inputs.placeholders.values(), *runner.inputs.variables.values()]:
         if input.op.name != "tf.VarHandleOp" and not (input.op.get_str("shared_name") or node_name(input.op.location)):
@@ -37,7 +62,7 @@ def nameless_input(runner: Runner) -> Input | None:
     return None
 
 
-class ExportedGraph:
+class _ExportedGraph:
     """Raises `DiagnosticError` if `data` does not load, or lacks a name that `function` promises."""
 
     def __init__(self, data: bytes, name: str, function: Func, op_defs: Sequence[Proto]) -> None:
@@ -49,7 +74,7 @@ class ExportedGraph:
         module = import_graph(graph, boundary, ImportOptions(op_defs=op_defs), origin)
         module.set_attr(FEED_DEFAULTS, defaults)
         self._main = functions_in(module)[0]
-        self._program = Program()
+        self._program = Program(module)
         self._program.constant_calls.update(filter(_is_constant, self._main.walk("tf.PartitionedCall")))
 
     def runner_like(self, runner: Runner) -> Runner:

@@ -1,0 +1,69 @@
+"""Which of an op's operands, attributes and regions each parameter of its kernel gets."""
+
+from __future__ import annotations
+
+from itertools import accumulate, pairwise
+
+from tfx_opt.ir import (
+    I1,
+    UNIT,
+    ArrayAttr,
+    Attribute,
+    DenseArrayAttr,
+    ElementsAttr,
+    FloatAttr,
+    IntegerAttr,
+    Operation,
+    Region,
+    StringAttr,
+    TypeAttr,
+)
+from tfx_opt.ir.spec import OPERAND_SEGMENTS
+from tfx_opt.kernels.registry import Operand
+from tfx_opt.numerics.constants import to_array
+from tfx_opt.numerics.errors import KernelError
+
+
+def assign_operands(operands: list[Operand], op: Operation) -> list[slice]:
+    """By the op's segments if it has some. Else optional ones are filled in order, and lists share the rest equally."""
+    count = len(op.operands)
+    sizes = op.get_ints(OPERAND_SEGMENTS)
+    if sizes is None or len(sizes) != len(operands):
+        sizes = _sizes(operands, count)
+    fits = [each.is_list or size == 1 or (each.is_optional and not size) for each, size in zip(operands, sizes)]
+    if sum(sizes) != count or not all(fits):
+        raise KernelError(f"cannot run with {count} operands")
+    return [slice(start, stop) for start, stop in pairwise(accumulate(sizes, initial=0))]
+
+
+def _sizes(operands: list[Operand], count: int) -> list[int]:
+    sizes = [0 if operand.is_list or operand.is_optional else 1 for operand in operands]
+    for index, operand in enumerate(operands):
+        if operand.is_optional and sum(sizes) < count:
+            sizes[index] = 1
+    lists = sum([operand.is_list for operand in operands])
+    share = max(count - sum(sizes), 0) // max(lists, 1)
+    return [share if operand.is_list else size for operand, size in zip(operands, sizes)]
+
+
+def regions_named(op: Operation, name: str) -> Region | list[Region] | None:
+    for index, spec in enumerate(op.spec.regions):
+        if spec.name == name:
+            return list(op.regions[index:]) if spec.variadic else op.regions[index]
+    return None
+
+
+def python_value(attribute: Attribute) -> object:
+    """Numbers, strings, types and lists as Python's, a tensor as an array, and a dialect's attribute as it says."""
+    match attribute:
+        case IntegerAttr():
+            return bool(attribute.value) if attribute.type is I1 else attribute.value
+        case StringAttr() | FloatAttr() | TypeAttr():
+            return attribute.value
+        case ArrayAttr():
+            return tuple([python_value(element) for element in attribute])
+        case DenseArrayAttr():
+            return attribute.values
+        case ElementsAttr():
+            return to_array(attribute)
+    return True if attribute is UNIT else attribute.for_kernels()

@@ -1,0 +1,47 @@
+"""Between the integers that a quantized type stores and the real numbers that they mean."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tfx_opt.ir.storage import Quantized
+from tfx_opt.numerics.arrays import Array, check_size, has_nan, normalize_axis, round_half_away
+from tfx_opt.numerics.dtypes import dtype_of, finite_range
+from tfx_opt.numerics.errors import require
+
+
+def dequantize(stored: Array, meaning: Quantized) -> Array:
+    """As float32, unless that has too few digits to tell the stored values apart."""
+    scale, zero_point = _parameters(meaning, stored)
+    return np.asarray((stored.astype(np.int64) - zero_point) * scale, "f4" if meaning.storage.width <= 16 else "f8")
+
+
+def quantize(real: Array, meaning: Quantized) -> Array:
+    """The nearest value that can be stored. A half is rounded away from zero."""
+    require(not has_nan(real), "cannot quantize a NaN")
+    scale, zero_point = _parameters(meaning, real)
+    with np.errstate(all="ignore"):
+        steps = round_half_away(real.astype(np.float64) / scale) + zero_point
+    return np.asarray(np.clip(steps, *limits_of(meaning))).astype(dtype_of(meaning.storage))
+
+
+def limits_of(meaning: Quantized) -> tuple[int, int]:
+    lowest, highest = meaning.limits or finite_range(dtype_of(meaning.storage))
+    return int(lowest), int(highest)
+
+
+def step_of(meaning: Quantized) -> float:
+    """The widest gap between two neighbouring values."""
+    return float(np.max(meaning.scale))
+
+
+def _parameters(meaning: Quantized, array: Array) -> tuple[Array, Array]:
+    """The scale and the zero point, shaped to broadcast against the array."""
+    check_size(array.shape)
+    scale, zero_point = np.asarray(meaning.scale, np.float64), np.asarray(meaning.zero_point, np.int64)
+    shape = [1] * array.ndim
+    if meaning.axis is not None:
+        axis = normalize_axis(meaning.axis, array.ndim)
+        require(scale.size == array.shape[axis], f"has {scale.size} scales for an axis of size {array.shape[axis]}")
+        shape[axis] = -1
+    return scale.reshape(shape), zero_point.reshape(shape)
