@@ -47,6 +47,8 @@ def parse_options(owner: Pass, text: str) -> dict[str, OptionValue]:
     options: dict[str, Any] = {}
     for item in _split(text, " \t\n", "{}"):
         key, _, value = item.partition("=")
+        if key.replace("_", "-") in owner.defaults:  # A few of TensorFlow's options are spelled with underscores.
+            key = key.replace("_", "-")
         if key not in owner.defaults:
             advice = suggestion(key, owner.defaults) or "; it has none"
             raise PipelineError(f"no such option '{key}' for the pass '{owner.name}'{advice}")

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, entry_names, set_entry_names
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
-from tfx_opt.dialects.tf.ops.tf_saved_model import BOUND_INPUT
-from tfx_opt.ir import AttributeLike, Builder, DictAttr, Operation, SymbolTable, Type, Value
+from tfx_opt.dialects.tf.ops.tf_saved_model import BOUND_INPUT, FILE_PREFIX, INDEX_PATH, PATH_TYPE
+from tfx_opt.ir import AttributeLike, Builder, DictAttr, Operation, SymbolTable, Type, Value, to_attribute
 from tfx_opt.ir.locations import NameLoc
 
 
@@ -33,6 +33,15 @@ def add_input(function: Func, type: Type, name: str, attributes: Mapping[str, At
         names.insert(position, name)
         set_entry_names(function, inputs=names)
     return argument
+
+
+def file_prefix(function: Func) -> Value:
+    """The argument that takes a checkpoint's path, which is added if the function lacks it."""
+    path = to_attribute([FILE_PREFIX])
+    for argument, attributes in zip(function.arguments, function.argument_attrs()):
+        if attributes.get(INDEX_PATH) is path:
+            return argument
+    return add_input(function, PATH_TYPE, f"{FILE_PREFIX}:0", {INDEX_PATH: path})
 
 
 def copy_nodes(source: Graph, target: Graph, arguments: Mapping[Value, Value]) -> list[Value]:
