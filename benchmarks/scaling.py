@@ -160,6 +160,8 @@ def main() -> int:
                 if is_steep or args.verbose:
                     figures = f"{seconds:6.2f} s, time x{growth[0]:.1f}, memory x{growth[1]:.1f}"
                     print(f"{name:<54} {workload.title:<27} {figures}", flush=True)
+    if not judged:
+        sys.exit("no run took long enough to judge: raise --size")
     print(f"{judged - too_steep} of {judged} runs grew at most {args.limit:g} times")
     return int(too_steep > 0)
 
