@@ -13,17 +13,17 @@ from tfx_opt.support.walks import reachable, strongly_connected_components
 
 def is_call(op: Operation) -> bool:
     """Whether the op passes its operands to one function and gives its results."""
-    return bool(op.spec.interfaces) and op.interface(Call) is not None
+    return Call in op.spec.kinds
 
 
 def is_branch_or_loop(op: Operation) -> bool:
     """Whether the op chooses among, or repeats, its regions or its functions."""
-    return bool(op.spec.interfaces) and (op.interface(Branch) or op.interface(Loop)) is not None
+    return Branch in op.spec.kinds or Loop in op.spec.kinds
 
 
 def callee_of(op: Operation, symbols: SymbolTables) -> Func | None:
     """The function of a call, which may be a declaration. None for any other op, or an unknown name."""
-    call = op.interface(Call) if op.spec.interfaces else None
+    call = op.interface(Call) if Call in op.spec.kinds else None
     callee = symbols.resolve(op, call.reference) if call else None
     return callee if isinstance(callee, Func) else None
 
@@ -42,7 +42,7 @@ def branches_of(op: Operation, symbols: SymbolTables) -> list[Func]:
 
 def invoked_functions(op: Operation, symbols: SymbolTables) -> list[Func]:
     """The callee of a call, or the functions of a branch or a loop. They take `call_arguments`."""
-    control_flow = op.interface(ControlFlow) if op.spec.interfaces else None
+    control_flow = op.interface(ControlFlow) if ControlFlow in op.spec.kinds else None
     return _functions(op, control_flow.references, symbols) if control_flow else []
 
 

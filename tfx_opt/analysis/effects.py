@@ -30,13 +30,14 @@ def memory_effects(op: Operation) -> Sequence[MemoryEffect] | None:
         return None
     if _never_has_effects(spec):
         return spec.owner.effects_through_operands(op)
-    if spec.interfaces and (computed := op.interface(Effects)):
+    if Effects in spec.kinds and (computed := op.interface(Effects)):
         return computed.effects
     if not _lists_effects(spec):
         return None
     effects = [MemoryEffect(*effect) for effect in spec.effects]
-    for ports, groups in ((spec.operands, op.operand_groups), (spec.results, op.result_groups)):
-        if any(port.effects for port in ports):
+    sides = ((spec.operands, op.operand_groups), (spec.results, op.result_groups))
+    for (ports, groups), has_effects in zip(sides, _sides_with_effects(spec)):
+        if has_effects:
             for port, values in zip(ports, groups()):
                 effects += [MemoryEffect(*effect, value) for effect in port.effects for value in values]
     return effects
@@ -47,7 +48,7 @@ def is_effect_free(op: Operation) -> bool:
     spec = op.spec
     if ASSUMED_PURE in spec.traits and _is_distrusted_call(op):
         return False
-    is_free = _never_has_effects(spec) or (bool(spec.interfaces) and _computes_no_effects(op))
+    is_free = _never_has_effects(spec) or (Effects in spec.kinds and _computes_no_effects(op))
     return is_free and spec.owner.effects_through_operands(op) == ()
 
 
@@ -117,9 +118,14 @@ def _computes_no_effects(op: Operation) -> bool:
 
 
 @cache
+def _sides_with_effects(spec: OpSpec) -> tuple[bool, bool]:
+    """Whether any operand lists an effect, and whether any result does."""
+    return any(port.effects for port in spec.operands), any(port.effects for port in spec.results)
+
+
+@cache
 def _lists_effects(spec: OpSpec) -> bool:
-    ports = [*spec.operands, *spec.results]
-    return DECLARES_EFFECTS in spec.traits or bool(spec.effects) or any(port.effects for port in ports)
+    return DECLARES_EFFECTS in spec.traits or bool(spec.effects) or any(_sides_with_effects(spec))
 
 
 @cache

@@ -24,13 +24,13 @@ def passes_through(op: Operation, likeness: Likeness = Likeness.SAME_VALUE, *, o
 def source_of(value: Value, likeness: Likeness = Likeness.SAME_VALUE, *, into_regions: bool = False) -> Value | None:
     """The operand that is passed on as `value`. With `into_regions`, also what a region that runs once yields as it."""
     op = value.op
-    if op is None or not op.spec.interfaces:
+    if op is None:
         return None
-    if not op.regions:
-        forwarder = forwards(op, likeness)
-        return forwarder.source(value) if forwarder else None
-    scope = op.interface(RunsOnce) if into_regions else None
-    return scope.source(value) if scope else None
+    if into_regions and RunsOnce in op.spec.kinds:
+        yielded = op.regions[0].blocks[0].terminator.operands
+        return yielded[value.index] if value.index < len(yielded) else None
+    forwarder = forwards(op, likeness) if Forwards in op.spec.kinds else None
+    return forwarder.source(value) if forwarder else None
 
 
 def origin_of(value: Value, likeness: Likeness = Likeness.SAME_VALUE, *, into_regions: bool = False) -> Value:

@@ -91,7 +91,7 @@ class Dialect:
         for name in self.qualified(names):
             self._interfaces.setdefault(name, []).append(interface)
             if name in _specs:
-                _specs[name].interfaces = self._interfaces[name]
+                _specs[name].set_interfaces(self._interfaces[name])
 
     def kernel(self, names: str, **options: Any) -> Callable[[Function], Function]:
         """Make a numpy function the kernel of these ops. The options are those of `tfx_opt.kernel`."""
@@ -116,7 +116,8 @@ class Dialect:
         return OpSpec(name, registered=False)
 
     def _adopt(self, spec: OpSpec) -> OpSpec:
-        spec.owner, spec.interfaces = self, self._interfaces.get(spec.name, ())
+        spec.owner = self
+        spec.set_interfaces(self._interfaces.get(spec.name, ()))
         _specs[spec.name] = spec
         return spec
 

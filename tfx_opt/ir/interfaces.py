@@ -122,17 +122,10 @@ class Loop(ControlFlow):
 
 
 class RunsOnce(Interface):
-    """The op runs its one region, of one block without arguments, once. Its first results are what that yields."""
+    """The op runs its one region, of one block without arguments, once, and its results are what that yields.
 
-    @property
-    def yielded(self) -> Sequence[Value]:
-        """The terminator may have more operands than this, such as what it waits for."""
-        return self.op.body.terminator.operands[: len(self.op.results)]
-
-    def source(self, result: Value) -> Value | None:
-        """None for a result that the op adds, such as a token."""
-        operands = self.op.body.terminator.operands
-        return operands[result.index] if result.index < len(operands) else None
+    Tokens may follow, among either its results or its terminator's operands.
+    """
 
 
 class Likeness(IntEnum):

@@ -115,7 +115,10 @@ class Operation(AttributeAccess):
 
     @property
     def is_used(self) -> bool:
-        return any(result._uses for result in self.results)
+        for result in self.results:
+            if result._uses:
+                return True
+        return False
 
     @property
     def users(self) -> list[Operation]:

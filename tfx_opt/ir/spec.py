@@ -100,6 +100,8 @@ class OpSpec:
 
     owner: Dialect
     interfaces: Sequence[Interface] = ()
+    kinds: frozenset[type] = frozenset()
+    """The classes for which `op.interface` has an answer. `Loop in op.spec.kinds` is the quick test for a hot path."""
 
     def __init__(
         self,
@@ -146,6 +148,10 @@ class OpSpec:
             for attribute in attributes
             if attribute.default is not None and not attribute.optional
         }
+
+    def set_interfaces(self, interfaces: Sequence[Interface]) -> None:
+        self.interfaces = interfaces
+        self.kinds = frozenset([kind for each in interfaces if not each.opaque for kind in type(each).__mro__])
 
     def __repr__(self) -> str:
         return f"<spec of {self.name}>"

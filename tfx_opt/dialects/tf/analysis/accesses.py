@@ -102,8 +102,8 @@ class AccessAnalysis:
             return _NONE
         if op.name == CHECK_NUMERICS and not self._as_tensorflow:
             return _CHECK
-        skipped = int(self._as_tensorflow and op.interface(Loop) is not None)  # The condition comes first.
-        if op.spec.interfaces and not op.regions and op.interface(ControlFlow):
+        skipped = int(self._as_tensorflow and Loop in op.spec.kinds)  # The condition comes first.
+        if ControlFlow in op.spec.kinds and not op.regions:
             functions = invoked_functions(op, self.aliases.symbols)[skipped:]
             return _merged([self._summary(function).implicit for function in functions])
         if _is_transparent(op):
@@ -178,7 +178,7 @@ def _modes_by_handle(op: Operation, values: Iterable[Value]) -> dict[Value, int]
 
 def _is_transparent(op: Operation) -> bool:
     """Whether the op does exactly what the ops in its regions do."""
-    return bool(op.regions) and (op.interface(RunsOnce) or op.interface(ControlFlow)) is not None
+    return bool(op.regions) and (RunsOnce in op.spec.kinds or ControlFlow in op.spec.kinds)
 
 
 def _ops_of(region: Region) -> list[Operation]:

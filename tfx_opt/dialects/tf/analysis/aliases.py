@@ -111,7 +111,7 @@ class ResourceAliases:
                 key = function, attributes.get("tf._resource_arg_unique_id", argument)
                 self._resources[argument] = (self._intern(key, f"argument {argument.index} of @{function.symbol}"),)
         for op in function.walk(post_order=True):
-            if op.spec.interfaces and (flow := op.interface(ControlFlow)) and (flow.arguments or not op.regions):
+            if ControlFlow in op.spec.kinds and (not op.regions or call_arguments(op)):
                 passing_ops.append(op)
             for result in op.results:
                 if is_resource(result.type):

@@ -22,7 +22,7 @@ def producers_of(node: Operation) -> list[Operation]:
 
 def is_plainly_all_fetched(graph: Graph) -> bool:
     """A quick test. Islands form no cycle, so if each is used, every chain of uses ends at the fetch."""
-    return not graph.has_gates and not [node for node in graph.nodes if not node.is_used]
+    return not graph.has_gates and all(node.is_used for node in graph.nodes)
 
 
 def needed_by(roots: Iterable[Operation]) -> dict[Operation, None]:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from tfx_opt.analysis.forwarding import source_of
-from tfx_opt.dialects.tf.ops.tf_type import REFERENTS
+from tfx_opt.dialects.tf.ops.tf_type import REFERENTS, is_ref
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.interfaces import MemoryEffect
 
@@ -58,12 +58,15 @@ def reads_reference(op: Operation) -> bool:
 
 def writes_reference(op: Operation) -> bool:
     """Whether the op changes a reference variable that it takes, as `tf.AssignAdd` and the optimizers do."""
-    return _takes_reference(op) and "variable" in _changed_by(op.name)
+    for value in op.operands:
+        if value.type.element in REFERENTS:
+            return "variable" in _changed_by(op.name)
+    return False
 
 
 def may_change_referent(op: Operation) -> bool:
     """Like `writes_reference`, but also true of an op on a TF1 table or queue, whose handle is a reference."""
-    return _takes_reference(op) and bool(_changed_by(op.name))
+    return any(is_ref(value.type) for value in op.operands) and bool(_changed_by(op.name))
 
 
 def rewrite_veto(op: Operation) -> Callable[[Operation], bool] | None:
@@ -81,13 +84,6 @@ def _is_near_reference(op: Operation) -> bool:
         if any(map(reads_reference, ring)):
             return True
         ring = {value.op for user in ring for value in user.operands if value.op is not None}
-    return False
-
-
-def _takes_reference(op: Operation) -> bool:
-    for value in op.operands:
-        if value.type.element in REFERENTS:
-            return True
     return False
 
 

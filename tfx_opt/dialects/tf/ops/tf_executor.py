@@ -53,7 +53,10 @@ class Graph(Operation):
     @property
     def has_gates(self) -> bool:
         """Whether any node is not an island, and so may make values dead or put them in a frame."""
-        return bool([node for node in self.nodes if node.name != "tf_executor.island"])
+        node = self.body.first
+        while node is not None and node.name == "tf_executor.island":
+            node = node.next
+        return node is not self.body.last
 
 
 class Island(Operation):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from tfx_opt.analysis.constants import small_ints
 from tfx_opt.dialects.tf.ops.markers import device_and_markers
 from tfx_opt.dialects.tf.ops.tf_type import drop_ref
 from tfx_opt.ir import (
@@ -36,10 +37,8 @@ def splat(type: Type, value: complex) -> DenseElementsAttr:
 
 
 def index_values(attribute: Attribute | None, most: int = 256) -> list[int] | None:
-    """The elements of a small integer constant, such as a shape or a permutation."""
-    if isinstance(attribute, DenseElementsAttr) and isinstance(attribute.type.element, IntegerType):
-        return attribute.ints() if attribute.size <= most else None
-    return None
+    """The elements of a small integer constant, such as a shape or a permutation. Rules expand no longer one."""
+    return small_ints(attribute, most)
 
 
 def index_constant(values: Sequence[int], element: Type, *, scalar: bool = False) -> DenseElementsAttr | None:

@@ -20,7 +20,8 @@ def unfetched_nodes(graph: Graph) -> list[Operation]:
     if is_plainly_all_fetched(graph):
         return []
     nodes = graph.nodes
-    needed = needed_by([graph.fetch, *filter(_is_wanted_by_bridge, nodes)])
+    needed = needed_by([graph.fetch])
+    needed |= needed_by([node for node in nodes if node not in needed and _is_wanted_by_bridge(node)])
     return [node for node in nodes if node not in needed]
 
 

@@ -89,7 +89,7 @@ class Steps:
         for result in op.results:
             if can_be_refined(result.type):
                 return True
-        if op.spec.interfaces and op.interface(ControlFlow) and (not op.regions or op.interface(Loop)):
+        if ControlFlow in op.spec.kinds and (not op.regions or op.interface(Loop)):
             return True
         return op.name in self._outward or COMMUTATIVE in op.spec.traits
 
@@ -109,7 +109,7 @@ class Steps:
     def _step_for(self, op: Operation) -> Step | None:
         if special := self._special.get(op.name):
             return special
-        if op.spec.interfaces and (step := self._control_flow_step(op)):
+        if op.spec.kinds and (step := self._control_flow_step(op)):
             return step
         if op.results and op.spec.dialect == "tf":
             return self._commutative if COMMUTATIVE in op.spec.traits else self._plain
