@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.analysis.dataflow import ENTER, EXIT, MERGE, SWITCH, SWITCH_N
+from tfx_opt.dialects.tf.analysis.producers import ENTER, EXIT, MERGE, SWITCH, SWITCH_N
 from tfx_opt.dialects.tf.ops.tf_executor import SOURCE, Graph, inputs_of
 from tfx_opt.ir import Operation
 

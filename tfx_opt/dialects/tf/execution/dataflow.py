@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from tfx_opt.dialects.tf.analysis.dataflow import (
+from tfx_opt.dialects.tf.analysis.producers import (
     CONTROL_TRIGGER,
     ENTER,
     EXIT,

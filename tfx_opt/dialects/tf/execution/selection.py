@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from tfx_opt.analysis.nodes import name_of
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.dataflow import needed_by
+from tfx_opt.dialects.tf.analysis.producers import needed_by
 from tfx_opt.dialects.tf.execution.wiring import Wiring
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, control_operands
 from tfx_opt.dialects.tf.ops.tf_saved_model import INITIALIZER_TYPES, SAVE_OP, SEMANTICS

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from tfx_opt.dialects.tf.analysis.dataflow import ENTER, MERGE, needed_by
+from tfx_opt.dialects.tf.analysis.producers import ENTER, MERGE, needed_by
 from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SOURCE, TOKEN, Graph, Island, inputs_of
 from tfx_opt.ir import Operation, Value
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 
 from tfx_opt.analysis.callee_effects import state_change_in
-from tfx_opt.dialects.tf.analysis.dataflow import needed_by
 from tfx_opt.dialects.tf.analysis.prerequisites import NOTHING, Guard, prerequisites_in
+from tfx_opt.dialects.tf.analysis.producers import needed_by
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island, control_operands, data_operands, inputs_of
 from tfx_opt.dialects.tf.transforms.unfetched import may_start, unfetched_nodes
 from tfx_opt.ir import Operation, Value, erase_all

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from tfx_opt.analysis.callee_effects import state_change_in
-from tfx_opt.dialects.tf.analysis.dataflow import is_plainly_all_fetched, needed_by
+from tfx_opt.dialects.tf.analysis.producers import is_plainly_all_fetched, needed_by
 from tfx_opt.dialects.tf.ops.computed_effects import MUST_EXECUTE
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
 from tfx_opt.ir import Operation

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.dataflow import is_plainly_all_fetched, needed_by
+from tfx_opt.dialects.tf.analysis.producers import is_plainly_all_fetched, needed_by
 from tfx_opt.dialects.tf.ops.computed_effects import CHECK_NUMERICS
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION
 from tfx_opt.dialects.tf.ops.tf_executor import Graph

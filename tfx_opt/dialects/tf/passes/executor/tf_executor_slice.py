@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.dataflow import needed_by
 from tfx_opt.dialects.tf.analysis.dependencies import Dependencies
 from tfx_opt.dialects.tf.analysis.node_names import NodeNames, argument_names
+from tfx_opt.dialects.tf.analysis.producers import needed_by
 from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
 from tfx_opt.dialects.tf.ops.entry_function import set_entry_names
 from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, Graph

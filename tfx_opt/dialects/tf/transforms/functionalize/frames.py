@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.analysis.dataflow import ENTER, EXIT, MERGE, SWITCH, needed_by
+from tfx_opt.dialects.tf.analysis.producers import ENTER, EXIT, MERGE, SWITCH, needed_by
 from tfx_opt.dialects.tf.ops.computed_effects import MUST_EXECUTE
 from tfx_opt.dialects.tf.ops.tf_executor import SINK, SOURCE, Graph, Island, inputs_of
 from tfx_opt.dialects.tf.transforms.functionalize.nodes import refusal

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tfx_opt.dialects.tf.analysis.dataflow import CONTROL_TRIGGER, EXIT, LOOP_COND, MERGE, SWITCH, SWITCH_N
+from tfx_opt.dialects.tf.analysis.producers import CONTROL_TRIGGER, EXIT, LOOP_COND, MERGE, SWITCH, SWITCH_N
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SINK, Island, control_operands, data_operands
 from tfx_opt.dialects.tf.ops.tf_type import is_ref

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from tfx_opt.dialects.tf.analysis.dataflow import ENTER, EXIT, LOOP_COND, MERGE
+from tfx_opt.dialects.tf.analysis.producers import ENTER, EXIT, LOOP_COND, MERGE
 from tfx_opt.dialects.tf.ops.tf_executor import SOURCE, control_operands, data_operands, sink_of
 from tfx_opt.dialects.tf.transforms.functionalize.conditionals import Structurer
 from tfx_opt.dialects.tf.transforms.functionalize.frames import Frame
