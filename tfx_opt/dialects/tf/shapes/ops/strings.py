@@ -38,4 +38,4 @@ def unicode_decode(op: Query) -> list[Dims]:
 @shape_of("UnicodeEncode")
 def unicode_encode(op: Query) -> Dims:
     op.ranked(0, 1)
-    return (plus(*op.ranked(1, 1), -1),)
+    return (plus(op.ranked(1, 1)[0], -1),)
