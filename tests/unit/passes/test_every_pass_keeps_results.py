@@ -27,6 +27,8 @@ ONLY_LOOKS = {
 """These verify or print, and change nothing."""
 
 NEEDS_KERNEL = {
+    "quant-insert-restore-op": "tf.RestoreV2",
+    "quant-remove-var-init-by-const": "tf.RestoreV2",
     "tf-decompose-reduce-dataset": "tf.ReduceDataset",
     "tf-extract-outside-compilation": "tf._XlaHostComputeMlir",
     "tf-materialize-passthrough-op": "tf.MlirPassthroughOp",
