@@ -16,12 +16,19 @@ MOVED = {
     "graphdef.boundary": "formats.graphdef.boundary",
     "graphdef.exporter": "formats.graphdef.exporter",
     "graphdef.importer": "formats.graphdef.importer",
+    "kernels.arrays": "numerics.arrays",
     "kernels.constants": "numerics.constants",
+    "kernels.dtypes": "numerics.dtypes",
+    "kernels.errors": "numerics.errors",
     "protos": "dialects.tf.protos",
     "rules": "rewrite",
     "rules.greedy": "rewrite.greedy",
     "rules.registry": "rewrite.registry",
     "rules.shapes": "dialects.tf.shapes",
+    "rules.shapes.dims": "shapes.dims",
+    "rules.shapes.inference": "dialects.tf.shapes.inference",
+    "rules.shapes.query": "dialects.tf.shapes.query",
+    "rules.shapes.registry": "dialects.tf.shapes.registry",
 }
 _PREFIX = "tfx_opt."
 

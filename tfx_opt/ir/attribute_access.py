@@ -21,6 +21,7 @@ from tfx_opt.ir.attributes import (
 from tfx_opt.ir.forms import Form
 from tfx_opt.ir.spec import OpSpec
 from tfx_opt.ir.value import EDITS
+from tfx_opt.support.arguments import require
 
 A = TypeVar("A", bound=Attribute)
 Attributes = MappingProxyType[str, Attribute]
@@ -90,6 +91,7 @@ class AttributeAccess:
     def set_attr(self, name: str, value: AttributeLike) -> None:
         attribute = to_attribute(value)
         if self.attributes.get(name) is not attribute:
+            require("name", name, str)
             self.set_attrs(MappingProxyType(self.attributes | {name: attribute}))
 
     def remove_attr(self, *names: str) -> None:

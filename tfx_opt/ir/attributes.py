@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from tfx_opt.ir.interning import Interned
 from tfx_opt.ir.spelling import Spelled, Speller, from_bytes, quote, quote_if_needed, to_bytes
@@ -256,7 +256,21 @@ def to_attribute(value: AttributeLike) -> Attribute:
             return TypeAttr(value)
         case Mapping():
             return DictAttr.of(value)
-    return ArrayAttr(tuple([to_attribute(element) for element in value]))
+        case list() | tuple():
+            return ArrayAttr(tuple([to_attribute(element) for element in value]))
+    return _unusual_attribute(value)
+
+
+def _unusual_attribute(value: Any) -> Attribute:
+    """numpy's values are known by their methods, so that it need not be loaded."""
+    if hasattr(value, "dtype") and not isinstance(value, type):
+        if value.shape == () and not isinstance(value, Iterable) and not hasattr(value.item(), "dtype"):
+            return to_attribute(value.item())
+        raise TypeError("an array is not an attribute; give from_numpy(array) for a tensor, or array.tolist()")
+    if not isinstance(value, Iterable):
+        kinds = "a number, a string, a type, an Attribute, or a list or dict of those"
+        raise TypeError(f"an attribute must be {kinds}, not {type(value).__name__}")
+    return to_attribute(list(value))
 
 
 def spell_scalar(value: int, type: IntegerType | FloatType) -> str:

@@ -9,7 +9,9 @@ from tfx_opt.ir.attributes import Attribute
 from tfx_opt.ir.interfaces import Interface, MemoryEffect
 from tfx_opt.ir.spec import OpSpec, Port, RegionSpec
 from tfx_opt.ir.types import Type
+from tfx_opt.support.arguments import require
 from tfx_opt.support.registry import Registry
+from tfx_opt.support.suggestions import suggestion
 
 if TYPE_CHECKING:
     from tfx_opt.ir.builder import Builder
@@ -208,3 +210,16 @@ def defined_ops(dialect: str) -> list[str]:
     """The ops that a dialect has defined. Those that it makes on demand are there only once they have been seen."""
     owner = dialect_named(dialect)
     return [name for name, spec in _specs.items() if spec.owner is owner and spec.registered]
+
+
+def require_op_name(name: str) -> None:
+    """Refuse a name that no op can have. A dialect that is not closed may have any, and none is loaded to ask."""
+    if isinstance(name, str) and name in _specs and _specs[name].registered:
+        return
+    require("an op's name", name, str)
+    prefix, _, rest = name.partition(".")
+    if not rest:
+        raise ValueError(f"'{name}' is not the name of an op, which starts with that of its dialect and a dot")
+    if DIALECTS.is_loaded(prefix) and dialect_named(prefix).closed and not spec_for(name).registered:
+        defined = [known for known, spec in _specs.items() if spec.dialect == prefix and spec.registered]
+        raise ValueError(f"the dialect '{prefix}' has no op '{name}'{suggestion(name, defined)}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, AttributeAccess, Attributes, freeze
 from tfx_opt.ir.attributes import Attribute, AttributeLike
 from tfx_opt.ir.diagnostics import Diagnostic, DiagnosticError, emit
-from tfx_opt.ir.dialect import spec_for
+from tfx_opt.ir.dialect import require_op_name, spec_for
 from tfx_opt.ir.interfaces import Interface
 from tfx_opt.ir.locations import UNKNOWN_LOC, Location, SourceLoc
 from tfx_opt.ir.spec import (
@@ -20,7 +20,8 @@ from tfx_opt.ir.spec import (
     Port,
 )
 from tfx_opt.ir.types import Type
-from tfx_opt.ir.value import EDITS, Value
+from tfx_opt.ir.value import EDITS, Value, not_a_value
+from tfx_opt.support.arguments import require, wrong_argument
 
 if TYPE_CHECKING:
     from tfx_opt.ir.block import Block, Region
@@ -81,8 +82,14 @@ class Operation(AttributeAccess):
         location: Location = UNKNOWN_LOC,
     ) -> Self:
         """A new op that is in no block yet. A region that another op holds is taken from it."""
-        spec = spec_for(name)
-        op = (spec.op_class or Operation)(spec, list(operands), result_types, freeze(attributes), location)
+        spec, operands = spec_for(name), list(operands)
+        for operand in operands:
+            if not isinstance(operand, Value):
+                raise not_a_value(f"each operand of '{name}'", operand)
+        for result_type in result_types:
+            if not isinstance(result_type, Type):
+                raise wrong_argument(f"each result type of '{name}'", result_type, Type, "parse_type(text) gives one")
+        op = (spec.op_class or Operation)(spec, operands, result_types, freeze(attributes), location)
         op.set_regions(regions)
         op.successors = tuple(successors)
         assert isinstance(op, cls), f"{name} is not a {cls.__name__}"
@@ -102,7 +109,10 @@ class Operation(AttributeAccess):
 
     @property
     def result(self) -> Value:
-        (result,) = self.results
+        try:
+            (result,) = self.results
+        except ValueError:
+            raise ValueError(f"'{self.name}' has {len(self.results)} results, so use .results") from None
         return result
 
     @property
@@ -144,6 +154,8 @@ class Operation(AttributeAccess):
         operands: Any = self.operands
         index %= len(operands)
         if operands[index] is not value:
+            if not isinstance(value, Value):
+                raise not_a_value("value", value)
             if operands[index].type is not value.type:
                 self.form = None
             del operands[index]._uses[self, index]
@@ -262,12 +274,10 @@ class Operation(AttributeAccess):
     # Moving, copying and erasing
 
     def move_before(self, other: Operation) -> None:
-        assert other.block is not None
-        other.block.insert(self, before=other)
+        block_of(other).insert(self, before=other)
 
     def move_after(self, other: Operation) -> None:
-        assert other.block is not None
-        other.block.insert(self, before=other.next)
+        block_of(other).insert(self, before=other.next)
 
     def detach(self) -> None:
         """Take the op out of its block, keeping its operands and uses."""
@@ -285,8 +295,10 @@ class Operation(AttributeAccess):
                 while block.last is not None:
                     block.last.erase()
 
-    def replace_with(self, values: Iterable[Value]) -> None:
-        """Give the results' uses to `values`, and erase the op."""
+    def replace_with(self, values: Iterable[Value] | Value | Operation) -> None:
+        """Give the results' uses to `values`, or to another op's results, and erase the op."""
+        if isinstance(values, (Value, Operation)):
+            values = [values] if isinstance(values, Value) else values.results
         values = list(values)
         if len(values) != len(self.results):  # As in TensorFlow, a launch or a cluster verifies even so.
             raise self.error(f"has {len(self.results)} results, but {len(values)} values stand for them")
@@ -327,6 +339,15 @@ class Operation(AttributeAccess):
         emit(Diagnostic("remark", self.location, message, self))
 
 
+def block_of(op: Operation) -> Block:
+    """For putting something beside `op`."""
+    if not isinstance(op, Operation):
+        raise wrong_argument("the place", op, Operation, "value.op is the op that defines a value")
+    if op.block is None:
+        raise ValueError(f"'{op.name}' is in no block: it is at the top, or has been erased or replaced")
+    return op.block
+
+
 def erase_all(ops: Iterable[Operation]) -> None:
     for op in list(ops):
         op.erase()
@@ -336,7 +357,9 @@ def _of_kind(ops: Iterable[Operation], kind: type[Operation] | str | None) -> It
     if kind is None:
         return ops
     if isinstance(kind, str):
+        require_op_name(kind)
         return (op for op in ops if op.name == kind)
+    require("kind", kind, type, "or else one op's name")
     return (op for op in ops if isinstance(op, kind))
 
 

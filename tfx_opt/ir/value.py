@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from tfx_opt.ir.locations import Location
 from tfx_opt.ir.types import Type
+from tfx_opt.support.arguments import wrong_argument
 
 if TYPE_CHECKING:
     from tfx_opt.ir.block import Block
@@ -79,6 +80,8 @@ class Value:
 
     def replace_uses(self, new: Value, where: Callable[[Operation], bool] | None = None) -> None:
         """Make the users of this value, or those that satisfy `where`, use `new` instead."""
+        if not isinstance(new, Value):
+            raise not_a_value("new", new)
         for op, index in self.uses:
             if where is None or where(op):
                 op.set_operand(index, new)
@@ -86,6 +89,10 @@ class Value:
     def __repr__(self) -> str:
         owner = f"result {self.index} of {self.op.name}" if self.op else f"argument {self.index}"
         return f"<{owner} : {self.type}>"
+
+
+def not_a_value(parameter: str, given: object) -> TypeError:
+    return wrong_argument(parameter, given, Value, "op.result is an op's value, and constant(build, array) makes one")
 
 
 class BlockArgument(Value):

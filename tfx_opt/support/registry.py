@@ -71,5 +71,8 @@ class Registry(Generic[Item]):
         """This imports nothing, and nor does `names`."""
         return name in self._items or name in indexed(self.kind)
 
+    def is_loaded(self, name: str) -> bool:
+        return name in self._items
+
     def names(self) -> list[str]:
         return list(dict.fromkeys([*indexed(self.kind), *self._items]))
