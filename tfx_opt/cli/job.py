@@ -24,6 +24,7 @@ from tfx_opt.pipeline.plan import Nest, parse_pipeline
 from tfx_opt.pipeline.plugins import load_plugin_file
 from tfx_opt.pipeline.registry import MODULE, find_pass
 from tfx_opt.pipeline.timing import Timer
+from tfx_opt.rewrite.watching import explaining
 from tfx_opt.text.printer import print_pieces
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ class Job:
         writer = self._make_reproducer_writer(verify_each)
         watchers = [*([writer] if writer else []), *self._watchers]
         try:
-            with avoiding_hazards(safe):
+            with avoiding_hazards(safe), explaining(flags["explain_pattern"]):
                 PassManager(self.pipeline, watchers, verify_each=verify_each).run(module)
         except (DiagnosticError, PassCrashError):
             if writer:

@@ -102,6 +102,9 @@ def _complete_pipeline(context: click.Context, parameter: click.Parameter, incom
 )
 @click.option("--verify-each/--no-verify-each", default=True, help="Verify after each pass, or only at the end.")
 @click.option(
+    "--explain-pattern", multiple=True, metavar="NAME", help="Say why this pattern does not match, at each op it tries."
+)
+@click.option(
     "--mlir-pass-pipeline-crash-reproducer",
     metavar="FILE",
     help="If a pass fails, save the input and the pipeline here.",

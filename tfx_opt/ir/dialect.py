@@ -132,8 +132,15 @@ class Dialect:
         return self.constant if declared is not None and declared.constraint.accepts(value) and has_type else None
 
     def infer_types(self, op: Operation) -> list[Type]:
-        """The op's result types, with all that its operands and attributes add to them."""
+        """The op's result types, with all that its operands and attributes add to them.
+
+        Where a pattern is building the op, a result may still be `UNINFERRED`. Leave it so if the op does not say.
+        """
         return op.result_types
+
+    def inherited_from(self, op: Operation) -> dict[str, Attribute]:
+        """The attributes, such as a device, that a new op of this dialect takes from the op whose work it does."""
+        return {}
 
     def tolerates(self, type: Type, in_place_of: Type) -> bool:
         """Whether this dialect's ops take an operand whose type differs in this way from the one that they had."""

@@ -186,6 +186,9 @@ class Jump(Interface):
 class Wrapper(Interface):
     """The op may only stand around another, which is what users think of as the node. A dialect subclasses this."""
 
+    remedy = "take the ops out of their wrappers first"
+    """What to tell the author of a pass that looks for the op, and meets the wrapper."""
+
     @property
     def wrapped(self) -> Operation | None:
         raise NotImplementedError

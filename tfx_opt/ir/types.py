@@ -247,3 +247,5 @@ UI8, UI16, UI32, UI64 = (IntegerType(width, "ui") for width in (8, 16, 32, 64))
 BF16, F16, F32, F64 = (FloatType(name) for name in ("bf16", "f16", "f32", "f64"))
 COMPLEX64, COMPLEX128 = ComplexType(F32), ComplexType(F64)
 INDEX = IndexType()
+UNINFERRED = OpaqueType("!builtin.uninferred")
+"""The type of a result of an op that a pattern is building, until `Dialect.infer_types` gives it one."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Final
 
 from tfx_opt.ir.locations import Location
@@ -29,6 +30,9 @@ class Edits:
 
 
 EDITS = Edits()
+
+MISSED_PRODUCER: ContextVar[Callable[[Operation, Collection[str]], None] | None] = ContextVar("missed", default=None)
+"""Is told when `defined_by` meets an op with regions, which may only wrap one of the ops that were asked for."""
 
 
 class Value:
@@ -76,7 +80,12 @@ class Value:
 
     def defined_by(self, *names: str) -> Operation | None:
         """The defining op, if it has one of these names."""
-        return self.op if self.op is not None and self.op.name in names else None
+        op = self.op
+        if op is None or op.name in names:
+            return op
+        if op.regions and (note := MISSED_PRODUCER.get()):
+            note(op, names)
+        return None
 
     def replace_uses(self, new: Value, where: Callable[[Operation], bool] | None = None) -> None:
         """Make the users of this value, or those that satisfy `where`, use `new` instead."""

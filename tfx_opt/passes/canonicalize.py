@@ -1,16 +1,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from tfx_opt.ir import Operation
 from tfx_opt.pipeline import any_op_pass
-from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.rewrite.driver import NO_LIMIT, Driver, Strategy
 from tfx_opt.rewrite.folding import fold_op
 from tfx_opt.rewrite.registry import canonical
 from tfx_opt.rewrite.rule_set import Rule
-
-_LEVELS = ("disabled", "normal", "aggressive")
 
 
 @any_op_pass("canonicalize")
@@ -18,7 +16,7 @@ def canonicalize(
     root: Operation,
     *,
     top_down: bool = True,
-    region_simplify: str = "normal",
+    region_simplify: Literal["disabled", "normal", "aggressive"] = "normal",
     max_iterations: int = 10,
     max_num_rewrites: int = NO_LIMIT,
     test_convergence: bool = False,
@@ -35,8 +33,6 @@ def canonicalize(
     changes in the last of `max-iterations` sweeps; -1 lifts that limit. `disable-patterns` and
     `enable-patterns` take the names of rules, such as `subtract_negation`; folds always run.
     """
-    if region_simplify not in _LEVELS:
-        raise PipelineError(f"'region-simplify' must be one of {', '.join(_LEVELS)}, not '{region_simplify}'")
 
     def rules_for(name: str) -> Sequence[Rule]:
         rules = [rule for rule in canonical.of(name) if rule.__name__ not in disable_patterns]

@@ -13,6 +13,7 @@ from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.hints import drop_spent_hints
 from tfx_opt.pipeline.plan import Nest, Step
 from tfx_opt.pipeline.registry import ANY, FUNCTION
+from tfx_opt.rewrite.watching import WrappedProducers, is_ours, watching_producers
 
 
 class PassCrashError(Exception):
@@ -57,6 +58,7 @@ class PassManager:
         self.instrumentation = instrumentation
         self.verify_each = verify_each
         self._analyses = Cache()
+        self._producers = WrappedProducers()
         self._started: set[int] = set()
 
     def run(self, module: Operation) -> None:
@@ -65,7 +67,7 @@ class PassManager:
         self._started.clear()
         for watcher in self.instrumentation:
             watcher.before_pipeline(module)
-        with caching_analyses() as self._analyses:
+        with caching_analyses() as self._analyses, watching_producers(module) as self._producers:
             if any(watcher.needs_sweeps for watcher in self.instrumentation):
                 for sweep in self.pipeline.sweeps():
                     self._run_sweep(sweep, module)
@@ -143,7 +145,7 @@ class PassManager:
             raise PipelineError(f"the pass '{step.name}' runs on '{step.definition.anchor}', not on '{op.name}'")
         edits = EDITS.count
         if step.definition.anchor != FUNCTION or op.regions[0].blocks:
-            step.definition.function(op, **step.keywords)
+            self._call(step, op)
         self._analyses.end_pass(changed=EDITS.count != edits)
         if EDITS.count == edits:
             return False
@@ -153,6 +155,17 @@ class PassManager:
             except DiagnosticError as error:
                 raise error.hint(f"the IR was valid before the pass '{step.name}'") from None
         return True
+
+    def _call(self, step: Step, op: Operation) -> None:
+        function = step.definition.function
+        if is_ours(function):
+            function(op, **step.keywords)
+            return
+        author, edits = f"the pass '{step.name}'", EDITS.count
+        with self._producers.watching(author, op):
+            function(op, **step.keywords)
+        if EDITS.count != edits:
+            self._producers.matched(author)
 
 
 def _is_anchor(nest: Nest, op: Operation) -> bool:

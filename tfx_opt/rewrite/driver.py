@@ -14,9 +14,11 @@ from tfx_opt.analysis.constants import constant_of
 from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.ir import Operation, Region, Value
 from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT
+from tfx_opt.ir.value import EDITS
 from tfx_opt.rewrite.constant_pool import ConstantPool, materialize
 from tfx_opt.rewrite.pins import is_pinned, pinning_attribute
-from tfx_opt.rewrite.rule_set import Constants, Folded, Rule
+from tfx_opt.rewrite.rule_set import Constants, Folded, Rule, blame
+from tfx_opt.rewrite.watching import EXPLANATIONS
 from tfx_opt.rewrite.worklist import Rewriter, Worklist, can_replace
 
 NO_LIMIT = -1
@@ -46,6 +48,12 @@ class Driver:
         strategy: Strategy,
     ) -> None:
         self._rules_for = rules_for
+        self._explainer = None
+        if explanations := EXPLANATIONS.get():
+            from tfx_opt.rewrite.explaining import Explainer
+
+            self._explainer = Explainer(explanations, rules_for)
+            self._rules_for = self._explainer.rules_for
         self._fold = fold
         self._strategy = strategy
         self._rules: dict[str, Sequence[Rule]] = {}
@@ -113,8 +121,10 @@ class Driver:
                     changed = True
                     continue
             if self._pinned and self._is_near_pinned_op(op):
+                self._explain_skip(op, "a rewrite would lose an attribute of it or a neighbour, such as a gradient")
                 continue
             if self._vetoes and any(veto(op) for veto in self._vetoes):
+                self._explain_skip(op, "another op of its function makes it unsafe to rewrite")
                 continue
             if op.results and CONSTANT not in op.spec.traits and self._try_fold(op, rewriter):
                 changed = True
@@ -128,6 +138,10 @@ class Driver:
                 if rewrites > runaway:
                     raise op.error(f"is rewritten without end, last by the rule '{rule.__name__}'")
         return changed
+
+    def _explain_skip(self, op: Operation, reason: str) -> None:
+        if self._explainer:
+            self._explainer.skip(op, reason)
 
     def _is_near_pinned_op(self, op: Operation) -> bool:
         """A rule may absorb a producer or a user of its op."""
@@ -168,9 +182,12 @@ def _replace_with_folded(op: Operation, folded: Folded, rewriter: Rewriter) -> b
 def _try_rules(op: Operation, rules: Sequence[Rule], rewriter: Rewriter) -> Rule | None:
     """Apply the first rule that matches, and return it."""
     rewriter.move_to(op)
+    edits = EDITS.count
     for rule in rules:
         outcome = rule(op, rewriter)
         if outcome is None or outcome is False:
+            if EDITS.count != edits:
+                raise blame(op, rule, "changed the IR and then declined").hint("decide first, and build after")
             continue
         if outcome is not True:
             rewriter.replace(op, [outcome] if isinstance(outcome, Value) else outcome)

@@ -7,7 +7,7 @@
 // RUN: not tfx-opt %s -canonicalize=region-simplify=very 2>&1 | FileCheck %s --check-prefix=LEVEL
 
 // SHORT: error: {{.*}} did not converge in 1 iteration
-// LEVEL: 'region-simplify' must be one of disabled, normal, aggressive, not 'very'
+// LEVEL: takes 'disabled' or 'normal' or 'aggressive', not 'very'
 
 !f = tensor<f32>
 

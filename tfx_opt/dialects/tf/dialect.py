@@ -14,6 +14,7 @@ from tfx_opt.dialects.tf.analysis.references import (
     rewrite_veto,
 )
 from tfx_opt.dialects.tf.ops import computed_effects
+from tfx_opt.dialects.tf.ops.markers import device_and_markers
 from tfx_opt.dialects.tf.ops.table import make_spec
 from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible, drop_ref
 from tfx_opt.dialects.tf.ops.variables import HANDLE, variable_name
@@ -41,6 +42,9 @@ class _TensorFlow(Dialect):
         from tfx_opt.dialects.tf.shapes import infer_types  # Most runs infer nothing.
 
         return infer_types(op)
+
+    def inherited_from(self, op: Operation) -> dict[str, Attribute]:
+        return device_and_markers(op)
 
     def tolerates(self, type: Type, in_place_of: Type) -> bool:
         return are_cast_compatible(drop_ref(type), in_place_of)

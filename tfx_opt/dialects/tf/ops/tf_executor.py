@@ -260,6 +260,8 @@ class _GraphDataflow(Dataflow):
 
 
 class _IslandWrapper(Wrapper):
+    remedy = "run tf-executor-island-coarsening or tf-standard-pipeline first"
+
     @property
     def wrapped(self) -> Operation | None:
         assert isinstance(self.op, Island)

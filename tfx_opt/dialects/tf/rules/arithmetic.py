@@ -10,7 +10,7 @@ from functools import cache
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.tf.analysis.gradients import is_differentiated
 from tfx_opt.dialects.tf.ops.tf_type import drop_ref
-from tfx_opt.dialects.tf.rules.building import absorb, accepts, cannot_widen, splat, splat_value, successor
+from tfx_opt.dialects.tf.rules.building import absorb, accepts, cannot_widen, splat, splat_value, successor, tf
 from tfx_opt.ir import (
     F32,
     F64,
@@ -27,6 +27,8 @@ from tfx_opt.ir import (
     Value,
 )
 from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.rewrite.expressions import Sides, Variable
+from tfx_opt.rewrite.patterns import pattern
 from tfx_opt.rewrite.registry import canonical, fold
 from tfx_opt.rewrite.rule_set import Constants
 
@@ -109,44 +111,27 @@ def and_false(op: Operation, constants: Constants) -> Attribute | None:
     return None
 
 
-@canonical("tf.Add")
-def add_numbers(op: Operation, build: Builder) -> Values:
+@pattern(canonical)
+def add_numbers(x: Variable, y: Variable) -> Sides:
     """AddV2 is the Add that is commutative, because it does not join strings."""
-    if all(accepts("tf.AddV2", operand) for operand in op.operands):
-        return successor(build, op, "tf.AddV2", op.operands)
-    return None
+    return tf.Add(x, y), tf.AddV2(x, y)
 
 
-@canonical("tf.AddV2")
-def add_negation(op: Operation, build: Builder) -> Values:
-    """(-x) + y is y - x, and x + (-y) is x - y."""
-    for index, operand in enumerate(op.operands):
-        if negation := operand.defined_by("tf.Neg"):
-            absorb(build, negation)
-            return successor(build, op, "tf.Sub", [op.operands[1 - index], negation.operands[0]])
-    return None
+@pattern(canonical)
+def add_negation(x: Variable, y: Variable) -> Sides:
+    return tf.AddV2(tf.Neg(x), y), tf.Sub(y, x)
 
 
-@canonical("tf.Sub")
-def subtract_negation(op: Operation, build: Builder) -> Values:
-    """x - (-y) is x + y."""
-    x, y = op.operands
-    if negation := y.defined_by("tf.Neg"):
-        absorb(build, negation)
-        return successor(build, op, "tf.AddV2", [x, negation.operands[0]])
-    return None
+@pattern(canonical)
+def subtract_negation(x: Variable, y: Variable) -> Sides:
+    return tf.Sub(x, tf.Neg(y)), tf.AddV2(x, y)
 
 
-@canonical("tf.Square")
-def square_difference(op: Operation, build: Builder) -> Values:
+@pattern(canonical)
+def square_difference(x: Variable, y: Variable) -> Sides:
     """Not for complex numbers, whose SquaredDifference multiplies by the conjugate."""
-    difference = op.operands[0].defined_by("tf.Sub")
-    if difference and accepts("tf.SquaredDifference", op.result):
-        if isinstance(op.result.type.element, ComplexType):
-            return None
-        absorb(build, difference)
-        return successor(build, op, "tf.SquaredDifference", difference.operands)
-    return None
+    square = tf.Square(tf.Sub(x, y)).where(lambda op: not isinstance(op.result.type.element, ComplexType))
+    return square, tf.SquaredDifference(x, y)
 
 
 @canonical("tf.Log")
@@ -159,14 +144,11 @@ def log_of_one_plus(op: Operation, build: Builder) -> Values:
     return None
 
 
-@canonical("tf.Log")
-def log_of_softmax(op: Operation, build: Builder) -> Values:
-    """log(softmax(x)) becomes logsoftmax(x), which stays finite where the softmax underflows to zero."""
-    softmax = op.operands[0].defined_by("tf.Softmax")
-    if softmax and take_hazard(op, "this logarithm of a softmax becomes a tf.LogSoftmax, finite where it was -inf"):
-        absorb(build, softmax)
-        return successor(build, op, "tf.LogSoftmax", softmax.operands)
-    return None
+@pattern(canonical)
+def log_of_softmax(x: Variable) -> Sides:
+    """The replacement stays finite where the softmax underflows to zero."""
+    change = "this logarithm of a softmax becomes a tf.LogSoftmax, finite where it was -inf"
+    return tf.Log(tf.Softmax(x)).where(lambda op: take_hazard(op, change)), tf.LogSoftmax(x)
 
 
 @canonical("tf.RealDiv")
@@ -251,10 +233,6 @@ def maximum_with_zero(op: Operation, build: Builder) -> Values:
     return successor(build, op, "tf.Relu", op.operands[:1])
 
 
-@canonical("tf.Relu")
-def relu_of_minimum_with_six(op: Operation, build: Builder) -> Values:
-    minimum = op.operands[0].defined_by("tf.Minimum")
-    if minimum and _clips_at(minimum, 6):
-        absorb(build, minimum)
-        return successor(build, op, "tf.Relu6", minimum.operands[:1])
-    return None
+@pattern(canonical)
+def relu_of_minimum_with_six(x: Variable, six: Variable) -> Sides:
+    return tf.Relu(tf.Minimum(x, six).where(lambda minimum: _clips_at(minimum, 6))), tf.Relu6(x)

@@ -21,6 +21,9 @@ from tfx_opt.ir import (
 from tfx_opt.ir.dialect import spec_for
 from tfx_opt.ir.locations import fuse
 from tfx_opt.ir.types import broadcast_shapes
+from tfx_opt.rewrite.expressions import Ops
+
+tf = Ops("tf")
 
 
 def splat_value(attribute: Attribute | None) -> complex | None:
@@ -62,11 +65,6 @@ def cannot_widen(other: Type, operand: Type) -> bool:
     if other.shape is None or operand.shape is None or len(other.shape) > len(operand.shape):
         return False
     return all(size == 1 or size == own > 1 for size, own in zip(reversed(other.shape), reversed(operand.shape)))
-
-
-def own_attributes(op: Operation) -> dict[str, Attribute]:
-    """The attributes that the op declares, with defaults filled in."""
-    return {name: value for name in op.spec.attributes if (value := op.get_attr(name, Attribute)) is not None}
 
 
 def successor(

@@ -15,10 +15,11 @@ from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, ResourceAliases, handl
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.markers import OUTSIDE_COMPILATION
 from tfx_opt.dialects.tf.ops.variables import build_assign, build_read, value_type_of, variable_key
-from tfx_opt.dialects.tf.rules.building import broadcast_type, own_attributes, splat_value
+from tfx_opt.dialects.tf.rules.building import broadcast_type, splat_value
 from tfx_opt.ir import DYNAMIC, I1, I64, Builder, DenseElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.types import UI64
+from tfx_opt.rewrite.attribute_values import own_attributes
 from tfx_opt.rewrite.rule_set import Rule, RuleSet
 
 decompositions = RuleSet()

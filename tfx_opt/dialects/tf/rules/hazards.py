@@ -11,9 +11,10 @@ from collections.abc import Sequence
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.tf.ops.tf_type import drop_ref
 from tfx_opt.dialects.tf.rules.arithmetic import reciprocal_root
-from tfx_opt.dialects.tf.rules.building import absorb, accepts, own_attributes, successor
+from tfx_opt.dialects.tf.rules.building import absorb, accepts, successor
 from tfx_opt.ir import DYNAMIC, I32, Builder, DenseElementsAttr, FloatType, IntegerType, Operation, TensorType, Value
 from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.rewrite.attribute_values import own_attributes
 from tfx_opt.rewrite.registry import canonical
 
 _OPPOSITES = {"tf.Equal": "tf.NotEqual", "tf.Greater": "tf.LessEqual", "tf.GreaterEqual": "tf.Less"}

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.tf.rules.broadcasting import BROADCASTS, broadcasts_anyway
-from tfx_opt.dialects.tf.rules.building import absorb, index_values, splat_value, successor
-from tfx_opt.ir import Attribute, Builder, DenseElementsAttr, IntegerType, Operation, TensorType, Value
+from tfx_opt.dialects.tf.rules.building import index_values, splat_value, tf
+from tfx_opt.ir import Attribute, DenseElementsAttr, IntegerType, Operation, TensorType, Value
+from tfx_opt.rewrite.expressions import Sides, Variable
+from tfx_opt.rewrite.patterns import pattern
 from tfx_opt.rewrite.registry import canonical, fold
 from tfx_opt.rewrite.rule_set import Constants
 from tfx_opt.rewrite.worklist import Rewriter
@@ -27,20 +27,14 @@ def broadcast_integer_splat(op: Operation, constants: Constants) -> Attribute | 
     return None
 
 
-@canonical("tf.Reshape")
-def reshape_twice(op: Operation, build: Builder) -> Sequence[Value] | None:
-    x, shape = op.operands
-    if inner := x.defined_by("tf.Reshape"):
-        absorb(build, inner)
-        return successor(build, op, "tf.Reshape", [inner.operands[0], shape])
-    return None
+@pattern(canonical)
+def reshape_twice(x: Variable, first: Variable, shape: Variable) -> Sides:
+    return tf.Reshape(tf.Reshape(x, first), shape), tf.Reshape(x, shape)
 
 
-@canonical("tf.Reshape")
-def reshape_to_own_shape(op: Operation, build: Builder) -> Value | None:
-    x, shape = op.operands
-    measure = shape.defined_by("tf.Shape")
-    return x if measure and measure.operands[0] is x and x.type is op.result.type else None
+@pattern(canonical)
+def reshape_to_own_shape(x: Variable) -> Sides:
+    return tf.Reshape(x, tf.Shape(x)).where(lambda op: op.operands[0].type is op.result.type), x
 
 
 @fold("tf.Transpose")

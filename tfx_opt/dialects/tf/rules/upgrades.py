@@ -6,10 +6,13 @@ from collections.abc import Sequence
 
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.tf_type import RESOURCE, drop_ref
-from tfx_opt.dialects.tf.rules.building import absorb, accepts, own_attributes, successor
+from tfx_opt.dialects.tf.rules.building import absorb, accepts, successor, tf
 from tfx_opt.ir import F32, I32, I64, Builder, ComplexType, DenseArrayAttr, Operation, TensorType, Value
 from tfx_opt.ir.elements import is_numeric
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
+from tfx_opt.rewrite.attribute_values import own_attributes
+from tfx_opt.rewrite.expressions import Operands, Sides, Variable
+from tfx_opt.rewrite.patterns import pattern
 from tfx_opt.rewrite.registry import canonical
 from tfx_opt.rewrite.worklist import Rewriter
 
@@ -62,10 +65,9 @@ def upgrade_batch_to_space(op: Operation, build: Builder) -> Values:
     return successor(build, op, "tf.BatchToSpaceND", [x, block_shape, crops])
 
 
-@canonical("tf.Concat")
-def upgrade_concat(op: Operation, build: Builder) -> Values:
-    axis, *parts = op.operands
-    return successor(build, op, "tf.ConcatV2", [*parts, axis])
+@pattern(canonical)
+def upgrade_concat(axis: Variable, parts: Operands) -> Sides:
+    return tf.Concat(axis, *parts), tf.ConcatV2(*parts, axis)
 
 
 @canonical("tf.Gather")

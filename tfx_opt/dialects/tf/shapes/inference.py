@@ -9,6 +9,7 @@ from tfx_opt.dialects.tf.shapes.query import Query
 from tfx_opt.dialects.tf.shapes.refinement import meet
 from tfx_opt.dialects.tf.shapes.registry import Result, shape_function
 from tfx_opt.ir import DYNAMIC, Operation, TensorType, Type
+from tfx_opt.ir.types import UNINFERRED
 from tfx_opt.shapes.dims import ShapeError, require
 
 _LARGEST_SIZE = 2**63 - 1
@@ -24,10 +25,25 @@ def infer_types(op: Operation, values: KnownValues | None = None) -> list[Type]:
     Element types stay, and so does everything else if the op has no shape function or makes no sense.
     Share one `values` among the ops of a graph, so that each constant is worked out once.
     """
+    if UNINFERRED in op.result_types:
+        return _infer_from_nothing(op)
     try:
         return run_shape_function(op, values)
     except ShapeError:
         return op.result_types
+
+
+def _infer_from_nothing(op: Operation) -> list[Type]:
+    from tfx_opt.dialects.tf.shapes.new_ops import with_elements
+
+    types = with_elements(op)
+    if UNINFERRED in types:
+        return types
+    probe = Operation(op.spec, list(op.operands), types, op.attributes, op.location)
+    try:
+        return infer_types(probe)
+    finally:
+        probe.erase()
 
 
 def refine_results(op: Operation, values: KnownValues | None = None) -> None:

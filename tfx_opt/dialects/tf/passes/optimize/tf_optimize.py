@@ -4,11 +4,12 @@ import math
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.constants import build_constant
-from tfx_opt.dialects.tf.rules.building import absorb, broadcast_type, own_attributes
+from tfx_opt.dialects.tf.rules.building import absorb, broadcast_type
 from tfx_opt.dialects.tf.rules.hazards import transform_real_signal
 from tfx_opt.ir import DYNAMIC, F32, I64, Builder, DenseElementsAttr, Operation, TensorType, Value
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.pipeline import function_pass
+from tfx_opt.rewrite.attribute_values import own_attributes
 from tfx_opt.rewrite.greedy import apply_rules
 from tfx_opt.rewrite.rule_set import RuleSet
 from tfx_opt.rewrite.worklist import Rewriter

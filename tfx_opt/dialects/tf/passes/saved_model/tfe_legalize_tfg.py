@@ -1,14 +1,14 @@
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, FunctionLike
 from tfx_opt.dialects.tf.ops import tfg
 from tfx_opt.dialects.tf.ops.device_names import parse_device
 from tfx_opt.dialects.tf.ops.table import facts_of
-from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SINK, SOURCE, TOKEN, Graph, Island
-from tfx_opt.dialects.tf.ops.tf_type import FuncAttr
+from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SINK, SOURCE, TOKEN, Island
+from tfx_opt.dialects.tf.ops.tf_type import CONTROL_TOKEN, FuncAttr
 from tfx_opt.ir import (
     FALSE,
     I32,
@@ -19,12 +19,13 @@ from tfx_opt.ir import (
     Builder,
     IntegerAttr,
     Operation,
+    Region,
     SymbolRefAttr,
-    SymbolTable,
     TensorType,
     Value,
 )
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.conversion import Conversion
 
 _EXECUTOR_NODES = {
     **{name: name for name in ("Enter", "Exit", "LoopCond", "Merge", "Switch", "_SwitchN", "ControlTrigger")},
@@ -40,21 +41,41 @@ def legalize_tfg(module: Module) -> None:
 
     The `tfg.graph` becomes `@main`, and a node that is named after a function becomes a `tf.LegacyCall`.
     """
-    functions = SymbolTable(module)
-    for op in module.body:
-        if op.name == tfg.GRAPH:
-            version = tfg.version_of(op.attributes["version"])
-            assert version is not None
-            producer, min_consumer, *bad = [IntegerAttr(n, I32) for n in (*version[:2], *version.bad_consumers)]
-            module.set_attr("tf.versions", {"producer": producer, "min_consumer": min_consumer, "bad_consumers": bad})
-            function = Func.build("main", (), (), private=False, location=op.location)
-        elif isinstance(op, FunctionLike) and op.name == tfg.FUNC:
-            function = _declare(op)
-        else:
-            continue
-        _Conversion(op, function, functions).run()
-        Builder.before(op).insert(function)
-        op.erase()
+    conversion = Conversion(illegal=["tfg"], types={CONTROL_TOKEN: CONTROL})
+    conversion.op(tfg.GRAPH)(_graph)
+    conversion.op(tfg.FUNC)(_function)
+    conversion.op(tfg.RETURN)(_fetch)
+    conversion.op(SINK)(_sink)
+    conversion.legal_if(SINK)(lambda sink: CONTROL_TOKEN not in sink.operand_types)
+    functions = module.body.symbols
+
+    @conversion.op("tfg")
+    def any_node(*inputs: Value, node: Operation, build: Builder) -> Operation:
+        return build.insert(_executor_node(node, inputs, functions))
+
+    conversion.apply(*[op for op in module.body.ops if op.name in (tfg.GRAPH, tfg.FUNC)])
+
+
+def _graph(*, version: Attribute, node: Operation, build: Builder) -> list[Value]:
+    numbers, module = tfg.version_of(version), node.parent
+    assert numbers is not None and module is not None
+    producer, min_consumer, *bad = [IntegerAttr(n, I32) for n in (*numbers[:2], *numbers.bad_consumers)]
+    module.set_attr("tf.versions", {"producer": producer, "min_consumer": min_consumer, "bad_consumers": bad})
+    build.insert(_move_nodes(node, Func.build("main", (), (), private=False, location=node.location)))
+    return []
+
+
+def _function(*, node: FunctionLike, build: Builder) -> list[Value]:
+    build.insert(_move_nodes(node, _declare(node)))
+    return []
+
+
+def _fetch(*fetches: Value, build: Builder) -> Operation:
+    return build.op("tf_executor.fetch", fetches)
+
+
+def _sink(*inputs: Value, build: Builder) -> Operation:
+    return build.op(SINK, inputs)
 
 
 def _declare(old: FunctionLike) -> Func:
@@ -73,95 +94,90 @@ def _declare(old: FunctionLike) -> Func:
     return function
 
 
-class _Conversion:
-    """Builds the body of `function` from the nodes of `old`."""
-
-    def __init__(self, old: Operation, function: Func, functions: SymbolTable) -> None:
-        self.old, self.function, self.functions = old, function, functions
-        self.body = Block()
-        # The tokens of arguments get no entry: an argument is ready before any node runs.
-        self.values: dict[Value, Value] = dict(zip(old.body.arguments[::2], function.arguments))
-        self.waiting_sinks: dict[Operation, list[Operation]] = {}
-        self.tokens: dict[Operation, Value] = {}
-
-    def run(self) -> None:
-        returned: list[Value] = []
-        for node in self._in_order():
-            if node.name == tfg.RETURN:
-                returned = list(node.operands)
-            elif node.name in _BACK_EDGES:
-                self._add_source(node)
-            else:
-                self._add_node(node)
-            for back_edge in self.waiting_sinks.pop(node, ()):
-                self._add_sink(back_edge)
-        Builder(self.body, location=self.old.location).op("tf_executor.fetch", self._converted(returned))
-        build = Builder(self.function.body, location=self.old.location)
-        build.op("func.return", build.insert(Graph.around(self.body, self.old.location)).results)
-
-    def _in_order(self) -> list[Operation]:
-        """The nodes as written, except that each comes after its inputs. A back edge waits for nothing."""
-        placed: dict[Operation, None] = {}
-        entered = set()
-        pending = self.old.body.ops[::-1]
-        while pending:
-            node = pending.pop()
-            inputs = () if node.name in _BACK_EDGES else node.operands
-            missing = [value.op for value in inputs if value.op is not None and value.op not in placed]
-            if not missing:
-                placed[node] = None
-            elif node in entered:
-                raise node.error("is on a cycle that has no NextIteration")
-            else:
-                entered.add(node)
-                pending += [node, *reversed(missing)]
-        return list(placed)
-
-    def _converted(self, values: list[Value]) -> list[Value]:
-        return [self.values[value] for value in values if value in self.values]
-
-    def _add_source(self, node: Operation) -> None:
-        data, _ = tfg.split_controls(node.operands)
-        if len(data) != 1 or len(node.results) != 2:
-            raise node.error("expects one operand and one result")
-        source = Builder(self.body, location=node.location).op(SOURCE, (), [data[0].type, TOKEN, CONTROL])
-        output, self.tokens[node], control = source.results
-        self.values |= {node.results[0]: output, node.results[1]: control}
-        self._add_sink(node)
-
-    def _add_sink(self, node: Operation) -> None:
-        """The sink goes right after the last of its inputs."""
-        if later := next((value.op for value in node.operands if value.op and value not in self.values), None):
-            self.waiting_sinks.setdefault(later, []).append(node)
+def _move_nodes(old: Operation, function: Func) -> Func:
+    """Give `function` a graph of the nodes of `old`, still unconverted, but with each after its inputs."""
+    nodes = _in_order(old.body)
+    for argument, new in zip(old.body.arguments[::2], function.arguments):
+        argument.replace_uses(new)
+    ready = set(old.body.arguments[1::2])  # An argument is there before any node runs.
+    for user in {user: None for token in old.body.arguments[1::2] for user in token.users}:
+        user.set_operands([value for value in user.operands if value not in ready])
+    body = Block()
+    waiting_sinks: dict[Operation, list[Operation]] = {}
+    for node in nodes:
+        if node.name in _BACK_EDGES:
+            sinks = [_split_back_edge(node, body)]
         else:
-            operands = [self.tokens[node], *self._converted(list(node.operands))]
-            Builder(self.body, location=node.location).op(SINK, operands)
+            sinks = []
+            _check_node(node)
+            body.append(node)
+        for sink in [*sinks, *waiting_sinks.pop(node, ())]:  # A sink goes right after the last of its inputs.
+            later = next((value.op for value in sink.operands if value.op and value.op.block is not body), None)
+            if later:
+                waiting_sinks.setdefault(later, []).append(sink)
+            else:
+                body.append(sink)
+    ends = [node for node in nodes if node.name == tfg.RETURN]
+    body.append(ends[0] if ends else Operation.create(tfg.RETURN))
+    body.terminator.set_location(old.location)
+    returned = [value for value in body.terminator.operands if value.type not in (CONTROL, CONTROL_TOKEN)]
+    build = Builder(function.body, location=old.location)
+    graph = build.op("tf_executor.graph", (), [value.type for value in returned], regions=[Region(body)])
+    build.op("func.return", graph.results)
+    return function
 
-    def _add_node(self, node: Operation) -> None:
-        if node.spec.dialect != "tfg" or node.regions or node.name == tfg.GET_RESULT or not node.spec.registered:
-            raise node.error("cannot be converted: it is not a node of a GraphDef")
-        data, controls = map(self._converted, tfg.split_controls(node.operands))
-        name, types, attributes = node.name.removeprefix("tfg."), node.result_types[:-1], _attributes(node)
-        if name in _EXECUTOR_NODES:
-            kind = f"tf_executor.{_EXECUTOR_NODES[name]}"
-            if kind == "tf_executor.Merge" and len(types) == 2:
-                types[1] = TensorType(types[1].shape, I32)
-            new = Operation.create(kind, [*data, *controls], [*types, CONTROL], attributes, location=node.location)
+
+def _in_order(body: Block) -> list[Operation]:
+    """The nodes as written, except that each comes after its inputs. A back edge waits for nothing."""
+    placed: dict[Operation, None] = {}
+    entered = set()
+    pending = body.ops[::-1]
+    while pending:
+        node = pending.pop()
+        inputs = () if node.name in _BACK_EDGES else node.operands
+        missing = [value.op for value in inputs if value.op is not None and value.op not in placed]
+        if not missing:
+            placed[node] = None
+        elif node in entered:
+            raise node.error("is on a cycle that has no NextIteration")
         else:
-            if name in self.functions.symbols and not facts_of(f"tf.{name}"):
-                kept = {
-                    key: attributes[key] for key in ("device", "_disable_call_shape_inference") if key in attributes
-                }
-                name, attributes = (
-                    "LegacyCall",
-                    {"_disable_call_shape_inference": FALSE, "f": SymbolRefAttr(name)} | kept,
-                )
-            elif name in _FUNCTIONAL:
-                name, attributes["is_stateless"] = _FUNCTIONAL[name], name.startswith("Stateless")
-            op = Operation.create(f"tf.{name}", data, types, attributes, location=node.location)
-            new = Island.build([op], op.results, controls, node.location)
-        self.body.append(new)
-        self.values.update(zip(node.results, new.results))
+            entered.add(node)
+            pending += [node, *reversed(missing)]
+    return list(placed)
+
+
+def _check_node(node: Operation) -> None:
+    if node.spec.dialect != "tfg" or node.regions or node.name == tfg.GET_RESULT or not node.spec.registered:
+        raise node.error("cannot be converted: it is not a node of a GraphDef")
+    if _EXECUTOR_NODES.get(node.name.removeprefix("tfg.")) == "Merge" and len(node.results) == 3:
+        node.results[1].set_type(TensorType(node.results[1].type.shape, I32))
+
+
+def _split_back_edge(node: Operation, body: Block) -> Operation:
+    """Add the source to `body`, and return the sink, which is in no block yet."""
+    data, _ = tfg.split_controls(node.operands)
+    if len(data) != 1 or len(node.results) != 2:
+        raise node.error("expects one operand and one result")
+    source = Builder(body, location=node.location).op(SOURCE, (), [data[0].type, TOKEN, CONTROL])
+    output, token, control = source.results
+    sink = Operation.create(SINK, [token, *node.operands], location=node.location)
+    node.replace_with([output, control])
+    return sink
+
+
+def _executor_node(node: Operation, inputs: Sequence[Value], functions: Container[str]) -> Operation:
+    name, types, attributes = node.name.removeprefix("tfg."), node.result_types[:-1], _attributes(node)
+    if name in _EXECUTOR_NODES:
+        kind = f"tf_executor.{_EXECUTOR_NODES[name]}"
+        return Operation.create(kind, inputs, [*types, CONTROL], attributes, location=node.location)
+    if name in functions and not facts_of(f"tf.{name}"):
+        kept = {key: attributes[key] for key in ("device", "_disable_call_shape_inference") if key in attributes}
+        name, attributes = "LegacyCall", {"_disable_call_shape_inference": FALSE, "f": SymbolRefAttr(name)} | kept
+    elif name in _FUNCTIONAL:
+        name, attributes["is_stateless"] = _FUNCTIONAL[name], name.startswith("Stateless")
+    data = [value for value in inputs if value.type is not CONTROL]
+    op = Operation.create(f"tf.{name}", data, types, attributes, location=node.location)
+    return Island.build([op], op.results, inputs[len(data) :], node.location)
 
 
 def _attributes(node: Operation) -> dict[str, AttributeLike]:

@@ -1,0 +1,126 @@
+"""Attributes and constants as the Python values that patterns and conversion rules see and give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from tfx_opt.ir.attributes import (
+    UNIT,
+    ArrayAttr,
+    Attribute,
+    DenseArrayAttr,
+    FloatAttr,
+    IntegerAttr,
+    StringAttr,
+    TypeAttr,
+    to_attribute,
+)
+from tfx_opt.ir.elements import DenseElementsAttr, ElementsAttr, is_numeric
+from tfx_opt.ir.operation import Operation
+from tfx_opt.ir.spec import AttrSpec
+from tfx_opt.ir.types import F32, F64, I1, I32, I64, FloatType, IntegerType, TensorType, Type
+from tfx_opt.rewrite.expressions import Decline
+
+
+def own_attributes(op: Operation) -> dict[str, Attribute]:
+    """The attributes that the op declares, with defaults filled in."""
+    return {name: value for name in op.spec.attributes if (value := op.get_attr(name, Attribute)) is not None}
+
+
+def meaningful_attributes(op: Operation) -> dict[str, Attribute]:
+    """Those that may bear on what the op computes. Of an op that declares none, that is all but the inherited."""
+    if op.spec.registered:
+        return own_attributes(op)
+    inherited = op.spec.owner.inherited_from(op)
+    return {name: value for name, value in op.attributes.items() if name not in inherited}
+
+
+def to_python(attribute: Attribute | None) -> Any:
+    """A number, a string, a type, a tuple or an array; any other attribute stays as it is."""
+    match attribute:
+        case IntegerAttr():
+            return bool(attribute.value) if attribute.type is I1 else attribute.value
+        case StringAttr() | FloatAttr() | TypeAttr():
+            return attribute.value
+        case ArrayAttr():
+            return tuple(map(to_python, attribute))
+        case DenseArrayAttr(element=IntegerType()):
+            return attribute.values
+        case ElementsAttr():
+            from tfx_opt.numerics.constants import to_array
+            from tfx_opt.numerics.errors import KernelError
+
+            try:
+                return to_array(attribute)
+            except KernelError as error:
+                raise Decline(f"it {error}") from None
+    return True if attribute is UNIT else attribute
+
+
+def as_declared(value: Any, declared: AttrSpec | None) -> Attribute | None:
+    """The attribute for a Python value, in the form that the op asks for. None stands for an absent one."""
+    if value is None or isinstance(value, Attribute):
+        return value
+    if _is_numpy(value):
+        if value.ndim or (declared and declared.constraint.accepts(constant_for(value))):
+            return constant_for(value)
+        value = value.item()
+    if declared and value is False and declared.constraint.accepts(UNIT) and declared.optional:
+        return to_attribute(False) if declared.constraint.accepts(to_attribute(False)) else None
+    fitting = (form for form in _forms(value) if declared is None or declared.constraint.accepts(form))
+    return next(fitting, None) or to_attribute(value)
+
+
+def _forms(value: Any) -> Iterator[Attribute]:
+    yield to_attribute(value)
+    if value is True:
+        yield UNIT
+    elif isinstance(value, int | float):
+        if isinstance(value, int) and I32.wrap(value) == value:
+            yield IntegerAttr(value, I32)
+        yield from (FloatAttr.of(value, type) for type in (F32, F64))
+    elif isinstance(value, list | tuple) and all(isinstance(item, int) for item in value):
+        yield DenseArrayAttr(I64, tuple(value))
+        if all(I32.wrap(item) == item for item in value):
+            yield DenseArrayAttr(I32, tuple(value))
+            yield ArrayAttr(tuple([IntegerAttr(item, I32) for item in value]))
+
+
+def _is_numpy(value: object) -> bool:
+    return hasattr(value, "dtype")
+
+
+def constant_for(value: Any, like: Type | None = None) -> Attribute:
+    """The constant for an array, a number or a list of numbers. Python's numbers take the element type of `like`."""
+    if isinstance(value, Attribute):
+        return value
+    if _is_numpy(value):
+        from numpy import asarray
+
+        from tfx_opt.numerics.constants import to_constant
+
+        return to_constant(asarray(value))
+    numbers = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(number, int | float | complex) for number in numbers):
+        raise TypeError(f"expected a value, an expression, a number or an array, but got {value!r}")
+    element = like.element if like else _natural_type(numbers)
+    if not is_numeric(element) or not all(_holds(element, number) for number in numbers):
+        raise Decline(f"{value!r} is no constant of type '{element}'")
+    if numbers is not value and isinstance(like, IntegerType | FloatType):
+        return IntegerAttr(int(value), like) if isinstance(like, IntegerType) else FloatAttr.of(value, like)
+    return DenseElementsAttr.of(TensorType((len(numbers),) if numbers is value else (), element), numbers)
+
+
+def _natural_type(numbers: Any) -> Type:
+    if numbers and all(isinstance(number, bool) for number in numbers):
+        return I1
+    return I32 if all(isinstance(number, int) for number in numbers) else F32
+
+
+def _holds(element: Type, number: Any) -> bool:
+    if isinstance(number, complex):
+        return not isinstance(element, IntegerType | FloatType)
+    if isinstance(element, IntegerType):
+        return number in (0, 1) if element is I1 else number % 1 == 0 and element.wrap(int(number)) == number
+    return True
