@@ -21,7 +21,7 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*
 # Pages that are linked to, and not written yet.
 AWAITED = {
     ROOT / "docs/guide/python.md",
-    *[ROOT / f"docs/extend/{name}.md" for name in ("syntax", "patterns", "conversion", "kernels", "format", "dialect")],
+    *[ROOT / f"docs/extend/{name}.md" for name in ("syntax", "kernels", "format", "dialect")],
     *[ROOT / f"docs/internals/{name}.md" for name in ("parser", "interpreter", "analyses")],
 }
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from tfx_opt.ir.attributes import (
@@ -18,7 +18,7 @@ from tfx_opt.ir.attributes import (
 )
 from tfx_opt.ir.elements import DenseElementsAttr, ElementsAttr, is_numeric
 from tfx_opt.ir.operation import Operation
-from tfx_opt.ir.spec import AttrSpec
+from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, AttrSpec, OpSpec
 from tfx_opt.ir.types import F32, F64, I1, I32, I64, FloatType, IntegerType, TensorType, Type
 from tfx_opt.rewrite.expressions import Decline
 
@@ -34,6 +34,30 @@ def meaningful_attributes(op: Operation) -> dict[str, Attribute]:
         return own_attributes(op)
     inherited = op.spec.owner.inherited_from(op)
     return {name: value for name, value in op.attributes.items() if name not in inherited}
+
+
+def require_defaults(op: Operation, named: Container[str]) -> None:
+    """Decline an op that has an optional attribute, not among `named`, which a rule would overlook."""
+    for name, value in meaningful_attributes(op).items():
+        declared = op.spec.attributes.get(name)
+        is_required = declared is not None and not declared.optional and declared.default is None
+        if name not in named and not is_required and not _says_nothing(op, name):
+            raise Decline(f"'{op.name}' has {name} = {value}, which the rule neither names nor takes as **rest")
+
+
+def carried_over(op: Operation, attributes: Mapping[str, Attribute], new: OpSpec) -> dict[str, Attribute]:
+    """Those of the op's `attributes` that a `new` op takes. It is a `Decline` if one that matters would be lost."""
+    kept = {name: value for name, value in attributes.items() if name in new.attributes or not new.registered}
+    for name, value in attributes.items():
+        if name not in kept and not _says_nothing(op, name):
+            raise Decline(f"'{op.name}' has {name} = {value}, but '{new.name}' has no such attribute")
+    return kept
+
+
+def _says_nothing(op: Operation, name: str) -> bool:
+    declared = op.spec.attributes.get(name)
+    is_default = declared is not None and op.get_attr(name, Attribute) is declared.default
+    return is_default or name in (OPERAND_SEGMENTS, RESULT_SEGMENTS)
 
 
 def to_python(attribute: Attribute | None) -> Any:

@@ -16,7 +16,7 @@ from tfx_opt.ir.operation import Op
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.ir.value import EDITS
 from tfx_opt.rewrite.conversion_rules import Site
-from tfx_opt.rewrite.drafting import Draft, Target
+from tfx_opt.rewrite.drafting import MISTAKES, Draft, Target
 from tfx_opt.rewrite.expressions import Decline
 from tfx_opt.rewrite.patterns import Pattern
 from tfx_opt.rewrite.plugin_checks import checked_values
@@ -170,7 +170,10 @@ class ConversionDriver:
             replacement = rule(site)
             if replacement is None:
                 raise Decline
-            values = draft.values(replacement.results if isinstance(replacement, Operation) else replacement, types)
+            try:
+                values = draft.values(replacement.results if isinstance(replacement, Operation) else replacement, types)
+            except MISTAKES as error:
+                raise blame(op, rule, f"cannot build its replacement: {error}") from error
         except Decline as decline:
             draft.discard()
             if EDITS.count != edits:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.ir import Attribute, Builder, Operation, Type, Value
-from tfx_opt.rewrite.attribute_values import meaningful_attributes, to_python
+from tfx_opt.ir.dialect import spec_for
+from tfx_opt.rewrite.attribute_values import carried_over, meaningful_attributes, require_defaults, to_python
 from tfx_opt.rewrite.expressions import Constant, Decline, OpExpression, annotated_name
 
 
@@ -37,6 +38,7 @@ class BoundRule:
         parameters = inspect.signature(function).parameters.values()
         self._operands = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
         self._keywords = [p for p in parameters if p.kind is p.KEYWORD_ONLY]
+        self._named = {parameter.name for parameter in self._keywords}
         self._takes_more_operands = any(p.kind is p.VAR_POSITIONAL for p in parameters)
         self._takes_more_attributes = any(p.kind is p.VAR_KEYWORD for p in parameters)
 
@@ -47,8 +49,11 @@ class BoundRule:
     def __call__(self, site: Site) -> object:
         keywords: dict[str, object] = {}
         if self._takes_more_attributes:
-            named = [parameter.name for parameter in self._keywords]
-            keywords = {name: value for name, value in meaningful_attributes(site.op).items() if name not in named}
+            keywords = {
+                name: value for name, value in meaningful_attributes(site.op).items() if name not in self._named
+            }
+        elif "node" not in self._named:
+            require_defaults(site.op, self._named)
         for parameter in self._keywords:
             if parameter.name in _SUPPLIED:
                 keywords[parameter.name] = _SUPPLIED[parameter.name](site)
@@ -90,7 +95,7 @@ class Renaming:
 
     def __call__(self, site: Site) -> OpExpression:
         op = site.op
+        own = {name: value for name, value in meaningful_attributes(op).items() if name not in self._new.attributes}
+        attributes = carried_over(op, own, spec_for(self._new.name)) | self._new.attributes
         parts = {"regions": op.regions, "successors": op.successors}
-        return OpExpression(
-            self._new.name, site.operands, {**meaningful_attributes(op), **self._new.attributes, **parts}
-        )
+        return OpExpression(self._new.name, site.operands, attributes | parts)

@@ -11,9 +11,12 @@ from tfx_opt.ir.dialect import Dialect, spec_for
 from tfx_opt.ir.signature import check_signature
 from tfx_opt.ir.spec import ANY_TYPE, CONSTANT, OPERAND_SEGMENTS, SAME_TYPE, SIZED_OPERANDS, OpSpec, Port
 from tfx_opt.ir.types import F32, I1, I32, I64, UNINFERRED, TensorType
-from tfx_opt.rewrite.attribute_values import as_declared, constant_for
+from tfx_opt.rewrite.attribute_values import as_declared, carried_over, constant_for
 from tfx_opt.rewrite.expressions import Computed, Decline, Expression, Operands, OpExpression, Result
 from tfx_opt.rewrite.matching import Bindings, evaluate
+
+MISTAKES = (TypeError, ValueError, IndexError)
+"""What a faulty expression raises as it is built. No line of its author's may be on the stack by then."""
 
 
 class Target:
@@ -70,7 +73,7 @@ class Draft:
             op.erase()
 
     def _spread(self, items: Sequence[Any]) -> list[Any]:
-        spread = []
+        spread: list[Any] = []
         for item in items:
             spread += map(self._target.adapt, self._bindings[item]) if isinstance(item, Operands) else [item]
         return spread
@@ -129,7 +132,8 @@ class Draft:
     def _attributes(self, expression: OpExpression, spec: OpSpec) -> dict[str, Attribute]:
         attributes = {} if CONSTANT in spec.traits else dict(spec.owner.inherited_from(self._root))
         if expression.rest is not None:
-            attributes |= self._bindings[expression.rest]
+            rest = self._bindings[expression.rest]
+            attributes |= carried_over(rest.op, rest.attributes, spec)
         if SIZED_OPERANDS in spec.traits and len(expression.group_sizes) == len(spec.operands):
             attributes.setdefault(OPERAND_SEGMENTS, DenseArrayAttr(I32, expression.group_sizes))
         for name, item in expression.attributes.items():

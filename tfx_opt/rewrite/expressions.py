@@ -138,7 +138,7 @@ class OpExpression(Expression):
 
     def __init__(self, name: str, operands: Sequence[Any], attributes: Mapping[str, Any]) -> None:
         super().__init__(name)
-        groups = [item if isinstance(item, list) else [item] for item in operands]
+        groups = [item if _is_run(item) else [item] for item in operands]
         self.operands = [operand for group in groups for operand in group]
         self.group_sizes = tuple(map(len, groups))
         self.attributes = dict(attributes)
@@ -182,6 +182,11 @@ Sides = tuple[OpExpression, object]
 def annotated_name(annotation: object) -> str:
     """The bare name of the class that an annotation gives, whether or not Python has evaluated it."""
     return getattr(annotation, "__name__", str(annotation)).rpartition(".")[2]
+
+
+def _is_run(operand: object) -> bool:
+    """A list of numbers is one constant. Any other list holds the operands of a variadic port."""
+    return isinstance(operand, list) and not (operand and all(isinstance(item, int | float) for item in operand))
 
 
 def _expressions(items: Sequence[object]) -> list[Expression]:

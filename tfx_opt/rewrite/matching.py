@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.ir import Attribute, DenseElementsAttr, ElementsAttr, FloatAttr, IntegerAttr, Operation, Value
 from tfx_opt.ir.interfaces import Wrapper
-from tfx_opt.ir.spec import COMMUTATIVE, OPERAND_SEGMENTS, PURE, RESULT_SEGMENTS
-from tfx_opt.rewrite.attribute_values import as_declared, constant_for, meaningful_attributes, to_python
+from tfx_opt.ir.spec import COMMUTATIVE, PURE
+from tfx_opt.rewrite.attribute_values import (
+    as_declared,
+    constant_for,
+    meaningful_attributes,
+    require_defaults,
+    to_python,
+)
 from tfx_opt.rewrite.constant_pool import is_elided
 from tfx_opt.rewrite.expressions import (
+    Attrs,
     Computed,
     Constant,
     Decline,
@@ -28,6 +35,13 @@ Bindings = dict[Expression, Any]
 """What each part of a pattern matched, outermost first: an op, a value, an attribute, or several of those."""
 
 
+class Rest(NamedTuple):
+    """What `**rest` matched."""
+
+    op: Operation
+    attributes: dict[str, Attribute]
+
+
 def evaluate(item: Any, bindings: Bindings) -> Any:
     """What a condition or a `computed` function is given for `item`."""
     match item:
@@ -37,6 +51,8 @@ def evaluate(item: Any, bindings: Bindings) -> Any:
             return bindings[item]
         case Matched():
             return bindings[item.expression]
+        case Attrs():
+            return {name: to_python(value) for name, value in bindings[item].attributes.items()}
         case Constant():
             return to_python(constant_of(bindings[item]))
         case Result() if item not in bindings:
@@ -152,17 +168,12 @@ def _bind_attributes(expression: OpExpression, op: Operation, bindings: Bindings
             expected = as_declared(item, op.spec.attributes.get(name))
         if actual is not expected:
             raise Decline(f"'{name}' of '{op.name}' is {actual or 'absent'}, not {expected or 'absent'}")
-    rest = {name: value for name, value in meaningful_attributes(op).items() if name not in expression.attributes}
-    if expression.rest is not None:
-        if bindings.setdefault(expression.rest, rest) != rest:
-            raise Decline(f"'{expression.rest.name}' would stand for two different sets of attributes")
+    if expression.rest is None:
+        require_defaults(op, expression.attributes)
         return
-    for name, value in rest.items():
-        declared = op.spec.attributes.get(name)
-        is_required = declared is not None and not declared.optional and declared.default is None
-        is_default = declared is not None and value is declared.default
-        if not (is_required or is_default or name in (OPERAND_SEGMENTS, RESULT_SEGMENTS)):
-            raise Decline(f"'{op.name}' has {name} = {value}, which the pattern neither names nor takes as **rest")
+    rest = {name: value for name, value in meaningful_attributes(op).items() if name not in expression.attributes}
+    if bindings.setdefault(expression.rest, Rest(op, rest)).attributes != rest:
+        raise Decline(f"'{expression.rest.name}' would stand for two different sets of attributes")
 
 
 def _is_known(constant: Attribute | None) -> bool:

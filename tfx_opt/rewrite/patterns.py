@@ -10,7 +10,7 @@ from tfx_opt.ir.attribute_access import freeze
 from tfx_opt.ir.dialect import spec_for
 from tfx_opt.ir.locations import fuse
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, OpSpec
-from tfx_opt.rewrite.drafting import Draft, Target
+from tfx_opt.rewrite.drafting import MISTAKES, Draft, Target
 from tfx_opt.rewrite.expressions import (
     Attrs,
     Computed,
@@ -24,6 +24,7 @@ from tfx_opt.rewrite.expressions import (
     annotated_name,
 )
 from tfx_opt.rewrite.matching import Bindings, Matcher
+from tfx_opt.rewrite.rule_set import blame
 from tfx_opt.rewrite.watching import is_ours
 from tfx_opt.rewrite.worklist import can_replace
 
@@ -103,6 +104,9 @@ class Pattern:
             except Decline as decline:
                 draft.discard()
                 matcher.fail(bindings, str(decline))
+            except MISTAKES as error:
+                draft.discard()
+                raise blame(op, self, f"cannot build its replacement: {error}") from error
             else:
                 draft.commit(build)
                 return values

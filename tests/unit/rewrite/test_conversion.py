@@ -11,7 +11,7 @@ from tfx_opt.ir.spec import CONSTANT, PURE, SAME_TYPE, TERMINATOR, AttrSpec
 from tfx_opt.ir.types import OpaqueType
 from tfx_opt.ir.verifier import verify
 from tfx_opt.rewrite.conversion import Conversion
-from tfx_opt.rewrite.expressions import Constant, Decline, Ops
+from tfx_opt.rewrite.expressions import Attrs, Constant, Decline, Ops
 from tfx_opt.rewrite.patterns import pattern
 
 CALC = Dialect("calc", evaluates=False)
@@ -38,10 +38,14 @@ def to_tf(**options):
 
 
 def converted(conversion, text):
-    module = parse("!n = !other.number\n" + text)
+    module = parse("!n = !other.number\n" + text, allow_unregistered_dialect=True)
     conversion.apply(module)
     verify(module)
     return module
+
+
+def batched(a, b, rest: Attrs):
+    return tf.MatMul(a, b, **rest), tf.BatchMatMulV2(a, b, **rest)
 
 
 def chain(*names):
@@ -159,6 +163,27 @@ def test_an_op_that_would_be_invalid_is_not_made():
     conversion.rename({"calc.log": "tf.Log"})
     with pytest.raises(DiagnosticError, match=r"rename: the new 'tf\.Log' op operand #0 must be tensor of"):
         converted(conversion, chain("log"))
+
+
+@pytest.mark.parametrize(
+    "declare",
+    [
+        lambda conversion: conversion.rename({"tf.MatMul": "tf.BatchMatMulV2"}),
+        lambda conversion: conversion.op("tf.MatMul")(lambda a, b: tf.BatchMatMulV2(a, b)),
+        lambda conversion: pattern(conversion)(batched),
+    ],
+)
+def test_an_attribute_is_never_lost_unless_it_has_its_default(declare):
+    conversion = Conversion(illegal=["tf.MatMul"])
+    declare(conversion)
+    text = """!t = tensor<2x2xf32>
+    func.func @main(%x: !t) -> !t {
+      %r = "tf.MatMul"(%x, %x) {transpose_a = false} : (!t, !t) -> !t
+      return %r : !t
+    }"""
+    assert "transpose" not in to_text(converted(conversion, text))
+    with pytest.raises(DiagnosticError, match="has transpose_a = true"):
+        converted(conversion, text.replace("false", "true"))
 
 
 def test_an_unlisted_op_may_stay():

@@ -119,7 +119,7 @@ def test_an_attribute_that_is_not_named_must_have_its_default():
         return rewrite(negate_factor, module_of(f'%p = "tf.MatMul"(%x, %y) {attributes}', '%r = "tf.Neg"(%p)'))[1]
 
     assert "matches here" in said("{transpose_a = false}")
-    assert "has transpose_a = true, which the pattern neither names" in said("{transpose_a = true}")
+    assert "has transpose_a = true, which the rule neither names" in said("{transpose_a = true}")
 
 
 def test_an_attribute_is_captured_with_its_default_and_computed_with():
@@ -148,7 +148,7 @@ def test_inner_ops_get_their_shapes_and_element_types():
 
 @pytest.mark.parametrize("inner", [tf.Cast, tf.Shape, ring.odd])
 def test_a_type_that_the_op_leaves_open_is_never_guessed(inner):
-    with pytest.raises(TypeError, match=r"cannot be inferred: give it with \.typed"):
+    with pytest.raises(DiagnosticError, match=r"cannot be inferred: give it with \.typed"):
         rewrite(lambda x: (tf.Sin(x), tf.Cos(inner(x))), module_of('%r = "tf.Sin"(%x)'))
 
 
