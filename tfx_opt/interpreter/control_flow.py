@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 def handler_of(op: Operation) -> Handler | None:
     """None for an op that a kernel runs. A kernel comes before an interface, which may say less."""
-    if op.name in HANDLERS:
-        return HANDLERS.get(op.name)
+    if handler := HANDLERS.get(op.name):
+        return handler
     if FEED in op.spec.traits:
         return _feed
     if not op.spec.interfaces or op.name in KERNELS:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from tfx_opt.dialects.func import Func, functions_in
@@ -55,12 +55,12 @@ CONVENTIONS = Registry[Convention]("convention")
 """By dialect."""
 
 
-def conventions_of(module: Operation) -> list[Convention]:
+def conventions_of(module: Operation, ops: Iterable[Operation]) -> list[Convention]:
     names = list(module.attributes)
     for function in functions_in(module):
         for attributes in (function.attributes, *function.argument_attrs(), *function.result_attrs()):
             names += attributes
-    dialects = {op.spec.dialect for op in module.walk()} | {name.partition(".")[0] for name in names if "." in name}
+    dialects = {op.spec.dialect for op in ops} | {name.partition(".")[0] for name in names if "." in name}
     return list(dict.fromkeys(filter(None, map(CONVENTIONS.get, sorted(dialects)))))
 
 

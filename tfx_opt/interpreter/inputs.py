@@ -12,6 +12,7 @@ from tfx_opt.analysis.nodes import is_optional_feed, is_placeholder, name_of
 from tfx_opt.dialects.func import Func
 from tfx_opt.interpreter.program import Program
 from tfx_opt.ir import ElementsAttr, Operation, TensorType, Type, Value
+from tfx_opt.ir.spec import CONSTANT
 from tfx_opt.ir.storage import Handle, holds_nothing
 
 
@@ -71,8 +72,8 @@ class Inputs:
         """The functions that set the model's variables beforehand, with their arguments."""
         self.merged_initializers: list[str] = []
         """The names of the nodes that do so, once those functions are part of this one."""
-        self.functions = functions_reached([function, *self.initializers], self.symbols)
-        self.ops = [op for each in self.functions for op in each.walk()]
+        self.functions = functions_reached([function, *self.initializers], self.symbols, stop_at=_is_data)
+        self.ops = [op for each in self.functions for op in program.ops_in.get(each) or each.walk()]
         self.placeholders: dict[Operation, Input] = {}
         self.placeholder_names = dict(known_names)
         self.variables: dict[Hashable, Input] = {}
@@ -118,6 +119,10 @@ class Inputs:
         plain = _input(names, op.result, op)
         is_variable = plain.is_variable and not plain.is_reference
         self.placeholders[op] = Input(names, plain.type, op, is_variable, is_optional=is_optional_feed(op))
+
+
+def _is_data(op: Operation) -> bool:
+    return CONSTANT in op.spec.traits and isinstance(op.attributes.get("value"), ElementsAttr)
 
 
 def _arguments(function: Func) -> list[Input]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from itertools import chain
 from typing import Any, TypeVar
 
 from tfx_opt.interpreter.control_flow import handler_of
@@ -22,7 +23,9 @@ class Program:
 
     def __init__(self, module: Operation) -> None:
         self.module = module
-        self.conventions = conventions_of(module)
+        self.ops_in = {op: list(op.walk()) for op in module.body.ops}
+        """All that is in each function, or other op of the module itself."""
+        self.conventions = conventions_of(module, chain(self.ops_in, *self.ops_in.values()))
         self.initializers = [function for each in self.conventions for function in each.initializers(module)]
         self.symbols = SymbolTables()
         self.constant_calls: set[Operation] = set()

@@ -37,6 +37,8 @@ class Interned(type):
             return known
         fresh = super().__call__(*arguments, **keywords)
         fields = tuple([getattr(fresh, name) for name in cls._fields])
+        if not fields:  # A plugin's class may have no `__slots__`.
+            fields = tuple(getattr(fresh, "__dict__", {}).items())
         if cls._released is not None:
             fresh = cls._released.get(fields, fresh)
         known = cls._by_fields.setdefault(fields, fresh)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 
 from tfx_opt.ir import (
@@ -19,21 +21,28 @@ from tfx_opt.ir import (
     TypeAttr,
 )
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
-from tfx_opt.kernels.registry import Operand
+from tfx_opt.kernels.registry import Kernel, Operand
 from tfx_opt.numerics.constants import to_array
 from tfx_opt.numerics.errors import KernelError
 
+signature_of = cache(Kernel.signature)
 
-def assign_operands(operands: list[Operand], op: Operation) -> list[slice]:
+
+def assign_operands(kernel: Kernel, op: Operation) -> Sequence[tuple[Operand, slice]]:
     """By the op's segments if it has some. Else optional ones are filled in order, and lists share the rest equally."""
-    count = len(op.operands)
-    sizes = op.get_ints(OPERAND_SEGMENTS)
+    segments = op.get_ints(OPERAND_SEGMENTS) if OPERAND_SEGMENTS in op.attributes else None
+    return _assign(kernel, len(op.operands), None if segments is None else tuple(segments))
+
+
+@cache
+def _assign(kernel: Kernel, count: int, sizes: Sequence[int] | None) -> Sequence[tuple[Operand, slice]]:
+    operands, _ = signature_of(kernel)
     if sizes is None or len(sizes) != len(operands):
         sizes = _sizes(operands, count)
     fits = [each.is_list or size == 1 or (each.is_optional and not size) for each, size in zip(operands, sizes)]
     if sum(sizes) != count or not all(fits):
         raise KernelError(f"cannot run with {count} operands")
-    return [slice(start, stop) for start, stop in pairwise(accumulate(sizes, initial=0))]
+    return [(each, slice(*span)) for each, span in zip(operands, pairwise(accumulate(sizes, initial=0)))]
 
 
 def _sizes(operands: list[Operand], count: int) -> list[int]:

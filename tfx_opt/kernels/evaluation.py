@@ -12,8 +12,8 @@ from tfx_opt.ir import Attribute, Operation, Region, Type
 from tfx_opt.ir.locations import node_name
 from tfx_opt.ir.storage import holds_nothing, is_reference, quantization_of
 from tfx_opt.ir.types import NoneType, TupleType
-from tfx_opt.kernels.binding import assign_operands, python_value, regions_named
-from tfx_opt.kernels.registry import Kernel, kernel_for
+from tfx_opt.kernels.binding import assign_operands, python_value, regions_named, signature_of
+from tfx_opt.kernels.registry import kernel_for
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import Nothing, RunValue, TensorList, Variable, dereference, has_type, meaning_of, type_of
 from tfx_opt.numerics.arrays import MAX_ELEMENTS, Array, check_size, compact, convert, widen
@@ -24,7 +24,6 @@ from tfx_opt.numerics.quantization import quantize
 RegionRunner: TypeAlias = Callable[[Region, Sequence[RunValue]], Sequence[RunValue]]
 
 _NUMPY_ERRORS = (ValueError, TypeError, AttributeError, LookupError, ArithmeticError, MemoryError)
-_signature_of = cache(Kernel.signature)
 
 
 def evaluate(op: Operation, operands: Sequence[RunValue], state: RunState | None = None) -> list[RunValue]:
@@ -59,8 +58,8 @@ class BoundKernel:
     def __init__(self, op: Operation) -> None:
         self._kernel = kernel_for(op.name)
         self._result_types = op.result_types
-        operands, keywords = _signature_of(self._kernel)
-        self._slots = list(zip(operands, assign_operands(operands, op)))
+        _, keywords = signature_of(self._kernel)
+        self._slots = assign_operands(self._kernel, op)
         self._real_types = {
             index: op.operands[index].type
             for operand, span in self._slots

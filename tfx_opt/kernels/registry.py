@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import reduce
 from operator import or_
@@ -45,7 +46,8 @@ class Operand(NamedTuple):
     is_starred: bool
 
 
-class Kernel(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Kernel:
     function: Callable[..., object]
     takes: Kind | None
     keeps_splats: bool
