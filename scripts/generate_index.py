@@ -1,6 +1,7 @@
 """Write tfx_opt/index.tsv, which says which module registers each dialect, pass, rule, kernel and so on.
+Also write grammar/formats.lark, the rules of the syntaxes that our dialects declare.
 
-Run it after adding or moving one. With --check it only fails if the file is out of date.
+Run it after adding or moving one. With --check it only fails if a file is out of date.
 """
 
 import inspect
@@ -14,6 +15,10 @@ import tfx_opt
 from tfx_opt.support import registry
 
 HEADER = "# Written by scripts/generate_index.py: a kind, a module, and the names that importing it registers.\n"
+FORMATS_HEADER = (
+    "// Written by scripts/generate_index.py: one rule for each distinct format given to `Dialect.syntax`.\n"
+)
+FORMATS_PATH = Path(tfx_opt.__file__).parents[1] / "grammar" / "formats.lark"
 
 
 def importing_module():
@@ -54,9 +59,18 @@ def index_text():
     )
 
 
+def formats_text():
+    """Call it once the whole package has been imported."""
+    declared, names = import_module("tfx_opt.text.hooks").DECLARED, defaultdict(list)
+    for name in sorted(declared.names()):
+        names[declared.get(name).extension.rules].append(name)
+    rules = "".join(f"\n// {' '.join(ops)}\n" + "\n".join(rules) + "\n" for rules, ops in names.items())
+    return FORMATS_HEADER + rules
+
+
 if __name__ == "__main__":
-    path, text = Path(registry.INDEX_PATH), index_text()
-    if "--check" not in sys.argv:
-        path.write_text(text)
-    elif path.read_text() != text:
-        sys.exit(f"{path.name} is out of date: run {Path(__file__).name}")
+    for path, text in ((Path(registry.INDEX_PATH), index_text()), (FORMATS_PATH, formats_text())):
+        if "--check" not in sys.argv:
+            path.write_text(text)
+        elif path.read_text() != text:
+            sys.exit(f"{path.name} is out of date: run {Path(__file__).name}")

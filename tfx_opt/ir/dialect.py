@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import builtins
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tfx_opt.ir.attributes import Attribute
 from tfx_opt.ir.interfaces import Interface, MemoryEffect
-from tfx_opt.ir.spec import OpSpec, Port, RegionSpec
+from tfx_opt.ir.locations import FileLoc
+from tfx_opt.ir.spec import AttrSpec, OpSpec, Port, RegionSpec
 from tfx_opt.ir.types import Type
 from tfx_opt.support.arguments import require
 from tfx_opt.support.registry import Registry
@@ -16,16 +19,21 @@ from tfx_opt.support.suggestions import suggestion
 if TYPE_CHECKING:
     from tfx_opt.ir.builder import Builder
     from tfx_opt.ir.operation import Operation
+    from tfx_opt.ir.structured import Layout
     from tfx_opt.ir.symbols import SymbolTables
     from tfx_opt.ir.value import Value
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Class = TypeVar("Class", bound=type)
+Described = TypeVar("Described", bound=type)
 
 DIALECTS = Registry["Dialect"]("dialect")
 
 ATTRIBUTE_VERIFIERS = Registry[Callable[["Operation", "SymbolTables"], None]]("attribute-verifier")
 """By dialect: checks the attributes that bear its name, on a module or on an op directly in one."""
+
+STRUCTURED: Registry[Layout] = Registry("structure")
+"""The types and attributes that dialects declare, by their names with `!` or `#`."""
 
 _specs: dict[str, OpSpec] = {}
 
@@ -54,6 +62,7 @@ class Dialect:
         self.closed = closed
         self.evaluates = evaluates
         self.registered = registered
+        self.has_structures = False
         self._interfaces: dict[str, list[Interface]] = {}
         if registered:
             DIALECTS.put(name, self)
@@ -77,16 +86,63 @@ class Dialect:
         operands: Sequence[Port] | str = (),
         results: Sequence[Port] | str = (),
         regions: Sequence[RegionSpec] | str = (),
+        attributes: Sequence[AttrSpec] | Mapping[str, Any] = (),
         **properties: Any,
     ) -> None:
         """Define ops that are alike. The keywords are those of `OpSpec`.
 
         Operands, results and regions may be just their names, where dots mark a run of them: `"x indices..."`.
+        Attributes may be names with annotations: `{"axis": int, "mode": Literal["up", "down"] | None}`.
         """
+        if isinstance(attributes, Mapping):
+            from tfx_opt.ir.structured import attribute_spec
+
+            attributes = [attribute_spec(name, annotation) for name, annotation in attributes.items()]
+        properties["attributes"] = attributes
         if isinstance(regions, str):
             regions = [RegionSpec(name.removesuffix("..."), variadic=name.endswith("...")) for name in regions.split()]
         for name in self.qualified(names):
             self._adopt(OpSpec(name, operands=_ports(operands), results=_ports(results), regions=regions, **properties))
+
+    def syntax(self, names: str, format: str, *, types: Mapping[str, Any] | None = None) -> None:
+        """Give ops a custom syntax, in MLIR's assembly format: "$lhs `,` $rhs attr-dict `:` same-type".
+
+        `types` gives those that the format does not write, by operand or result. Each is a type, the name of
+        something that has the same type, or a function whose parameters name what the type follows from.
+        """
+        from tfx_opt.text.assembly.syntax import declare
+
+        caller = sys._getframe(1)
+        for name in self.qualified(names):
+            if not spec_for(name).registered:
+                raise ValueError(f"define '{name}' before its syntax")
+            declare(spec_for(name), format, types or {}, FileLoc(caller.f_code.co_filename, caller.f_lineno, 1))
+
+    def attribute(
+        self, name: str, *, positional: str = "", separator: str = ", ", brackets: bool = True
+    ) -> Callable[[Described], Described]:
+        """Make a class with annotated fields the attribute `#dialect.name<field = value, ...>`.
+
+        The fields named in `positional` are written without their names, and `separator` stands between fields.
+        Without `brackets` the form is `#dialect<name value>`.
+        """
+        return self._structure(f"#{self.name}.{name}", positional, separator, brackets)
+
+    def _structure(self, name: str, positional: str, separator: str, brackets: bool) -> Callable[[Any], Any]:
+        from tfx_opt.ir.structured import structure
+
+        def declare(described: builtins.type) -> Any:
+            caller = sys._getframe(1)
+            made = structure(described, name, caller.f_globals | dict(caller.f_locals), positional, separator, brackets)
+            STRUCTURED.put(name, made.layout)
+            self.has_structures = True
+            return made
+
+        return declare
+
+    def type(self, name: str, *, positional: str = "", separator: str = ", ") -> Callable[[Described], Described]:
+        """Make a class with annotated fields the type `!dialect.name<...>`. The options are those of `attribute`."""
+        return self._structure(f"!{self.name}.{name}", positional, separator, brackets=True)
 
     def implement(self, names: str, interface: Interface) -> None:
         """Say what these ops do, in terms that passes and the interpreter know."""

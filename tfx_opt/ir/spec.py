@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from tfx_opt.ir.attributes import Attribute
-from tfx_opt.ir.types import Type
+from tfx_opt.ir.types import FloatType, IntegerType, Type
 
 if TYPE_CHECKING:
     from tfx_opt.ir.dialect import Dialect
@@ -55,11 +56,19 @@ RESULT_SEGMENTS = "resultSegmentSizes"
 class TypeConstraint(NamedTuple):
     description: str
     accepts: Callable[[Type], bool]
+    only: Type | None = None
+    """The one type that it accepts, which a syntax need not write."""
 
 
 class AttrConstraint(NamedTuple):
     description: str
     accepts: Callable[[Attribute], bool]
+    kind: builtins.type[Attribute] | None = None
+    """The class of all that it accepts. This and the next two let a syntax write the attribute briefly."""
+    type: IntegerType | FloatType | None = None
+    """The type of the number, or of the numbers in a dense array."""
+    cases: tuple[tuple[str, Attribute], ...] = ()
+    """For an enum, each value with its keyword."""
 
 
 ANY_TYPE = TypeConstraint("any type", lambda _: True)
@@ -112,7 +121,7 @@ class OpSpec:
         results: Sequence[Port] = (),
         attributes: Sequence[AttrSpec] = (),
         regions: Sequence[RegionSpec] = (),
-        successors: int | None = 0,
+        successors: int | str | None = 0,
         traits: Collection[str] = (),
         effects: Sequence[Effect] = (),
         parents: Sequence[str] = (),
@@ -131,7 +140,8 @@ class OpSpec:
         self.results = results
         self.attributes = {attribute.name: attribute for attribute in attributes}
         self.regions = regions
-        self.successors = successors
+        self.successor_names = successors.split() if isinstance(successors, str) else []
+        self.successors = len(self.successor_names) if isinstance(successors, str) else successors
         self.traits = frozenset(traits)
         self.effects = effects
         self.parents = parents

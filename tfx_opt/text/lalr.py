@@ -5,7 +5,6 @@ Lark's own run-time would do, but importing it takes longer than a small run doe
 
 from __future__ import annotations
 
-import marshal
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,12 +15,14 @@ from typing import Any
 
 from tfx_opt.ir.diagnostics import DiagnosticError, error_at
 from tfx_opt.ir.locations import Source, SourceLoc
-from tfx_opt.text.actions import SYNTAX_MODULES
-from tfx_opt.text.tables import END, SHORTCUT_PREFIX, load_tables
+from tfx_opt.text.extensions import current_tables
+from tfx_opt.text.hooks import RULE_MODULES
+from tfx_opt.text.tables import END, SHORTCUT_PREFIX, Tables
 
 MAX_STACK = 1000
 """Bounds nesting: a region takes about four entries, a bracket one or two."""
 
+_MAX_FRAGMENTS = 40  # Each within another takes frames of Python's stack.
 _SHORTCUTS_PAY_FROM = 8192  # In shorter text they save less time than their regexes take to compile.
 _GAP = r"\s*+(?://[^\n]*+\s*+)*+"
 _LITERAL = r"[#!]?[A-Za-z_][\w$.]*+|->|::|\{-#|#-\}|.|\Z"
@@ -37,13 +38,11 @@ Matcher = Callable[[str, int], Any]
 class State:
     __slots__ = ("number", "forced", "actions", "match")
 
-    def __init__(self, number: int, shortcuts: bool) -> None:
+    def __init__(self, tables: Tables, number: int, shortcuts: bool) -> None:
         self.number = number
-        self.forced: int
-        self.actions: dict[str, int]
-        self.forced, self.actions = marshal.loads(load_tables().states[number])
-        names = [name for name in load_tables().patterns if name in self.actions]
-        self.match = _matcher(tuple([name for name in names if shortcuts or not name.startswith(SHORTCUT_PREFIX)]))
+        self.forced, self.actions = tables.state(number)
+        names = [name for name in tables.patterns if name in self.actions]
+        self.match = _matcher(tables, tuple([n for n in names if shortcuts or not n.startswith(SHORTCUT_PREFIX)]))
 
 
 class _Lazy(dict[int, Any]):
@@ -56,23 +55,23 @@ class _Lazy(dict[int, Any]):
 
 
 @cache
-def _matcher(names: tuple[str, ...]) -> Matcher:
-    groups = [f"(?P<{name}>{load_tables().patterns[name]})" for name in names]
+def _matcher(tables: Tables, names: tuple[str, ...]) -> Matcher:
+    groups = [f"(?P<{name}>{tables.patterns[name]})" for name in names]
     return re.compile(f"{_GAP}(?:{'|'.join([*groups, f'(?P<_>{_LITERAL})'])})", re.ASCII).match
 
 
-def _rule(number: int) -> tuple[str, int, Picker | None, Action | None]:
+def _rule(tables: Tables, number: int) -> tuple[str, int, Picker | None, Action | None]:
     """A rule's name and length, what picks its children, and what makes its value of them.
 
     With no picker every symbol is a child. With no action the rule keeps the value of its first symbol.
     """
-    name, length, alias, picks, spliced = load_tables().rules[number]
+    name, length, alias, picks, spliced = tables.rule(number)
     picker = None if picks == list(range(length)) and not spliced else _picker(picks, spliced)
     if alias == _KEEP_FIRST and length:
         return name, length, None, None
     if alias:
         owner, _, function = alias.partition("__")
-        module = SYNTAX_MODULES.get(owner) or import_module(f"tfx_opt.text.syntax.{owner}")
+        module = RULE_MODULES.get(owner) or import_module(f"tfx_opt.text.syntax.{owner}")
         return name, length, picker, getattr(module, function)
     if picks == [0] and not spliced and not name.startswith("_"):
         return name, length, None, None
@@ -105,8 +104,14 @@ def _picker(picks: list[int], spliced: list[int]) -> Picker:
     return pick
 
 
-_RULES = _Lazy(_rule)
-_STATES = {shortcuts: _Lazy(lambda number, s=shortcuts: State(number, s)) for shortcuts in (False, True)}  # type: ignore[misc]
+@cache
+def _rules(tables: Tables) -> _Lazy:
+    return _Lazy(lambda number: _rule(tables, number))
+
+
+@cache
+def _states(tables: Tables, shortcuts: bool) -> _Lazy:
+    return _Lazy(lambda number: State(tables, number, shortcuts))
 
 
 class Parser:
@@ -116,7 +121,10 @@ class Parser:
         self.source = source
         self.text = source.text
         self.start = self.end = 0
-        self._states = _STATES[len(source.text) >= _SHORTCUTS_PAY_FROM if shortcuts is None else shortcuts]
+        self.tables = current_tables()
+        self._states = _states(self.tables, len(source.text) >= _SHORTCUTS_PAY_FROM if shortcuts is None else shortcuts)
+        self._rules = _rules(self.tables)
+        self._fragments = 0
         self._meanings: dict[tuple[str, str], Any] = {}
 
     def here(self) -> SourceLoc:
@@ -128,9 +136,16 @@ class Parser:
     def unexpected(self, state: State, token: str, offset: int, previous_end: int) -> DiagnosticError:
         raise NotImplementedError
 
+    def op_terminal(self, word: str) -> str | None:
+        """If the word names an op with a declared syntax, the terminal that stands for it."""
+        raise NotImplementedError
+
     def parse_fragment(self, text: str, rule: str) -> Any:
         """Parse other text in the middle of a reduction. Its errors point at the rule being reduced."""
+        if self._fragments > _MAX_FRAGMENTS:
+            raise self.error("the input is nested too deeply")
         saved = self.text, self.start, self.end
+        self._fragments += 1
         try:
             self.text = text
             return self.parse(rule)
@@ -138,10 +153,11 @@ class Parser:
             raise self.error(error.diagnostics[-1].message, saved[1]) from None
         finally:
             self.text, self.start, self.end = saved
+            self._fragments -= 1
 
     def parse(self, rule: str) -> Any:
-        text, states, rules, guesses = self.text, self._states, _RULES, load_tables().guesses
-        first, last = load_tables().starts[rule]
+        text, states, rules, guesses = self.text, self._states, self._rules, self.tables.guesses
+        first, last = self.tables.starts[rule]
         state, final = states[first], states[last]
         stack = [state]
         values: list[Any] = []
@@ -166,12 +182,17 @@ class Parser:
                             kind = "'" + token if token else END
                         elif kind in _WORDS and "'" + token in state.actions:
                             kind = "'" + token
+                        elif kind == "NAME" and "RESULTS" in state.actions:  # An op may end here.
+                            kind = self.op_terminal(token) or kind
                 action = state.actions.get(kind)
                 if action is None:
                     if kind == END and state is final:
                         return values[-1]
                     if kind.startswith(SHORTCUT_PREFIX):  # The state that read it also serves other contexts.
                         kind, token, token_end = self._fine_token(state, token_start)
+                        continue
+                    if kind[0] == "'" and (terminal := self.op_terminal(token)) in state.actions:
+                        kind = terminal
                         continue
                     raise self.unexpected(state, text[token_start:token_end], token_start, position)
                 if action >= 0:
@@ -219,6 +240,6 @@ class Parser:
 
     def _fine_token(self, state: State, start: int) -> tuple[str, str, int]:
         """The kind, text and end of the token that takes the place of a coarse one."""
-        match = _STATES[False][state.number].match(self.text, start)
+        match = _states(self.tables, False)[state.number].match(self.text, start)
         kind, token = match.lastgroup, match[match.lastgroup]
         return ("'" + token if kind == "_" or "'" + token in state.actions else kind), token, match.end()

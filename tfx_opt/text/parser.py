@@ -7,19 +7,24 @@ from tfx_opt.ir import Attribute, Block, Location
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.locations import FileLoc, LocationAttr, Source
 from tfx_opt.ir.verifier import verify
-from tfx_opt.text.reader import LaterLocation, Reader
+from tfx_opt.text.hooks import PLUGIN_LOADERS, UPGRADES
+from tfx_opt.text.reader import GrammarHasGrown, LaterLocation, Reader
 
 
 def parse_module(source: Source, *, allow_unregistered: bool = False, shortcuts: bool | None = None) -> Module:
     """Read and verify a file. Unless it holds just one module, its ops are put in a new one."""
+    for load in PLUGIN_LOADERS.of("installed"):
+        load()
     reader = Reader(source, allow_unregistered, shortcuts)
     top = reader.scopes[0].open_block(Block())
-    reader.parse("file")
+    try:
+        reader.parse("file")
+    except GrammarHasGrown:
+        return parse_module(source, allow_unregistered=allow_unregistered, shortcuts=shortcuts)
     region = reader.close_scope()
-    if reader.is_old:
-        from tfx_opt.dialects.legacy.syntax import upgrade
-
-        upgrade(region)
+    for name in UPGRADES.names() if reader.is_old else ():
+        for upgrade in UPGRADES.of(name):
+            upgrade(region)
     if isinstance(top.first, Module) and top.first is top.last:
         module = top.first
         module.detach()

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from tfx_opt.dialects.builtin import Module
@@ -14,11 +13,11 @@ from tfx_opt.ir.forms import Form, Forms
 from tfx_opt.ir.spec import ISOLATED, OpSpec
 from tfx_opt.ir.spelling import ASIDE, Piece, Speller, quote, quote_if_needed, text_of
 from tfx_opt.ir.types import spell_signature
-from tfx_opt.text.actions import SYNTAX_MODULES
+from tfx_opt.support.registry import indexed
 from tfx_opt.text.aliases import AliasFinder, AliasSpeller
+from tfx_opt.text.extensions import current_tables
+from tfx_opt.text.hooks import DECLARED, DEFAULT_PREFIXES, PRINTERS, PrintFunction, declared_syntax
 from tfx_opt.text.names import Names
-
-_DEFAULT_DIALECTS = {"builtin.module": "builtin.", "func.func": "func."}
 
 
 class PrintOptions(NamedTuple):
@@ -79,12 +78,15 @@ def _metadata(module: Module, resources_used: Iterable[str]) -> list[str]:
     return ["\n{-#\n", ",\n".join(sections), "\n#-}\n"] if sections else []
 
 
-@cache
-def _custom_printer(spec: OpSpec) -> Callable[[Printer, Any], None] | None:
-    if not spec.registered or spec.dialect == "tf":
-        return None
-    printers: dict[str, Callable[[Printer, Any], None]] = getattr(SYNTAX_MODULES.get(spec.dialect), "PRINTERS", {})
-    return printers.get(spec.name)
+class _CustomPrinters(dict[OpSpec, PrintFunction | None]):
+    def __missing__(self, spec: OpSpec) -> PrintFunction | None:
+        if syntax := declared_syntax(spec.name):
+            if spec.name not in indexed(DECLARED.kind):
+                current_tables()  # Refuses a plugin's format if what it prints could be misread.
+            self[spec] = syntax.print
+        else:
+            self[spec] = (PRINTERS.get(spec.name) or PRINTERS.get(spec.dialect)) if spec.registered else None
+        return self[spec]
 
 
 class Printer:
@@ -93,6 +95,9 @@ class Printer:
     def __init__(self, names: Names, show: Speller, options: PrintOptions) -> None:
         self.show = show
         self.indent = ""
+        self.memo: dict[object, Any] = {}
+        """Whatever custom syntaxes want to work out only once."""
+        self._custom = _CustomPrinters()
         self._names = names
         self._options = options
         self._pieces: list[str] = []
@@ -108,12 +113,15 @@ class Printer:
     def _statement(self, op: Operation) -> None:
         ending = f" loc({self.show.late(op.location)})\n" if self._options.debug_info else "\n"
         self.write(f"{self.indent}{self._names.definitions[op]} = " if op.results else self.indent)
-        custom = None if self._options.generic else _custom_printer(op.spec)
+        custom = None if self._options.generic else self._custom[op.spec]
         if custom is None:
             self.generic(op)
         else:
             custom(self, op)
         self.write(ending)
+
+    def form_of(self, op: Operation) -> Form:
+        return op.form or self._forms.assign(op)
 
     def generic(self, op: Operation) -> None:
         form = op.form or self._forms.assign(op)
@@ -139,13 +147,13 @@ class Printer:
             properties = f" <{self.show(op.properties)}>"
         return quote(op.name), properties, f"{self.attributes(op, *op.spec.attributes)} : {self.signature(op)}"
 
-    def region(self, region: Region, show_entry: bool = False) -> None:
-        """`show_entry` labels the entry block if it has arguments or is empty."""
+    def region(self, region: Region, show_entry: bool = False, implied: Operation | None = None) -> None:
+        """`show_entry` labels the entry block if it has arguments or is empty. An `implied` terminator is left out."""
         if self._options.skip_regions:
             self.write("{...}")
             return
         indent, default_dialect = self.indent, self._default_dialect
-        self._default_dialect = _DEFAULT_DIALECTS.get(region.op.name if region.op else "", "")
+        self._default_dialect = DEFAULT_PREFIXES.get(region.op.name if region.op else "", "")
         self.indent = indent + "  "
         self.write("{\n")
         predecessors = self._predecessors(region) if len(region.blocks) > 1 else {}
@@ -154,7 +162,7 @@ class Printer:
                 arguments = f"({', '.join(map(self.argument, block.arguments))})" if block.arguments else ""
                 self.write(f"{indent}{self.block_name(block)}{arguments}:{predecessors.get(block, '')}\n")
             op = block.first
-            while op is not None:
+            while op is not None and op is not implied:
                 self._statement(op)
                 op = op.next
         self.indent, self._default_dialect = indent, default_dialect
@@ -201,12 +209,3 @@ class Printer:
 
     def signature(self, op: Operation) -> str:
         return spell_signature(op.operand_types, op.result_types, self.show)
-
-
-def print_return_like(printer: Printer, op: Operation) -> None:
-    printer.write(f"{printer.name_of(op)}{printer.attributes(op)}{printer.typed_values(op.operands)}")
-
-
-def print_cast(printer: Printer, op: Operation) -> None:
-    types = f"{printer.show(op.operands[0].type)} to {printer.show(op.result.type)}"
-    printer.write(f"{op.name} {printer.values(op.operands)}{printer.attributes(op)} : {types}")

@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tfx_opt.dialects.builtin import Metadata
-from tfx_opt.dialects.tf.ops.tf_type import are_broadcast_compatible
 from tfx_opt.ir import Attribute, AttributeLike, Block, DiagnosticError, Location, Operation, Region, Type, Value
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes, freeze
 from tfx_opt.ir.attributes import DistinctAttr
 from tfx_opt.ir.dialect import DIALECTS, spec_for
-from tfx_opt.ir.forms import Form
 from tfx_opt.ir.locations import Source, SourceLoc
 from tfx_opt.ir.spec import TERMINATOR, OpSpec
+from tfx_opt.text.extensions import request
+from tfx_opt.text.hooks import DEFAULT_PREFIXES, OLD_KEYWORDS, OLD_OPS, declared_syntax
 from tfx_opt.text.lalr import Parser, State
 from tfx_opt.text.syntax_errors import explain_unexpected
 
+if TYPE_CHECKING:
+    from tfx_opt.text.assembly.syntax import Syntax
+
 MAX_IMPLIED_RESULTS = 1_000_000
+
+
+class GrammarHasGrown(Exception):
+    """The text has an op whose format was declared after the reader took its tables. A new reader will do."""
 
 
 class Argument(NamedTuple):
@@ -79,8 +84,10 @@ class Reader(Parser):
         self.entry_arguments: Sequence[Argument] = ()
         """The arguments that a custom syntax named ahead of the region that opens next."""
         self.specs: dict[str, OpSpec] = {}
-        self.wrapper_forms: dict[tuple[Form | None, int], tuple[Form, Form]] = defaultdict(lambda: (Form(), Form()))
-        """The forms of an island and its yield, by the form of the op that it wraps and its number of operands."""
+        self.syntaxes: dict[str, Syntax] = {}
+        """The declared syntaxes met so far, by the op's name as written."""
+        self.memo: dict[object, Any] = {}
+        """Whatever the grammar's actions want to work out only once for a file."""
         self._values: dict[str, Value] = {}
         self._undefined: dict[str, tuple[Value, int]] = {}
 
@@ -94,16 +101,33 @@ class Reader(Parser):
 
     # Ops
 
+    def op_terminal(self, word: str) -> str | None:
+        syntax = self.syntaxes.get(word) or self._find_syntax(word)
+        return syntax.extension.terminal if syntax else None
+
+    def _find_syntax(self, word: str) -> Syntax | None:
+        names = [word] if "." in word else [prefix + word for prefix in DEFAULT_PREFIXES.values()]
+        syntax = next(filter(None, map(declared_syntax, names)), None)
+        if syntax is None and (modern := OLD_KEYWORDS.get(word)):
+            syntax, self.is_old = declared_syntax(modern), True
+        if syntax is None:
+            return None
+        if syntax.extension.terminal not in self.tables.formats:
+            request(syntax.extension)
+            raise GrammarHasGrown
+        self.syntaxes[word] = syntax
+        return syntax
+
     def spec(self, name: str) -> OpSpec:
         if name not in self.specs:
             if not name:
                 raise self.error("empty operation name is invalid")
             spec = spec_for(name)
-            self.specs[name] = spec if spec.registered or spec.dialect == "tf" else self._unmodelled(spec)
+            self.specs[name] = spec if spec.registered else self._unmodelled(spec)
         return self.specs[name]
 
     def _unmodelled(self, spec: OpSpec) -> OpSpec:
-        if modern := import_module("tfx_opt.dialects.legacy.syntax").modern_name(spec.name):
+        if modern := OLD_OPS.get(spec.name):
             self.is_old = True
             return spec_for(modern)
         self.require_dialect(spec.dialect, f"operation '{spec.name}'")
@@ -168,11 +192,8 @@ class Reader(Parser):
             raise self.error(message, self._find(name)).note(self._previous(name), "prior use here")
         return value
 
-    def use_compatible(self, name: str, type: Type) -> Value:
-        """For the few syntaxes that TensorFlow prints with one type, even if an operand's shape differs from it."""
-        value = self._values.get(name.removesuffix("#0"))
-        is_alike = value is not None and value.type is not type and are_broadcast_compatible(value.type, type)
-        return value if value and is_alike else self.use(name, type)
+    def defined(self, name: str) -> Value | None:
+        return self._values.get(name.removesuffix("#0"))
 
     def uses(self, names: Sequence[str] | None, types: Sequence[Type]) -> list[Value]:
         names = names or ()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from tfx_opt.ir import DiagnosticError
-from tfx_opt.ir.dialect import dialect_named
+from tfx_opt.ir.dialect import dialect_named, spec_for
+from tfx_opt.text.hooks import RULE_MODULES
 from tfx_opt.text.lalr import Parser, State
 from tfx_opt.text.tables import SHORTCUT_PREFIX, literal_key
 
@@ -57,8 +58,10 @@ def _wanted(state: State) -> str:
 def _unknown_custom_op(parser: Parser, name: str, offset: int) -> DiagnosticError:
     dialect, dot, _ = name.partition(".")
     error = parser.error(f"custom op '{name}' is unknown", offset)
-    if dialect == "tf":
-        return error.hint(f'tf ops are written in generic form, with the name in quotes: "{name}"(...)')
+    is_all_generic = getattr(RULE_MODULES.get(dialect), "HAS_ONLY_GENERIC_OPS", False)
+    if is_all_generic or (dot and spec_for(name).registered and dialect not in RULE_MODULES):
+        subject = f"{dialect} ops are" if is_all_generic else "this op is"
+        return error.hint(f'{subject} written in generic form, with the name in quotes: "{name}"(...)')
     if dot and not dialect_named(dialect).closed:
         return error.hint(
             f"tfx-opt reads this op of the '{dialect}' dialect only in generic form; "

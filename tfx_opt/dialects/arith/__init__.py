@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from enum import Flag, auto
+from typing import Any
+
 from tfx_opt.ir import (
     I1,
     Attribute,
@@ -14,8 +17,7 @@ from tfx_opt.ir import (
     TensorType,
     Type,
 )
-from tfx_opt.ir.attributes import OpaqueAttr
-from tfx_opt.ir.constraints import I64_ATTR
+from tfx_opt.ir.constraints import of_kind, one_of
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.spec import COMMUTATIVE, CONSTANT, PURE, AttrConstraint, AttrSpec, Port, TypeConstraint
 from tfx_opt.ir.types import INDEX, VectorType
@@ -27,10 +29,6 @@ PREDICATES = {
         "une", "uno", "true",
     ],
 }  # fmt: skip
-FLAG_ATTRIBUTES = {"fastmath": "fastmath", "overflow": "overflowFlags"}
-"""The attribute behind each keyword of the custom syntax, as in `fastmath<fast>`."""
-ELEMENTWISE: list[str] = []
-CASTS: list[str] = []
 
 
 class _Arith(Dialect):
@@ -42,8 +40,32 @@ class _Arith(Dialect):
 ARITH = _Arith("arith", constant="arith.constant", inlinable=True, closed=False, evaluates=False)
 
 
-def flags_attr(keyword: str, flags: str = "none") -> OpaqueAttr:
-    return OpaqueAttr(f"#arith.{keyword}<{flags}>")
+class FastMathFlags(Flag):
+    none = 0
+    reassoc = auto()
+    nnan = auto()
+    ninf = auto()
+    nsz = auto()
+    arcp = auto()
+    contract = auto()
+    afn = auto()
+    fast = reassoc | nnan | ninf | nsz | arcp | contract | afn
+
+
+class OverflowFlags(Flag):
+    none = 0
+    nsw = auto()
+    nuw = auto()
+
+
+@ARITH.attribute("fastmath", positional="flags", separator=",")
+class FastMath(Attribute):
+    flags: FastMathFlags
+
+
+@ARITH.attribute("overflow", positional="flags")
+class Overflow(Attribute):
+    flags: OverflowFlags
 
 
 def boolean_like(type: Type) -> Type:
@@ -82,8 +104,6 @@ def _verify_comparison(op: Operation) -> None:
         raise op.error("requires all operands to have the same type")
     if op.result.type is not boolean_like(left):
         raise op.error("failed to verify that result type has i1 element type and same shape as operands")
-    if op.get_int("predicate") not in range(len(PREDICATES[op.name])):
-        raise op.error("attribute 'predicate' failed to satisfy constraint: a known comparison")
 
 
 def _verify_select(op: Operation) -> None:
@@ -99,13 +119,12 @@ def _verify_cast(op: Operation) -> None:
         raise op.error("requires the same shape for all operands and results")
 
 
-def _flags(keyword: str) -> AttrSpec:
-    constraint = AttrConstraint(
-        f"{keyword} flags", lambda value: isinstance(value, OpaqueAttr) and value.text.startswith(f"#arith.{keyword}<")
-    )
-    return AttrSpec(FLAG_ATTRIBUTES[keyword], constraint, default=flags_attr(keyword))
+def _flags(name: str, kind: type[Any], none: Flag) -> AttrSpec:
+    return AttrSpec(name, of_kind(kind, f"{kind.layout.name.removeprefix('#arith.')} flags"), default=kind(none))
 
 
+_FAST_MATH = _flags("fastmath", FastMath, FastMathFlags.none)
+_OVERFLOW = _flags("overflowFlags", Overflow, OverflowFlags.none)
 _FLOATS = TypeConstraint("floating-point-like", lambda type: isinstance(type.element, FloatType))
 _INTEGERS = TypeConstraint(
     "signless-integer-like", lambda type: isinstance(type.element, IntegerType) and type.element.prefix == "i"
@@ -118,7 +137,6 @@ _COMMUTATIVE = {"addf", "mulf", "maximumf", "minimumf", "addi", "muli", "andi", 
 
 def _define_elementwise(names: str, kind: TypeConstraint, *attributes: AttrSpec, arity: int = 2) -> None:
     for name in names.split():
-        ELEMENTWISE.append(f"arith.{name}")
         ARITH.op(
             f"arith.{name}",
             operands=[Port(operand, kind) for operand in ("lhs", "rhs")[:arity]],
@@ -130,20 +148,19 @@ def _define_elementwise(names: str, kind: TypeConstraint, *attributes: AttrSpec,
 
 
 def _define_comparison(name: str, kind: TypeConstraint, *attributes: AttrSpec) -> None:
+    predicate = one_of({word: IntegerAttr(number) for number, word in enumerate(PREDICATES[name])})
     ARITH.op(
         name,
         operands=[Port("lhs", kind), Port("rhs", kind)],
         results=[Port("result")],
-        attributes=[AttrSpec("predicate", I64_ATTR), *attributes],
+        attributes=[AttrSpec("predicate", predicate._replace(description="a known comparison")), *attributes],
         traits=[PURE],
         verify=_verify_comparison,
     )
 
 
 def _define_casts(names: str, source: TypeConstraint, target: TypeConstraint) -> None:
-    for name in names.split():
-        CASTS.append(f"arith.{name}")
-        ARITH.op(name, operands=[Port("in", source)], results=[Port("out", target)], traits=[PURE], verify=_verify_cast)
+    ARITH.op(names, operands=[Port("in", source)], results=[Port("out", target)], traits=[PURE], verify=_verify_cast)
 
 
 ARITH.op(
@@ -161,12 +178,12 @@ ARITH.op(
     traits=[PURE],
     verify=_verify_select,
 )
-_define_elementwise("addf subf mulf divf remf maximumf minimumf", _FLOATS, _flags("fastmath"))
-_define_elementwise("negf", _FLOATS, _flags("fastmath"), arity=1)
-_define_elementwise("addi subi muli", _INTEGERS, _flags("overflow"))
+_define_elementwise("addf subf mulf divf remf maximumf minimumf", _FLOATS, _FAST_MATH)
+_define_elementwise("negf", _FLOATS, _FAST_MATH, arity=1)
+_define_elementwise("addi subi muli", _INTEGERS, _OVERFLOW)
 _define_elementwise("andi ori xori maxsi minsi", _INTEGERS)
 _define_comparison("arith.cmpi", _INTEGERS)
-_define_comparison("arith.cmpf", _FLOATS, _flags("fastmath"))
+_define_comparison("arith.cmpf", _FLOATS, _FAST_MATH)
 _define_casts("index_cast extsi extui", _INTEGERS, _INTEGERS)
 _define_casts("sitofp uitofp", _INTEGERS, _FLOATS)
 _define_casts("fptosi fptoui", _FLOATS, _INTEGERS)

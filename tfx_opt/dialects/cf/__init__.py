@@ -106,7 +106,7 @@ CF.op("assert", operands=[Port("arg", BOOL_TYPE)], attributes=[AttrSpec("msg", S
 CF.op(
     "br",
     operands=[Port("destOperands", variadic=True)],
-    successors=1,
+    successors="dest",
     traits=[PURE, TERMINATOR],
     verify=_verify_branch,
 )
@@ -118,7 +118,7 @@ CF.op(
         Port("falseDestOperands", variadic=True),
     ],
     attributes=[_SEGMENTS],
-    successors=2,
+    successors="trueDest falseDest",
     traits=[PURE, TERMINATOR, SIZED_OPERANDS],
     verify=_verify_branch,
 )

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.dialects.cf import case_values, successor_operands
+from tfx_opt.dialects.cf import CF, case_values, successor_operands
 from tfx_opt.ir import (
-    I1,
     I32,
     AttributeLike,
     Block,
@@ -20,8 +19,8 @@ from tfx_opt.ir import (
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
 from tfx_opt.ir.types import VectorType
-from tfx_opt.text.actions import provide_syntax
-from tfx_opt.text.literals import scalar_value, string_value
+from tfx_opt.text.hooks import hand_written
+from tfx_opt.text.literals import scalar_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Reader
 
@@ -30,23 +29,6 @@ Destination = tuple[Block, list[Value]]
 
 def destination(reader: Reader, block: Block, operands: list[Value] | None) -> Destination:
     return block, operands or []
-
-
-def _with_destinations(op: Operation, *destinations: Destination) -> Operation:
-    op.set_successors([block for block, _ in destinations])
-    op.add_operands([value for _, operands in destinations for value in operands])
-    return op
-
-
-def branch(reader: Reader, target: Destination, attributes: Attributes | None) -> Operation:
-    return _with_destinations(reader.build("cf.br", (), (), attributes), target)
-
-
-def conditional_branch(
-    reader: Reader, condition: str, yes: Destination, no: Destination, attributes: Attributes | None
-) -> Operation:
-    implied = {OPERAND_SEGMENTS: DenseArrayAttr(I32, (1, len(yes[1]), len(no[1])))}
-    return _with_destinations(reader.build("cf.cond_br", [reader.use(condition, I1)], (), attributes, implied), yes, no)
 
 
 def switch(
@@ -68,13 +50,10 @@ def switch(
         values = [scalar_value(reader, token, type) for token, _ in cases]
         implied["case_values"] = DenseElementsAttr.of(VectorType((len(cases),), type), values)
     op = reader.build("cf.switch", [reader.use(flag, type)], (), attributes, implied)
-    return _with_destinations(op, default, *[target for _, target in cases])
-
-
-def assertion(reader: Reader, condition: str, message: str, attributes: Attributes | None) -> Operation:
-    return reader.build(
-        "cf.assert", [reader.use(condition, I1)], (), attributes, {"msg": string_value(reader, message)}
-    )
+    destinations = [default, *[target for _, target in cases]]
+    op.set_successors([block for block, _ in destinations])
+    op.add_operands([value for _, operands in destinations for value in operands])
+    return op
 
 
 def _destinations(printer: Printer, op: Operation) -> list[str]:
@@ -84,13 +63,6 @@ def _destinations(printer: Printer, op: Operation) -> list[str]:
     ]
 
 
-def _print_branch(printer: Printer, op: Operation) -> None:
-    condition = [printer.values(op.operands[:1])] if op.name == "cf.cond_br" else []
-    printer.write(
-        f"{op.name} {', '.join(condition + _destinations(printer, op))}{printer.attributes(op, OPERAND_SEGMENTS)}"
-    )
-
-
 def _print_switch(printer: Printer, op: Operation) -> None:
     labels = ["default", *case_values(op)]
     cases = [f"{printer.indent}  {label}: {target}" for label, target in zip(labels, _destinations(printer, op))]
@@ -98,16 +70,11 @@ def _print_switch(printer: Printer, op: Operation) -> None:
     printer.write(f"\n{printer.indent}]{printer.attributes(op, *op.spec.attributes)}")
 
 
-def _print_assertion(printer: Printer, op: Operation) -> None:
-    printer.write(f"cf.assert {printer.values(op.operands)}, {op.attributes['msg']}{printer.attributes(op, 'msg')}")
+def _target(name: str) -> str:
+    return f"${name} (`(` ${name}Operands^ `:` type(${name}Operands) `)`)?"
 
 
-PRINTERS = {
-    "cf.br": _print_branch,
-    "cf.cond_br": _print_branch,
-    "cf.switch": _print_switch,
-    "cf.assert": _print_assertion,
-}
-
-
-provide_syntax("cf", __name__)
+hand_written("cf", __name__, {"cf.switch": _print_switch})
+CF.syntax("assert", "$arg `,` $msg attr-dict")
+CF.syntax("br", f"{_target('dest')} attr-dict")
+CF.syntax("cond_br", f"$condition `,` {_target('trueDest')} `,` {_target('falseDest')} attr-dict")

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tfx_opt.dialects.func import FunctionLike
+from tfx_opt.dialects.func import FUNC, FunctionLike
 from tfx_opt.ir import Attribute, AttributeLike, FunctionType, Location, Operation, Region, SymbolRefAttr, Type
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
 from tfx_opt.ir.attributes import spell_entries
-from tfx_opt.text.actions import provide_syntax
+from tfx_opt.text.hooks import hand_written
 from tfx_opt.text.literals import symbol_value
-from tfx_opt.text.printer import Printer, print_return_like
+from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Argument, Reader
+
+RETURN_FORMAT = "attr-dict (operands^ `:` type(operands))?"
 
 Parameter = tuple[Argument, Attributes | None]
 Result = tuple[Type, Attributes | None]
@@ -71,20 +73,6 @@ def declaration(reader: Reader, header: Header) -> Operation:
     return header.function
 
 
-def call(
-    reader: Reader, callee: str, names: list[str] | None, attributes: Attributes | None, type: FunctionType
-) -> Operation:
-    implied = {"callee": SymbolRefAttr(symbol_value(reader, callee))}
-    return reader.build("func.call", reader.uses(names, type.inputs), type.results, attributes, implied)
-
-
-def call_indirect(
-    reader: Reader, callee: str, names: list[str] | None, attributes: Attributes | None, type: FunctionType
-) -> Operation:
-    operands = [reader.use(callee, type), *reader.uses(names, type.inputs)]
-    return reader.build("func.call_indirect", operands, type.results, attributes)
-
-
 def constant(reader: Reader, attributes: Attributes | None, symbol: str, type: Type) -> Operation:
     return reader.build("func.constant", (), [type], attributes, {"value": SymbolRefAttr(symbol_value(reader, symbol))})
 
@@ -117,29 +105,16 @@ def print_function(printer: Printer, function: FunctionLike) -> None:
         printer.region(function.regions[0])
 
 
-def _print_call(printer: Printer, op: Operation) -> None:
-    call = f"{op.attributes['callee']}({printer.values(op.operands)})"
-    printer.write(f"{printer.name_of(op)} {call}{printer.attributes(op, 'callee')} : {printer.signature(op)}")
-
-
-def _print_call_indirect(printer: Printer, op: Operation) -> None:
-    callee, *operands = op.operands
-    call = f"{printer.values([callee])}({printer.values(operands)})"
-    printer.write(f"{printer.name_of(op)} {call}{printer.attributes(op)} : {printer.show(callee.type)}")
-
-
 def _print_constant(printer: Printer, op: Operation) -> None:
     value = f"{op.attributes['value']} : {printer.show(op.result.type)}"
     printer.write(f"{printer.name_of(op)}{printer.attributes(op, 'value')} {value}")
 
 
-PRINTERS = {
-    "func.func": print_function,
-    "func.return": print_return_like,
-    "func.call": _print_call,
-    "func.call_indirect": _print_call_indirect,
-    "func.constant": _print_constant,
-}
-
-
-provide_syntax("func", __name__)
+hand_written("func", __name__, {"func.func": print_function, "func.constant": _print_constant})
+FUNC.syntax("return", RETURN_FORMAT)
+FUNC.syntax("call", "$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)")
+FUNC.syntax(
+    "call_indirect",
+    "$callee `(` $callee_operands `)` attr-dict `:` type($callee)",
+    types={"callee_operands": lambda callee: callee.inputs, "results": lambda callee: callee.results},
+)

@@ -22,12 +22,14 @@ from tfx_opt.ir import (
     Type,
     TypeAttr,
 )
+from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.elements import ELIDED
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from tfx_opt.ir.types import ShapedType
-from tfx_opt.text.actions import provide_syntax
+from tfx_opt.text.hooks import OLD_ATTRIBUTES, OLD_KEYWORDS, OLD_OPS, UPGRADES, hand_written
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.reader import Reader
+from tfx_opt.text.syntax.declared import segment
 from tfx_opt.text.syntax.elements import hex_bytes
 
 _MODULE_TERMINATOR = "module_terminator"
@@ -55,13 +57,19 @@ _NOW_BUILTIN = {
 }
 
 
-def modern_name(name: str) -> str | None:
-    return _MOVED_OPS.get(name)
-
-
 def keyword(reader: Reader, name: str) -> str:
     reader.is_old = True
-    return _MOVED_OPS.get(name) or _MOVED_OPS[f"std.{name}"]
+    return _MOVED_OPS[name]
+
+
+def constant(reader: Reader, attributes: Attributes | None, value: Attribute) -> Operation:
+    reader.op_terminal("arith.constant")
+    op: Operation = segment(reader, "arith.constant", attributes, value)
+    return op
+
+
+def module_terminator(reader: Reader, attributes: Attributes | None) -> Operation:
+    return reader.build(_MODULE_TERMINATOR, (), (), attributes)
 
 
 def named_type(reader: Reader, name: str, body: str | None) -> Type:
@@ -129,4 +137,12 @@ def _upgrade_segment_sizes(op: Operation) -> None:
         op.set_attr(name, sizes)
 
 
-provide_syntax("legacy", __name__)
+hand_written("legacy", __name__)
+UPGRADES.add("legacy", upgrade)
+for _old, _new in _MOVED_OPS.items():
+    OLD_OPS.add(_old, _new)
+    if _old.startswith("std."):
+        OLD_KEYWORDS.add(_old, _new)
+        OLD_KEYWORDS.add(_old.removeprefix("std."), _new)
+for _old, _new in {"type": "function_type", **_SEGMENT_SIZES}.items():
+    OLD_ATTRIBUTES.add(_old, _new)

@@ -1,4 +1,1 @@
-"""What the grammar's rules build, and how each custom syntax prints: one module for each owner.
-
-A dialect's module lists its printers in `PRINTERS`. Modules are imported when first needed.
-"""
+"""What the rules of the grammar's core build: one module for each owner, imported when first needed."""

@@ -27,7 +27,7 @@ from tfx_opt.ir import (
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.attributes import DistinctAttr, OpaqueAttr, StridedLayoutAttr
 from tfx_opt.text.literals import integer_value, scalar_value, string_value, symbol_value
-from tfx_opt.text.opaque import dialect_reader, opaque_text
+from tfx_opt.text.opaque import opaque_text, read_dialect_item
 from tfx_opt.text.reader import Reader
 
 
@@ -113,6 +113,5 @@ def named(reader: Reader, name: str, body: str | None, type: Type | None) -> Att
         if name not in reader.attribute_aliases:
             raise reader.error(f"undefined symbol alias id '{name[1:]}'")
         return reader.attribute_aliases[name]
-    read = dialect_reader(reader, name, "named_attribute")
-    attribute: Attribute | None = read(reader, name, body, type) if read else None
+    attribute: Attribute | None = read_dialect_item(reader, name, body, type)
     return attribute or OpaqueAttr(opaque_text(reader, name, body), type)

@@ -12,13 +12,14 @@ from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
 from tfx_opt.ir.forms import Form
 from tfx_opt.ir.locations import SourceLoc
 from tfx_opt.ir.spec import OpSpec
+from tfx_opt.text.hooks import OLD_ATTRIBUTES
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.reader import Argument, Reader, Scope
 
 MAX_ALIAS_GROWTH = 16 << 20
 _ALIAS = re.compile(r"[#!][\w$.-]+")
 _GAPS = re.compile(r"//.*|\s")
-_OLD_ATTRIBUTES = frozenset({"type", "operand_segment_sizes", "result_segment_sizes"})
+_OLD_ATTRIBUTES = frozenset(OLD_ATTRIBUTES.names())
 
 Head = tuple[OpSpec, list[str]]
 
@@ -146,14 +147,6 @@ def generic_op(
     if regions:
         op.set_regions(regions)
     return op
-
-
-def return_like(reader: Reader, name: str, attributes: Attributes | None, operands: list[Value] | None) -> Operation:
-    return reader.build("func.return" if name == "return" else name, operands or (), (), attributes)
-
-
-def cast(reader: Reader, name: str, value: str, attributes: Attributes | None, source: Type, target: Type) -> Operation:
-    return reader.build(name, [reader.use(value, source)], [target], attributes)
 
 
 def region_start(reader: Reader) -> None:

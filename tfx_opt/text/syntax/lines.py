@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from tfx_opt.dialects.tf.syntax.tf_executor import wrapping_island
 from tfx_opt.ir import Location, Operation, Region
 from tfx_opt.text.lalr import MAX_STACK
 from tfx_opt.text.reader import Reader
@@ -23,20 +22,6 @@ def op(reader: Reader, line: tuple[str, Tail]) -> Operation:
     op = op_with_tail(reader, whole_op_head(reader, lead[quote:-1]), tail)
     reader.start = start
     return reader.place(op, lead[: quote - 3] if quote else "")
-
-
-def wrapper(reader: Reader, line: tuple[str, Tail]) -> Operation:
-    """`%a = tf_executor.island(%b) wraps "name"(%c) `, and a tail."""
-    lead, tail = line
-    results, _, rest = lead.partition(" = tf_executor.island")
-    controls, _, head = rest.partition(" wraps ")
-    start = reader.start
-    reader.start += len(lead) - len(head)
-    op = op_with_tail(reader, whole_op_head(reader, head[:-1]), tail)
-    reader.start = start + len(results) + 3
-    island = wrapping_island(reader, controls[1:-1].split(", ") if len(controls) > 2 else None, op, None)
-    reader.start = start
-    return reader.place(island, results)
 
 
 def opening(reader: Reader, text: str) -> Opening:
@@ -74,9 +59,3 @@ def _finish(reader: Reader, opening: Opening, regions: Sequence[Region], tail: T
 
 def locate(reader: Reader, body: None, op: Operation, location: Location) -> None:
     op.location = location
-
-
-def locate_wrapper(reader: Reader, island: Operation, location: Location) -> Operation:
-    for op in (island, *island.body.ops):
-        op.location = location
-    return island

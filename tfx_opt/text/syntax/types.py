@@ -19,7 +19,7 @@ from tfx_opt.ir import (
 from tfx_opt.ir.affine import AffineMapAttr
 from tfx_opt.ir.floats import FLOAT_FORMATS
 from tfx_opt.ir.types import INDEX, MemRefType, NoneType, OpaqueType, TupleType, VectorType
-from tfx_opt.text.opaque import dialect_reader, opaque_text
+from tfx_opt.text.opaque import opaque_text, read_dialect_item
 from tfx_opt.text.reader import Reader
 
 _MAX_INTEGER_WIDTH = 8192
@@ -100,7 +100,5 @@ def named(reader: Reader, name: str, body: str | None) -> Type:
         if name not in reader.type_aliases:
             raise reader.error(f"undefined symbol alias id '{name[1:]}'")
         return reader.type_aliases[name]
-    if read := dialect_reader(reader, name, "named_type"):
-        type: Type = read(reader, name, body)
-        return type
-    return OpaqueType(opaque_text(reader, name, body))
+    type: Type | None = read_dialect_item(reader, name, body)
+    return type or OpaqueType(opaque_text(reader, name, body))

@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tfx_opt.dialects.func import SIGNATURE_ATTRS, FunctionLike
-from tfx_opt.dialects.tf.ops.tf_type import CONTROL_TOKEN, OPAQUE_TENSOR, are_cast_compatible
+from tfx_opt.dialects.tf.ops.tf_type import CONTROL_TOKEN, OPAQUE_TENSOR, TF_TYPE, are_cast_compatible
 from tfx_opt.ir import Attribute, DictAttr, FunctionType, IntegerAttr, Operation, StringAttr, TypeAttr, Value
-from tfx_opt.ir.attributes import OpaqueAttr
 from tfx_opt.ir.constraints import ANY_ATTR, DICT_ARRAY_ATTR, STRING_ATTR, UNIT_ATTR, exactly, of_kind
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.spec import (
@@ -28,14 +27,11 @@ from tfx_opt.ir.spec import (
     Port,
     RegionSpec,
 )
+from tfx_opt.ir.structured import Ints
 
 GRAPH, FUNC, RETURN, GET_RESULT = "tfg.graph", "tfg.func", "tfg.return", "tfg.get_result"
 NODE_NAME, DEVICE, ASSIGNED_DEVICE = "_mlir_name", "_mlir_device", "_mlir_assigned_device"
 
-_VERSION = re.compile(
-    r"#tf_type\.version<\s*producer\s*=\s*(-?\d{1,10})\s*,\s*min_consumer\s*=\s*(-?\d{1,10})\s*"
-    r"(?:,\s*bad_consumers\s*=\s*\[\s*(-?\d{1,10}(?:\s*,\s*-?\d{1,10})*)?\s*\]\s*)?>"
-)
 _CONTROL_FLOW = re.compile(r"tfg\.(?:Stateful|Stateless)?(If|Case|While|For)(Region)?")
 _CONTROL_FLOW_ATTRIBUTES = {
     "If": ("then_branch", "else_branch", "Tcond", "Tin", "Tout", "output_shapes"),
@@ -49,20 +45,25 @@ _FUNCTION_DEF_FIELDS = (
 )  # fmt: skip
 
 
-class Version(NamedTuple):
+@TF_TYPE.attribute("version")
+class VersionAttr(Attribute):
     """A GraphDef's `versions`."""
 
     producer: int
     min_consumer: int
-    bad_consumers: list[int]
+    bad_consumers: Ints = ()
+
+
+class Version(NamedTuple):
+    producer: int
+    min_consumer: int
+    bad_consumers: Ints
 
 
 def version_of(attribute: Attribute) -> Version | None:
-    """The numbers in a `#tf_type.version<...>`."""
-    match = _VERSION.fullmatch(attribute.text) if isinstance(attribute, OpaqueAttr) else None
-    if match is None:
+    if not isinstance(attribute, VersionAttr):
         return None
-    return Version(int(match[1]), int(match[2]), [int(number) for number in re.findall(r"-?\d+", match[3] or "")])
+    return Version(attribute.producer, attribute.min_consumer, attribute.bad_consumers)
 
 
 def split_controls(values: Sequence[Value]) -> tuple[list[Value], list[Value]]:
@@ -159,7 +160,7 @@ class _Grappler(Dialect):
 TFG = _Grappler("tfg", inlinable=False, closed=False, evaluates=False)
 TFG.op(
     GRAPH,
-    attributes=[AttrSpec("version", AttrConstraint("a graph version", lambda value: version_of(value) is not None))],
+    attributes=[AttrSpec("version", of_kind(VersionAttr, "a graph version"))],
     regions=[RegionSpec("nodes")],
     traits=[ISOLATED, GRAPH_REGIONS, NO_TERMINATOR],
     verify=_verify_graph,

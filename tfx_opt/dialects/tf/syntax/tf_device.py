@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tfx_opt.dialects.tf.ops.tf_device import RETURN, Replicate
-from tfx_opt.ir import I32, AttributeLike, DenseArrayAttr, FunctionType, Operation, Region, SymbolRefAttr, Type, Value
+from tfx_opt.dialects.func.syntax import RETURN_FORMAT
+from tfx_opt.dialects.tf.ops.tf_device import RETURN, TF_DEVICE, Replicate
+from tfx_opt.dialects.tf.syntax.operands import use_compatible
+from tfx_opt.ir import I32, DenseArrayAttr, Operation, Region, Value
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
-from tfx_opt.text.actions import provide_syntax
-from tfx_opt.text.literals import string_value, symbol_value
-from tfx_opt.text.printer import Printer, print_return_like
+from tfx_opt.text.hooks import hand_written
+from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Argument, Reader
 
 _REPLICATE = "tf_device.replicate"
@@ -24,11 +25,11 @@ class Input(NamedTuple):
 
 
 def replicated_input(reader: Reader, names: list[str], argument: Argument) -> Input:
-    return Input([reader.use_compatible(name, argument.type) for name in names], argument, is_packed=False)
+    return Input([use_compatible(reader, name, argument.type) for name in names], argument, is_packed=False)
 
 
 def packed_input(reader: Reader, name: str, argument: Argument) -> Input:
-    return Input([reader.use_compatible(name, argument.type)], argument, is_packed=True)
+    return Input([use_compatible(reader, name, argument.type)], argument, is_packed=True)
 
 
 def replicate_head(reader: Reader, written: Sequence[Input] | None, attributes: Attributes) -> Operation:
@@ -59,24 +60,6 @@ def replicate(reader: Reader, op: Replicate, body: Region) -> Operation:
     return op
 
 
-def remote_run(
-    reader: Reader, host: str, callee: str, names: list[str] | None, attributes: Attributes | None, type: FunctionType
-) -> Operation:
-    implied: dict[str, AttributeLike] = {"host": string_value(reader, host)}
-    implied["callee"] = SymbolRefAttr(symbol_value(reader, callee))
-    return reader.build("tf_device.remote_run", reader.uses(names, type.inputs), type.results, attributes, implied)
-
-
-def send(reader: Reader, value: str, key: str, host: str, attributes: Attributes | None, type: Type) -> Operation:
-    implied = {"key": string_value(reader, key), "dst_host": string_value(reader, host)}
-    return reader.build("tf_device.send", [reader.use(value, type)], (), attributes, implied)
-
-
-def receive(reader: Reader, key: str, host: str, attributes: Attributes | None, type: Type) -> Operation:
-    implied = {"key": string_value(reader, key), "src_host": string_value(reader, host)}
-    return reader.build("tf_device.receive", (), [type], attributes, implied)
-
-
 def _print_replicate(printer: Printer, op: Replicate) -> None:
     arguments, returned = op.body.arguments, op.body.terminator.operands
     # The custom syntax gives the results the types of what is returned.
@@ -93,25 +76,8 @@ def _print_replicate(printer: Printer, op: Replicate) -> None:
     printer.region(op.regions[0])
 
 
-def _print_remote_run(printer: Printer, op: Operation) -> None:
-    call = f"{op.attributes['host']} {op.attributes['callee']}({printer.values(op.operands)})"
-    printer.write(f"{op.name} {call}{printer.attributes(op, 'host', 'callee')} : {printer.signature(op)}")
-
-
-def _print_transfer(printer: Printer, op: Operation) -> None:
-    (value,) = op.operands or op.results
-    words = [op.name, *([printer.values([value])] if op.operands else [])]
-    words += [str(op.attributes[name]) for name in op.spec.attributes]
-    printer.write(f"{' '.join(words)}{printer.attributes(op, *op.spec.attributes)} : {printer.show(value.type)}")
-
-
-PRINTERS = {
-    RETURN: print_return_like,
-    _REPLICATE: _print_replicate,
-    "tf_device.remote_run": _print_remote_run,
-    "tf_device.send": _print_transfer,
-    "tf_device.receive": _print_transfer,
-}
-
-
-provide_syntax("tf_device", __name__)
+hand_written("tf_device", __name__, {_REPLICATE: _print_replicate})
+TF_DEVICE.syntax("return", RETURN_FORMAT)
+TF_DEVICE.syntax("remote_run", "$host $callee `(` operands `)` attr-dict `:` functional-type(operands, results)")
+TF_DEVICE.syntax("send", "$value $key $dst_host attr-dict `:` type($value)")
+TF_DEVICE.syntax("receive", "$key $src_host attr-dict `:` type($result)")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SINK, SOURCE, TOKEN, Graph, Island, data_operands
 from tfx_opt.dialects.tf.ops.tf_type import are_broadcast_compatible
+from tfx_opt.dialects.tf.syntax.operands import use_compatible
 from tfx_opt.ir import (
     I1,
     I32,
@@ -22,10 +23,12 @@ from tfx_opt.ir import (
 )
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
 from tfx_opt.ir.dialect import spec_for
-from tfx_opt.text.actions import provide_syntax
+from tfx_opt.ir.forms import Form
+from tfx_opt.text.hooks import PrintFunction, hand_written
 from tfx_opt.text.literals import scalar_value, string_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Reader
+from tfx_opt.text.syntax.core import Tail, op_with_tail, whole_op_head
 
 _PREDICATE, _INDEX = TensorType((), I1), TensorType((), I32)
 _ISLAND, _YIELD = spec_for("tf_executor.island"), spec_for("tf_executor.yield")
@@ -71,7 +74,28 @@ def wrapping_island(reader: Reader, controls: list[str] | None, op: Operation, l
     operands = _inputs(reader, controls) if controls else []
     island = Island(_ISLAND, operands, [*op.result_types, CONTROL], NO_ATTRIBUTES, location, op.origin)
     island.set_regions((Region(body),))
-    island.form, end.form = reader.wrapper_forms[op.form, len(operands)]
+    key = (_ISLAND, op.form, len(operands))  # Islands around ops that are alike are alike, and so are their yields.
+    island.form, end.form = reader.memo.get(key) or reader.memo.setdefault(key, (Form(), Form()))
+    return island
+
+
+def wrapper_line(reader: Reader, line: tuple[str, Tail]) -> Operation:
+    """`%a = tf_executor.island(%b) wraps "name"(%c) `, and a tail."""
+    lead, tail = line
+    results, _, rest = lead.partition(" = tf_executor.island")
+    controls, _, head = rest.partition(" wraps ")
+    start = reader.start
+    reader.start += len(lead) - len(head)
+    op = op_with_tail(reader, whole_op_head(reader, head[:-1]), tail)
+    reader.start = start + len(results) + 3
+    island = wrapping_island(reader, controls[1:-1].split(", ") if len(controls) > 2 else None, op, None)
+    reader.start = start
+    return reader.place(island, results)
+
+
+def locate_wrapper(reader: Reader, island: Operation, location: Location) -> Operation:
+    for op in (island, *island.body.ops):
+        op.location = location
     return island
 
 
@@ -101,7 +125,11 @@ def switch_n(
     reader.check_result_count(name, int(count))
     if len(names) != 2:
         raise reader.custom_error(name, "expects a data operand and an index")
-    operands = [*map(reader.use_compatible, names, (type, _INDEX)), *_inputs(reader, controls)]
+    operands = [
+        use_compatible(reader, names[0], type),
+        use_compatible(reader, names[1], _INDEX),
+        *_inputs(reader, controls),
+    ]
     return reader.build(name, operands, [*[type] * int(count), CONTROL], attributes, {"num_outs": int(count)})
 
 
@@ -122,7 +150,7 @@ def forward(
     type = _only(reader, name, types)
     full = type if isinstance(type, FunctionType) else FunctionType((type,), (type, CONTROL))
     if name == "tf_executor.Exit" and full is not type:
-        full = FunctionType((reader.use_compatible(names[0], type).type,), full.results)
+        full = FunctionType((use_compatible(reader, names[0], type).type,), full.results)
     return reader.build(name, _inputs(reader, names, full.inputs), full.results, attributes, implied)
 
 
@@ -234,7 +262,7 @@ def _print_control_trigger(printer: Printer, op: Operation) -> None:
     printer.write(f"{op.name} {printer.values(op.operands)}{printer.attributes(op)}")
 
 
-PRINTERS = {
+_PRINTERS: dict[str, PrintFunction] = {
     "tf_executor.graph": _print_graph,
     "tf_executor.island": _print_island,
     "tf_executor.fetch": _print_terminator,
@@ -250,5 +278,4 @@ PRINTERS = {
     SINK: _print_sink,
 }
 
-
-provide_syntax("tf_executor", __name__)
+hand_written("tf_executor", __name__, _PRINTERS)

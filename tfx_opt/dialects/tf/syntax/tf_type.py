@@ -8,14 +8,13 @@ from collections.abc import Sequence
 from tfx_opt.dialects.tf.ops import tf_type
 from tfx_opt.ir import Attribute, DiagnosticError, DictAttr, StringAttr, SymbolRefAttr, TensorType, Type
 from tfx_opt.ir.types import ShapedType
-from tfx_opt.text.actions import provide_syntax
+from tfx_opt.text.hooks import hand_written
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.reader import Reader
 from tfx_opt.text.syntax.elements import hex_bytes
 from tfx_opt.text.syntax.types import read_shape
 
 _KEPT_AS_TEXT = (
-    "#tf_type.version",
     "#tf_type.full_type",
     "#tf_type.gpu_device_metadata",
     "#tf_type.tpu_device_metadata",
@@ -94,4 +93,4 @@ def _contents(reader: Reader, body: str) -> str:
     return string_value(reader, text) if text.startswith('"') else text
 
 
-provide_syntax("tf_type", __name__)
+hand_written("tf_type", __name__)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from tfx_opt.dialects.func import FunctionLike
 from tfx_opt.dialects.func import syntax as func
@@ -27,13 +26,14 @@ from tfx_opt.ir import (
     Value,
 )
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
-from tfx_opt.ir.attributes import OpaqueAttr, spell_entries
+from tfx_opt.ir.attributes import spell_entries
 from tfx_opt.ir.spelling import quote
-from tfx_opt.text.actions import provide_syntax
+from tfx_opt.text.hooks import hand_written
 from tfx_opt.text.literals import string_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Argument, Reader
 from tfx_opt.text.syntax import core
+from tfx_opt.text.syntax.attributes import named
 
 _LABELS = {"device": tfg.DEVICE, "assigned_device": tfg.ASSIGNED_DEVICE, "name": tfg.NODE_NAME}
 _WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
@@ -42,7 +42,7 @@ _WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 def graph(reader: Reader, name: str, body: str, attributes: Attributes | None, region: Region) -> Operation:
     if not region.blocks:
         region.insert(Block())
-    return reader.build(tfg.GRAPH, (), (), attributes, {"version": OpaqueAttr(name + body)}, [region])
+    return reader.build(tfg.GRAPH, (), (), attributes, {"version": named(reader, name, body, None)}, [region])
 
 
 def function_head(
@@ -166,14 +166,7 @@ def _print_node(printer: Printer, op: Operation) -> None:
         printer.write(f" : {_types(printer, data)}")
 
 
-class _Printers(dict[str, Callable[[Printer, Any], None]]):
-    """An op that is not listed is a node."""
-
-    def get(self, name: str, default: object = None) -> Callable[[Printer, Any], None]:
-        return super().get(name, _print_node)
-
-
-PRINTERS = _Printers({tfg.GRAPH: _print_graph, tfg.FUNC: _print_function, tfg.RETURN: _print_return})
-
-
-provide_syntax("tfg", __name__)
+# An op that is not listed is a node.
+hand_written(
+    "tfg", __name__, {tfg.GRAPH: _print_graph, tfg.FUNC: _print_function, tfg.RETURN: _print_return, "tfg": _print_node}
+)

@@ -33,7 +33,7 @@ tfg.func @short() -> tensor<i8> {
 
 // -----
 
-// expected-error@+1 {{failed to satisfy constraint: a graph version}}
+// expected-error@+1 {{expected an integer for 'producer', but found 'many'}}
 tfg.graph #tf_type.version<producer = many> {
 }
 
