@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from typing import Any
 
@@ -43,6 +42,7 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
     from tfx_opt.cli.run_display import show_values, trace_node
     from tfx_opt.interpreter.archives import Archive, write_archive
     from tfx_opt.interpreter.errors import StepLimitError
+    from tfx_opt.interpreter.files import model_folder
     from tfx_opt.interpreter.running import run
 
     if file == inputs == "-":
@@ -60,7 +60,7 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
                 max_steps=flags["max_steps"],
                 trace=trace_node if flags["trace"] else None,
                 printed=printed,
-                folder=file if os.path.isdir(file) else None,
+                folder=model_folder(file),
             )
     except StepLimitError as error:
         raise error.hint("if it does end, raise --max-steps") from None

@@ -19,10 +19,14 @@ from tfx_opt.ir import Operation
 def folder_of(module: Operation) -> str | None:
     """The folder of the file that the module was read from, if it was read from one."""
     origin = module.origin or next((op.origin for op in module.body.ops if op.origin), None)
-    path = origin.resolved().file if origin else ""
+    return model_folder(origin.resolved().file) if origin else None
+
+
+def model_folder(path: str) -> str | None:
+    """The model itself if it is a folder, or else the one that it is in. A pipe is in none."""
     if os.path.isdir(path):
         return path
-    return os.path.dirname(path) or os.curdir if os.path.isfile(path) else None
+    return (os.path.dirname(path) or os.curdir) if path != "-" and os.path.isfile(path) else None
 
 
 class ReadableFiles:

@@ -4,6 +4,7 @@ import pytest
 
 from tfx_opt import DiagnosticError, SemanticsError, check_pipeline, module_pass, parse, run
 from tfx_opt.interpreter.check import SemanticsCheck
+from tfx_opt.interpreter.files import model_folder
 from tfx_opt.ir import UNKNOWN_LOC
 from tfx_opt.pipeline.manager import PassManager
 from tfx_opt.pipeline.plan import parse_pipeline
@@ -89,3 +90,8 @@ def test_an_error_in_an_imported_model_names_it():
     check.folder = "saved"
     with pytest.raises(SemanticsError, match=r"^saved:0:0: error: the pass"):
         PassManager(parse_pipeline("test-return-the-second-argument"), [check]).run(module)
+
+
+def test_the_folder_of_a_model_is_itself_or_the_one_that_it_is_in(folder):
+    assert model_folder(str(folder)) == model_folder(str(folder / "own.txt")) == str(folder)
+    assert model_folder("-") is None

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from tfx_opt.dialects.tf.analysis.producers import ENTER, MERGE, needed_by
+from tfx_opt.dialects.tf.analysis.producers import ENTER, MERGE, producers_of
 from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SOURCE, TOKEN, Graph, Island, inputs_of
 from tfx_opt.ir import Operation, Value
+from tfx_opt.support.walks import reachable
 
 
 class Node:
@@ -29,9 +30,16 @@ class Wiring:
 
     def __init__(self, graph: Graph, fetched: Sequence[Value] | None = None) -> None:
         self.fetched = dict.fromkeys(graph.fetch.operands if fetched is None else fetched)
-        needed = needed_by([value.op for value in self.fetched if value.op and value.block is graph.body])
         ops = graph.body.ops
-        self.nodes = {op: Node(op, position, inputs_of(op)) for position, op in enumerate(ops) if op in needed}
+        positions = {op: position for position, op in enumerate(ops)}
+        found: dict[Operation, Node] = {}
+
+        def producers(op: Operation) -> list[Operation]:
+            node = found[op] = Node(op, positions[op], inputs_of(op))
+            return producers_of(op) if op.name == SOURCE else [value.op for value in node.inputs if value.op]
+
+        reachable([value.op for value in self.fetched if value.op and value.block is graph.body], producers)
+        self.nodes = {op: found[op] for op in ops if op in found}
         single_ops = [(op.wrapped or op) if isinstance(op, Island) else op for op in self.nodes]
         self.feeds = {value: None for op in single_ops for value in op.operands if value.block is not graph.body}
         """The values from outside that its nodes take. A session wants them all, even those of dead nodes."""
