@@ -51,12 +51,13 @@ class _Step(Target):
         self._conversion = conversion
         self._types = types
         self._op = op
-        self.adapted: dict[Value, Value] = {}
+        self.casts: list[Value] = []
 
     def adapt(self, value: Value) -> Value:
-        if value not in self.adapted:
-            self.adapted[value] = self._types.converted(value, self._op)
-        return self.adapted[value]
+        converted = self._types.converted(value, self._op)
+        if converted is not value:
+            self.casts.append(converted)
+        return converted
 
     def constant_dialect(self, user: Dialect) -> Dialect:
         if self._conversion.legality(user.name) is not False:
@@ -119,23 +120,26 @@ class ConversionDriver:
         legality = self._legality(op.name)
         if callable(legality):
             legality = bool(legality(op))
-        if not legality:
+        if legality is False or (legality is None and self._rules_for(op.name)):
             reasons = self._convert(op)
             if op.block is None:
                 return
             if legality is False:
                 self._reasons[op] = reasons
                 return
-        if self._conversion.types and self._passes_values_on(op) and self._types.fits(op):
-            self._types.retype(op)
-            self._retyped.add(op)
+        if self._conversion.types and self._passes_values_on(op):
+            if not self._types.touches(op):
+                self._retyped.add(op)
+            elif self._types.fits(op):
+                self._types.retype(op)
+                self._retyped.add(op)
 
     def _passes_values_on(self, op: Operation) -> bool:
         if TERMINATOR in op.spec.traits:
             return op.parent in self._retyped
-        is_made_here = bool(op.regions and self._history[op])
-        is_structure = isinstance(op, FunctionLike) or op.spec.dialect == "func"
-        return is_made_here or is_structure or op.interface(ControlFlow, opaque=True) is not None
+        if op.regions and (self._history[op] or isinstance(op, FunctionLike)):
+            return True
+        return op.spec.dialect == "func" or op.interface(ControlFlow, opaque=True) is not None
 
     def _convert(self, op: Operation) -> list[str]:
         """Replace the op, or return why each rule declined."""
@@ -153,7 +157,7 @@ class ConversionDriver:
                 self._absorbed.update([operand.op for operand in op.operands])
                 self._types.replace(op, values)
                 self._queue(build.built, history)
-            self._types.drop_unused_casts([new for old, new in step.adapted.items() if new is not old])
+            self._types.drop_unused_casts(step.casts)
             if (explanations := EXPLANATIONS.get()) and rule.__name__ in explanations.names:
                 explanations.say(rule.__name__, op, reason)
             if reason is None:
@@ -170,8 +174,10 @@ class ConversionDriver:
             replacement = rule(site)
             if replacement is None:
                 raise Decline
+            if isinstance(replacement, Operation) and replacement is not op and len(replacement.results) == len(types):
+                return list(replacement.results)
             try:
-                values = draft.values(replacement.results if isinstance(replacement, Operation) else replacement, types)
+                values = draft.values(replacement, types)
             except MISTAKES as error:
                 raise blame(op, rule, f"cannot build its replacement: {error}") from error
         except Decline as decline:

@@ -124,7 +124,7 @@ class Driver:
                 self._explain_skip(op, "a rewrite would lose an attribute of it or a neighbour, such as a gradient")
                 continue
             if self._vetoes and any(veto(op) for veto in self._vetoes):
-                self._explain_skip(op, "another op of its function makes it unsafe to rewrite")
+                self._explain_skip(op, "another op makes it unsafe to rewrite")
                 continue
             if op.results and CONSTANT not in op.spec.traits and self._try_fold(op, rewriter):
                 changed = True

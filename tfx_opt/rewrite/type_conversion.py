@@ -26,12 +26,12 @@ class TypeConverter:
         self._casts: dict[Operation, None] = {}
 
     def convert(self, type: Type) -> Type:
-        if self._rule is None:
-            return type
         if type not in self._known:
-            converted = self._rule(type) or self._convert_members(type)
+            converted = (self._rule and self._rule(type)) or self._convert_members(type)
             if not isinstance(converted, Type):
                 raise TypeError(f"a Conversion's `types` must give a type or None, but gave {converted!r} for '{type}'")
+            if self._rule and self._rule(converted) not in (None, converted):
+                raise ValueError(f"a Conversion's `types` turns '{type}' into '{converted}', and changes that too")
             self._known[type] = converted
         return self._known[type]
 
@@ -62,10 +62,26 @@ class TypeConverter:
     def replace(self, op: Operation, values: Sequence[Value]) -> None:
         """Erase `op`. Its users go on seeing the types that they did."""
         for result, value in zip(op.results, values, strict=True):
-            if result.is_used:
-                is_same = value.type is result.type
-                result.replace_uses(value if is_same else self._cast(Builder.before(op), value, result.type))
+            if value.type is not result.type and result.is_used:
+                for user in result.users:
+                    if user in self._casts and user.results[0].type is value.type:
+                        self._casts.pop(user)
+                        user.replace_with([value])
+                if result.is_used:
+                    value = self._cast(Builder.before(op), value, result.type)
+            result.replace_uses(value)
         op.erase()
+
+    def touches(self, op: Operation) -> bool:
+        """Whether `retype` would change the op."""
+        values = [*op.operands, *op.results]
+        for region in op.regions:
+            for block in region.blocks:
+                values += block.arguments
+        types = {value.type for value in values}
+        if isinstance(op, FunctionLike):
+            types.add(op.type)
+        return any(self.convert(type) is not type for type in types)
 
     def fits(self, op: Operation) -> bool:
         """Whether the op would take and give the converted types."""

@@ -190,6 +190,11 @@ def test_an_unlisted_op_may_stay():
     assert "calc.log" in names(converted(to_tf(illegal=["calc.twice"]), chain("twice", "log")))
 
 
+def test_a_converted_type_must_stay():
+    with pytest.raises(ValueError, match="into 'f64', and changes that too"):
+        converted(to_tf(types={OpaqueType("!other.number"): F64, F64: F32}), chain("twice"))
+
+
 def test_a_rule_must_decide_before_it_builds():
     conversion = to_tf()
 
