@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tfx_opt.ir.interning import Interned
 from tfx_opt.ir.spelling import Spelled, Speller, from_bytes, quote, quote_if_needed, to_bytes
 from tfx_opt.ir.types import F32, F64, I1, I64, FloatType, IntegerType, Type
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 class Attribute(Spelled, metaclass=Interned):
@@ -234,7 +237,7 @@ UNIT = UnitAttr()
 TRUE, FALSE = IntegerAttr(1, I1), IntegerAttr(0, I1)
 
 _Plain = Attribute | Type | bool | int | float | str | bytes
-AttributeLike: TypeAlias = "_Plain | Sequence[AttributeLike] | Mapping[str, AttributeLike]"
+AttributeLike: TypeAlias = "_Plain | np.generic | Sequence[AttributeLike] | Mapping[str, AttributeLike]"
 
 
 def to_attribute(value: AttributeLike) -> Attribute:

@@ -82,7 +82,7 @@ class Operation(AttributeAccess):
         location: Location = UNKNOWN_LOC,
     ) -> Self:
         """A new op that is in no block yet. A region that another op holds is taken from it."""
-        spec, operands = spec_for(name), list(operands)
+        spec, operands, result_types = spec_for(name), list(operands), list(result_types)
         for operand in operands:
             if not isinstance(operand, Value):
                 raise not_a_value(f"each operand of '{name}'", operand)

@@ -140,3 +140,17 @@ def test_a_character_may_span_the_end_of_the_head():
 
 def test_a_string_may_hold_any_bytes():
     assert '"\\FF\\FE"' in tfx_opt.to_text(tfx_opt.load(b'module attributes {a.b = "\xff\xfe"} {}'))
+
+
+def test_colour_codes_in_a_text_graph_are_named():
+    with pytest.raises(tfx_opt.DiagnosticError, match="2:1: error: the input holds a terminal's colour codes"):
+        tfx_opt.load(b'node { name: "x" op: "NoOp" }\n\x1b[0m')
+
+
+@posix_only
+def test_an_installed_plugins_format_needs_no_flag(folder):
+    (info := folder / "chain-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: chain\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[tfx_opt.passes]\nchain = chain\n")
+    done = shell('PYTHONPATH=".:$PYTHONPATH" tfx-inspect summary a.chain --chain-size=7', folder)
+    assert "tensor<7xf32>" in done.stdout, done.stderr

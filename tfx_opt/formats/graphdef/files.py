@@ -27,6 +27,10 @@ def read_message(message: str, data: bytes, name: str) -> tuple[Proto, Origin]:
         return protos.parse_text(message, origin.text), origin
     except protos.ProtoError as error:
         location = _position(origin, error.line, error.column)
+        if origin.text is not None and "\x1b[" in origin.text:
+            raise error_at(location, "the input holds a terminal's colour codes").hint(
+                "save the graph to a file, rather than from a coloured log"
+            ) from None
         raise error_at(location, f"Error parsing Protobuf: {error}").hint(
             f"Could not parse input proto as a {'binary' if origin.text is None else 'text'} {message}"
         ) from None
