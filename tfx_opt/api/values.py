@@ -62,7 +62,10 @@ def from_numpy(array: ArrayLike, element: Type | str | None = None) -> Attribute
     try:
         type = None if element is None else _element_type(element)
         dtype = values.dtype.newbyteorder("=") if type is None else dtype_of(type)
-        return to_constant(values.astype(dtype, copy=False), type)
+        cast = values.astype(dtype, copy=False)
+        if cast is not values and dtype.kind in "biu" and not np.array_equal(cast, values):
+            raise ValueError(f"the array has elements that '{type}' cannot hold")
+        return to_constant(cast, type)
     except KernelError as error:
         raise ValueError(f"from_numpy {error}") from None
 

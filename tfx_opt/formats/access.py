@@ -24,9 +24,11 @@ def input_format(file: InputFile, chosen: str | None = None) -> Format:
         return named if named in matching else matching[-1]
     if named is not None and named.magic is None:
         return named
+    if named is not None and default.recognises(file):
+        return default
     if error := refusal(file):
         raise error
-    return default if named is None or default.recognises(file) else named
+    return named or default
 
 
 def output_format(path: str, chosen: str | None = None) -> Format:

@@ -82,6 +82,8 @@ class Operation(AttributeAccess):
         location: Location = UNKNOWN_LOC,
     ) -> Self:
         """A new op that is in no block yet. A region that another op holds is taken from it."""
+        if isinstance(operands, (Value, Operation)) or isinstance(result_types, Type):
+            raise TypeError(f"the operands and the result types of '{name}' must be lists, even of one")
         spec, operands, result_types = spec_for(name), list(operands), list(result_types)
         for operand in operands:
             if not isinstance(operand, Value):
@@ -144,7 +146,10 @@ class Operation(AttributeAccess):
         return _split(self.results, self.spec.results, sizes)
 
     def operands_named(self, name: str) -> Sequence[Value]:
-        return self.operand_groups()[[port.name for port in self.spec.operands].index(name)]
+        names = [port.name for port in self.spec.operands]
+        if name not in names:
+            raise ValueError(f"'{self.name}' has no operand {name!r}; it has: {', '.join(names)}")
+        return self.operand_groups()[names.index(name)]
 
     def operand(self, name: str) -> Value:
         (operand,) = self.operands_named(name)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Final
 
+from tfx_opt.ir.dialect import require_op_name
 from tfx_opt.ir.locations import Location
 from tfx_opt.ir.types import Type
 from tfx_opt.support.arguments import wrong_argument
@@ -83,6 +84,8 @@ class Value:
         op = self.op
         if op is None or op.name in names:
             return op
+        if names and "." not in names[0]:  # All that a hot path can afford to ask.
+            require_op_name(names[0])
         if op.regions and (note := MISSED_PRODUCER.get()):
             note(op, names)
         return None

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar, get_args, get_origin
 import numpy as np
 
 from tfx_opt.ir import Operation
-from tfx_opt.ir.dialect import spec_for
+from tfx_opt.ir.dialect import require_op_name, spec_for
 from tfx_opt.ir.spec import CONSTANT
 from tfx_opt.ir.storage import holds_nothing
 from tfx_opt.kernels import GUARDS, KERNELS
@@ -115,6 +115,9 @@ def kernel(
     One that uses state or files, or whose result is left open, says when it `folds`.
     One that `guards` is there to fail, so the semantics check tries inputs that make it.
     """
+    for name in names:
+        if not isinstance(name, str) or "." not in name:
+            require_op_name(name)
 
     def register(function: Function) -> Function:
         declared = Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to, folds)

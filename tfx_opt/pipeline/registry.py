@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.plugins import load_installed_plugins
 from tfx_opt.pipeline.unknown_names import missing_pass_message, typo_advice
+from tfx_opt.support.arguments import require
 from tfx_opt.support.registry import Registry
 
 Scalar = bool | int | float | str | None
@@ -52,6 +53,8 @@ _passes = Registry[Pass]("pass")
 
 
 def _register(name: str, anchor: str | None) -> Callable[[Function], Function]:
+    require("name", name, str, "the decorator takes the pass's name in brackets")
+
     def decorate(function: Function) -> Function:
         known = _passes.get(name)
         owner = known.function.__module__ if known else None

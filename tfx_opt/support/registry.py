@@ -8,6 +8,8 @@ from functools import cache
 from importlib import import_module
 from typing import Generic, TypeVar
 
+from tfx_opt.support.arguments import require
+
 Item = TypeVar("Item")
 Decorated = TypeVar("Decorated")
 
@@ -40,6 +42,9 @@ class Registry(Generic[Item]):
         self._asked: set[str] = set()
 
     def __call__(self, *names: str) -> Callable[[Decorated], Decorated]:
+        for name in names:
+            require("a name", name, str, "the decorator takes names in brackets")
+
         def register(item: Decorated) -> Decorated:
             for name in names:
                 self.add(name, item)  # type: ignore[arg-type]

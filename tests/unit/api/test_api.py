@@ -165,6 +165,14 @@ MISTAKES = {
     "Builder.before(op) builds": lambda op: Builder(op),
     "value must be a Value": lambda op: op.set_operand(0, op),
     "new must be a Value": lambda op: op.result.replace_uses(op),
+    "'Neg' is not the name of an op": lambda op: op.result.defined_by("Neg"),
+    "an op's name must be a str, not a list": lambda op: op.result.defined_by(["tf.Neg"]),
+    "must be lists, even of one": lambda op: Builder.before(op).op("tf.Abs", op.result, op.result_types),
+    "has no operand 'z'; it has: x": lambda op: op.operand("z"),
+    "elements that 'i8' cannot hold": lambda op: tfx_opt.from_numpy([300], "i8"),
+    "the decorator takes names": lambda op: tfx_opt.canonical(print),
+    "the decorator takes the pass's name": lambda op: tfx_opt.function_pass(print),
+    "'Neg' is not the name": lambda op: tfx_opt.kernel("Neg"),
     "is in no block": lambda op: op.move_before(op.enclosing(tfx_opt.Module)),
 }
 

@@ -142,11 +142,6 @@ def test_a_string_may_hold_any_bytes():
     assert '"\\FF\\FE"' in tfx_opt.to_text(tfx_opt.load(b'module attributes {a.b = "\xff\xfe"} {}'))
 
 
-def test_colour_codes_in_a_text_graph_are_named():
-    with pytest.raises(tfx_opt.DiagnosticError, match="2:1: error: the input holds a terminal's colour codes"):
-        tfx_opt.load(b'node { name: "x" op: "NoOp" }\n\x1b[0m')
-
-
 @posix_only
 def test_an_installed_plugins_format_needs_no_flag(folder):
     (info := folder / "chain-1.dist-info").mkdir()

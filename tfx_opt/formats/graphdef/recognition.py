@@ -19,10 +19,12 @@ _BINARY_GRAPH = rb"[\n\x12*]%b[\n\x12\x1a]|\"%b[\x08\x10\x1a]|[\x12\"]\x00|\x18"
 _BINARY_META_GRAPH = rb"\n%b(?:\x12%b\n|\x12\x00|[\"*28])|\n\x00\x12" % (_LENGTH, _LENGTH)
 _CONTROL_BYTE = rb"[\x00-\x08\x0e-\x1f]"
 _TEXT_START = rb"# |\x1b\[|[a-z_]+ ?[:{]"
-_COMMENTS = r"(?:\s|#[^\n]*+)*+"
-_TEXT_GRAPH = rf"{_COMMENTS}(?:(?:node|library|versions|debug_info){_COMMENTS}:?{_COMMENTS}[{{<\[]|version\s*:)"
-_TEXT_SAVED_MODEL = rf"{_COMMENTS}(?:saved_model_schema_version|meta_graphs)\s*[:{{]"
-_TEXT_META_GRAPH = rf"{_COMMENTS}(?:meta_info|graph|saver|collection|signature)_def{_COMMENTS}:?{_COMMENTS}[{{<\[]"
+_FIRST_FIELD = r"(?:\s|#[^\n]*+)*+([a-z_]+)(?:\s|#[^\n]*+)*+[:{<\[]"
+_TEXT_FIELDS: dict[Message, str] = {
+    "text graph": "node library versions version debug_info",
+    "saved model": "saved_model_schema_version meta_graphs",
+    "meta graph": "meta_info_def graph_def saver_def collection_def signature_def",
+}
 
 
 def message_in(file: InputFile) -> Message | None:
@@ -43,11 +45,11 @@ def _binary_message_in(file: InputFile) -> Message | None:
 
 
 def _text_message_in(text: str) -> Message | None:
-    if re.match(_TEXT_GRAPH, text):
-        return "text graph"
-    if re.match(_TEXT_SAVED_MODEL, text):
-        return "saved model"
-    return "meta graph" if re.match(_TEXT_META_GRAPH, text) else None
+    if field := re.match(_FIRST_FIELD, text):
+        for message, fields in _TEXT_FIELDS.items():
+            if field[1] in fields.split():
+                return message
+    return None
 
 
 def require_within_limit(size: int, name: str) -> None:

@@ -40,7 +40,7 @@ def names_in(module):
         (X + node("y", "AddV2", "x"), "node 'y': it has 1 inputs, but this AddV2 takes 2"),
         (X + node("y", "Neg", "x", rest=""), "node 'y': attribute 'T' is missing"),
         (X + node("y", "LogicalNot", "x"), "node 'y': its input 'x:0' is of f32, but must be of i1"),
-        (X + "\x1b[0m" + X, "g.pbtxt:2:1: error: Error parsing Protobuf"),
+        (X + "\x1b[0m" + X, "g.pbtxt:2:1: error: the input holds a terminal's colour codes"),
         (X + X, "node 'x': its name is not unique"),
         (
             node("a", "Neg", "b") + node("b", "Neg", "a") + node("c", "Neg", "b"),
