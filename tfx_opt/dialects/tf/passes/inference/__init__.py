@@ -1,0 +1,1 @@
+"""The passes that make a frozen model smaller and faster to run."""
