@@ -9,7 +9,8 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.ir import Attribute, Builder, Diagnostic, DiagnosticError, Operation, Type, Value
 from tfx_opt.ir.dialect import Dialect
-from tfx_opt.ir.interfaces import Branch, Call, Effects, Forwards, Loop, MemoryEffect
+from tfx_opt.ir.interfaces import Branch, Call, Effects, Forwards, Loop, MemoryEffect, RunsOnce
+from tfx_opt.ir.types import TokenType
 from tfx_opt.pipeline import function_pass, module_pass
 from tfx_opt.pipeline.errors import PipelineError
 
@@ -20,16 +21,25 @@ if TYPE_CHECKING:
     from tfx_opt.formats.input_file import InputFile
     from tfx_opt.interpreter.check import SemanticsError
     from tfx_opt.interpreter.running import Outcome
+    from tfx_opt.ir.storage import Quantized
+    from tfx_opt.kernels.operands import Real
     from tfx_opt.kernels.registry import kernel
+    from tfx_opt.rewrite.conversion import Conversion
+    from tfx_opt.rewrite.expressions import Attrs, Constant, Decline, Operands, Ops, computed
+    from tfx_opt.rewrite.patterns import pattern
     from tfx_opt.rewrite.registry import canonical, fold
     from tfx_opt.rewrite.rule_set import RuleSet
 
 __version__ = "0.1.0"
 __all__ = [
     "Attribute",
+    "Attrs",
     "Branch",
     "Builder",
     "Call",
+    "Constant",
+    "Conversion",
+    "Decline",
     "Diagnostic",
     "DiagnosticError",
     "Dialect",
@@ -40,17 +50,24 @@ __all__ = [
     "Loop",
     "MemoryEffect",
     "Module",
+    "Operands",
     "Operation",
+    "Ops",
     "Outcome",
     "PipelineError",
+    "Quantized",
+    "Real",
     "RuleSet",
+    "RunsOnce",
     "SemanticsError",
+    "TokenType",
     "Type",
     "Value",
     "apply_rules",
     "canonical",
     "catch_warnings",
     "check_pipeline",
+    "computed",
     "constant",
     "fold",
     "from_numpy",
@@ -61,6 +78,7 @@ __all__ = [
     "node_name",
     "parse",
     "parse_type",
+    "pattern",
     "run",
     "run_pipeline",
     "save",
@@ -76,7 +94,12 @@ _LOADED_ON_DEMAND = {
     "formats.input_file": "InputFile",
     "interpreter.check": "SemanticsError",
     "interpreter.running": "Outcome",
+    "ir.storage": "Quantized",
+    "kernels.operands": "Real",
     "kernels.registry": "kernel",
+    "rewrite.conversion": "Conversion",
+    "rewrite.expressions": "Attrs Constant Decline Operands Ops computed",
+    "rewrite.patterns": "pattern",
     "rewrite.registry": "canonical fold",
     "rewrite.rule_set": "RuleSet",
 }

@@ -45,7 +45,7 @@ def test_a_name_imports_and_takes_its_arguments(name):
     thing, parameters = resolve_name(name), PROMISES["names"][name]
     module, _, path = name.partition(":")
     assert module != "tfx_opt" or path.partition(".")[0] in tfx_opt.__all__
-    if parameters is not None and path != "SemanticsError":  # Users only catch it: making one takes internal types.
+    if parameters is not None:
         ordered, keywords = (part.split() for part in parameters.split("*"))
         signature = inspect.signature(thing)
         signature.bind_partial(*ordered, **dict.fromkeys(keywords))

@@ -65,6 +65,7 @@ def read_module(file: InputFile, format: Format, options: Mapping[str, object]) 
         raise FormatError(f"the reader of the format '{format.name}' must return a Module, not {type(module).__name__}")
     if not format.verifies:
         verify(module)
+    module.path = file.path
     return module
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tfx_opt.dialects.builtin import Module
 from tfx_opt.interpreter.conversion import Given, value_of
 from tfx_opt.interpreter.errors import InputError
 from tfx_opt.interpreter.inputs import Input
@@ -18,6 +19,8 @@ from tfx_opt.ir import Operation
 
 def folder_of(module: Operation) -> str | None:
     """The folder of the file that the module was read from, if it was read from one."""
+    if isinstance(module, Module) and module.path is not None:
+        return model_folder(module.path)
     origin = module.origin or next((op.origin for op in module.body.ops if op.origin), None)
     return model_folder(origin.resolved().file) if origin else None
 

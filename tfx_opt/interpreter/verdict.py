@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from tfx_opt.dialects.func import Func
 from tfx_opt.interpreter.baseline import Baseline, RaceError
 from tfx_opt.interpreter.behaviour import Departure
 from tfx_opt.interpreter.conversion import Tensors
@@ -20,7 +21,8 @@ EXPORT = "export"
 class SemanticsError(DiagnosticError):
     """The pass `pass_name` changed what `function` computes from `inputs`."""
 
-    def __init__(self, pass_name: str, symbol: str, place: Location, departure: Departure) -> None:
+    def __init__(self, pass_name: str, function: Func, departure: Departure, place: Location | None = None) -> None:
+        symbol, place = function.symbol, place or function.origin or function.location
         message = f"{culprit(pass_name, 'the pass ')} changed what @{symbol} computes: {departure.what}"
         super().__init__(Diagnostic("error", place, message))
         for op, text in departure.notes:

@@ -7,22 +7,11 @@ from functools import cache
 from itertools import accumulate, pairwise
 
 from tfx_opt.ir import (
-    I1,
-    UNIT,
-    ArrayAttr,
-    Attribute,
-    DenseArrayAttr,
-    ElementsAttr,
-    FloatAttr,
-    IntegerAttr,
     Operation,
     Region,
-    StringAttr,
-    TypeAttr,
 )
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
 from tfx_opt.kernels.registry import Kernel, Operand
-from tfx_opt.numerics.constants import to_array
 from tfx_opt.numerics.errors import KernelError
 
 signature_of = cache(Kernel.signature)
@@ -60,19 +49,3 @@ def regions_named(op: Operation, name: str) -> Region | list[Region] | None:
         if spec.name == name:
             return list(op.regions[index:]) if spec.variadic else op.regions[index]
     return None
-
-
-def python_value(attribute: Attribute) -> object:
-    """Numbers, strings, types and lists as Python's, a tensor as an array, and a dialect's attribute as it says."""
-    match attribute:
-        case IntegerAttr():
-            return bool(attribute.value) if attribute.type is I1 else attribute.value
-        case StringAttr() | FloatAttr() | TypeAttr():
-            return attribute.value
-        case ArrayAttr():
-            return tuple([python_value(element) for element in attribute])
-        case DenseArrayAttr():
-            return attribute.values
-        case ElementsAttr():
-            return to_array(attribute)
-    return True if attribute is UNIT else attribute.for_kernels()

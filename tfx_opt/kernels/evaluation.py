@@ -12,11 +12,12 @@ from tfx_opt.ir import Attribute, Operation, Region, Type
 from tfx_opt.ir.locations import node_name
 from tfx_opt.ir.storage import holds_nothing, is_reference, quantization_of
 from tfx_opt.ir.types import NoneType, TupleType
-from tfx_opt.kernels.binding import assign_operands, python_value, regions_named, signature_of
+from tfx_opt.kernels.binding import assign_operands, regions_named, signature_of
 from tfx_opt.kernels.registry import kernel_for
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import Nothing, RunValue, TensorList, Variable, dereference, has_type, meaning_of, type_of
 from tfx_opt.numerics.arrays import MAX_ELEMENTS, Array, check_size, compact, convert, widen
+from tfx_opt.numerics.attributes import python_value
 from tfx_opt.numerics.dtypes import DType, Kind, dtype_of, element_type_of, is_narrow_float, kind_of
 from tfx_opt.numerics.errors import KernelError, UnsupportedError
 from tfx_opt.numerics.quantization import quantize
@@ -82,7 +83,7 @@ class BoundKernel:
             elif name == "result_dtype" and op.results:
                 self._keywords[name] = dtype_of(self._result_types[0])
             elif (attribute := op.get_attr(name, Attribute)) is not None:
-                self._keywords[name] = python_value(attribute)
+                self._keywords[name] = python_value(attribute, lambda own: own.for_kernels())
             elif (regions := regions_named(op, name)) is not None:
                 self._regions[name] = regions
             elif keyword.default is keyword.empty:

@@ -12,14 +12,14 @@ from tfx_opt.ir.attributes import (
     DenseArrayAttr,
     FloatAttr,
     IntegerAttr,
-    StringAttr,
-    TypeAttr,
     to_attribute,
 )
-from tfx_opt.ir.elements import DenseElementsAttr, ElementsAttr, is_numeric
+from tfx_opt.ir.elements import DenseElementsAttr, is_numeric
 from tfx_opt.ir.operation import Operation
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, AttrSpec, OpSpec
 from tfx_opt.ir.types import F32, F64, I1, I32, I64, FloatType, IntegerType, TensorType, Type
+from tfx_opt.numerics.attributes import python_value
+from tfx_opt.numerics.errors import KernelError
 from tfx_opt.rewrite.expressions import Decline
 
 
@@ -62,24 +62,10 @@ def _says_nothing(op: Operation, name: str) -> bool:
 
 def to_python(attribute: Attribute | None) -> Any:
     """A number, a string, a type, a tuple or an array; any other attribute stays as it is."""
-    match attribute:
-        case IntegerAttr():
-            return bool(attribute.value) if attribute.type is I1 else attribute.value
-        case StringAttr() | FloatAttr() | TypeAttr():
-            return attribute.value
-        case ArrayAttr():
-            return tuple(map(to_python, attribute))
-        case DenseArrayAttr(element=IntegerType()):
-            return attribute.values
-        case ElementsAttr():
-            from tfx_opt.numerics.constants import to_array
-            from tfx_opt.numerics.errors import KernelError
-
-            try:
-                return to_array(attribute)
-            except KernelError as error:
-                raise Decline(f"it {error}") from None
-    return True if attribute is UNIT else attribute
+    try:
+        return None if attribute is None else python_value(attribute, lambda own: own)
+    except KernelError as error:
+        raise Decline(f"it {error}") from None
 
 
 def as_declared(value: Any, declared: AttrSpec | None) -> Attribute | None:

@@ -6,11 +6,7 @@ import pytest
 from commands import ENVIRONMENT
 from manual import ROOT, blocks
 
-IMPORTS = """from tfx_opt import *
-from tfx_opt.rewrite.conversion import Conversion
-from tfx_opt.rewrite.expressions import Attrs, Constant, Decline, Ops
-from tfx_opt.rewrite.patterns import pattern
-"""
+IMPORTS = "from tfx_opt import *\n"
 TOY = """toy = Dialect("toy", closed=False)
 toy.op("yield", operands="values...", traits=["IsTerminator"])
 """

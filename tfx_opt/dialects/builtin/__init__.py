@@ -26,13 +26,22 @@ SpelledAttributes = dict[tuple[str, str | None], frozenset[str]]
 
 
 class Module(Operation):
-    __slots__ = ("_metadata", "_spelled_attributes")
+    __slots__ = ("_metadata", "_spelled_attributes", "_path")
     _metadata: Metadata
     _spelled_attributes: SpelledAttributes
 
     @staticmethod
     def empty() -> Module:
         return Module.create("builtin.module", regions=[Region(Block())])
+
+    @property
+    def path(self) -> str | None:
+        """The file or folder that the module was read from."""
+        return getattr(self, "_path", None)
+
+    @path.setter
+    def path(self, path: str | None) -> None:
+        self._path = path
 
     @property
     def metadata(self) -> Metadata:
