@@ -8,7 +8,7 @@ from __future__ import annotations
 import difflib
 import io
 import sys
-from contextlib import redirect_stderr
+from contextlib import chdir, redirect_stderr
 from pathlib import Path
 
 import tfx_opt
@@ -40,7 +40,7 @@ def example(definition: Pass) -> list[str]:
     module = tfx_opt.parse(text, filename="example.mlir")
     with_locations = "debuginfo" in definition.name
     before, said = tfx_opt.to_text(module, debug_info=with_locations), list[Diagnostic]()
-    with handling_diagnostics(said.append), redirect_stderr(io.StringIO()) as printed:
+    with chdir(ROOT / "examples/passes"), handling_diagnostics(said.append), redirect_stderr(io.StringIO()) as printed:
         try:
             tfx_opt.run_pipeline(module, f"{definition.name}{{{options}}}")
             after = tfx_opt.to_text(module, debug_info=with_locations)

@@ -22,7 +22,8 @@ ONLY_LOOKS = {
     "tf-executor-check-control-dependencies", "tf-test-resource-alias-analysis", "tf-test-side-effect-analysis",
     "tf-tpu-validate-inputs", "tf-tpu-validate-session-inputs", "tf-verify-for-export", "tf-xla-validate-inputs",
     "verify-clustering-pass", "verify-input-dialect-to-executor-pass", "verify-no-outside-compilation-markers",
-    "view-op-graph",
+    "tf-saved-model-lift-variables-invalid-session-test",
+    "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph",
 }  # fmt: skip
 """These verify or print, and change nothing."""
 
@@ -45,7 +46,13 @@ NEEDS_KERNEL = {
 HAS_NO_FUNCTION = {"tfe-legalize-tfg"}
 """A `tfg.graph` is no function, so nothing can be called before the pass."""
 
-EXEMPT = {*ONLY_LOOKS, *NEEDS_KERNEL, *HAS_NO_FUNCTION}
+CHANGES_STATE = {
+    "tf-init-text-file-to-import", "tf-init-text-file-to-import-saved-model-test", "tf-init-text-file-to-import-test",
+    "tf-saved-model-lift-variables-test", "tf-saved-model-remove-vars-in-session-initializer",
+}  # fmt: skip
+"""These bring in a file or a session that the check does not have, or drop what one will supply."""
+
+EXEMPT = {*CHANGES_STATE, *ONLY_LOOKS, *NEEDS_KERNEL, *HAS_NO_FUNCTION}
 
 ON_ONE_REPLICA = {
     "tf.TPUReplicateMetadata": "tf.NoOp",
@@ -101,6 +108,13 @@ def test_a_pass_changes_its_input_and_keeps_the_results(name, monkeypatch):
 def test_a_pass_that_only_looks_changes_nothing(name):
     before, after = Sample(name).before_and_after(may_refuse=True)
     assert before == after
+
+
+@pytest.mark.parametrize("name", sorted(CHANGES_STATE))
+def test_a_pass_that_changes_state_changes_its_input(name, monkeypatch):
+    monkeypatch.chdir(EXAMPLES)
+    before, after = Sample(name).before_and_after()
+    assert before != after
 
 
 @pytest.mark.parametrize(("name", "op"), NEEDS_KERNEL.items())

@@ -54,6 +54,9 @@ class Checkpoint:
         if version.min_consumer > _READER_VERSION or _READER_VERSION in version.bad_consumers:
             raise file_error(self.path, f"the checkpoint has the newer format {version.producer}")
 
+    def has(self, name: bytes) -> bool:
+        return bool(name) and name in self._entries
+
     def tensor(self, name: bytes, shape_and_slice: str = "") -> ElementsAttr:
         """A tensor, or the part of it that `RestoreV2` would read: "4 2 0,2:-" is two rows of a 4x2 matrix."""
         label = f"tensor '{name.decode(errors='replace')}'"

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import stat
 from collections.abc import Callable
-from pathlib import Path
 from typing import Required, TypedDict, Unpack
 
 import numpy as np
 
 from tfx_opt.dialects.tf.kernels.strings import to_number
 from tfx_opt.dialects.tf.kernels.table_contents import DenseTable, StaticTable, Table
+from tfx_opt.dialects.tf.ops.vocabulary import LINE_NUMBER, WHOLE_LINE, read_lines
 from tfx_opt.ir import Operation
 from tfx_opt.ir.spelling import from_bytes, to_bytes
 from tfx_opt.ir.types import Shape, Type
@@ -21,8 +20,6 @@ from tfx_opt.kernels.values import RunValue, Variable, type_of
 from tfx_opt.numerics.arrays import Array, check_rank
 from tfx_opt.numerics.dtypes import DType, dtype_of
 from tfx_opt.numerics.errors import KernelError, UnsupportedError, require
-
-_LINE_NUMBER, _WHOLE_LINE = -1, -2
 
 
 class Naming(TypedDict, total=False):
@@ -177,11 +174,11 @@ def initialize_from_file(
         raise KernelError(f"finds that line {lines.index(b'') + 1} of '{path}' is empty")
 
     def column(index: int, dtype: DType) -> Array:
-        if index == _LINE_NUMBER:
+        if index == LINE_NUMBER:
             require(dtype == np.int64, "can store line numbers only as i64")
             return np.arange(len(lines)) + offset
         texts = lines
-        if index != _WHOLE_LINE:
+        if index != WHOLE_LINE:
             rows = [line.split(to_bytes(delimiter)) for line in lines]
             require(all(0 <= index < len(row) for row in rows), f"finds a line of '{path}' without column {index}")
             texts = [row[index] for row in rows]
@@ -195,10 +192,7 @@ def initialize_from_file(
 
 
 def _read_lines(path: str) -> list[bytes]:
-    """TensorFlow drops every carriage return. A pipe or a device might never end, so is refused."""
     try:
-        require(stat.S_ISREG(Path(path).stat().st_mode), f"cannot read '{path}': it is not a regular file")
-        text = Path(path).read_bytes().replace(b"\r", b"")
+        return read_lines(path)
     except OSError as error:
         raise KernelError(f"cannot read '{path}': {error.strerror}") from None
-    return text.removesuffix(b"\n").split(b"\n") if text else []

@@ -50,7 +50,8 @@ GLOBAL_TENSOR, ASSET = "tf_saved_model.global_tensor", "tf_saved_model.asset"
 SESSION_INITIALIZER = "tf_saved_model.session_initializer"
 PATH_TYPE = TensorType((), STRING)
 
-_RESOURCE_NAME = "tf.resource_name"
+RESOURCE_NAME = "tf.resource_name"
+"""While a module is under construction: the variable that an argument will be bound to."""
 
 
 class GlobalTensor(Operation):
@@ -210,13 +211,13 @@ def _verify_signature(function: Func, is_under_construction: bool) -> None:
                 raise function.plain_error(
                     f"all '{INDEX_PATH}' arg attributes should precede all '{BOUND_INPUT}' arg attributes"
                 )
-        elif _RESOURCE_NAME not in attributes:
+        elif RESOURCE_NAME not in attributes:
             raise function.plain_error(
-                f"all arguments should have '{INDEX_PATH}', '{BOUND_INPUT}' or '{_RESOURCE_NAME}' attributes"
+                f"all arguments should have '{INDEX_PATH}', '{BOUND_INPUT}' or '{RESOURCE_NAME}' attributes"
             )
         elif not is_under_construction:
             raise function.plain_error(
-                f"'{_RESOURCE_NAME}' attribute is not allowed unless it is being under construction"
+                f"'{RESOURCE_NAME}' attribute is not allowed unless it is being under construction"
             )
     if not all(INDEX_PATH in attributes for attributes in function.result_attrs()):
         raise function.plain_error(f"all results should have '{INDEX_PATH}' attributes")

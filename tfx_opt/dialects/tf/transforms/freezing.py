@@ -10,26 +10,29 @@ from tfx_opt.dialects.tf.analysis.datasets import CAPTURED_TYPES, captured_opera
 from tfx_opt.dialects.tf.analysis.handle_flow import HandleFlow
 from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
-from tfx_opt.dialects.tf.ops.tf_saved_model import GlobalTensor
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr, common_refinement, subtypes_of
-from tfx_opt.dialects.tf.transforms.islands import wrap_in_island
+from tfx_opt.dialects.tf.transforms.islands import fill_empty_island, wrap_in_island
 from tfx_opt.ir import (
     I32,
     Attribute,
+    BlockArgument,
     Builder,
     DenseArrayAttr,
     DenseElementsAttr,
+    ElementsAttr,
     IntegerAttr,
     Operation,
     TensorType,
     Type,
     Value,
 )
+from tfx_opt.ir.interfaces import ControlFlow
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, TERMINATOR
 
 _READ_ONLY_INPUTS = "_read_only_resource_inputs"
 _INPUT_SHAPES = "tf._input_shapes"
 _ABOUT_THE_HANDLE = ("tf._output_shapes", "tf._handle_dtypes", "tf._handle_shapes", "tf._resource_arg_unique_id")
+_ABOUT_EACH_RESULT = ("output_shapes", "_output_shapes", "res_attrs", "T", "Tout")
 _ON_VALUES = {
     "tf.ReadVariableOp": "tf.Identity",
     "tf.ResourceGather": "tf.GatherV2",
@@ -37,8 +40,8 @@ _ON_VALUES = {
     "tf.VariableShape": "tf.Shape",
 }
 
-Holders = Mapping[Value, Sequence[GlobalTensor]]
-"""The variables that each handle may stand for."""
+Holders = Mapping[Value, Sequence[ElementsAttr]]
+"""The values of the variables that each handle may stand for."""
 
 
 def freeze_handles(flow: HandleFlow, holders: Holders) -> None:
@@ -74,6 +77,45 @@ def freeze_handles(flow: HandleFlow, holders: Holders) -> None:
         _rewrite_read(read)
     for function in functions:
         _erase_arguments(function, constant[function])
+
+
+def erase_handles(flow: HandleFlow, values: Mapping[Value, ElementsAttr]) -> None:
+    """Read constants in place of handles that each stand for one variable, and stop passing those handles.
+
+    `values` must have every value that is connected to one of them.
+    """
+    for handle, contents in values.items():
+        for read in flow.consumers(handle):
+            read.set_operand(0, _value_for(read, contents, contents.type))
+            _rewrite_read(read)
+    for function in flow.calls.functions:
+        for end in function.returns[:1]:
+            if returned := {index for index, value in enumerate(end.operands) if value in values}:
+                function.erase_results(returned)
+    for user in {user: None for handle in values for user in handle.users}:
+        _drop_operands(user, {index for index, value in enumerate(user.operands) if value in values})
+        if CAPTURED_TYPES in user.attributes:
+            user.set_attr(CAPTURED_TYPES, [value.type.element for value in captured_operands(user)])
+    for op in {handle.op: None for handle in values if handle.op is not None}:
+        _drop_results(op, {result.index for result in op.results if result in values})
+    for block in {handle.block: None for handle in values if isinstance(handle, BlockArgument)}:
+        indices = {argument.index for argument in block.arguments if argument in values}
+        if isinstance(block.parent, Func):
+            _erase_arguments(block.parent, indices)
+        else:
+            block.erase_arguments(indices)
+
+
+def _drop_results(op: Operation, dropped: Collection[int]) -> None:
+    op.set_results([result for result in op.results if result.index not in dropped])
+    for name in _ABOUT_EACH_RESULT:
+        if entries := op.get_list(name, Attribute):
+            op.set_attr(name, [entry for index, entry in enumerate(entries) if index not in dropped])
+    if not op.results and not op.interface(ControlFlow, opaque=True) and not op.regions:
+        parent = op.parent
+        op.erase()
+        if isinstance(parent, Island) and parent.body.first is parent.body.last:
+            fill_empty_island(parent)  # Other nodes may wait for it.
 
 
 def _has_any(function: Func, holders: Holders) -> bool:
@@ -118,15 +160,20 @@ def _drop_operands(call: Operation, dropped: Collection[int]) -> None:
 
 
 def _erase_arguments(function: Func, indices: Collection[int]) -> None:
+    shapes, count = function.get_list(_INPUT_SHAPES, Attribute), len(function.arguments)
+    if indices and shapes and len(shapes) > count:
+        raise function.plain_error(
+            f"Number of arguments and '{_INPUT_SHAPES}' attribute size do not match. "
+            f"Num args: {count}, {_INPUT_SHAPES} size: {len(shapes)}"
+        )
     function.erase_arguments(indices)
-    if shapes := function.get_list(_INPUT_SHAPES, Attribute):
+    if shapes:
         function.set_attr(_INPUT_SHAPES, [shape for index, shape in enumerate(shapes) if index not in indices])
 
 
-def _value_for(user: Operation, tensor: GlobalTensor, type: Type) -> Value:
+def _value_for(user: Operation, contents: ElementsAttr, type: Type) -> Value:
     """The variable's value, in place of an operand of `type`. Each use gets a constant of its own."""
-    assert tensor.value is not None
-    value = _build_before(user, "tf.Const", (), tensor.value.type, value=tensor.value)
+    value = _build_before(user, "tf.Const", (), contents.type, value=contents)
     return value if _accepts(user, type, value.type) else _build_before(user, "tf.Identity", [value], type)
 
 

@@ -10,10 +10,11 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.entry_points import SIGNATURE_CALL
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, entry_names, set_entry_names
 from tfx_opt.dialects.tf.ops.tf_saved_model import EXPORTED_NAMES, INDEX_PATH, SEMANTICS, signatures
+from tfx_opt.dialects.tf.transforms.exports import unexport
 from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
 from tfx_opt.ir import TRUE, Builder, Operation, SymbolRefAttr, SymbolTable, Value
 from tfx_opt.ir.locations import NameLoc
-from tfx_opt.ir.symbols import rename_references, set_visibility
+from tfx_opt.ir.symbols import rename_references
 from tfx_opt.pipeline import module_pass
 
 _MOST_OUTPUTS = 1 << 16
@@ -46,7 +47,7 @@ def insert_main(module: Module) -> None:
         results += build_partitioned_call(build, callee, function.type, operands, stateful=is_stateful)
         if is_stateful and len(functions) > 1:
             _set_apart(main.body.terminator, function)
-        _make_private(function)
+        unexport(function)
     build.op("func.return", _name_outputs(build, results, outputs))
     main.update_type()
     set_entry_names(main, inputs=inputs, outputs=outputs)
@@ -106,13 +107,6 @@ def _unique_names(functions: Sequence[Func], key: str) -> list[str]:
     owners = {(symbol, name.partition(":")[0]) for symbol, name in named}
     is_shared = len({node for _, node in owners}) < len(owners)
     return [f"{symbol}_{name}" if is_shared else name for symbol, name in named]
-
-
-def _make_private(function: Func) -> None:
-    set_visibility(function, "private")
-    function.remove_attr(EXPORTED_NAMES)
-    function.set_argument_attrs([{k: v for k, v in a.items() if k != INDEX_PATH} for a in function.argument_attrs()])
-    function.set_result_attrs([{k: v for k, v in a.items() if k != INDEX_PATH} for a in function.result_attrs()])
 
 
 def _name_outputs(build: Builder, values: Sequence[Value], names: Sequence[str]) -> list[Value]:

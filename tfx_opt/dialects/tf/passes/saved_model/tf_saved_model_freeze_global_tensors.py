@@ -38,7 +38,7 @@ def freeze_global_tensors(module: Module, *, allow_mutable_tensors: bool = False
     frozen = set(bound.values()) - {bound[handle] for handle in kept}
     if not allow_mutable_tensors and len(frozen) != len(global_tensors(module)):
         raise module.plain_error("could not freeze all global tensors in the module").hint(_OPTIMIZE_FIRST)
-    freeze_handles(flow, {value: list(tensors) for value, tensors in holders.items()})
+    freeze_handles(flow, {held: [each.value for each in tensors if each.value] for held, tensors in holders.items()})
     for tensor in frozen:
         tensor.erase()
 

@@ -1,0 +1,7 @@
+module attributes {tf_saved_model.semantics} {
+  func.func @read() -> (tensor<0xf32> {tf_saved_model.index_path = []}) attributes {tf_saved_model.exported_names = ["read"]} {
+    %v = "tf.VarHandleOp"() {shared_name = "var1"} : () -> tensor<!tf_type.resource<tensor<0xf32>>>
+    %x = "tf.ReadVariableOp"(%v) : (tensor<!tf_type.resource<tensor<0xf32>>>) -> tensor<0xf32>
+    return %x : tensor<0xf32>
+  }
+}

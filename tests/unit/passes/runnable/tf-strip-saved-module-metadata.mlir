@@ -1,0 +1,8 @@
+// The check knows arguments and results by their index paths, so these have empty ones.
+module attributes {tf_saved_model.semantics} {
+  func.func @negate(%x: tensor<i32> {tf_saved_model.index_path = []}) -> (tensor<i32> {tf_saved_model.index_path = []})
+      attributes {tf_saved_model.exported_names = ["negate"]} {
+    %y = "tf.Neg"(%x) : (tensor<i32>) -> tensor<i32>
+    return %y : tensor<i32>
+  }
+}

@@ -1,0 +1,1 @@
+"""Passes that exist for TensorFlow's tests. They are of no use on a real model."""
