@@ -99,6 +99,7 @@ class Printer:
         """Whatever custom syntaxes want to work out only once."""
         self._custom = _CustomPrinters()
         self._names = names
+        self.name_of_value = names.values.__getitem__
         self._options = options
         self._pieces: list[str] = []
         self.write = self._pieces.append
@@ -189,7 +190,7 @@ class Printer:
         return f"^bb{self._names.blocks.get(block, '?')}"
 
     def values(self, values: Sequence[Value]) -> str:
-        return ", ".join(map(self._names.values.__getitem__, values))
+        return ", ".join(map(self.name_of_value, values))
 
     def typed_values(self, values: Sequence[Value]) -> str:
         return f" {self.values(values)} : {self.show.join([value.type for value in values])}" if values else ""

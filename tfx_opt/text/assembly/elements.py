@@ -97,19 +97,8 @@ class Flag(Literal):
     def is_needed(self, op: Operation, values: Values) -> bool:
         return self.name in op.attributes
 
-
-class Operand(Element):
-    rule = "VALUE"
-
-    def __init__(self, port: Port) -> None:
-        self.name = port.name
-        self.operands = [port]
-
-    def read(self, reader: Reader, parsed: Parsed, child: str) -> None:
-        parsed.names[self.name] = (child,)
-
-    def spell(self, printer: Printer, op: Operation, values: Values) -> str:
-        return printer.values(values[self.name])
+    def fits(self, printer: Printer, op: Operation, values: Values) -> bool:
+        return self.name in op.attributes
 
 
 class Operands(Element):
@@ -125,8 +114,17 @@ class Operands(Element):
         _share_out(child, self.operands, parsed.names, {}, "operand")
 
     def spell(self, printer: Printer, op: Operation, values: Values) -> str:
-        text = printer.values(_values_of(self.operands, values))
-        return text and text + self.comma
+        return self.join([printer.name_of_value(value) for port in self.operands for value in values[port.name]])
+
+    def join(self, names: list[str]) -> str:
+        return ", ".join(names) + self.comma if names else ""
+
+
+class Operand(Operands):
+    rule = "VALUE"
+
+    def read(self, reader: Reader, parsed: Parsed, child: Any) -> None:
+        parsed.names[self.operands[0].name] = (child,)
 
 
 class EntryArguments(Element):
@@ -182,13 +180,13 @@ class Dictionary(Element):
     def __init__(self, keyword: bool) -> None:
         self.keyword = keyword
         self.rule = "[attributes_clause]" if keyword else "[dictionary]"
-        self.left_out: Sequence[str] = ()
+        self.left_out: set[str] = set()
 
     def read(self, reader: Reader, parsed: Parsed, child: Attributes) -> None:
         parsed.dictionary = child
 
     def spell(self, printer: Printer, op: Operation, values: Values) -> str:
-        if not op.attributes:
+        if op.attributes.keys() <= self.left_out:
             return ""
         defaults = [name for name, value in op.spec.filled_defaults.items() if op.attributes.get(name) is value]
         return printer.attributes(op, *self.left_out, *defaults, keyword=self.keyword)
@@ -315,8 +313,8 @@ def leaves(elements: Sequence[Element]) -> list[Element]:
     return [leaf for each in elements for leaf in (leaves(each.elements) if isinstance(each, Group) else [each])]
 
 
-def _values_of(ports: Sequence[Port], values: Values) -> list[Value]:
-    return [value for port in ports for value in values[port.name]]
+def is_line_break(element: Element) -> bool:
+    return isinstance(element, Whitespace) and element.text == "\n"
 
 
 def _types_of(ports: Sequence[Port], values: Values) -> list[Type]:

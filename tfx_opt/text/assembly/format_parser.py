@@ -59,7 +59,7 @@ class _FormatParser:
                 element: e.Element = e.Flag(last.text, declared.name)
             else:
                 element = self.element(token, is_optional)
-            if isinstance(element, e.Operands) and self.accept("`,`"):
+            if type(element) is e.Operands and self.accept("`,`"):
                 element.rule, element.comma = "[values_with_commas]", ","
             if self.accept("^"):
                 if not is_optional or isinstance(element, e.Group) or not element.has_child:
@@ -123,7 +123,7 @@ class _FormatParser:
     def variable(self, name: str, is_optional: bool) -> e.Element:
         spec = self.spec
         if port := next((port for port in spec.operands if port.name == name), None):
-            return e.Operands([port]) if port.variadic else e.Operand(port)
+            return e.Operands([port]) if port.variadic else e.Operand([port])
         if declared := spec.attributes.get(name):
             kind = kind_for(declared.constraint, gives_type=name in self.type_sources, is_optional=is_optional)
             return e.NamedAttribute(declared, kind)

@@ -42,10 +42,11 @@ class Syntax:
         self.binding = next((each for each in self.leaves if isinstance(each, e.EntryArguments)), None)
         self.dictionary = next((each for each in self.leaves if isinstance(each, e.Dictionary)), None)
         self.own_attributes = [each.name for each in self.leaves if isinstance(each, e.NamedAttribute | e.Flag)]
-        self.own_attributes += [OPERAND_SEGMENTS] if SIZED_OPERANDS in spec.traits else []
-        self.own_attributes += [RESULT_SEGMENTS] if SIZED_RESULTS in spec.traits else []
+        self._segment_sizes = {OPERAND_SEGMENTS: spec.operands} if SIZED_OPERANDS in spec.traits else {}
+        self._segment_sizes |= {RESULT_SEGMENTS: spec.results} if SIZED_RESULTS in spec.traits else {}
+        self.own_attributes += self._segment_sizes
         if self.dictionary:
-            self.dictionary.left_out = self.own_attributes
+            self.dictionary.left_out = set(self.own_attributes)
         self._has_several_runs = any(sum(p.variadic for p in ports) > 1 for ports in (spec.operands, spec.results))
         self._check_each_part_is_written_once()
         self._check_lists_can_be_split()
@@ -53,6 +54,14 @@ class Syntax:
         self._check_types_are_known(self.elements, list(self.ports))
         segments = self._split_at_bound_regions()
         self._readers = [[leaf.read for leaf in e.leaves(segment) if leaf.has_child] for segment in segments]
+        self.is_flat = not spec.regions and not spec.successors and not any(map(e.is_line_break, self.leaves))
+        """Whether ops that share a `Form` differ in nothing but their operands."""
+        self._has_groups = self.leaves != self.elements
+        self._operand_names = {port.name for port in spec.operands}
+        children = [leaf for leaf in self.leaves if leaf.has_child]
+        places = {port.name: index for index, leaf in enumerate(children) for port in leaf.operands}
+        self.operand_children = list(dict.fromkeys([places[port.name] for port in spec.operands]))
+        """The children of the rule that name operands, in the order of the operands."""
         self.extension = Extension(*_grammar_of(segments), spec.name, origin)
 
     # The declaration
@@ -147,8 +156,8 @@ class Syntax:
         if name not in parsed.types:
             if name not in self.derivations:
                 raise ValueError(f"expected the type of '{name}'")
-            count = len(parsed.names.get(name, ())) if self.ports[name] in self.spec.operands else 1
-            attributes = self.spec.filled_defaults | dict(parsed.dictionary or {}) | parsed.attributes
+            count = len(parsed.names.get(name, ())) if name in self._operand_names else 1
+            attributes = {**self.spec.filled_defaults, **(parsed.dictionary or {}), **parsed.attributes}
             parsed.types[name] = self._derive(name, count, lambda source: self._types(parsed, source), attributes)
         return parsed.types[name]
 
@@ -180,12 +189,8 @@ class Syntax:
             operands += self._operands(reader, parsed, port)
         for port in spec.results:
             results += parsed.types.get(port.name) or self._types(parsed, port.name)
-        for trait, name, ports in (
-            (SIZED_OPERANDS, OPERAND_SEGMENTS, spec.operands),
-            (SIZED_RESULTS, RESULT_SEGMENTS, spec.results),
-        ):
-            if trait in spec.traits:
-                parsed.attributes[name] = DenseArrayAttr(I32, tuple([len(parsed.types[port.name]) for port in ports]))
+        for name, ports in self._segment_sizes.items():
+            parsed.attributes[name] = DenseArrayAttr(I32, tuple([len(parsed.types[port.name]) for port in ports]))
         op = reader.build(spec.name, operands, results, parsed.dictionary, parsed.attributes)
         if spec.regions:
             op.set_regions([parsed.regions.get(index) or Region() for index in range(len(spec.regions))])
@@ -198,24 +203,45 @@ class Syntax:
     # Printing
 
     def print(self, printer: Printer, op: Operation) -> None:
-        values = self._values(op)
-        if op.regions:
-            elements = self._choose(printer, op, values)
-        elif (form := printer.form_of(op)) in printer.memo:
-            elements = printer.memo[form]
+        if not self.is_flat:
+            self._print_elements(printer, op)
+            return
+        form = printer.form_of(op)
+        if form not in printer.memo:
+            printer.memo[form] = self._template(printer, op)
+        if (template := printer.memo[form]) is None:
+            printer.generic(op)
         else:
-            elements = printer.memo[form] = self._choose(printer, op, values)
-        if elements is None:
+            printer.write(printer.name_of(op) + template.format(*map(printer.name_of_value, op.operands)))
+
+    def _template(self, printer: Printer, op: Operation) -> str | None:
+        """The op's text after its name, for `str.format` to put the operands in."""
+        values = self._values(op)
+        if (elements := self._choose(printer, op, values)) is None:
+            return None
+        slots: dict[str, list[str]] = {}
+        count = 0
+        for port in self.spec.operands:
+            slots[port.name] = [f"{{{count + index}}}" for index in range(len(values[port.name]))]
+            count += len(values[port.name])
+        text = ""
+        for element in elements:
+            if isinstance(element, e.Operands):
+                text += element.space + element.join([slot for port in element.operands for slot in slots[port.name]])
+            else:
+                text += element.space + element.spell(printer, op, values).replace("{", "{{").replace("}", "}}")
+        return text
+
+    def _print_elements(self, printer: Printer, op: Operation) -> None:
+        values = self._values(op)
+        if (elements := self._choose(printer, op, values)) is None:
             printer.generic(op)
             return
-        text = printer.name_of(op)
+        printer.write(printer.name_of(op))
         for element in elements:
-            text += element.space + element.spell(printer, op, values)
-            if op.regions and isinstance(element, e.Body):
-                printer.write(text)
+            printer.write(element.space + element.spell(printer, op, values))
+            if isinstance(element, e.Body):
                 element.print(printer, op)
-                text = ""
-        printer.write(text)
 
     def _values(self, op: Operation) -> e.Values:
         if len(self.ports) == 1:
@@ -224,17 +250,16 @@ class Syntax:
 
     def _choose(self, printer: Printer, op: Operation, values: e.Values) -> list[e.Element] | None:
         """The elements to print, or None if they would not read back as this op."""
-        chosen = self._expand(self.elements, op, values)
-        if any(self._is_needed(each, op, values) for each in self.leaves if each not in chosen):
+        chosen = self._expand(self.elements, op, values) if self._has_groups else self.elements
+        if self._has_groups and any(self._is_needed(each, op, values) for each in self.leaves if each not in chosen):
             return None
-        written = {port.name for each in chosen for port in each.typed}
-        if not all(name in written or self._follows(name, op, values) for name in self.ports):
-            return None
-        others = [name for name, value in op.attributes.items() if value is not op.spec.filled_defaults.get(name)]
-        if self.dictionary is None and not set(others).issubset(self.own_attributes):
-            return None
-        if any(isinstance(each, e.Flag) and not each.is_needed(op, values) for each in chosen):
-            return None
+        written = [port.name for each in chosen for port in each.typed]
+        for name in self.ports:
+            if name not in written and not self._follows(name, op, values):
+                return None
+        for name, value in op.attributes.items() if self.dictionary is None else ():
+            if name not in self.own_attributes and value is not self.spec.filled_defaults.get(name):
+                return None
         return chosen if all(each.fits(printer, op, values) for each in chosen) else None
 
     def _expand(self, elements: Sequence[e.Element], op: Operation, values: e.Values) -> list[e.Element]:
@@ -255,7 +280,7 @@ class Syntax:
         def types_of(port: str) -> list[Type]:
             return [value.type for value in values[port]]
 
-        count = len(values[name]) if self.ports[name] in self.spec.operands else 1
+        count = len(values[name]) if name in self._operand_names else 1
         try:
             return name in self.derivations and self._derive(name, count, types_of, op.attributes) == types_of(name)
         except ValueError:

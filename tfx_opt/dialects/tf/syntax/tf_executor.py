@@ -75,7 +75,9 @@ def wrapping_island(reader: Reader, controls: list[str] | None, op: Operation, l
     island = Island(_ISLAND, operands, [*op.result_types, CONTROL], NO_ATTRIBUTES, location, op.origin)
     island.set_regions((Region(body),))
     key = (_ISLAND, op.form, len(operands))  # Islands around ops that are alike are alike, and so are their yields.
-    island.form, end.form = reader.memo.get(key) or reader.memo.setdefault(key, (Form(), Form()))
+    if key not in reader.memo:
+        reader.memo[key] = Form(), Form()
+    island.form, end.form = reader.memo[key]
     return island
 
 
