@@ -1,7 +1,11 @@
+import re
+import subprocess
+import sys
 from enum import Enum
 from typing import Literal
 
 import pytest
+from manual import ROOT
 
 import tfx_opt
 from tfx_opt.ir import F32, I1, Attribute, ElementsAttr, SymbolRefAttr
@@ -9,6 +13,7 @@ from tfx_opt.ir.attributes import UnitAttr
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.spec import SIZED_OPERANDS, TERMINATOR, RegionSpec
 from tfx_opt.ir.structured import Ints
+from tfx_opt.text.hooks import declared_syntax
 
 DEMO = Dialect("demo")
 Direction = Enum("Direction", "LT GT")
@@ -157,7 +162,8 @@ def test_bad_text_is_an_error_at_the_op(body, message):
 @pytest.fixture
 def faulty():
     dialect = Dialect("faulty")
-    dialect.op("op", operands="x rest...", results="y", attributes={"a": Attribute, "s": str | None})
+    attributes = {"a": Attribute, "s": str | None, "k": Literal["or"] | None}
+    dialect.op("op", operands="x rest...", results="y", attributes=attributes)
     return dialect
 
 
@@ -175,6 +181,7 @@ def faulty():
         ("($x^)? $rest same-type", {}, "only variadic operands"),
         ("operands same-type (`a` $a)?", {}, "marked with '^'"),
         ("operands same-type (`call` $a^)?", {}, "may begin the next op"),
+        ("operands same-type ($k^)? attr-dict", {}, "cannot begin with 'or'"),
         ("operands same-type", {"y": lambda z: z}, "'z', which the op does not have"),
         ("operands type(", {}, "but found the end"),
     ],
@@ -197,6 +204,10 @@ def test_an_ambiguous_format_is_an_error_at_its_declaration(faulty, format):
 
 
 def test_ops_with_one_format_share_a_rule_with_ours():
-    from tfx_opt.text.hooks import declared_syntax
-
     assert len({declared_syntax(name).extension.rules for name in ("demo.add", "demo.mul", "arith.andi")}) == 1
+
+
+def test_the_manuals_examples_run():
+    examples = re.findall(r"```python\n(.*?)\n```", (ROOT / "docs/extend/syntax.md").read_text(), re.DOTALL)
+    assert len(examples) > 1
+    subprocess.run([sys.executable, "-c", "\n".join(examples)], check=True)

@@ -63,7 +63,8 @@ def keyword(reader: Reader, name: str) -> str:
 
 
 def constant(reader: Reader, attributes: Attributes | None, value: Attribute) -> Operation:
-    reader.op_terminal("arith.constant")
+    """It has a rule of its own, as the same keyword was also that of `func.constant`."""
+    reader.op_terminal("arith.constant")  # This has the reader load the syntax.
     op: Operation = segment(reader, "arith.constant", attributes, value)
     return op
 

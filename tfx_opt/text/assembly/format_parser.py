@@ -10,7 +10,7 @@ from tfx_opt.ir.attributes import UnitAttr
 from tfx_opt.ir.spec import OpSpec, Port
 from tfx_opt.text.assembly import elements as e
 from tfx_opt.text.assembly.attribute_kinds import kind_for
-from tfx_opt.text.hooks import DECLARED, DEFAULT_PREFIXES, OLD_KEYWORDS
+from tfx_opt.text.hooks import DECLARED, DEFAULT_PREFIXES, OLD_KEYWORDS, OLD_OPS
 
 _TOKEN = re.compile(r"`[^`]*`|\$?[\w-]+|\S")
 _LITERAL = re.compile(r"[A-Za-z_][\w$.]*|->|[:,=<>(){}\[\]?+*|]", re.ASCII)
@@ -26,6 +26,7 @@ def parse_format(
     elements = parser.sequence(is_optional=False)
     if parser.tokens:
         raise ValueError(f"unexpected '{parser.tokens[-1]}'")
+    _check_ending(elements)
     _add_spaces(e.leaves(elements))
     return elements
 
@@ -145,8 +146,6 @@ class _FormatParser:
             is_required = any(not port.variadic for port in element.operands)
             if is_required or isinstance(element, e.Successor | e.Dictionary | e.EntryArguments):
                 raise ValueError("an optional group holds only variadic operands, attributes, types and regions")
-        if isinstance(first := elements[0], e.Literal) and _names_an_op(first.text):
-            raise ValueError(f"an optional group cannot begin with `{first.text}`, which may begin the next op")
         anchors[0].rule = anchors[0].rule.strip("[]")  # Where the group is written, its anchor is not empty.
         return e.Group(elements, anchors[0])
 
@@ -159,8 +158,24 @@ def _literal(text: str) -> e.Element:
     return e.Literal(text)
 
 
+def _check_ending(elements: Sequence[e.Element]) -> None:
+    """Where an op may end, a word that names an op begins the next. The tables cannot show that conflict."""
+    for element in reversed(elements):
+        if isinstance(element, e.Group):
+            _check_ending(element.elements)
+            first = next(leaf for leaf in e.leaves(element.elements) if leaf.rule)
+            words = [first.text] if isinstance(first, e.Literal) else []
+            if isinstance(first, e.NamedAttribute):
+                words = [word for word, _ in first.declared.constraint.cases]
+            if word := next(filter(_names_an_op, words), None):
+                raise ValueError(f"a final optional group cannot begin with '{word}', which may begin the next op")
+        elif element.rule and not element.rule.startswith("["):
+            return
+
+
 def _names_an_op(word: str) -> bool:
-    return word in OLD_KEYWORDS or any(prefix + word in DECLARED for prefix in ("", *DEFAULT_PREFIXES.values()))
+    is_old = word in OLD_KEYWORDS or word in OLD_OPS
+    return is_old or any(prefix + word in DECLARED for prefix in ("", *DEFAULT_PREFIXES.values()))
 
 
 def _add_spaces(elements: Sequence[e.Element]) -> None:

@@ -253,7 +253,8 @@ class Syntax:
         chosen = self._expand(self.elements, op, values) if self._has_groups else self.elements
         if self._has_groups and any(self._is_needed(each, op, values) for each in self.leaves if each not in chosen):
             return None
-        written = [port.name for each in chosen for port in each.typed]
+        # An empty list of types reads as none written.
+        written = [p.name for each in chosen for p in each.typed if values[p.name] or type(each) is not e.Types]
         for name in self.ports:
             if name not in written and not self._follows(name, op, values):
                 return None
