@@ -23,7 +23,7 @@ ONLY_LOOKS = {
     "tf-tpu-validate-inputs", "tf-tpu-validate-session-inputs", "tf-verify-for-export", "tf-xla-validate-inputs",
     "verify-clustering-pass", "verify-input-dialect-to-executor-pass", "verify-no-outside-compilation-markers",
     "tf-saved-model-lift-variables-invalid-session-test",
-    "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph",
+    "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph", "tf-resource-analyzer-test",
 }  # fmt: skip
 """These verify or print, and change nothing."""
 
@@ -33,6 +33,7 @@ NEEDS_KERNEL = {
     "tf-decompose-reduce-dataset": "tf.ReduceDataset",
     "tf-extract-outside-compilation": "tf._XlaHostComputeMlir",
     "tf-materialize-passthrough-op": "tf.MlirPassthroughOp",
+    "tf-name-anonymous-iterators": "tf.Iterator",
     "tf-replica-id-to-device-ordinal": "tf.EnqueueTPUEmbeddingArbitraryTensorBatch",
     "tf-rewrite-tpu-embedding-ops": "tf.RecvTPUEmbeddingActivations",
     "tf-tpu-partitioned-op-conversion": "tf.TPUPartitionedInput",

@@ -1,0 +1,1 @@
+"""Passes on tensor lists, stacks, tensor arrays and optionals."""

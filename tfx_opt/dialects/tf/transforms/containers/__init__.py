@@ -1,0 +1,1 @@
+"""What the passes that turn lists, stacks, arrays and optionals into plain tensors share."""
