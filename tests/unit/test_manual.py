@@ -18,13 +18,6 @@ from tfx_opt.dialects.tf import protos
 GUIDES = [ROOT / "README.md", *sorted(ROOT.glob("docs/guide/*.md"))]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
-# Pages that are linked to, and not written yet.
-AWAITED = {
-    ROOT / "docs/guide/python.md",
-    *[ROOT / f"docs/extend/{name}.md" for name in ("syntax", "kernels", "format", "dialect")],
-    *[ROOT / f"docs/internals/{name}.md" for name in ("parser", "interpreter", "analyses")],
-}
-
 
 def each(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
@@ -44,7 +37,7 @@ def links(page):
 
 
 def broken_links(page):
-    found = [(file, anchor) for file, anchor in links(page) if file.exists() or file not in AWAITED]
+    found = list(links(page))
     known = {file: anchors(file) for file in {file for file, anchor in found if anchor and file.exists()}}
     return [
         f"{file.name}#{anchor}" for file, anchor in found if not file.exists() or (anchor and anchor not in known[file])

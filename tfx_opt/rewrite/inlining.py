@@ -42,17 +42,25 @@ def _has_room(call: Operation, callee: Func) -> bool:
     if host is None or isinstance(host, Func):
         return host is not None
     is_one_block = len(callee.regions[0].blocks) == 1 and callee.body.terminator.name == "func.return"
-    return is_one_block and SYMBOL_TABLE not in host.spec.traits and host.spec.owner.can_host(host)
+    if not is_one_block or SYMBOL_TABLE in host.spec.traits:
+        return False
+    if not host.spec.owner.can_host(host):
+        _warn_if_undeclared(host, call, callee)
+        return False
+    return True
 
 
 def _can_move(call: Operation, callee: Func, copy: bool) -> bool:
     for op in callee.regions[0].walk():
-        dialect = op.spec.owner
-        if SYMBOL_TABLE in op.spec.traits or not dialect.can_move(op, copy=copy):
-            if dialect.inlinable is None:
-                call.advise(f"@{callee.symbol} is not inlined: no Dialect says whether '{op.name}' is `inlinable`")
+        if SYMBOL_TABLE in op.spec.traits or not op.spec.owner.can_move(op, copy=copy):
+            _warn_if_undeclared(op, call, callee)
             return False
     return True
+
+
+def _warn_if_undeclared(obstacle: Operation, call: Operation, callee: Func) -> None:
+    if obstacle.spec.owner.inlinable is None:
+        call.advise(f"@{callee.symbol} is not inlined: no Dialect says whether '{obstacle.name}' is `inlinable`")
 
 
 def inline_call(call: Operation, callee: Func, *, copy: bool) -> list[Operation]:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tfx_opt.dialects.func import SIGNATURE_ATTRS, FunctionLike
 from tfx_opt.dialects.tf.ops.tf_type import CONTROL_TOKEN, OPAQUE_TENSOR, TF_TYPE, are_cast_compatible
@@ -52,18 +51,6 @@ class VersionAttr(Attribute):
     producer: int
     min_consumer: int
     bad_consumers: Ints = ()
-
-
-class Version(NamedTuple):
-    producer: int
-    min_consumer: int
-    bad_consumers: Ints
-
-
-def version_of(attribute: Attribute) -> Version | None:
-    if not isinstance(attribute, VersionAttr):
-        return None
-    return Version(attribute.producer, attribute.min_consumer, attribute.bad_consumers)
 
 
 def split_controls(values: Sequence[Value]) -> tuple[list[Value], list[Value]]:

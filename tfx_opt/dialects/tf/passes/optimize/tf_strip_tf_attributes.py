@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.ops.tf_saved_model import initializers
 from tfx_opt.dialects.tf.ops.tf_type import FuncAttr, PlaceholderAttr, ShapeAttr, TensorProtoAttr
+from tfx_opt.dialects.tf.ops.tfg import VersionAttr
 from tfx_opt.ir import Attribute
 from tfx_opt.ir.attributes import OpaqueAttr
 from tfx_opt.pipeline import module_pass
@@ -18,6 +20,9 @@ def strip_tf_attributes(module: Module) -> None:
 
     Those are the ones whose name starts with `tf.` or `tf_`, or whose value is of a TensorFlow dialect.
     """
+    if needed := initializers(module):
+        error = needed[0].error("is an initializer, which the SavedModel could not name without its attributes")
+        raise error.hint("quant-merge-initializer-function-ops-to-main makes it part of @main")
     module.set_attrs(_foreign(module.attributes))
     for function in module.walk(Func):
         function.set_attrs(_foreign(function.attributes))
@@ -32,4 +37,4 @@ def _foreign(attributes: Mapping[str, Attribute]) -> dict[str, Attribute]:
 def _is_tf(value: Attribute) -> bool:
     if isinstance(value, OpaqueAttr):
         return value.text.removeprefix("#").startswith(_PREFIXES)
-    return isinstance(value, FuncAttr | PlaceholderAttr | ShapeAttr | TensorProtoAttr)
+    return isinstance(value, FuncAttr | PlaceholderAttr | ShapeAttr | TensorProtoAttr | VersionAttr)

@@ -57,9 +57,10 @@ def legalize_tfg(module: Module) -> None:
 
 
 def _graph(*, version: Attribute, node: Operation, build: Builder) -> list[Value]:
-    numbers, module = tfg.version_of(version), node.parent
-    assert numbers is not None and module is not None
-    producer, min_consumer, *bad = [IntegerAttr(n, I32) for n in (*numbers[:2], *numbers.bad_consumers)]
+    module = node.parent
+    assert isinstance(version, tfg.VersionAttr) and module is not None
+    numbers = (version.producer, version.min_consumer, *version.bad_consumers)
+    producer, min_consumer, *bad = [IntegerAttr(number, I32) for number in numbers]
     module.set_attr("tf.versions", {"producer": producer, "min_consumer": min_consumer, "bad_consumers": bad})
     build.insert(_move_nodes(node, Func.build("main", (), (), private=False, location=node.location)))
     return []
