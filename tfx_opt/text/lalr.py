@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from itertools import count
 from operator import itemgetter
 from typing import Any
 
@@ -24,6 +25,7 @@ MAX_STACK = 1000
 
 _MAX_FRAGMENTS = 40  # Each within another takes frames of Python's stack.
 _SHORTCUTS_PAY_FROM = 8192  # In shorter text they save less time than their regexes take to compile.
+_OWN_REGEX_PAYS_FROM = 200
 _GAP = r"\s*+(?://[^\n]*+\s*+)*+"
 _LITERAL = r"[#!]?[A-Za-z_][\w$.]*+|->|::|\{-#|#-\}|.|\Z"
 _WORDS = ("NAME", "HASH_NAME", "BANG_NAME")
@@ -34,6 +36,8 @@ Action = Callable[..., Any]
 Picker = Callable[[list[Any]], Any]
 Matcher = Callable[[str, int], Any]
 
+_skip_gap: Matcher = re.compile(_GAP, re.ASCII).match
+
 
 class State:
     __slots__ = ("number", "forced", "actions", "match")
@@ -42,7 +46,25 @@ class State:
         self.number = number
         self.forced, self.actions = tables.state(number)
         names = [name for name in tables.patterns if name in self.actions]
-        self.match = _matcher(tables, tuple([n for n in names if shortcuts or not n.startswith(SHORTCUT_PREFIX)]))
+        if shortcuts:
+            self.match = _matcher(tables, tuple(names))
+        else:
+            self.match = self._warming_up(tables, [name for name in names if not name.startswith(SHORTCUT_PREFIX)])
+
+    def _warming_up(self, tables: Tables, names: list[str]) -> Matcher:
+        """Tries the terminals one by one, until the state has read enough tokens to pay for a regex of its own."""
+        tokens = count()
+
+        def match(text: str, position: int) -> Any:
+            if next(tokens) == _OWN_REGEX_PAYS_FROM:
+                self.match = _matcher(tables, tuple(names))
+            position = _skip_gap(text, position).end()
+            for name in names:
+                if found := _terminal(name, tables.patterns[name])(text, position):
+                    return found
+            return _terminal("_", _LITERAL)(text, position)
+
+        return match
 
 
 class _Lazy(dict[int, Any]):
@@ -52,6 +74,11 @@ class _Lazy(dict[int, Any]):
     def __missing__(self, number: int) -> Any:
         self[number] = made = self._make(number)
         return made
+
+
+@cache
+def _terminal(name: str, pattern: str) -> Matcher:
+    return re.compile(f"(?P<{name}>{pattern})", re.ASCII).match
 
 
 @cache
