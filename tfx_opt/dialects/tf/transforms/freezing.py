@@ -88,6 +88,11 @@ def erase_handles(flow: HandleFlow, values: Mapping[Value, ElementsAttr]) -> Non
         for read in flow.consumers(handle):
             read.set_operand(0, _value_for(read, contents, contents.type))
             _rewrite_read(read)
+    stop_passing(flow, values)
+
+
+def stop_passing(flow: HandleFlow, values: Collection[Value]) -> None:
+    """Remove handles that are now only passed on, among themselves, from all operands, results and arguments."""
     for function in flow.calls.functions:
         for end in function.returns[:1]:
             if returned := {index for index, value in enumerate(end.operands) if value in values}:
@@ -100,10 +105,20 @@ def erase_handles(flow: HandleFlow, values: Mapping[Value, ElementsAttr]) -> Non
         _drop_results(op, {result.index for result in op.results if result in values})
     for block in {handle.block: None for handle in values if isinstance(handle, BlockArgument)}:
         indices = {argument.index for argument in block.arguments if argument in values}
-        if isinstance(block.parent, Func):
+        if isinstance(block.parent, Func) and block is block.parent.body:
+            _check_input_shapes(block.parent)
             _erase_arguments(block.parent, indices)
         else:
             block.erase_arguments(indices)
+
+
+def _check_input_shapes(function: Func) -> None:
+    shapes, count = function.get_list(_INPUT_SHAPES, Attribute) or (), len(function.arguments)
+    if len(shapes) > count:
+        raise function.plain_error(
+            f"Number of arguments and '{_INPUT_SHAPES}' attribute size do not match. "
+            f"Num args: {count}, {_INPUT_SHAPES} size: {len(shapes)}"
+        )
 
 
 def _drop_results(op: Operation, dropped: Collection[int]) -> None:
@@ -160,14 +175,8 @@ def _drop_operands(call: Operation, dropped: Collection[int]) -> None:
 
 
 def _erase_arguments(function: Func, indices: Collection[int]) -> None:
-    shapes, count = function.get_list(_INPUT_SHAPES, Attribute), len(function.arguments)
-    if indices and shapes and len(shapes) > count:
-        raise function.plain_error(
-            f"Number of arguments and '{_INPUT_SHAPES}' attribute size do not match. "
-            f"Num args: {count}, {_INPUT_SHAPES} size: {len(shapes)}"
-        )
     function.erase_arguments(indices)
-    if shapes:
+    if shapes := function.get_list(_INPUT_SHAPES, Attribute):
         function.set_attr(_INPUT_SHAPES, [shape for index, shape in enumerate(shapes) if index not in indices])
 
 

@@ -1,0 +1,1 @@
+"""Lowerings of TensorFlow's variables to globals."""
