@@ -1,0 +1,1 @@
+"""Passes that write `tf` ops with simpler ones."""
