@@ -94,7 +94,7 @@ def _loop(loop: Loop, machine: Machine, op: Operation, operands: Values, environ
         verdict = _run(machine, op, condition, operands, environment)
         if not verdict:
             raise RunError(op, "has a condition with no result")
-        operands = verdict[1:] or operands
+        operands = verdict[1:] or (operands if op.results else [])
         if not truth(op, verdict[0]):
             return operands
         machine.count_step(op)

@@ -228,6 +228,14 @@ def shapes_are_compatible(left: Shape | None, right: Shape | None) -> bool:
     return len(left) == len(right) and all(a == b or DYNAMIC in (a, b) for a, b in zip(left, right))
 
 
+def common_shape(shapes: Sequence[Shape | None]) -> Shape | None:
+    """The most exact shape of which each of these is a case."""
+    ranked = [shape for shape in shapes if shape is not None]
+    if len(ranked) != len(shapes) or len(set(map(len, ranked))) != 1:
+        return None
+    return tuple([sizes[0] if len(set(sizes)) == 1 else DYNAMIC for sizes in zip(*ranked)])
+
+
 def broadcast_shapes(left: Shape, right: Shape) -> Shape | None:
     """The shape of an elementwise result, or None if the shapes cannot broadcast."""
     rank = max(len(left), len(right))

@@ -30,6 +30,7 @@ ONLY_LOOKS = {
 NEEDS_KERNEL = {
     "quant-insert-restore-op": "tf.RestoreV2",
     "quant-remove-var-init-by-const": "tf.RestoreV2",
+    "tf-data-optimization": "tf.MapDataset",
     "tf-decompose-reduce-dataset": "tf.ReduceDataset",
     "tf-extract-outside-compilation": "tf._XlaHostComputeMlir",
     "tf-materialize-passthrough-op": "tf.MlirPassthroughOp",

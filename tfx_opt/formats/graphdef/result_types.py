@@ -10,7 +10,8 @@ from tfx_opt.formats.graphdef.dtypes import element_of, shape_of
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.library import Signature
 from tfx_opt.formats.graphdef.nodes import ARGUMENTS
-from tfx_opt.ir import DYNAMIC, I1, I32, Shape, TensorType, Type
+from tfx_opt.ir import I1, I32, Shape, TensorType, Type
+from tfx_opt.ir.types import common_shape
 
 _SHAPE_LISTS = {
     **dict.fromkeys(["While", "StatelessWhile", "IteratorGetNext", "IteratorGetNextSync"], "output_shapes"),
@@ -69,12 +70,5 @@ def control_flow_types(kind: str, signature: Signature, inputs: Sequence[Type], 
         element = next((each for each in elements if isinstance(each, HandleType)), element)
     if kind == "Enter" and not signature.attributes["is_constant"].b:
         return [TensorType(None, element if isinstance(element, ResourceType) else signature.outputs[0])]
-    type = TensorType(None if is_loop else _common_shape([type.shape for type in passed]), element)
+    type = TensorType(None if is_loop else common_shape([type.shape for type in passed]), element)
     return [type, TensorType((), I32)] if kind == "Merge" else [type] * len(signature.outputs)
-
-
-def _common_shape(shapes: Sequence[Shape | None]) -> Shape | None:
-    ranked = [shape for shape in shapes if shape is not None]
-    if len(ranked) != len(shapes) or len(set(map(len, ranked))) != 1:
-        return None
-    return tuple([sizes[0] if len(set(sizes)) == 1 else DYNAMIC for sizes in zip(*ranked)])

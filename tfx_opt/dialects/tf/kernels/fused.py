@@ -1,14 +1,17 @@
 """The ops that TensorFlow's kernel fusion makes, as the sequences that they stand for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Unpack
 
 from tfx_opt.dialects.tf.kernels.activations import add_bias, elu, leaky_relu, relu, relu6
 from tfx_opt.dialects.tf.kernels.convolution import convolve
 from tfx_opt.dialects.tf.kernels.matrices import matmul
+from tfx_opt.dialects.tf.kernels.normalization import batch_norm
+from tfx_opt.ir.types import Type
+from tfx_opt.kernels.operands import AnyArray
 from tfx_opt.kernels.registry import Folds, kernel
-from tfx_opt.numerics.arrays import Array
+from tfx_opt.numerics.arrays import Array, check_shape
 from tfx_opt.numerics.dtypes import Kind
 from tfx_opt.numerics.errors import require
 from tfx_opt.numerics.windows import Geometry, Windows
@@ -51,3 +54,20 @@ def fused_convolution(
 ) -> Array:
     data_format = geometry.get("data_format", "NHWC")
     return _finish(convolve(x, filter, **geometry), arguments, fused_ops, leakyrelu_alpha, data_format)
+
+
+@kernel("tf._FusedBatchNormEx", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def fused_batch_norm(
+    x: Array, scale: AnyArray, offset: AnyArray, mean: AnyArray, variance: AnyArray, side_inputs: list[Array], *,
+    epsilon: float = 1e-4, exponential_avg_factor: float = 1.0, activation_mode: str = "Identity",
+    data_format: str = "NHWC", is_training: bool = True, result_types: Sequence[Type],
+) -> list[Array]:  # fmt: skip
+    require(activation_mode in ("Identity", "Relu"), f"cannot run the activation '{activation_mode}'")
+    y, *statistics = batch_norm(
+        x, scale, offset, mean, variance, epsilon=epsilon, exponential_avg_factor=exponential_avg_factor,
+        data_format=data_format, is_training=is_training, result_types=result_types,
+    )  # fmt: skip
+    for side_input in side_inputs:
+        check_shape(side_input, y.shape, "a side input")
+        y = y + side_input
+    return [relu(y) if activation_mode == "Relu" else y, *statistics]

@@ -1,0 +1,7 @@
+// options: force-data-format=NCHW
+func.func @main(%image: tensor<1x4x6x2xf32>, %filter: tensor<3x3x2x2xf32>) -> tensor<1x4x6x2xf32> {
+  %conv = "tf.Conv2D"(%image, %filter) {padding = "SAME", strides = [1, 1, 1, 1]} : (tensor<1x4x6x2xf32>, tensor<3x3x2x2xf32>) -> tensor<1x4x6x2xf32>
+  %relu = "tf.Relu"(%conv) : (tensor<1x4x6x2xf32>) -> tensor<1x4x6x2xf32>
+  %again = "tf.Conv2D"(%relu, %filter) {padding = "SAME", strides = [1, 1, 1, 1]} : (tensor<1x4x6x2xf32>, tensor<3x3x2x2xf32>) -> tensor<1x4x6x2xf32>
+  return %again : tensor<1x4x6x2xf32>
+}

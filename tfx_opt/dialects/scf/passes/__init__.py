@@ -1,0 +1,1 @@
+"""The conversion of TensorFlow's control flow to `scf`."""
