@@ -299,3 +299,10 @@ def test_a_hazard_warns_and_safe_avoids_it(name):
         module, warnings = lower(text, PASS, safe)
         assert ["--safe" in warning for warning in warnings] == [True] * (not safe)
         assert np.allclose(run(module, inputs).results[0], expected[0], atol=0, equal_nan=True) == safe
+
+
+@pytest.mark.parametrize("safe", [False, True])
+def test_a_concatenation_of_one_tensor_is_a_hazard(safe):
+    case = Case("DynamicStitch", [np.array([0], "int32"), floats([1, 2])], constant=(0,), results=(F32,))
+    module, warnings = lower(prepare(np.random.default_rng(0), case)[0], PASS, safe)
+    assert len(list(module.walk("tf.ConcatV2"))) == len(warnings) == (not safe)

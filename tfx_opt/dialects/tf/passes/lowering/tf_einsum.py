@@ -11,6 +11,7 @@ def lower_einsum(function: Func) -> None:
     """Write `tf.Einsum` as transposes and reshapes around a `tf.BatchMatMulV2`, or a `tf.Sum` if it has one operand.
 
     Ranks must be known, but sizes need not be. An equation stays if it repeats a label within an operand or
-    the result, or has two operands and sums a label that only one of them has.
+    the result, or has two operands and sums a label that only one of them has. As in TensorFlow, the
+    permutations and shapes are `arith.constant`s.
     """
     apply_rules(function, EINSUM)

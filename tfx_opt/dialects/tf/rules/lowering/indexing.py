@@ -93,7 +93,7 @@ def stitch_by_constants(op: Operation, steps: Steps) -> Term:
             unpacked = tf.Unpack(stack, axis=0).typed(*[shaped(item_shape, data)] * len(positions))
             items.update(zip(positions, steps.results(unpacked)))
     require(items and sorted(items) == list(range(len(items))), "an index is missing")
-    if len(items) == 1 and take_hazard(op, "this stitch becomes a ConcatV2 of one tensor, which only XLA accepts"):
+    if len(items) == 1 and take_hazard(op, "this stitch becomes a ConcatV2 of one tensor, which TensorFlow cannot run"):
         axis = tf.Const(value=scalar(0, I64))
         return tf.ConcatV2(tf.ExpandDims(items[0], axis), axis)
     return tf.Pack(*[items[position] for position in range(len(items))], axis=0)
