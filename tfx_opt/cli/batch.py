@@ -15,7 +15,7 @@ import click
 from tfx_opt.cli.job import Job
 from tfx_opt.cli.loading import open_input
 from tfx_opt.cli.options import Flags
-from tfx_opt.cli.outputs import check_rewrite, input_files
+from tfx_opt.cli.outputs import check_folder, check_rewrite, input_files
 from tfx_opt.cli.process import reporting_trouble
 from tfx_opt.cli.progress import showing_progress
 from tfx_opt.cli.reporting import report
@@ -44,11 +44,11 @@ Work = Callable[[Job, Task], list[Piece]]
 
 def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
     """Chunks that succeed are printed even if others fail, but a file is written only if all do."""
+    format, marker = output_format(output, job.flags["output_format"]), job.flags["split_input_file"]
     with avoiding_hazards(job.flags["safe"]):
-        opened, marker = open_input(file, job.flags), job.flags["split_input_file"]
+        opened = open_input(file, job.flags, all_signatures=bool(format.files))  # A folder has room for them all.
     for check in job.checks:
         check.folder = file if os.path.isdir(file) else None
-    format = output_format(output, job.flags["output_format"])
     if format.name != DEFAULT:
         _export(job, opened, output, format)
         return
@@ -63,17 +63,20 @@ def process_file(job: Job, file: str, output: str, workers: int = 1) -> None:
 def process_files(job: Job, files: Sequence[str], folder: str, workers: int) -> None:
     """Write each file's result under its own name in `folder`."""
     sources: dict[str, str] = {}
-    suffixes = format_named(job.flags["output_format"] or DEFAULT).suffixes
+    format = format_named(job.flags["output_format"] or DEFAULT)
     for file in files:
-        name = os.path.splitext(os.path.basename(os.path.abspath(file)))[0] + "".join(suffixes[:1])
+        name = os.path.splitext(os.path.basename(os.path.abspath(file)))[0] + "".join(format.suffixes[:1])
         if file == "-" or sources.setdefault(name, file) != file:
             problem = "stdin has no name" if file == "-" else f"{sources[name]} and {file} would both become {name}"
             raise click.UsageError(f"--output-dir cannot be used: {problem}")
     os.makedirs(folder, exist_ok=True)
     pairs, inputs = [(file, os.path.join(folder, name)) for name, file in sources.items()], input_files(job.flags)
     for file, output in pairs:
-        check_rewrite("--output-dir:", file, output, inputs, job.flags)
-        require_replaceable(output)
+        if format.files:
+            check_folder(output, format, inputs)
+        else:
+            check_rewrite("--output-dir:", file, output, inputs, job.flags)
+            require_replaceable(output)
     _each(job, _process_pair, pairs, workers)
 
 

@@ -32,10 +32,10 @@ def load_module(path: str, flags: Flags) -> Module:
     return load_file(*open_file(path, flags), flags)
 
 
-def open_input(path: str, flags: Flags) -> Source | Module:
+def open_input(path: str, flags: Flags, **implied: object) -> Source | Module:
     """MLIR text comes back unparsed, so that it can be split first; any other format as a module."""
     file, format = open_file(path, flags)
-    return source_of(file) if format.name == DEFAULT else load_file(file, format, flags)
+    return source_of(file) if format.name == DEFAULT else load_file(file, format, flags, **implied)
 
 
 def to_module(opened: Source | Module, flags: Flags) -> Module:

@@ -17,7 +17,7 @@ from tfx_opt.formats.access import input_format, output_format
 from tfx_opt.formats.foreign import SAVED_MODEL_FILES, promised_by
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.options import FormatError
-from tfx_opt.formats.registry import DEFAULT, format_by_suffix
+from tfx_opt.formats.registry import DEFAULT, Format, format_by_suffix
 from tfx_opt.formats.streams import display_name
 from tfx_opt.support.files import is_stream, require_replaceable
 
@@ -63,12 +63,23 @@ def check_outputs(command: str, flags: Flags) -> None:
     if output is None or flags.get("output_dir") is not None:
         return
     _check_name("-o", output, _translated(flags) or _OUTPUT_OF_COMMAND[command], flags.get("output_format"))
+    if _OUTPUT_OF_COMMAND[command] is None and not _translated(flags):
+        format = output_format(output, flags.get("output_format"))
+        if format.files:
+            check_folder(output, format, inputs)
+            return
     if command == "tfx-opt":
         check_rewrite("-o", (flags["files"] or ["-"])[0], output, inputs, flags)
     else:
         _check_spares("-o", output, inputs)
     if output != "-":
         require_replaceable(output)
+
+
+def check_folder(output: str, format: Format, inputs: Mapping[FileId, str]) -> None:
+    from tfx_opt.formats.output_folder import require_expendable
+
+    require_expendable(output, format, [path for path in inputs.values() if path != "-"])
 
 
 def _translated(flags: Flags) -> Content | None:

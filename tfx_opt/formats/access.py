@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.foreign import promised_by, refusal
@@ -41,6 +42,8 @@ def output_format(path: str, chosen: str | None = None) -> Format:
     writable = [format for format in all_formats() if format.write]
     named = format_by_suffix(path)
     promised = promised_by(path, tuple([suffix for format in writable for suffix in format.suffixes]))
+    if promised == "a folder" and (folders := [format for format in writable if format.files]):
+        return folders[-1]
     if promised is None and named is not None and named.write is None:
         promised = named.description
     if promised is not None:
@@ -52,7 +55,7 @@ def described(formats: list[Format]) -> str:
     """Such as `MLIR text (.mlir) or a GraphDef (.pb or .pbtxt)`."""
     suffixes: dict[str, list[str]] = {}
     for format in sorted(formats, key=lambda format: format.name != DEFAULT):
-        suffixes.setdefault(format.description, []).extend(format.suffixes)
+        suffixes.setdefault(format.description, []).extend(["a folder"] if format.files else format.suffixes)
     return " or ".join([f"{kind} ({' or '.join(own)})" if own else kind for kind, own in suffixes.items()])
 
 
@@ -77,25 +80,37 @@ def write_module(
     check: Callable[[bytes], None] | None = None,
 ) -> None:
     """The file appears whole or not at all. `check` sees its bytes first, and may raise."""
+    if format.files:
+        from tfx_opt.formats.output_folder import require_expendable, write_folder
+
+        require_expendable(path, format, [module.path] if module.path else [])
+        write_folder(path, format, _written(module, path, format, options))
+        return
     content = encode(module, path, format, options)
     if check is not None:
-        check(content if isinstance(content, bytes) else to_bytes("".join(map(text_of, content))))
-    if isinstance(content, bytes):
+        check(b"".join(content) if isinstance(content, tuple) else to_bytes("".join(map(text_of, content))))
+    if isinstance(content, tuple):
         with writing(path) as output:
-            output.write(content)
+            output.writelines(content)
     else:
         write_pieces(path, content)
 
 
-def encode(module: Module, path: str, format: Format, options: Mapping[str, object]) -> bytes | list[str | bytes]:
-    """The file's bytes, or its text in pieces."""
+def _written(module: Module, path: str, format: Format, options: Mapping[str, object]) -> Any:
     assert format.write is not None
     require_options(options, format.write_options, f"writing {format.description}")
     try:
-        content = format.write(module, **options)
+        return format.write(module, **options)
     except FormatError as error:
         raise FormatError(f"{path}: {error}") from None
-    if not isinstance(content, bytes | str | list):
+
+
+def encode(
+    module: Module, path: str, format: Format, options: Mapping[str, object]
+) -> tuple[bytes, ...] | list[str | bytes]:
+    """The file in pieces: a tuple of its bytes, or a list of its text."""
+    content = _written(module, path, format, options)
+    if not isinstance(content, bytes | str | list | tuple):
         kind = type(content).__name__
         raise FormatError(f"the writer of the format '{format.name}' must return bytes or a str, not {kind}")
-    return [content] if isinstance(content, str) else content
+    return [content] if isinstance(content, str) else (content,) if isinstance(content, bytes) else content

@@ -29,7 +29,6 @@ _SUFFIXES = {
     "MLIR text": (".mlir",),
     "MLIR bytecode": (".mlirbc",),
     "a GraphDef": (".pb", ".pbtxt", ".graphdef"),
-    "a SavedModel": (".savedmodel",),
     "a part of a checkpoint": (".ckpt", ".meta", ".index"),
     "a TensorFlow Lite model": (".tflite", ".lite"),
     "a Keras model": (".keras", ".h5", ".hdf5"),

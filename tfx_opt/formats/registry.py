@@ -13,6 +13,8 @@ from tfx_opt.support.registry import Registry
 from tfx_opt.support.suggestions import suggestion
 
 Magic: TypeAlias = bytes | Callable[[InputFile], bool]
+FolderContent: TypeAlias = dict[str, tuple[bytes, ...] | str]
+"""By each file's name: its bytes in pieces, or the path of a file to copy. A name that ends in `/` is a folder."""
 Declared = TypeVar("Declared", bound=type)
 
 DEFAULT = "mlir"
@@ -24,12 +26,15 @@ FORMATS = Registry["Format"]("format")
 class Format:
     """Made from a class with `read(self, file, *, options)`, `write(self, module, *, options)` or both."""
 
-    def __init__(self, name: str, declared: type, suffixes: str, magic: Magic | None, verifies: bool) -> None:
+    def __init__(
+        self, name: str, declared: type, suffixes: str, magic: Magic | None, verifies: bool, files: tuple[str, ...]
+    ) -> None:
         self.name = name
         self.description = (declared.__doc__ or f"the format {name}").strip().splitlines()[0].removesuffix(".")
         self.suffixes = tuple(suffixes.lower().split())
         self.magic = magic
         self.verifies = verifies
+        self.files = files
         instance = declared()
         self.read: Callable[..., Any] | None = getattr(instance, "read", None)
         self.write: Callable[..., Any] | None = getattr(instance, "write", None)
@@ -43,9 +48,13 @@ class Format:
 
 
 def file_format(
-    name: str, *, suffixes: str = "", magic: Magic | None = None, verifies: bool = False
+    name: str, *, suffixes: str = "", magic: Magic | None = None, verifies: bool = False, files: tuple[str, ...] = ()
 ) -> Callable[[Declared], Declared]:
-    """See `Dialect.format`. Unless the reader `verifies` its module, that is done for it."""
+    """See `Dialect.format`. Unless the reader `verifies` its module, that is done for it.
+
+    A format with `files` is a folder, and its writer returns a `FolderContent`. They are the patterns of the names in
+    such a folder, with the main file first.
+    """
     if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
         raise ValueError(f"a format needs a name in lower case, such as 'my-format', not {name!r}")
     if not isinstance(suffixes, str) or not all(suffix.startswith(".") for suffix in suffixes.split()):
@@ -56,7 +65,7 @@ def file_format(
     def register(declared: Declared) -> Declared:
         if not isinstance(declared, type) or not (hasattr(declared, "read") or hasattr(declared, "write")):
             raise TypeError(f"the format '{name}' must be a class with a method `read`, `write` or both")
-        FORMATS.put(name, Format(name, declared, suffixes, magic, verifies))
+        FORMATS.put(name, Format(name, declared, suffixes, magic, verifies, files))
         return declared
 
     return register

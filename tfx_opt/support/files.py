@@ -37,8 +37,16 @@ def require_replaceable(path: str) -> None:
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), path)
     if is_stream(path):
         return
-    if os.path.exists(path) and not (os.stat(path).st_mode & _WRITE_BITS and os.access(path, os.W_OK)):
+    if os.path.exists(path) and is_read_only(path):
         raise OSError(errno.EACCES, "Permission denied: the file is read-only", path)
+    require_writable_parent(path)
+
+
+def is_read_only(path: str) -> bool:
+    return not (os.stat(path).st_mode & _WRITE_BITS and os.access(path, os.W_OK))
+
+
+def require_writable_parent(path: str) -> None:
     folder = os.path.dirname(os.path.realpath(path))
     if not os.access(folder, os.W_OK):
         code = errno.EACCES if os.path.exists(folder) else errno.ENOENT
@@ -60,6 +68,15 @@ def replacing(path: str) -> Iterator[BinaryIO]:
 def discard_drafts() -> None:
     """Remove the files that are half written, for a process that is about to be stopped."""
     for draft in list(_drafts):
+        _remove(draft)
+
+
+def _remove(draft: str) -> None:
+    if os.path.isdir(draft):
+        from shutil import rmtree
+
+        rmtree(draft, ignore_errors=True)
+    else:
         with suppress(OSError):
             os.unlink(draft)
 
@@ -70,16 +87,22 @@ def _open_stream(path: str) -> BinaryIO:
 
 
 @contextmanager
-def _drafting(target: str) -> Iterator[BinaryIO]:
+def drafting_name(target: str) -> Iterator[str]:
+    """A free name beside `target`. Whatever has that name when the block ends is removed."""
     draft = os.path.join(os.path.dirname(target), f".tfx-{os.urandom(6).hex()}.tmp")
     _drafts.add(draft)
     try:
+        yield draft
+    finally:
+        _remove(draft)
+        _drafts.discard(draft)
+
+
+@contextmanager
+def _drafting(target: str) -> Iterator[BinaryIO]:
+    with drafting_name(target) as draft:
         with open(draft, "xb") as file:
             yield file
         with suppress(FileNotFoundError):
             os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
         os.replace(draft, target)
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)
-        _drafts.discard(draft)

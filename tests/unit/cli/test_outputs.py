@@ -64,8 +64,8 @@ def test_a_file_is_rewritten_in_place_in_its_own_format(folder):
 @pytest.mark.parametrize(
     ("line", "named", "offered"),
     [
-        ("tfx-opt missing -o new/", "a folder", "MLIR text (.mlir) or a GraphDef"),
-        ("tfx-opt missing -o saved", "a folder", "MLIR text"),
+        ("tfx-reduce missing --test true -o new/", "a folder", "MLIR text"),
+        ("tfx-translate -graphdef-to-mlir missing -o saved", "a folder", "MLIR text"),
         ("tfx-opt missing -o x.onnx", "an ONNX model", "MLIR text"),
         ("tfx-opt missing -o x.TFLite", "a TensorFlow Lite model", "MLIR text"),
         ("tfx-opt missing -o saved/saved_model.pb", "a part of a SavedModel", "MLIR text"),

@@ -58,7 +58,7 @@ def test_the_page(folder):
         ("tfx-opt a.chain --chain-size big", 1, "'big' is not an integer"),
         ("tfx-opt a.chain --input-format mlir", 1, "a.chain:1:1: error:"),
         ("tfx-opt a.chain --output-format chian", 1, "did you mean 'chain'"),
-        ("tfx-opt a.chain --output-format saved-model", 1, "a SavedModel can be read, but not written"),
+        ("tfx-opt a.chain --output-format saved-model", 1, "a SavedModel is a folder"),
         ("tfx-opt a.chain --output-format mlir -o a.chain", 1, "in another format"),
         ("tfx-run a.chain -o b.chain", 1, "names a chain of ops"),
     ],

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from tfx_opt.ir import Block, Operation, Region
+from typing import Any, Self
+
+from tfx_opt.ir import Block, Operation, Region, Value
 from tfx_opt.ir.constraints import STRING_ATTR
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import Forwards, Likeness
@@ -26,7 +28,8 @@ SpelledAttributes = dict[tuple[str, str | None], frozenset[str]]
 
 
 class Module(Operation):
-    __slots__ = ("_metadata", "_spelled_attributes", "_path")
+    __slots__ = ("_metadata", "_spelled_attributes", "_path", "_notes")
+    _notes: dict[str, Any]
     _metadata: Metadata
     _spelled_attributes: SpelledAttributes
 
@@ -54,6 +57,21 @@ class Module(Operation):
         if not hasattr(self, "_spelled_attributes"):
             self._spelled_attributes = {}
         return self._spelled_attributes
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """What a format's reader leaves for its writer. It is not printed."""
+        if not hasattr(self, "_notes"):
+            self._notes = {}
+        return self._notes
+
+    def clone(self, mapping: dict[Value, Value] | None = None) -> Self:
+        copy = super().clone(mapping)
+        copy.path = self.path
+        copy.metadata.update(self.metadata)
+        copy.spelled_attributes.update(self.spelled_attributes)
+        copy.notes.update(self.notes)
+        return copy
 
 
 def _verify_module(module: Module) -> None:

@@ -22,7 +22,7 @@ _ADDED_TO_OLD_OPS = frozenset({
 
 
 def spelled_in_graph(graph: Proto) -> SpelledAttributes:
-    return _collect((node.op, node.name, frozenset(node.attr)) for node in _all_nodes(graph))
+    return _collect((node.op, node.name, frozenset(node.attr)) for node in all_nodes(graph))
 
 
 def _spelled_in_text(module: Module, is_old: bool) -> SpelledAttributes:
@@ -57,14 +57,14 @@ def drop_added_defaults(graph: Proto, module: Module, library: Library, *, is_ol
         return {item.name: item.default_value.SerializeToString() for item in declared}
 
     spelled = module.spelled_attributes or _spelled_in_text(module, is_old)
-    for node in _all_nodes(graph):
+    for node in all_nodes(graph):
         kept = spelled.get((node.op, node.name)) or spelled.get((node.op, None), frozenset())
         for name, default in defaults_of(node.op).items():
             if name not in kept and name in node.attr and node.attr[name].SerializeToString() == default:
                 del node.attr[name]
 
 
-def _all_nodes(graph: Proto) -> Iterator[Proto]:
+def all_nodes(graph: Proto) -> Iterator[Proto]:
     yield from graph.node
     for function in graph.library.function:
         yield from function.node_def

@@ -90,7 +90,7 @@ def write_for_session(writer: GraphWriter, nodes: Proto) -> None:
         if owner is not None and owner.name != SOURCE and (name in apart or all(each.op is owner for each in effects)):
             reserved[owner] = claimed[name]
     writer.write(nodes, reserved)
-    _hide_shapes_of_buckets(writer, nodes)
+    hide_shapes_of_buckets(writer, nodes)
     written = set(reserved.values())
     missing = {name: node_name for name, node_name in claimed.items() if node_name not in written}
     awaited = writer.inputs(effects)
@@ -107,7 +107,7 @@ def _after_signature_calls(writer: GraphWriter) -> dict[Operation, None]:
     return reachable(calls, lambda node: filter(None, map(writer.graph.body.ancestor_of, node.users)))
 
 
-def _hide_shapes_of_buckets(writer: GraphWriter, nodes: Proto) -> None:
+def hide_shapes_of_buckets(writer: GraphWriter, nodes: Proto) -> None:
     """A dense table imports its keys as a matrix, which TensorFlow's loader allows only if it cannot see the rank."""
     imports = {
         writer.references[node.results[-1]]: op.operands[1]

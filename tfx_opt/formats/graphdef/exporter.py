@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -51,11 +51,11 @@ class ExportOptions(NamedTuple):
 
 def export_graph(module: Module, options: ExportOptions | None = None) -> Proto:
     """The GraphDef of a verified module, each of whose islands wraps one op. Other IR raises `DiagnosticError`."""
-    return _Exporter(module, options or ExportOptions()).export()
+    return Exporter(module, options or ExportOptions(), protos.new("GraphDef")).export()
 
 
 @contextmanager
-def _blaming(function: Func) -> Iterator[None]:
+def blaming(function: Func) -> Iterator[None]:
     try:
         yield
     except GraphError as error:
@@ -75,14 +75,15 @@ def _drop_lost_colocations(nodes: Proto) -> None:
                 del node.attr["_class"]
 
 
-class _Exporter:
-    def __init__(self, module: Module, options: ExportOptions) -> None:
+class Exporter:
+    def __init__(self, module: Module, options: ExportOptions, graph: Proto) -> None:
+        """`graph` is an empty GraphDef, to fill in."""
         self._module = module
         self._options = options
         self._functions = {function.symbol: function for function in functions_in(module)}
-        self._graph = protos.new("GraphDef")
-        self._library = Library(self._graph, options.op_defs)
-        self._nodes = NodeWriter(self._library, self._rename, plain=options.for_session)
+        self._graph = graph
+        self.library = Library(self._graph, options.op_defs)
+        self._nodes = NodeWriter(self.library, self._rename, plain=options.for_session)
         names = UniqueNames()
         self._names = {symbol: names.claim(self._wanted_name(each), "_") for symbol, each in self._functions.items()}
 
@@ -96,31 +97,46 @@ class _Exporter:
     def export(self) -> Proto:
         if self._options.for_session and "tf_saved_model.semantics" in self._module.attributes:
             require_self_contained(self._module)
+        self._require_graphs()
+        entries = [] if self._options.entry_to_library else [self._entry()]
+        self.write_library(entries)
+        for entry in entries:
+            with blaming(entry):
+                self._write_entry(entry)
+        if self._options.for_session:
+            expose_optional_feeds(self._graph, self._module, self._rename)
+            self.make_portable()
+        return self._graph
+
+    def _require_graphs(self) -> None:
         for function in self._functions.values():
             if function.is_declaration:
                 raise function.error("cannot be exported: it has no body")
             require_exportable(function)
-        entry = None if self._options.entry_to_library else self._entry()
+
+    def write_library(self, entries: Collection[Func]) -> None:
+        """Write all that is not the graph's own nodes, which the `entries` are to become."""
+        self._require_graphs()
         self._write_versions()
         self._graph.library.SetInParent()
         declared = []
         for function in self._callees_first():  # A call needs its callee's signature, even in a cycle of calls.
-            if function is not entry:
-                with _blaming(function):
+            if function not in entries:
+                with blaming(function):
                     declared.append(self._declare(function))
         for writer, proto in declared:
-            with _blaming(writer.function):
+            with blaming(writer.function):
                 self._define(writer, proto)
-        if entry is not None:
-            with _blaming(entry):
-                self._write_entry(entry)
-        if self._options.for_session:
-            for nodes in [self._graph.node, *[proto.node_def for _, proto in declared]]:
-                _drop_lost_colocations(nodes)
-            expose_optional_feeds(self._graph, self._module, self._rename)
-            is_old = self._graph.versions.producer < _CURRENT_PRODUCER
-            drop_added_defaults(self._graph, self._module, self._library, is_old=is_old)
-        return self._graph
+
+    def entry_writer(self, function: Func, names: UniqueNames | None = None) -> GraphWriter:
+        return GraphWriter(function, self._nodes, in_library=False, names=names)
+
+    def make_portable(self) -> None:
+        """Take from the finished graph what a runtime might refuse."""
+        for nodes in [self._graph.node, *[function.node_def for function in self._graph.library.function]]:
+            _drop_lost_colocations(nodes)
+        is_old = self._graph.versions.producer < _CURRENT_PRODUCER
+        drop_added_defaults(self._graph, self._module, self.library, is_old=is_old)
 
     def _entry(self) -> Func:
         public = [function for function in self._functions.values() if function.is_public]
@@ -163,7 +179,7 @@ class _Exporter:
         return order
 
     def _write_entry(self, function: Func) -> None:
-        writer = GraphWriter(function, self._nodes, in_library=False)
+        writer = self.entry_writer(function)
         if self._options.for_session:
             write_for_session(writer, self._graph.node)
         else:
@@ -174,7 +190,7 @@ class _Exporter:
         proto = self._graph.library.function.add()
         signature = proto.signature
         signature.name = self._rename(function.symbol)
-        self._library.functions[signature.name] = proto
+        self.library.functions[signature.name] = proto
         # TensorFlow's runtime passes only values to and from a function, and refuses one that declares a reference.
         dtype = value_dtype_of if self._options.for_session else dtype_of
         for key, values, ports in (
@@ -201,7 +217,7 @@ class _Exporter:
             proto.control_ret[name] = name
         signature.is_stateful = function.get_flag("tf.signature.is_stateful")
         if self._options.for_session:  # A function that a pass made has no such flag, and TensorFlow would fold it.
-            op_defs = map(self._library.find_op, {node.op for node in proto.node_def})
+            op_defs = map(self.library.find_op, {node.op for node in proto.node_def})
             signature.is_stateful |= any(op_def is not None and op_def.is_stateful for op_def in op_defs)
         self._write_function_attributes(function, proto)
 

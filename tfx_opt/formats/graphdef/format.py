@@ -16,7 +16,7 @@ Shapes = str | Sequence[Sequence[int | None] | None]
 """`[(1, None, 3), None]`, or as the flag spells it, `"1,?,3:*"`."""
 OpDefs = str | PathLike[str] | Sequence[str | PathLike[str]]
 
-_OP_DEFS = Flag("tf-custom-opdefs", "The text of an OpDef, or a file of an OpList.", "OPDEF", repeats=True)
+OP_DEFS = Flag("tf-custom-opdefs", "The text of an OpDef, or a file of an OpList.", "OPDEF", repeats=True)
 
 
 class GraphOptions(TypedDict, total=False):
@@ -47,7 +47,7 @@ class GraphOptions(TypedDict, total=False):
     infer_shapes: Annotated[
         bool | None, Flag("tf-enable-shape-inference-on-import", "Infer the shape of each node's results.")
     ]
-    op_defs: Annotated[OpDefs, _OP_DEFS]
+    op_defs: Annotated[OpDefs, OP_DEFS]
 
 
 class _GraphDef:
@@ -77,8 +77,8 @@ class _GraphDef:
         for_session: Annotated[bool, NO_FLAG] = True,
         entry_to_library: Annotated[bool, NO_FLAG] = False,
         original_function_names: Annotated[bool, NO_FLAG] = False,
-        op_defs: Annotated[OpDefs, _OP_DEFS] = (),
-    ) -> bytes | str:
+        op_defs: Annotated[OpDefs, OP_DEFS] = (),
+    ) -> tuple[bytes, ...] | str:
         """To `lower` is to export a copy in the form of a graph, if the module has another."""
         from tfx_opt.formats.graphdef.exporter import ExportOptions
         from tfx_opt.formats.graphdef.files import op_defs_from

@@ -19,10 +19,12 @@ from tfx_opt.support.naming import UniqueNames
 class GraphWriter:
     """Set the names of the arguments in `references` first. A function's body spells tensors in its own way."""
 
-    def __init__(self, function: Func, writer: NodeWriter, *, in_library: bool) -> None:
+    def __init__(
+        self, function: Func, writer: NodeWriter, *, in_library: bool, names: UniqueNames | None = None
+    ) -> None:
         self.function = function
         self.graph = require_exportable(function)
-        self.names = UniqueNames()
+        self.names = names or UniqueNames()
         self.references: dict[Value, str] = {}
         """How an input names each value. A control is the bare name of its node."""
         self.results = [self._fetched(value) for value in function.body.terminator.operands]

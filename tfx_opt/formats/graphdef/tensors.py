@@ -12,6 +12,7 @@ from tfx_opt.dialects.tf.ops.tf_type import STRING, HandleType, TensorProtoAttr,
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.dtypes import dtype_of, element_of, shape_of, write_shape
 from tfx_opt.formats.graphdef.errors import CorruptError, GraphError
+from tfx_opt.formats.graphdef.large_tensors import stand_in, stood_for
 from tfx_opt.formats.graphdef.varints import read_varints, split_strings
 from tfx_opt.ir import (
     DYNAMIC,
@@ -82,7 +83,7 @@ def _mangled(type: TensorType, proto: Proto) -> TensorProtoAttr:
 def _numbers(proto: Proto, type: TensorType, stored: Type) -> bytes:
     """The bytes of every element, or of one that stands for all."""
     width, size = element_bytes(stored), type.size or 0
-    data: bytes = proto.tensor_content
+    data = stood_for(proto.tensor_content)
     if data:
         if len(data) != size * width:
             raise GraphError(f"tensor_content has {len(data)} bytes, but {type} takes {size * width}")
@@ -138,16 +139,33 @@ def export_tensor(value: ElementsAttr, proto: Proto, *, in_full: bool = False) -
         return
     proto.dtype = dtype_of(value.type)
     write_shape(value.type.shape, proto.tensor_shape)
+    require_dense(value)
     if isinstance(value, DenseElementsAttr):
         _export_numbers(value, proto, in_full)
-    elif isinstance(value, DenseStringsAttr) and value.type.element is STRING:
+    elif isinstance(value, DenseStringsAttr):
         # Each string also takes a tag and a length.
         is_repeated = in_full and len(value.values) == 1 and value.size * (len(value.values[0]) + 2) <= _MOST_IN_FULL
         proto.string_val.extend(value.values * value.size if is_repeated or not value.size else value.values)
-    elif isinstance(value, DenseResourceAttr) and value.is_elided:
+
+
+def require_dense(value: ElementsAttr) -> None:
+    if isinstance(value, DenseResourceAttr) and value.is_elided:
         raise GraphError("its constant was elided when the IR was printed, so its values are lost")
-    else:
+    is_strings = isinstance(value, DenseStringsAttr) and value.type.element is STRING
+    if not (is_strings or isinstance(value, DenseElementsAttr | TensorProtoAttr)):
         raise GraphError(f"only dense constants can be exported, and this {value.type} is not one")
+
+
+def stored_elements(value: ElementsAttr) -> tuple[bytes, int]:
+    """A tensor of numbers as it lies in memory: some bytes, and how many times they repeat."""
+    assert isinstance(value.type, TensorType)
+    stored = _stored_as(value.type.element)
+    if isinstance(value, TensorProtoAttr):
+        data = _numbers(demangle_tensor(value.data), value.type, stored)
+    else:
+        assert isinstance(value, DenseElementsAttr)
+        data = value.data
+    return data, value.size if len(data) == element_bytes(stored) else 1
 
 
 def demangle_tensor(data: bytes) -> Proto:
@@ -169,7 +187,7 @@ def _export_numbers(value: DenseElementsAttr, proto: Proto, in_full: bool) -> No
     if isinstance(element, IntegerType) and 1 < element.width < 8:
         proto.int_val.extend(unpack(data, element))
     elif not (is_single or is_usually_listed):
-        proto.tensor_content = data
+        proto.tensor_content = stand_in(data)
     elif element in _FLOAT_FIELDS:
         field, code = _FLOAT_FIELDS[element]
         getattr(proto, field).extend(number for (number,) in struct.iter_unpack(f"<{code}", data))

@@ -1,10 +1,19 @@
-"""Reads the variable-length integers with which checkpoints and string tensors give sizes."""
+"""The variable-length integers with which checkpoints and string tensors give sizes."""
 
 from __future__ import annotations
 
 from itertools import accumulate, pairwise
 
 from tfx_opt.formats.graphdef.errors import CorruptError
+
+
+def varint(number: int) -> bytes:
+    data = bytearray()
+    while number >= 0x80:
+        data.append(number & 0x7F | 0x80)
+        number >>= 7
+    data.append(number)
+    return bytes(data)
 
 
 def read_varints(data: bytes, position: int, count: int) -> tuple[list[int], int]:

@@ -165,8 +165,12 @@ def _strings(data: bytes, count: int) -> tuple[list[bytes], int]:
     """The strings and their checksum. They are stored as their lengths, a checksum of those, and their bytes."""
     lengths, end = read_varints(data, 0, count)
     strings = split_strings(data, end + 4, lengths)
-    counted = b"".join([struct.pack("<Q" if length >> 32 else "<I", length) for length in lengths])
-    return strings, checksum(counted, data[end:])
+    return strings, checksum(counted_lengths(lengths), data[end:])
+
+
+def counted_lengths(lengths: Sequence[int]) -> bytes:
+    """The lengths of strings as a checksum sees them."""
+    return b"".join([struct.pack("<Q" if length >> 32 else "<I", length) for length in lengths])
 
 
 def _requested(shape_and_slice: str, shape: tuple[int, ...]) -> Box:

@@ -1,13 +1,14 @@
-"""The formats `saved-model` and `meta-graph`, and their options. The importer loads only when one is used."""
+"""The formats `saved-model` and `meta-graph`, and their options. The rest loads only when one is used."""
 
 from typing import Annotated, Unpack
 
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.formats.graphdef.format import GraphOptions, Names
+from tfx_opt.formats.foreign import SAVED_MODEL_FILES
+from tfx_opt.formats.graphdef.format import OP_DEFS, GraphOptions, Names, OpDefs
 from tfx_opt.formats.graphdef.recognition import message_in
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.options import NO_FLAG, Flag
-from tfx_opt.formats.registry import file_format
+from tfx_opt.formats.registry import FolderContent, file_format
 
 
 class ModelOptions(GraphOptions, total=False):
@@ -26,7 +27,13 @@ class ModelOptions(GraphOptions, total=False):
     ]
 
 
-@file_format("saved-model", magic=lambda file: file.is_folder or message_in(file) == "saved model", verifies=True)
+@file_format(
+    "saved-model",
+    suffixes=".savedmodel",
+    magic=lambda file: file.is_folder or message_in(file) == "saved model",
+    verifies=True,
+    files=(*SAVED_MODEL_FILES, "variables/variables.index", "variables/variables.data-*", "assets/*", "debug/*.pb"),
+)
 class SavedModel:
     """a SavedModel"""
 
@@ -34,6 +41,16 @@ class SavedModel:
         from tfx_opt.formats.saved_model.reading import read_folder
 
         return read_folder(file, options)
+
+    def write(
+        self, module: Module, *, tags: Annotated[Names, NO_FLAG] = (), op_defs: Annotated[OpDefs, OP_DEFS] = ()
+    ) -> FolderContent:
+        """Without `tags`, the graph has those that it was read with, or else `serve`."""
+        from tfx_opt.formats.graphdef.files import op_defs_from
+        from tfx_opt.formats.graphdef.reading import names_in
+        from tfx_opt.formats.saved_model.exporter import export_saved_model
+
+        return export_saved_model(module, names_in(tags), op_defs_from(op_defs))
 
 
 @file_format("meta-graph", suffixes=".meta", magic=lambda file: message_in(file) == "meta graph", verifies=True)

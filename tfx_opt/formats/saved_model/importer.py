@@ -9,7 +9,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops import tf_saved_model as sm
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, FEED_DEFAULTS
-from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
+from tfx_opt.dialects.tf.ops.tf_executor import Island
 from tfx_opt.dialects.tf.ops.tf_type import STRING
 from tfx_opt.formats.graphdef.boundary import Boundary, Feed, cut
 from tfx_opt.formats.graphdef.default_boundary import complete
@@ -19,6 +19,7 @@ from tfx_opt.formats.graphdef.optional_feeds import defaults_of, settle_unfed
 from tfx_opt.formats.saved_model import meta_graph as meta
 from tfx_opt.formats.saved_model.folder import Folder
 from tfx_opt.formats.saved_model.meta_file import add_tables_initializer
+from tfx_opt.formats.saved_model.serving import remember_serving
 from tfx_opt.formats.saved_model.signatures import (
     DEFAULT_SIGNATURE,
     Entry,
@@ -97,6 +98,7 @@ def import_model(model: meta.Model, selection: Selection, options: ImportOptions
         erase_all(function for function in initializers.values() if _does_nothing(function))
         initializers = {kind: function for kind, function in initializers.items() if function.block}
     module.set_attr(sm.SEMANTICS, UNIT)
+    remember_serving(module, meta_graph, [entry.name for entry in signatures if selection.boundary is None])
     for entry, function in zip(signatures, functions):
         _export(function, entry)
     _Bindings(module, state).add(initializers, functions, list(assets.values()))
@@ -144,8 +146,7 @@ def _lift_out_of_graphs(module: Module) -> None:
     """A graph stays only where TF1 control flow is left in it."""
     lift = find_pass("tf-executor-to-functional-conversion").function
     for function in functions_in(module):
-        if all(isinstance(node, Island) for graph in function.walk(Graph) for node in graph.nodes):
-            lift(function)
+        lift(function, keep_control_flow=True)
 
 
 def _does_nothing(function: Func) -> bool:

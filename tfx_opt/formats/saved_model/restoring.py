@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.ops.tf_type import is_ref, is_resource
+from tfx_opt.dialects.tf.ops.variables import SETTERS
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.boundary import Boundary, cut
 from tfx_opt.formats.graphdef.errors import GraphError
@@ -22,7 +23,6 @@ Key = tuple[str, str, str]
 """A resource's kind, container and name."""
 
 _LEGACY_VARIABLES = ("Variable", "VariableV2")
-_SETTERS = ("AssignVariableOp", "Assign", "LookupTableImportV2", "LookupTableImport")
 _HARMLESS = ("Identity", "ReadVariableOp", "VarIsInitializedOp", "DisableCopyOnRead", "VariableShape")
 _CALLS = ("PartitionedCall", "StatefulPartitionedCall")
 _MOST_CALLS = 10_000
@@ -116,7 +116,9 @@ class _Scope(NamedTuple):
             if is_state and (key := resource_key(source.proto)):
                 tensors = [self._saved(value) for value in node.inputs[1:]]
                 saved = [tensor for tensor in tensors if tensor is not None]
-                is_plain = node.op in _SETTERS and index == 0 and len(saved) == len(takes_state) - 1 == len(tensors)
+                is_plain = (
+                    f"tf.{node.op}" in SETTERS and index == 0 and len(saved) == len(takes_state) - 1 == len(tensors)
+                )
                 if key in restores and restores[key].tensors != saved:
                     is_plain = False
                 restores[key] = Restore(node, saved if is_plain else None)

@@ -22,6 +22,7 @@ IndexPath = list[str | int]
 
 DEFAULT_SIGNATURE = "serving_default"
 INIT_SIGNATURE = "__saved_model_init_op"
+SPARSE_PARTS = ("indices", "values", "dense_shape")
 _NOT_SIGNATURES = (INIT_SIGNATURE, "__saved_model_train_op")
 _HOUSEKEEPING_OP = re.compile(
     r"NoOp|Const|Placeholder|Assign|Var[A-Zi]|ReadVariableOp|Switch|Initialize|LookupTableImport|\w*Summary"
@@ -102,16 +103,16 @@ class Signatures:
 
 def _tensors(infos: Mapping[str, Proto]) -> Iterator[_Tensor]:
     for key in sorted(infos):
-        yield from _components([key], infos[key])
+        yield from components([key], infos[key])
 
 
-def _components(path: IndexPath, info: Proto) -> Iterator[_Tensor]:
+def components(path: IndexPath, info: Proto) -> Iterator[_Tensor]:
     """A sparse or a ragged tensor is several dense ones."""
     if info.HasField("coo_sparse"):
-        for part in ("indices", "values", "dense_shape"):
+        for part in SPARSE_PARTS:
             yield _Tensor([*path, part], getattr(info.coo_sparse, f"{part}_tensor_name"))
     elif info.HasField("composite_tensor"):
         for index, component in enumerate(info.composite_tensor.components):
-            yield from _components([*path, index], component)
+            yield from components([*path, index], component)
     else:
         yield _Tensor(path, info.name, info)

@@ -1,20 +1,21 @@
-"""Reads the sorted string table, LevelDB's format, in which a checkpoint keeps its index."""
+"""The sorted string table, LevelDB's format, in which a checkpoint keeps its index."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import google_crc32c
 
 from tfx_opt.formats.foreign import TABLE_MAGIC
 from tfx_opt.formats.graphdef.errors import CorruptError
-from tfx_opt.formats.graphdef.varints import read_varints
+from tfx_opt.formats.graphdef.varints import read_varints, varint
 
 FOOTER_BYTES = 48
 _TRAILER_BYTES = 5  # After each block: its kind of compression, and a checksum.
 _PLAIN, _SNAPPY = 0, 1
 _MOST_SNAPPY_GROWTH = 22  # At best, three bytes stand for 64.
 _MOST_KEY_BYTES = 1 << 16
+_ENTRIES_PER_BLOCK = 1024
 
 
 def checksum(*pieces: bytes) -> int:
@@ -23,6 +24,34 @@ def checksum(*pieces: bytes) -> int:
     for piece in pieces:
         crc = google_crc32c.extend(crc, piece)
     return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
+
+
+def write_table(entries: Mapping[bytes, bytes]) -> bytes:
+    """Blocks of entries, an empty block of metadata, an index with the last key of each block, and the footer."""
+    data = bytearray()
+
+    def add_block(items: Iterable[tuple[bytes, bytes]]) -> bytes:
+        block = _packed(items)
+        handle = varint(len(data)) + varint(len(block))
+        block += bytes([_PLAIN])
+        data.extend(block + checksum(block).to_bytes(4, "little"))
+        return handle
+
+    items = sorted(entries.items())
+    blocks = [items[start : start + _ENTRIES_PER_BLOCK] for start in range(0, len(items), _ENTRIES_PER_BLOCK)]
+    index = [(block[-1][0], add_block(block)) for block in blocks]
+    handles = add_block([]) + add_block(index)
+    return bytes(data) + handles.ljust(FOOTER_BYTES - len(TABLE_MAGIC), b"\0") + TABLE_MAGIC
+
+
+def _packed(items: Iterable[tuple[bytes, bytes]]) -> bytes:
+    """No key is shortened, so a reader can seek to any."""
+    block, offsets = bytearray(), []
+    for key, value in items:
+        offsets.append(len(block))
+        block += varint(0) + varint(len(key)) + varint(len(value)) + key + value
+    offsets = offsets or [0]
+    return bytes(block) + b"".join([number.to_bytes(4, "little") for number in (*offsets, len(offsets))])
 
 
 def read_table(data: bytes) -> dict[bytes, bytes]:

@@ -10,6 +10,8 @@ from tfx_opt.ir import Builder, Operation, TensorType, Type, Value
 from tfx_opt.ir.interfaces import Likeness
 
 READ, ASSIGN, HANDLE = "tf.ReadVariableOp", "tf.AssignVariableOp", "tf.VarHandleOp"
+SETTERS = (ASSIGN, "tf.Assign", "tf.LookupTableImportV2", "tf.LookupTableImport")
+"""The ops that replace all that a variable or a table holds, as restoring a checkpoint does."""
 
 
 def value_type_of(handle: Value) -> TensorType | None:

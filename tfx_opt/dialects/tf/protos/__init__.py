@@ -81,7 +81,11 @@ def encode(message: Proto) -> bytes:
         data: bytes = message.SerializeToString(deterministic=True)
         if len(data) <= MOST_BYTES:
             return data
-    raise ProtoError(f"the {message.DESCRIPTOR.name} is over protobuf's limit of 2 GB")
+    raise too_large(message)
+
+
+def too_large(message: Proto) -> ProtoError:
+    return ProtoError(f"the {message.DESCRIPTOR.name} is over protobuf's limit of 2 GB")
 
 
 def parse_text(name: str, text: str | bytes) -> Proto:

@@ -24,8 +24,13 @@ def ensure_restore_initializer(
     exported_name: str = "tf_saved_model.session_initializer_restore_op",
 ) -> Func:
     """The same, which is made with these names if there is none."""
-    if function := restore_initializer(module):
-        return function
+    return ensure_initializer(module, sm.RESTORE_OP, symbol, exported_name)
+
+
+def ensure_initializer(module: Operation, kind: str, symbol: str, exported_name: str) -> Func:
+    for function in sm.initializers(module):
+        if function.get_str(sm.INITIALIZER_TYPE) == kind:
+            return function
     if sm.SEMANTICS not in module.attributes:
         raise module.error(f"needs the attribute '{sm.SEMANTICS}' to have an initializer for its variables")
     build = Builder(module.body, module.body.first, module.location)
@@ -34,7 +39,7 @@ def ensure_restore_initializer(
     Builder(function.body, location=module.location).op("func.return")
     exported = UniqueNames(name for op in module.body.ops for name in sm.exported_names(op))
     function.set_attr(sm.EXPORTED_NAMES, [exported.claim(exported_name, "_")])
-    function.set_attr(sm.INITIALIZER_TYPE, sm.RESTORE_OP)
+    function.set_attr(sm.INITIALIZER_TYPE, kind)
     added = SymbolRefAttr(SymbolTable(module).insert(function, listing.next))
     listing.set_attr("initializers", [*(listing.get_list("initializers", SymbolRefAttr) or ()), added])
     return function

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, LEGACY_REPLICATION_INFO
 from tfx_opt.dialects.tf.ops.tf_saved_model import SESSION_INITIALIZER
@@ -21,18 +21,27 @@ from tfx_opt.ir.locations import NameLoc
 from tfx_opt.pipeline import module_pass
 
 _COMPILED = ("_XlaMustCompile", "tf._XlaMustCompile", COMPILE_DEVICE_TYPE, LEGACY_REPLICATION_INFO)
+_LARGEST_SPLAT_IN_FULL = 1 << 20
 
 
 @module_pass("quant-unfreeze-constants")
 def unfreeze_constants(
-    module: Module, *, size_threshold_in_bytes: int = 65536, in_loops: bool = False, splats: bool = True
+    module: Module,
+    *,
+    size_threshold_in_bytes: int = 65536,
+    in_loops: bool = False,
+    splats: bool = True,
+    above_total_bytes: int = 0,
 ) -> None:
     """Turn each constant of more than `size-threshold-in-bytes` into a variable, which a checkpoint can hold.
 
     The `restore_op` initializer assigns the variables. Equal constants share one. Constants stay in code that
     runs as part of that initializer, in a dataset or under XLA, and without `in-loops` in loops. With
-    `splats=false`, so do those that repeat one element, which take no room in a graph.
+    `splats=false`, so do those that repeat one element, which take no room in a graph. Nothing changes unless the
+    constants that a graph would hold exceed `above-total-bytes`.
     """
+    if above_total_bytes and _bytes_in_graph(module) <= above_total_bytes:
+        return
     constants: dict[ElementsAttr, list[Operation]] = {}
     for function in _functions_that_may_read(module, in_loops):
         for constant in function.walk("tf.Const"):
@@ -54,6 +63,20 @@ def unfreeze_constants(
             build = Builder.before(constant)
             handle = build.insert(new_handle(name, value.type, constant.location))
             constant.replace_with([build_read(build, handle.result, constant.result.type)])
+
+
+def _bytes_in_graph(module: Module) -> int:
+    """Public functions become one graph, which holds a value once. Each private one has its own copies."""
+    restoring = restore_initializer(module)
+    values = {
+        (None if function.is_public else constant, value)
+        for function in functions_in(module)
+        if function is not restoring
+        for constant in function.walk("tf.Const")
+        if (value := constant.get_attr("value", ElementsAttr)) is not None
+    }
+    sizes = [(value.is_splat, _size_in_bytes(value)) for _, value in values]
+    return sum([size for is_splat, size in sizes if not is_splat or size <= _LARGEST_SPLAT_IN_FULL])
 
 
 def _size_in_bytes(value: ElementsAttr) -> int:

@@ -16,12 +16,13 @@ from tfx_opt.pipeline import module_pass
 
 
 @module_pass("tf-saved-model-unfreeze-mutable-global-tensors")
-def unfreeze_mutable_global_tensors(module: Module) -> None:
+def unfreeze_mutable_global_tensors(module: Module, *, immutable_too: bool = False) -> None:
     """Turn each mutable global tensor into a `tf.VarHandleOp`, which the `restore_op` initializer assigns.
 
-    From there, `quant-insert-restore-op` can move its value into a checkpoint.
+    From there, `quant-insert-restore-op` can move its value into a checkpoint. With `immutable-too`, no global
+    tensor is left.
     """
-    tensors = [tensor for tensor in global_tensors(module) if tensor.is_mutable]
+    tensors = [tensor for tensor in global_tensors(module) if tensor.is_mutable or immutable_too]
     if not tensors:
         return
     names, bound = unused_variable_names(module), bound_inputs(module)
