@@ -86,7 +86,7 @@ class SharedGraph:
         if key and node.attr["shared_name"].s not in (b"", ANONYMOUS_NAME.encode()) and not node.input:
             return key, node.device
         if op_def is None or op_def.is_stateful:
-            return node.name
+            return str(node.name)
         name, node.name = node.name, ""
         content = protos.encode(node)
         node.name = name

@@ -30,11 +30,11 @@ class Port(NamedTuple):
     path: Path
     type: Type
     node: str
-    index: int
+    output: int
 
     @property
     def tensor(self) -> str:
-        return f"{self.node}:{self.index}"
+        return f"{self.node}:{self.output}"
 
 
 def ports_of(function: Func, side: str) -> list[Port]:
@@ -103,7 +103,7 @@ def _add_fetches(graph: SharedGraph, writer: GraphWriter, ports: Sequence[Port])
     placed = []
     for port, value in zip(ports, writer.results):
         output = writer.references[value], port.type.element
-        while by_node.setdefault(port.node, {}).setdefault(port.index, output) != output:
+        while by_node.setdefault(port.node, {}).setdefault(port.output, output) != output:
             port = port._replace(node=f"{port.node}_")
         placed.append(port)
     names = {}
