@@ -14,7 +14,7 @@ from tfx_opt import __version__
 from tfx_opt.analysis.nodes import describe
 from tfx_opt.cli.flags import LLVMGroup
 from tfx_opt.cli.format_flags import input_options
-from tfx_opt.cli.loading import load_module
+from tfx_opt.cli.loading import load_file, load_module, open_file
 from tfx_opt.cli.options import safe_option
 from tfx_opt.cli.process import run_command
 from tfx_opt.formats.streams import write_pieces
@@ -41,7 +41,7 @@ def summary(file: str, as_json: bool, **flags: Any) -> None:
     """Show the inputs, outputs, ops, devices and constants of FILE."""
     from tfx_opt.tools.summary import summarise
 
-    facts = summarise(load_module(file, flags))
+    facts = summarise(load_file(*open_file(file, flags), flags, all_signatures=True))
     _print(facts, _summary_lines(facts), as_json)
 
 
@@ -108,6 +108,8 @@ def _summary_lines(facts: Summary) -> Iterator[str]:
     for title, tensors in (("inputs", facts["inputs"]), ("outputs", facts["outputs"])):
         yield f"{title}: {len(tensors)}"
         yield from _tensor_lines(tensors)
+    if facts["variables"]:
+        yield f"variables: {facts['variables']}"
     yield f"ops: {sum(facts['ops'].values())}"
     yield from (f"  {count:>6} {name}" for name, count in facts["ops"].items())
     yield f"devices: {len(facts['devices']) or 'none'}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,12 +16,15 @@ from tfx_opt.cli.reporting import report
 from tfx_opt.formats.streams import display_name, read_bytes, writing
 from tfx_opt.ir.diagnostics import handling_diagnostics
 
+if TYPE_CHECKING:
+    from tfx_opt.interpreter.conversion import Contents
+
 
 @click.command("tfx-run", cls=LLVMCommand)
 @click.argument("file", default="-", type=click.Path(readable=False))
-@click.option("--entry", metavar="NAME", help="The function to run: by default main, or the only public one.")
+@click.option("--entry", metavar="NAME", help="The function or signature to run: by default the main or only one.")
 @click.option("--inputs", metavar="IN.npz", help="The inputs, by name or as in0, in1, ...; by default seeded ones.")
-@click.option("-o", "output", metavar="OUT.npz", help="Save the results as out0, out1, ..., and the variables.")
+@click.option("-o", "output", metavar="OUT.npz", help="Save the results, by name and as out0, ..., and the variables.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Seed the made-up inputs and random ops.")
 @click.option(
     "--max-steps",
@@ -38,6 +41,7 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
     """Run a function of FILE, or of stdin, with numpy, and show or save its results.
 
     A resource argument is given as the variable's value, and its final value is saved under the same name.
+    Only the variables that the run assigned are shown.
     """
     from tfx_opt.cli.run_display import show_values, trace_node
     from tfx_opt.interpreter.archives import Archive, write_archive
@@ -66,13 +70,20 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
         raise error.hint("if it does end, raise --max-steps") from None
     finally:
         sys.stderr.writelines(printed)
-    values = {f"out{index}": result for index, result in enumerate(outcome.results)}
-    values |= {name if name not in values else f"{name}.final": value for name, value in outcome.variables.items()}
     if output is None:
-        show_values(values, {f"out{index}": type for index, type in enumerate(outcome.result_types)})
+        initial = outcome.initial_variables
+        changed = {name: value for name, value in outcome.variables.items() if value is not initial.get(name)}
+        labels = [name if name == f"out{at}" else f"{name} = out{at}" for at, name in enumerate(outcome.result_names)]
+        results = dict(zip(labels, outcome.results))
+        show_values(_with_variables(results, changed), dict(zip(labels, outcome.result_types)))
     else:
+        numbered = {f"out{index}": result for index, result in enumerate(outcome.results)}
         with writing(output) as archive:
-            write_archive(archive, values, output)
+            write_archive(archive, outcome.outputs | _with_variables(numbered, outcome.variables), output)
+
+
+def _with_variables(results: dict[str, Contents], variables: dict[str, Contents]) -> dict[str, Contents]:
+    return results | {f"{name}.final" if name in results else name: value for name, value in variables.items()}
 
 
 def main() -> None:

@@ -63,10 +63,16 @@ def _import_signatures(path: str, flags: Flags) -> Module:
     return load_file(file, format, flags, all_signatures=True)
 
 
+def _import_objects(path: str, flags: Flags) -> Module:
+    file, _ = open_file(path, flags)
+    return load_file(file, format_named("saved-model"), flags, object_graph=True)
+
+
 _IMPORTS: dict[str, tuple[Callable[[str, Flags], Module], str]] = {
     "graphdef-to-mlir": (_import_graph, "Import a GraphDef, text or binary."),
     "graphdef-to-splatted-mlir": (_import_splatted, "The same, with one value for each tensor of weights."),
     "savedmodel-signaturedefs-to-mlir": (_import_signatures, "Import a SavedModel's folder, or a .meta file."),
+    "savedmodel-objectgraph-to-mlir": (_import_objects, "Import the functions of a SavedModel's Python objects."),
 }
 _EXPORT = "mlir-to-graphdef"
 

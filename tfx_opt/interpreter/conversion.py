@@ -57,8 +57,8 @@ def value_of(input: Input, given: Given | None) -> Tensors | TensorList | None:
         if type is None or has_type(value, type):
             return value
     except (KernelError, ValueError, TypeError, OverflowError) as error:
-        raise InputError(input.op, f"cannot use the input '{input.name}': {error}") from None
-    raise InputError(input.op, f"the input '{input.name}' is '{actual}', but must be '{type}'")
+        raise InputError(input.op, f"cannot use the input '{input.label}': {error}") from None
+    raise InputError(input.op, f"the input '{input.label}' is '{actual}', but must be '{type}'")
 
 
 def with_tuples(given: Mapping[str, Given], inputs: Iterable[Input]) -> Mapping[str, Given]:

@@ -35,8 +35,15 @@ class Selection(NamedTuple):
 class Convention:
     """How a dialect's models are called. It applies to a module that has one of the dialect's ops or attributes."""
 
+    main_signature: str | None = None
+    """The one to run when there are several and none is named."""
+
     def initializers(self, module: Operation) -> list[Func]:
         """The functions that run once, in this order, before any other."""
+        return []
+
+    def signature_names(self, function: Func) -> list[str]:
+        """What callers know the function by, if not by its symbol."""
         return []
 
     def describe(self, inputs: Inputs) -> None:

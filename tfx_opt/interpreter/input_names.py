@@ -16,19 +16,24 @@ _SAVED_BY_A_RUN = re.compile(r"out\d+(\.final)?(/\d+)*")
 _ITEM = re.compile(r"/\d+$")
 
 
-def stray_arrays(given: Collection[str], inputs: Sequence[Input], op: Operation) -> str | None:
+def stray_arrays(
+    given: Collection[str], inputs: Sequence[Input], op: Operation, results: Collection[str] = ()
+) -> str | None:
     """Raise if an array may be meant for an input that has none. If arrays are only to spare, return a warning."""
     known = {name for input in inputs for name in input.names}
     variables = {name for input in inputs if input.is_variable for name in input.names}
     unused = [name for name in given if name not in known]
-    strays = [name for name in unused if not _SAVED_BY_A_RUN.fullmatch(name) and _ITEM.sub("", name) not in variables]
+    saved = {*variables, *results}
+    strays = [
+        name for name in unused if not _SAVED_BY_A_RUN.fullmatch(name) and not {name, _ITEM.sub("", name)} & saved
+    ]
     unfed = [input for input in inputs if input.name_in(given) is None]
     is_none_used = len(unused) == len(given)
     if not strays and not (is_none_used and any(input.is_required for input in inputs)):
         return None
     wanted = sorted(inputs, key=lambda input: not input.is_required)
     problem = f"no input is named {_some(strays, 'or')}" if strays else "no array is for an input"
-    message = f"{problem}: found {_some(given, 'and')}; wanted {_some([input.name for input in wanted], 'and')}"
+    message = f"{problem}: found {_some(given, 'and')}; wanted {_some([input.label for input in wanted], 'and')}"
     unfed_names = [name for input in unfed for name in input.names]
     for stray in strays[:_MOST_NAMES]:
         if meant := get_close_matches(stray, unfed_names, n=1, cutoff=0.75):

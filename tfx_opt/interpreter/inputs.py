@@ -18,7 +18,7 @@ from tfx_opt.ir.storage import Handle, holds_nothing
 
 class Input(NamedTuple):
     names: tuple[str, ...]
-    """The names that it answers to. The first is the one that it is shown and saved by."""
+    """The names that it answers to. The first is the one that it is seeded and saved by."""
     type: Type | None
     """Of the tensor, or of what the variable holds. None if the IR does not say."""
     op: Operation
@@ -34,10 +34,17 @@ class Input(NamedTuple):
     """True for an argument that belongs to another of the signatures that were merged into the function."""
     is_trusted: bool = False
     """True if an importer has accepted the file that `stored` names."""
+    key: str | None = None
+    """Which of its names a signature knows it by."""
 
     @property
     def name(self) -> str:
         return self.names[0]
+
+    @property
+    def label(self) -> str:
+        """What to call it when speaking to the user."""
+        return self.key or self.name
 
     @property
     def is_required(self) -> bool:
@@ -78,6 +85,8 @@ class Inputs:
         self.placeholder_names = dict(known_names)
         self.variables: dict[Hashable, Input] = {}
         """By their keys in `RunState.variables`."""
+        self.result_names = [f"out{index}" for index in range(len(function.type.results))]
+        """A signature's keys, or the names of the nodes that are fetched."""
         self.updates: dict[int, str] = {}
         """The results that stand for the final values of variables, once those have been promoted to arguments."""
         self.has_hidden_state = False

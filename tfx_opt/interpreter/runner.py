@@ -37,6 +37,13 @@ class Outcome:
     """The nodes that were not ordered against another use of a variable."""
     result_types: list[Type] = field(default_factory=list)
     """As declared. A result of a quantized type is given as it is stored."""
+    result_names: list[str] = field(default_factory=list)
+    """The signature's keys, or else the fetches' names, or else `out0`, `out1`, ..."""
+
+    @property
+    def outputs(self) -> dict[str, Contents]:
+        """The results by their names."""
+        return dict(zip(self.result_names, self.results))
 
 
 class Route(NamedTuple):
@@ -107,6 +114,7 @@ class Runner:
             machine.steps,
             machine.suspects,
             self.result_types,
+            [self.inputs.result_names[index] for index in self.results],
         )
 
     def apart(self) -> Runner:
@@ -200,6 +208,6 @@ def _held(input: Input, given: Given | None) -> Array | TensorList | None:
 
 
 def _unfed(input: Input) -> UnfedError:
-    names = " or ".join(f"'{name}'" for name in input.names if not name.endswith(":0"))
+    names = " or ".join(f"'{name}'" for name in dict.fromkeys([input.label, *input.names]) if not name.endswith(":0"))
     of_type = f", of type '{input.type}'," if input.type else ""
     return UnfedError(input.op, input.name, f"the input {names}{of_type} has no value").hint("give it with --inputs")

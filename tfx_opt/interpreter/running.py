@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from numpy.typing import ArrayLike
 
-from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.interpreter.conversion import with_tuples
-from tfx_opt.interpreter.errors import InputError, UnfedError
+from tfx_opt.interpreter.entries import find_entry
+from tfx_opt.interpreter.errors import UnfedError
 from tfx_opt.interpreter.files import ReadableFiles, folder_of
 from tfx_opt.interpreter.input_names import stray_arrays
 from tfx_opt.interpreter.machine import Observer, Tracer
@@ -19,7 +19,6 @@ from tfx_opt.interpreter.seeding import Recipe, explained, make_up_inputs
 from tfx_opt.interpreter.session import Session
 from tfx_opt.ir import Operation
 from tfx_opt.kernels.state import RunState
-from tfx_opt.support.suggestions import suggestion
 
 DEFAULT_MAX_STEPS = 100_000
 
@@ -36,7 +35,7 @@ def run(
     printed: list[str] | None = None,
     folder: str | None = None,
 ) -> Outcome:
-    """Run `entry`, which by default is `@main` or else the only public function.
+    """Run `entry`, a function or a signature. By default that is `@main`, the main signature or the only one.
 
     `inputs` are given by name or in order; without them, they are made up from `seed`. A resource is given as the
     variable's value, and is not changed. `observe(value, array)` is told of every value that is computed.
@@ -45,7 +44,7 @@ def run(
     the assets that an importer accepted and the files that `inputs` name.
     """
     program, folder = Program(module), folder or folder_of(module)
-    runner = Runner(_find_entry(program, entry), program, folder=folder)
+    runner = Runner(find_entry(program, entry), program, folder=folder)
     wanted = runner.inputs.with_those_of_initializers()
     by_name = (
         inputs
@@ -61,20 +60,6 @@ def run(
             return runner.run(make_up_inputs(runner.inputs, recipe), session, max_steps, observe=observe, trace=trace)
         except UnfedError as error:
             raise explained(error, runner.inputs, recipe) from None
-    if given and (warning := stray_arrays(given, wanted, runner.function)):
+    if given and (warning := stray_arrays(given, wanted, runner.function, runner.inputs.result_names)):
         runner.function.advise(warning)
     return runner.run(given, session, max_steps, observe=observe, trace=trace)
-
-
-def _find_entry(program: Program, name: str | None) -> Func:
-    module, setup = program.module, program.initializers
-    functions = {function.symbol: function for function in functions_in(module) if not function.is_declaration}
-    public = [symbol for symbol, function in functions.items() if function.is_public] or list(functions)
-    public = [symbol for symbol in public if functions[symbol] not in setup]
-    if name is None and "main" not in functions and len(public) != 1:
-        choices = f": choose one of {', '.join(public[:10])} with --entry" if public else ""
-        raise InputError(module, f"there is no function @main to run{choices}")
-    name = ("main" if "main" in functions else public[0]) if name is None else name.removeprefix("@")
-    if name not in functions:
-        raise InputError(module, f"there is no function @{name} to run{suggestion(name, functions)}")
-    return functions[name]

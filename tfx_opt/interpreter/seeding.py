@@ -89,8 +89,8 @@ def _make_up(input: Input, name: str, type: Type | None, recipe: Recipe) -> Tens
 
 
 def _refusal(input: Input, reason: str) -> InputError:
-    error = InputError(input.op, f"cannot make up the input '{input.name}': {reason}")
-    return error.hint(f"give it with --inputs, as the array '{input.name}' of an .npz file")
+    error = InputError(input.op, f"cannot make up the input '{input.label}': {reason}")
+    return error.hint(f"give it with --inputs, as the array '{input.label}' of an .npz file")
 
 
 def _random(input: Input, name: str, type: Type, shape: tuple[int, ...], recipe: Recipe) -> Array:

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import TypedDict
 
 from tfx_opt.analysis.calls import CallGraph
+from tfx_opt.analysis.nodes import is_placeholder
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.node_names import argument_names, signature_names
+from tfx_opt.dialects.tf.analysis.signature_keys import argument_keys, result_keys
+from tfx_opt.dialects.tf.ops.tf_saved_model import BOUND_INPUT, exported_names, global_tensors
 from tfx_opt.dialects.tf.ops.tf_type import TensorProtoAttr
-from tfx_opt.ir import DenseStringsAttr, ElementsAttr, Operation
+from tfx_opt.ir import DenseStringsAttr, ElementsAttr, Operation, Type
 from tfx_opt.ir.elements import element_bytes, is_numeric
 from tfx_opt.ir.locations import node_name
 from tfx_opt.ir.spec import CONSTANT, TERMINATOR
 
 _STRUCTURE = {"builtin.module", "func.func", "tf_executor.graph", "tf_executor.island"}
-_PLACEHOLDERS = {"tf.Placeholder", "tf.PlaceholderV2", "tf.PlaceholderWithDefault"}
 _V1_CONTROL_FLOW = {
     f"tf_executor.{name}" for name in ("Switch", "_SwitchN", "Merge", "Enter", "Exit", "NextIteration.Source")
 }
@@ -31,6 +34,7 @@ class Summary(TypedDict):
     functions: int
     inputs: list[Tensor]
     outputs: list[Tensor]
+    variables: int
     ops: dict[str, int]
     devices: dict[str, int]
     constant_bytes: int
@@ -47,6 +51,7 @@ def summarise(module: Operation) -> Summary:
         "functions": len(calls.functions),
         "inputs": [tensor for function in entries for tensor in _inputs(function)],
         "outputs": [tensor for function in entries for tensor in _outputs(function)],
+        "variables": len(global_tensors(module)),
         "ops": _most_first([op.name for op in ops]),
         "devices": _most_first([device for op in ops if (device := op.get_str("device"))]),
         "constant_bytes": sum(_bytes(value) for op in holders if (value := op.get_attr("value", ElementsAttr))),
@@ -55,23 +60,26 @@ def summarise(module: Operation) -> Summary:
 
 
 def _inputs(function: Func) -> list[Tensor]:
+    """An argument that is bound to a variable or an asset is not the caller's to give."""
+    ports = zip(argument_keys(function), argument_names(function), function.type.inputs, function.argument_attrs())
     named = [
-        (name or f"in{i}", type) for i, (name, type) in enumerate(zip(argument_names(function), function.type.inputs))
+        (key or name or f"in{index}", type)
+        for index, (key, name, type, attributes) in enumerate(ports)
+        if BOUND_INPUT not in attributes
     ]
-    named += [(node_name(op.location) or op.name, op.result.type) for op in function.walk() if _is_placeholder(op)]
-    return [{"function": function.symbol, "name": name, "type": str(type)} for name, type in named]
-
-
-def _is_placeholder(op: Operation) -> bool:
-    return op.name in _PLACEHOLDERS and len(op.results) == 1
+    named += [(node_name(op.location) or op.name, op.result.type) for op in function.walk() if is_placeholder(op)]
+    return _tensors(function, named)
 
 
 def _outputs(function: Func) -> list[Tensor]:
-    names = dict(enumerate(signature_names(function, "outputs")))
-    return [
-        {"function": function.symbol, "name": names.get(index, f"out{index}"), "type": str(type)}
-        for index, type in enumerate(function.type.results)
-    ]
+    fetches = dict(enumerate(signature_names(function, "outputs")))
+    names = [key or fetches.get(index, f"out{index}") for index, key in enumerate(result_keys(function))]
+    return _tensors(function, zip(names, function.type.results))
+
+
+def _tensors(function: Func, named: Iterable[tuple[str, Type]]) -> list[Tensor]:
+    signature = next(iter(exported_names(function)), function.symbol)
+    return [{"function": signature, "name": name, "type": str(type)} for name, type in named]
 
 
 def _most_first(names: list[str]) -> dict[str, int]:

@@ -15,9 +15,10 @@ class ModelOptions(GraphOptions, total=False):
     """Which part of a model to import. By default that is its main signature, or else the one named `entry`."""
 
     tags: Annotated[Names, Flag("tf-savedmodel-tags", "The graph of a SavedModel to read: serve,gpu.", "TAGS")]
-    signatures: Annotated[Names, Flag("tf-savedmodel-exported-names", "The signatures to import.", "NAMES")]
+    signatures: Annotated[Names, Flag("tf-savedmodel-exported-names", "Signatures or functions to import.", "NAMES")]
     all_signatures: Annotated[bool, NO_FLAG]
     entry: Annotated[str, NO_FLAG]
+    object_graph: Annotated[bool, NO_FLAG]
     lift_variables: Annotated[
         bool | None,
         Flag("tf-savedmodel-lift-variables", "Make variables global tensors; if not, an initializer assigns them."),

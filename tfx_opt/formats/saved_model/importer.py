@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
@@ -34,6 +34,9 @@ from tfx_opt.ir.locations import NameLoc
 from tfx_opt.ir.verifier import verify
 from tfx_opt.pipeline.registry import find_pass
 
+if TYPE_CHECKING:
+    from tfx_opt.formats.saved_model.object_signatures import ObjectSignatures
+
 _MOST_NAMES = 8
 
 
@@ -42,7 +45,7 @@ class Selection(NamedTuple):
 
     tags: Collection[str] | None = None
     signatures: Sequence[str] = ()
-    """By default all of them."""
+    """By default all of them. A function of the model's Python objects may be named too, by its path."""
     boundary: Boundary | None = None
     """Feeds and fetches to import as `@main`, in place of any signature."""
     single_entry: bool = False
@@ -113,23 +116,37 @@ def _signatures(model: meta.Model, selection: Selection, importer: Importer) -> 
             raise GraphError("feeds need fetches: the graph of a saved model also has nodes that save and restore it")
         boundary = complete(meta_graph.graph_def, selection.boundary._replace(prune=True), importer.library)
         return [Entry("main", boundary, [[feed.name] for feed in boundary.feeds], [[n] for n in boundary.fetches])]
-    names = list(dict.fromkeys(selection.signatures)) or signature_names(meta_graph)
-    if not names:
-        raise _no_signature(model)
-    if selection.single_entry and not selection.signatures and len(names) > 1 and DEFAULT_SIGNATURE in names:
-        names.remove(DEFAULT_SIGNATURE)
-        message = f"using the signature '{DEFAULT_SIGNATURE}'; -tf-savedmodel-exported-names also offers: "
-        remark = Diagnostic("remark", origin.locate(), message + ", ".join(names))
+    own, names = signature_names(meta_graph), list(dict.fromkeys(selection.signatures))
+    objects = None if own and set(names) <= set(own) else _object_signatures(model, importer)
+    offered = own or (objects.default_names() if objects else [])
+    if not (names or offered):
+        raise _no_signature(model, objects)
+    main = DEFAULT_SIGNATURE if own else "__call__"
+    if selection.single_entry and not names and len(offered) > 1 and main in offered:
+        message = f"using the signature '{main}'; -tf-savedmodel-exported-names also offers: "
+        remark = Diagnostic("remark", origin.locate(), message + ", ".join([name for name in offered if name != main]))
         remark.is_advice = True
         emit(remark)
-        names = [DEFAULT_SIGNATURE]
-    return list(map(Signatures(meta_graph, importer.library, origin).entry, names))
+        names = [main]
+    signatures = Signatures(meta_graph, importer.library, origin)
+    return [
+        objects.entry(name) if objects and name not in own and (name in objects or not own) else signatures.entry(name)
+        for name in names or offered
+    ]
 
 
-def _no_signature(model: meta.Model) -> GraphError:
-    if model.meta_graph.HasField("object_graph_def") and not model.is_meta_file:
+def _object_signatures(model: meta.Model, importer: Importer) -> ObjectSignatures | None:
+    if model.is_meta_file or not model.meta_graph.HasField("object_graph_def"):
+        return None
+    from tfx_opt.formats.saved_model.object_signatures import ObjectSignatures
+
+    return ObjectSignatures(model, importer.library)
+
+
+def _no_signature(model: meta.Model, objects: ObjectSignatures | None) -> GraphError:
+    if objects is not None:
         return GraphError(
-            "the SavedModel has no signature, and the functions of its Python objects cannot be read",
+            "the SavedModel has no signature, and no public function that was traced and returns something",
             hint="save it again with one: tf.saved_model.save(model, FOLDER, signatures=model.FUNCTION)",
         )
     hint = "name the tensors to compute with -tf-output-arrays"

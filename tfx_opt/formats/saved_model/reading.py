@@ -7,9 +7,11 @@ from tfx_opt.formats.graphdef.reading import boundary_from, import_options_from,
 from tfx_opt.formats.graphdef.recognition import message_in, require_within_limit
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.options import FormatError
+from tfx_opt.formats.saved_model.folder import Folder
 from tfx_opt.formats.saved_model.format import ModelOptions
 from tfx_opt.formats.saved_model.importer import Selection, import_model, import_saved_model
 from tfx_opt.formats.saved_model.meta_file import read_meta_file
+from tfx_opt.formats.saved_model.meta_graph import read_saved_model
 
 
 def read_folder(file: InputFile, options: ModelOptions) -> Module:
@@ -17,10 +19,20 @@ def read_folder(file: InputFile, options: ModelOptions) -> Module:
         is_part = message_in(file) == "saved model"
         error = file.error("this is part of a SavedModel" if is_part else "a SavedModel is a folder, and this is not")
         raise error.hint("give the folder that holds it" if is_part else "give the folder that holds saved_model.pb")
-    return import_saved_model(file.name, _selection(options), import_options_from(options))
+    selection = _selection(options)
+    if options.get("object_graph"):
+        from tfx_opt.formats.saved_model.object_importer import import_objects
+
+        if selection.boundary is not None:
+            raise FormatError("an object graph takes no feeds or fetches; give -tf-savedmodel-exported-names")
+        model = read_saved_model(Folder(file.name), selection.tags)
+        return import_objects(model, selection, import_options_from(options))
+    return import_saved_model(file.name, selection, import_options_from(options))
 
 
 def read_meta_graph(file: InputFile, options: ModelOptions) -> Module:
+    if options.get("object_graph"):
+        raise FormatError("only a SavedModel's folder has an object graph")
     require_within_limit(file.size, file.name)
     return import_model(read_meta_file(file.read(), file.name), _selection(options), import_options_from(options))
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from tfx_opt.dialects.tf.analysis.signature_keys import IndexPath
 from tfx_opt.dialects.tf.ops.tf_type import drop_ref
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.boundary import Boundary, Feed, declared_type
@@ -17,8 +18,6 @@ from tfx_opt.formats.graphdef.errors import GraphError, Origin
 from tfx_opt.formats.graphdef.library import Library
 from tfx_opt.formats.graphdef.nodes import Node, split_tensor_name
 from tfx_opt.ir.types import shapes_are_compatible
-
-IndexPath = list[str | int]
 
 DEFAULT_SIGNATURE = "serving_default"
 INIT_SIGNATURE = "__saved_model_init_op"

@@ -9,7 +9,7 @@ from tfx_opt.dialects.tf.execution.inputs import describe
 from tfx_opt.dialects.tf.execution.selection import select_node, select_results
 from tfx_opt.dialects.tf.execution.wiring import Wiring
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
-from tfx_opt.dialects.tf.ops.tf_saved_model import initializers
+from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names, initializers
 from tfx_opt.interpreter.extension import CONVENTIONS, Convention, Selection
 from tfx_opt.interpreter.inputs import Inputs
 from tfx_opt.interpreter.program import Program
@@ -17,8 +17,13 @@ from tfx_opt.ir import Operation
 
 
 class _Session(Convention):
+    main_signature = "serving_default"
+
     def initializers(self, module: Operation) -> list[Func]:
         return list(initializers(module))
+
+    def signature_names(self, function: Func) -> list[str]:
+        return exported_names(function)
 
     def describe(self, inputs: Inputs) -> None:
         describe(inputs)

@@ -11,6 +11,7 @@ from tfx_opt.analysis.calls import call_arguments, invoked_functions
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.analysis.forwarding import forwards
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.analysis.signature_keys import argument_keys, index_path, result_names
 from tfx_opt.dialects.tf.execution.selection import merged_initializers
 from tfx_opt.dialects.tf.ops.entry_function import entry_text, feed_defaults
 from tfx_opt.dialects.tf.ops.tf_saved_model import ASSET
@@ -24,7 +25,6 @@ from tfx_opt.dialects.tf.ops.tf_type import (
 )
 from tfx_opt.interpreter.inputs import Input, Inputs
 from tfx_opt.ir import (
-    ArrayAttr,
     Attribute,
     ElementsAttr,
     IntegerAttr,
@@ -50,6 +50,7 @@ def describe(inputs: Inputs) -> None:
     function = inputs.function
     inputs.arguments = _arguments(inputs, function, inputs.arguments)
     inputs.initializers = {each: _arguments(inputs, each, own) for each, own in inputs.initializers.items()}
+    inputs.result_names = result_names(function)
     inputs.merged_initializers = merged_initializers(function)
     inputs.updates |= _returned_variables(inputs)
     for op, input in inputs.placeholders.items():
@@ -83,11 +84,12 @@ def _arguments(inputs: Inputs, function: Func, plain: list[Input]) -> list[Input
     feeds = chain([name if counts[name] == 1 else "" for name in names], repeat(""))
     defaults = feed_defaults(function.parent) if function.parent else {}
     described = []
-    for input, argument, attributes, feed in zip(plain, function.arguments, function.argument_attrs(), feeds):
+    ports = zip(plain, function.arguments, function.argument_attrs(), feeds, argument_keys(function))
+    for input, argument, attributes, feed, key in ports:
         bound = inputs.symbols.resolve(function, attributes.get("tf_saved_model.bound_input"))
         promoted = attributes.get("tf.resource_name")
         own_name = symbol_name(bound) if bound else promoted.value if isinstance(promoted, StringAttr) else None
-        names = [own_name or "", feed.removesuffix(":0"), feed, _index_path(attributes), *input.names]
+        names = [own_name or "", feed.removesuffix(":0"), feed, _keys_in_path(attributes), key, *input.names]
         default = defaults.get(feed.removesuffix(":0"))
         described.append(
             input._replace(
@@ -97,14 +99,14 @@ def _arguments(inputs: Inputs, function: Func, plain: list[Input]) -> list[Input
                 is_positional=own_name is None,
                 is_optional=default is not None,
                 is_trusted=bound is not None and bound.origin is None,  # An asset in text has met no importer.
+                key=key,
             )
         )
     return described
 
 
-def _index_path(attributes: Mapping[str, Attribute]) -> str:
-    path = attributes.get("tf_saved_model.index_path")
-    return "/".join([key.value for key in path if isinstance(key, StringAttr)]) if isinstance(path, ArrayAttr) else ""
+def _keys_in_path(attributes: Mapping[str, Attribute]) -> str:
+    return "/".join([step for step in index_path(attributes) or () if isinstance(step, str)])
 
 
 def _stored_in(symbol: Operation, folder: str | None) -> ElementsAttr | bytes | None:
