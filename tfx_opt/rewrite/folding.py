@@ -52,15 +52,16 @@ def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
     return None
 
 
+def can_evaluate(op: Operation) -> bool:
+    """Whether constants may stand for the op's results, if its operands are constants."""
+    if op.regions or op.interface(ControlFlow, opaque=True) or NO_CONSTANT_FOLD in op.spec.traits:
+        return False
+    types = op.result_types
+    return is_effect_free(op) and (all(map(array_type, types)) or all(isinstance(each, TensorType) for each in types))
+
+
 def _fold_by_policy(op: Operation, constants: Constants) -> Folded | None:
-    if (
-        op.regions
-        or op.interface(ControlFlow, opaque=True)
-        or NO_CONSTANT_FOLD in op.spec.traits
-        or not is_effect_free(op)
-    ):
-        return None
-    if not all(map(array_type, op.result_types)) and not all(isinstance(each, TensorType) for each in op.result_types):
+    if not can_evaluate(op):
         return None
     operand_bits = sum(map(_bits, op.operand_types))
     if operand_bits > _MOST_OPERAND_BITS or sum(map(_bits, op.result_types)) > max(
@@ -81,7 +82,9 @@ def _bits(type: Type) -> int:
     return (type.size or 0) * element.width if isinstance(element, IntegerType | FloatType) else 0
 
 
-def evaluate_constants(op: Operation, constants: Constants) -> list[Attribute] | None:
+def evaluate_constants(
+    op: Operation, constants: Constants, most_elements: int = _MOST_ELEMENTS
+) -> list[Attribute] | None:
     """Run the op's kernel, whatever its size. None if an operand is unknown, or the kernel fails or may not fold."""
     operands = [constant for constant in constants if constant is not None]
     if len(operands) != len(constants) or not has_kernel(op.name):
@@ -104,7 +107,7 @@ def evaluate_constants(op: Operation, constants: Constants) -> list[Attribute] |
             Nothing(type) if holds_nothing(type) else value_of_constant(operand)
             for operand, type in zip(operands, op.operand_types)
         ]
-        results = evaluate(op, inputs, RunState(max_elements=_MOST_ELEMENTS))
+        results = evaluate(op, inputs, RunState(max_elements=most_elements))
         arrays = [result for result in results if isinstance(result, ndarray)]
         if len(arrays) != len(results):
             return None

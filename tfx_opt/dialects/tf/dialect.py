@@ -22,6 +22,7 @@ from tfx_opt.dialects.tf.transforms.casts import cast_to
 from tfx_opt.dialects.tf.verifiers import attach_verifiers
 from tfx_opt.ir import FALSE, TRUE, Attribute, Builder, ElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.interfaces import Branch, Call, ControlFlow, Effects, Forwards, Likeness, Loop, MemoryEffect
 from tfx_opt.ir.spec import OpSpec
 from tfx_opt.ir.storage import quantization_of
@@ -75,7 +76,10 @@ class _TensorFlow(Dialect):
         return bool(condition.size if condition.ndim else condition.item())
 
     def can_inline_call(self, call: Operation, callee: Operation) -> bool:
-        return not callee.get_flag("tf._noinline") or "tf._XlaMustCompile" in callee.attributes
+        if callee.get_flag("tf._noinline") and "tf._XlaMustCompile" not in callee.attributes:
+            return False
+        is_compiled = callee.get_flag("tf._XlaMustCompile") or call.get_flag("_XlaMustCompile")
+        return not is_compiled or take_hazard(call, "this call loses its jit_compile mark if it is inlined")
 
     def can_move(self, op: Operation, *, copy: bool) -> bool:
         return not copy or can_duplicate(op)

@@ -2,19 +2,37 @@ from __future__ import annotations
 
 from tfx_opt.pipeline import pipeline
 
+_LIFT = """
+    func.func(tf-executor-graph-pruning),
+    tf-functionalize-control-flow,
+    func.func(tf-executor-to-functional-conversion),
+    tf-functional-control-flow-to-regions,
+    inline{default-pipeline=},
+    symbol-dce
+"""
+_FREEZE = """
+    tf-saved-model-optimize-global-tensors,
+    tf-saved-model-freeze-global-tensors{allow-mutable-tensors=true},
+    func.func(tf-simplify-for-inference,cse,tf-trim-control-flow),
+    tf-shape-inference{max-iterations=100}
+"""
+_FOLD = "func.func(tf-simplify-for-inference,tf-fold-scales,tf-simplify-for-inference,cse)"
+_OUTLINE = """
+    func.func(tf-capture-shared-weights),
+    tf-region-control-flow-to-functional,
+    func.func(tf-simplify-for-inference),
+    symbol-dce
+"""
+
 
 @pipeline("tf-inference-pipeline")
-def inference_pipeline() -> str:
-    """Freeze, inline and optimise a model that is only to be run."""
-    return """
-        func.func(tf-executor-graph-pruning),
-        tf-functionalize-control-flow,
-        func.func(tf-executor-to-functional-conversion),
-        symbol-dce,
-        tf-saved-model-optimize-global-tensors,
-        tf-saved-model-freeze-global-tensors{allow-mutable-tensors=true},
-        inline,
-        tf-shape-inference,
-        func.func(canonicalize,cse),
-        symbol-dce
+def inference_pipeline(*, strip_guards: bool = False) -> str:
+    """Freeze, inline and optimise a model that is only to be run.
+
+    It takes any module that was loaded, and leaves functions with no graphs or regions. Variables that nothing
+    writes become constants; the others stay, as do tables and initializers. Batch norms, scales and biases are
+    folded into weights. `strip-guards` removes `tf.Assert` and `tf.CheckNumerics`.
     """
+    strip = f"func.func(tf-strip-training-ops{{strip-guards={str(strip_guards).lower()}}})"
+    # A variable that only a dead branch writes is frozen the second time.
+    return ",".join([_LIFT, strip, _FREEZE, _FREEZE, _FOLD, _OUTLINE])
