@@ -6,11 +6,11 @@ from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.necessity import is_needed_only_for_results
 from tfx_opt.dialects.tf.analysis.references import reads_reference
+from tfx_opt.dialects.tf.transforms.substitution import can_take_type
 from tfx_opt.ir import Block, Operation, Value
 from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.ir.spec import CONSTANT, FEED
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.worklist import can_replace
 
 _LOOP = "tf.WhileRegion"
 _CONTROL_FLOW = (_LOOP, "tf.IfRegion", "tf.CaseRegion")
@@ -83,7 +83,7 @@ def _copies(loop: Operation, index: int) -> tuple[Value, Value, Value]:
 
 def _substitute(pairs: Iterable[tuple[Value, Value]]) -> None:
     for old, new in pairs:
-        if old.type.element is new.type.element and can_replace(old, new.type):
+        if can_take_type(old, new.type):
             old.replace_uses(new)
 
 

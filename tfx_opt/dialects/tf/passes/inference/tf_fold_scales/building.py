@@ -10,12 +10,12 @@ from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.affine import Affine, R
 from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.linear import Linear
 from tfx_opt.dialects.tf.rules.building import successor
 from tfx_opt.dialects.tf.transforms.casts import cast_to
+from tfx_opt.dialects.tf.transforms.substitution import can_take_type
 from tfx_opt.ir import Builder, Operation, Value
 from tfx_opt.ir.spec import CONSTANT
 from tfx_opt.numerics.arrays import Array, compact
 from tfx_opt.numerics.constants import to_constant
 from tfx_opt.numerics.dtypes import dtype_of
-from tfx_opt.rewrite.worklist import can_replace
 
 
 def scale_weights(linear: Linear, factor: Array) -> bool:
@@ -77,7 +77,7 @@ def replace_run(run: Run, affine: Affine, *, as_bias: bool = False) -> None:
     last = run.ops[-1]
     build = Builder.before(last)
     new = apply_after(run.source, affine, build, last, as_bias=as_bias)
-    run.result.replace_uses(new if can_replace(run.result, new.type) else cast_to(build, new, run.result.type))
+    run.result.replace_uses(new if can_take_type(run.result, new.type) else cast_to(build, new, run.result.type))
     for op in reversed(run.ops):
         operands = op.operands
         op.erase()

@@ -9,10 +9,11 @@ from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.tf.analysis.gradients import is_differentiated
 from tfx_opt.dialects.tf.analysis.necessity import is_needed_only_for_results
 from tfx_opt.dialects.tf.rules.building import cannot_widen, index_values, splat_value
+from tfx_opt.dialects.tf.transforms.substitution import can_take_type
 from tfx_opt.ir import Builder, Operation, TensorType, Value
 from tfx_opt.ir.interfaces import Forwards
 from tfx_opt.rewrite.rule_set import RuleSet
-from tfx_opt.rewrite.worklist import Rewriter, can_replace
+from tfx_opt.rewrite.worklist import Rewriter
 
 rule = RuleSet()
 
@@ -31,15 +32,14 @@ def forward_operands(op: Operation, build: Builder) -> Sequence[Value] | None:
         return None
     if not op.interface(Forwards) and is_differentiated(op):
         return None
-    pairs = list(zip(op.operands, op.results))
-    is_same = all(x.type.element is y.type.element and can_replace(y, x.type) for x, y in pairs)
+    is_same = all(map(can_take_type, op.results, op.operand_types))
     return list(op.operands) if is_same else None
 
 
 @rule("tf.LogicalAnd", "tf.LogicalOr", "tf.Maximum", "tf.Minimum")
 def drop_repeated_operand(op: Operation, build: Builder) -> Value | None:
     x, y = op.operands
-    return x if x is y and can_replace(op.result, x.type) else None
+    return x if x is y and can_take_type(op.result, x.type) else None
 
 
 @rule("tf.Select", "tf.SelectV2")
@@ -54,7 +54,7 @@ def select_known_side(op: Operation, build: Builder) -> Value | None:
         broadcast = [other] if truth is None else [other, condition]
         if not all(cannot_widen(value.type, chosen.type) for value in broadcast):
             return None
-    return chosen if can_replace(op.result, chosen.type) else None
+    return chosen if can_take_type(op.result, chosen.type) else None
 
 
 @rule("tf.Mul")
@@ -62,7 +62,7 @@ def drop_full_mask(op: Operation, build: Builder) -> Value | None:
     """Dropout as a product, with a mask of `cast(u >= rate)` or of `floor(keep_prob + u)`."""
     for x, mask in (op.operands, op.operands[::-1]):
         cast = mask.defined_by("tf.Cast")
-        if _keeps_all(cast.operands[0] if cast else mask, x) and can_replace(op.result, x.type):
+        if _keeps_all(cast.operands[0] if cast else mask, x) and can_take_type(op.result, x.type):
             return x
     return None
 

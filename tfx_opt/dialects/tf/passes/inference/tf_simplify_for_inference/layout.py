@@ -16,9 +16,10 @@ from tfx_opt.dialects.tf.transforms.reshaping import (
     paddings_of,
     permutation_of,
 )
+from tfx_opt.dialects.tf.transforms.substitution import can_take_type
 from tfx_opt.ir import DYNAMIC, ComplexType, Operation, Value
 from tfx_opt.rewrite.rule_set import RuleSet
-from tfx_opt.rewrite.worklist import Rewriter, can_replace
+from tfx_opt.rewrite.worklist import Rewriter
 
 rule = RuleSet()
 
@@ -86,7 +87,7 @@ def merge_transposes(op: Operation, build: Rewriter) -> Value | Sequence[Value] 
     if inner is None or first is None or second is None or len(first) != len(second):
         return None
     source, order = inner.operands[0], [first[axis] for axis in second]
-    if order == sorted(order) and can_replace(op.result, source.type):
+    if order == sorted(order) and can_take_type(op.result, source.type):
         return source
     return successor(build, op, op.name, [source, build_constant(build, order)])
 

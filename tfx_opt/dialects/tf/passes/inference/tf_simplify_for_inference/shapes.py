@@ -9,12 +9,13 @@ from tfx_opt.dialects.tf.ops.tf_type import HandleType
 from tfx_opt.dialects.tf.rules.building import index_constant
 from tfx_opt.dialects.tf.shapes import KnownValues, can_be_refined, infer_types
 from tfx_opt.dialects.tf.transforms.reshaping import build_shape, is_decided_by_size
+from tfx_opt.dialects.tf.transforms.substitution import can_take_type
 from tfx_opt.ir import DYNAMIC, I32, I64, ElementsAttr, Operation, Value
 from tfx_opt.ir.interfaces import ControlFlow
 from tfx_opt.ir.spec import FEED
 from tfx_opt.rewrite.folding import evaluate_constants
 from tfx_opt.rewrite.rule_set import Rule, RuleSet
-from tfx_opt.rewrite.worklist import Rewriter, can_replace
+from tfx_opt.rewrite.worklist import Rewriter
 
 rule = RuleSet()
 
@@ -31,7 +32,7 @@ def refining_rule(values: KnownValues) -> Rule:
         values.retry(op.operands)
         types, changed = infer_types(op, values), False
         for result in vague:
-            if (type := types[result.index]) is not result.type and can_replace(result, type):
+            if (type := types[result.index]) is not result.type and can_take_type(result, type):
                 result.set_type(type)
                 changed = True
         for affected in (*op.users, op) if changed else ():
@@ -79,4 +80,4 @@ def unpack_packed(op: Operation, build: Rewriter) -> Sequence[Value] | None:
     pack = op.operands[0].defined_by("tf.Pack")
     if pack is None or pack.get_int("axis") != op.get_int("axis") or len(pack.operands) != len(op.results):
         return None
-    return list(pack.operands) if all(map(can_replace, op.results, pack.operand_types)) else None
+    return list(pack.operands) if all(map(can_take_type, op.results, pack.operand_types)) else None
