@@ -1,0 +1,115 @@
+"""What keeps a model from being converted, each with a remedy."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from tfx_opt.analysis.calls import functions_reached
+from tfx_opt.analysis.nodes import line_of, name_of
+from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf import protos
+from tfx_opt.dialects.tf.analysis.handle_flow import HandleFlow
+from tfx_opt.dialects.tf.ops import tf_saved_model as sm
+from tfx_opt.ir import Diagnostic, DiagnosticError, Operation, SymbolTables, Value
+from tfx_opt.ir.locations import Location
+from tfx_opt.ir.symbols import symbol_name
+
+PYTHON_OPS = ("PyFunc", "PyFuncStateless", "EagerPyFunc")
+_VARIABLES = ("tf.VarHandleOp", "tf.Variable", "tf.VariableV2")
+_REFERENCE_WRITERS = ("tf.Assign", "tf.Scatter", "tf.Apply", "tf.SparseApply", "tf.CountUpTo")
+_KEEP_STATE = "write a SavedModel, with -o FOLDER/"
+
+
+class Obstacle(NamedTuple):
+    op: str
+    node: str
+    problem: str
+    remedy: str
+
+
+def python_call(op: str, node: str, cut: str = "--new-input or --new-output") -> Obstacle:
+    remedy = f"rewrite it with TensorFlow's ops, or cut it off with {cut}"
+    return Obstacle(op, node, "calls Python code, which no file holds", remedy)
+
+
+def undefined_op(op: str, node: str, cut: str = "--new-input or --new-output") -> Obstacle:
+    return Obstacle(op, node, "has no definition", f"give its OpDef with -tf-custom-opdefs, or cut it off with {cut}")
+
+
+def refusal(place: Operation | Location, obstacles: Iterable[Obstacle]) -> DiagnosticError:
+    """One error for all. Those that have the same remedy stand together."""
+    groups: dict[str, list[str]] = {}
+    for each in dict.fromkeys(obstacles):
+        groups.setdefault(each.remedy, []).append(f"\n  {each.op} {each.node} {each.problem}")
+    lines = [line for remedy, own in groups.items() for line in [*own, f"\n    remedy: {remedy}"]]
+    location = (place.origin or place.location) if isinstance(place, Operation) else place
+    return DiagnosticError(Diagnostic("error", location, f"the model cannot be converted:{''.join(lines)}"))
+
+
+def unportable_ops(module: Operation, with_initializers: bool, defined: Collection[str] = ()) -> Iterator[Obstacle]:
+    """The ops that no target can hold. `defined` are the custom ones whose OpDefs the user has."""
+    for op in _ops_of([*sm.signatures(module), *(sm.initializers(module) if with_initializers else ())]):
+        name = op.name.removeprefix("tf.")
+        if name in PYTHON_OPS:
+            yield python_call(*_place(op))
+        elif not op.spec.registered and name not in defined and (name == op.name or protos.op_def(name) is None):
+            yield undefined_op(*_place(op))
+
+
+def used_assets(module: Operation, functions: Collection[Func]) -> Iterator[Obstacle]:
+    for argument, symbol in sm.bound_inputs(module).items():
+        if symbol.name == sm.ASSET and argument.block.parent in functions:
+            for user in argument.users:
+                yield Obstacle(*_place(user), f"needs the asset '{symbol.get_str('filename')}'", _KEEP_STATE)
+
+
+def obstacles_to_freezing(module: Operation) -> list[Obstacle]:
+    """The state that the signatures still need: variables, what an initializer fills, and assets."""
+    entries, setup = sm.signatures(module), sm.initializers(module)
+    variables: list[tuple[Value, str]] = [
+        (argument, symbol_name(symbol) or "")
+        for argument, symbol in sm.bound_inputs(module).items()
+        if isinstance(symbol, sm.GlobalTensor) and argument.is_used and argument.block.parent in entries
+    ]
+    initialized = {_resource_name(op) for op in _ops_of(setup) if "shared_name" in op.attributes}
+    filled = []
+    for op in _ops_of(entries):
+        if op.name in _VARIABLES:
+            variables.append((op.result, _resource_name(op)))
+        elif "shared_name" in op.attributes and _resource_name(op) in initialized:
+            kind = "table" if "Table" in op.name else "resource"
+            filled.append(Obstacle(*_place(op), f"is a {kind} that an initializer must fill", _KEEP_STATE))
+    found = [*_variables(module, variables, initialized), *filled]
+    return [*found, *used_assets(module, [*entries, *setup] if found else entries)]
+
+
+def _variables(module: Operation, handles: list[tuple[Value, str]], initialized: set[str]) -> Iterator[Obstacle]:
+    flow = HandleFlow(module) if handles else None
+    for handle, name in handles:
+        assert flow is not None
+        writers = flow.writers(flow.reached_from(handle))
+        writers += [user for user in handle.users if user.name.startswith(_REFERENCE_WRITERS)]
+        for writer in writers:
+            yield Obstacle(*_place(writer), f"writes the variable '{name}'", _KEEP_STATE)
+        if writers:
+            continue
+        place = _place(handle.op or handle.users[0])
+        if handle.op is None or name in initialized:
+            yield Obstacle(*place, f"needs the variable '{name}', which cannot be frozen", _KEEP_STATE)
+        else:
+            remedy = "convert the SavedModel, or the .meta file with its checkpoint beside it"
+            yield Obstacle(*place, f"is the variable '{name}', which has no value", remedy)
+
+
+def _ops_of(functions: list[Func]) -> list[Operation]:
+    return [op for function in functions_reached(functions, SymbolTables()) for op in function.walk()]
+
+
+def _resource_name(op: Operation) -> str:
+    return op.get_str("shared_name") or name_of(op) or ""
+
+
+def _place(op: Operation) -> tuple[str, str]:
+    name, line = name_of(op), line_of(op)
+    return op.name.removeprefix("tf."), f"in node '{name}'" if name else f"on line {line}" if line else "with no name"
