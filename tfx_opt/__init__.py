@@ -15,6 +15,7 @@ from tfx_opt.pipeline import function_pass, module_pass
 from tfx_opt.pipeline.errors import PipelineError
 
 if TYPE_CHECKING:
+    from tfx_opt.api.converting import convert
     from tfx_opt.api.rules import apply_rules
     from tfx_opt.api.running import check_pipeline, run
     from tfx_opt.api.values import constant, from_numpy, node_name, parse_type, tensor_type, to_numpy
@@ -69,6 +70,7 @@ __all__ = [
     "check_pipeline",
     "computed",
     "constant",
+    "convert",
     "fold",
     "from_numpy",
     "function_pass",
@@ -88,6 +90,7 @@ __all__ = [
 ]
 
 _LOADED_ON_DEMAND = {
+    "api.converting": "convert",
     "api.rules": "apply_rules",
     "api.running": "check_pipeline run",
     "api.values": "constant from_numpy node_name parse_type tensor_type to_numpy",
@@ -105,6 +108,10 @@ _LOADED_ON_DEMAND = {
 }
 
 moved.install()
+
+# The first import of a subpackage binds its name here. Once that is over, the name can stand for the function.
+import_module("tfx_opt.convert")
+del globals()["convert"]
 
 
 def __dir__() -> list[str]:

@@ -40,7 +40,7 @@ def load(source: str | os.PathLike[str] | bytes | InputFile, *, format: str | No
     if isinstance(source, bytes | bytearray | memoryview):
         source = InputFile(bytes(source))
     elif not isinstance(source, InputFile):
-        source = InputFile(_path("source", source, "a path or bytes"))
+        source = InputFile(checked_path("source", source, "a path or bytes"))
     with collector_paused(collect_first=True):
         return read_module(source, input_format(source, format), options)
 
@@ -54,7 +54,7 @@ def save(module: Module, path: str | os.PathLike[str], *, format: str | None = N
     from tfx_opt.formats.access import output_format, write_module
 
     require("module", module, Module, MODULE_ADVICE)
-    path = _path("path", path, "a path")
+    path = checked_path("path", path, "a path")
     chosen = output_format(path, format)
     with collector_paused():
         verify(module)
@@ -102,7 +102,7 @@ def catch_warnings() -> Iterator[list[Diagnostic]]:
         yield caught
 
 
-def _path(parameter: str, given: object, wanted: str) -> str:
+def checked_path(parameter: str, given: object, wanted: str) -> str:
     if not isinstance(given, str | os.PathLike):
         raise TypeError(f"{parameter} must be {wanted}, not {type(given).__name__}")
     path = os.fsdecode(given)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tfx_opt.cli import semantics
+from tfx_opt.cli.dump_flags import dumpers
 from tfx_opt.cli.loading import to_module
 from tfx_opt.cli.options import Flags
 from tfx_opt.cli.print_flags import print_options_from
@@ -19,10 +20,10 @@ from tfx_opt.ir.diagnostics import Handler, handling_diagnostics
 from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.spelling import Piece
-from tfx_opt.pipeline.manager import Instrumentation, PassCrashError, PassManager
+from tfx_opt.pipeline.manager import PassCrashError, PassManager
 from tfx_opt.pipeline.plan import Nest, parse_pipeline
 from tfx_opt.pipeline.plugins import load_plugin_file
-from tfx_opt.pipeline.registry import MODULE, find_pass
+from tfx_opt.pipeline.registry import MODULE
 from tfx_opt.pipeline.timing import Timer
 from tfx_opt.rewrite.watching import explaining
 from tfx_opt.text.printer import print_pieces
@@ -47,7 +48,7 @@ class Job:
         self._left_out: dict[tuple[str, str], Diagnostic] = {}
         self.print_options = print_options_from(flags)
         self.checks = semantics.instrumentation(flags)
-        self._watchers = [*self._make_dumper(), *self.checks, self.timer]
+        self._watchers = [*dumpers(flags), *self.checks, self.timer]
 
     def transform(self, chunk: Source | Module) -> Module | None:
         """The module after the pipeline, or None after an error. That error may have been expected."""
@@ -122,30 +123,6 @@ class Job:
             report_plain(f"{count} more like this, from {first.place} on: {first.message}", first.severity)
         self._repeats.clear()
         self._left_out.clear()
-
-    def _make_dumper(self) -> list[Instrumentation]:
-        asked = {
-            name.removeprefix("mlir_print_ir_"): value for name, value in self.flags.items() if "_print_ir_" in name
-        }
-        if not any(asked.values()):
-            return []
-        from tfx_opt.pipeline.dumps import DumpRequest, IRDumper
-
-        before, after = (
-            {find_pass(name).name for names in asked[moment] for name in names.split(",")}
-            for moment in ("before", "after")
-        )
-        request = DumpRequest(
-            before,
-            after,
-            before_all=asked["before_all"],
-            after_all=asked["after_all"],
-            only_changes=asked["after_change"],
-            only_failures=asked["after_failure"],
-            module_scope=asked["module_scope"],
-            folder=asked["tree_dir"],
-        )
-        return [IRDumper(request, self.print_options)]
 
 
 def _save_reproducer(writer: ReproducerWriter) -> None:

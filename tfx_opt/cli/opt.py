@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tfx_opt import __version__
 from tfx_opt.cli.batch import process_file, process_files
+from tfx_opt.cli.dump_flags import complete_pass, complete_pipeline, dump_options, dump_pipeline
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.format_flags import input_options, output_options
 from tfx_opt.cli.job import Job
@@ -33,7 +33,7 @@ class OptCommand(LLVMCommand):
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         dashes = "--" if incomplete.startswith("--") else "-"
-        return super().shell_complete(ctx, incomplete) + _complete_pass(dashes, incomplete)
+        return super().shell_complete(ctx, incomplete) + complete_pass(dashes, incomplete)
 
     def other_flag(self, context: click.Context, name: str, value: str) -> bool:
         if is_pass(name):
@@ -60,16 +60,6 @@ class OptCommand(LLVMCommand):
                 formatter.write_dl(options or [("", "")])
 
 
-def _complete_pass(prefix: str, incomplete: str) -> list[CompletionItem]:
-    from click.shell_completion import CompletionItem
-
-    return [CompletionItem(prefix + name) for name in pass_names() if (prefix + name).startswith(incomplete)]
-
-
-def _complete_pipeline(context: click.Context, parameter: click.Parameter, incomplete: str) -> list[CompletionItem]:
-    return _complete_pass(incomplete[: max(map(incomplete.rfind, "(,")) + 1], incomplete)
-
-
 @click.command("tfx-opt", cls=OptCommand, bare_values={"split-input-file": SPLIT_MARKER, "verify-diagnostics": "all"})
 @click.argument("files", nargs=-1, metavar="[FILE]...", type=click.Path(readable=False))
 @click.option("-o", "output", default="-", metavar="FILE", help="Write here, and only if the run succeeds.")
@@ -86,7 +76,7 @@ def _complete_pipeline(context: click.Context, parameter: click.Parameter, incom
     "-p",
     "--pass-pipeline",
     metavar="PIPELINE",
-    shell_complete=_complete_pipeline,
+    shell_complete=complete_pipeline,
     help="Such as 'builtin.module(func.func(cse),symbol-dce)'.",
 )
 @safe_option
@@ -112,28 +102,7 @@ def _complete_pipeline(context: click.Context, parameter: click.Parameter, incom
 @switch("mlir-pass-pipeline-local-reproducer", "Save only the pass that failed, and the IR just before it.")
 @switch("run-reproducer", "Run the pipeline that the input, a reproducer, names.")
 @switch("list-passes", "List the passes and their options.")
-@switch("dump-pass-pipeline", "Print the pipeline that will run.")
-@click.option(
-    "--mlir-print-ir-before",
-    multiple=True,
-    metavar="PASSES",
-    shell_complete=_complete_pipeline,
-    help="Print the IR before these passes.",
-)
-@click.option(
-    "--mlir-print-ir-after",
-    multiple=True,
-    metavar="PASSES",
-    shell_complete=_complete_pipeline,
-    help="Print the IR after these passes.",
-)
-@switch("mlir-print-ir-before-all", "Print the IR before each pass.")
-@switch("mlir-print-ir-after-all", "Print the IR after each pass.")
-@switch("mlir-print-ir-after-change", "Print it after a pass only if the pass changed it.")
-@switch("mlir-print-ir-after-failure", "Print it after a pass only if the pass failed.")
-@switch("mlir-print-ir-module-scope", "Print the whole module, not just the pass's function.")
-@click.option("--mlir-print-ir-tree-dir", metavar="FOLDER", help="Print to files in this folder, not to stderr.")
-@switch("mlir-timing", "Show where the time went.")
+@dump_options
 @printing_options
 @click.option(
     "--mlir-print-op-on-diagnostic/--no-mlir-print-op-on-diagnostic", default=True, help="Show the op with its error."
@@ -154,8 +123,7 @@ def command(context: click.Context, /, files: tuple[str, ...], output: str, **fl
         list_passes()
         return 0
     job = Job(flags | {"pass_flags": context.meta.get(_PASS_FLAGS, [])})
-    if flags["dump_pass_pipeline"]:
-        print(f"Pass Manager with {len(job.pipeline.items)} passes:\n{job.pipeline.outline()}\n", file=sys.stderr)
+    dump_pipeline(job.pipeline, flags)
     workers = flags["jobs"] or os.cpu_count() or 1
     if flags["output_dir"] is not None and output == "-":
         process_files(job, files or ["-"], flags["output_dir"], workers)

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tfx_opt.cli.options import Command, Flags, with_options
+from tfx_opt.cli.options import Command, Flags, switch, with_options
 
 if TYPE_CHECKING:
     from tfx_opt.cli.semantics_report import ReportingCheck
 
 _OPTIONS = [
-    click.option("--check-semantics", is_flag=True, help="Run each public function after every pass, and compare."),
     click.option("--check-strict", is_flag=True, help="Check the semantics, and fail if anything is left unchecked."),
     click.option("--check-inputs", metavar="IN.npz", help="Check on these inputs, and make up only the others."),
     click.option("--check-seed", type=click.IntRange(0), metavar="N", help="Seed the check's inputs."),
@@ -36,16 +35,23 @@ _OPTIONS = [
 
 def semantics_options(command: Command) -> Command:
     """Add the options that `instrumentation` reads."""
-    return with_options(command, *_OPTIONS)
+    asking = switch("check-semantics", "Run each public function after every pass, and compare.")
+    return with_options(command, asking, *_OPTIONS)
 
 
-def instrumentation(flags: Flags) -> list[ReportingCheck]:
+def conversion_options(command: Command) -> Command:
+    """The same, for a command that checks what it wrote."""
+    help = "Run the source and the result. If they differ, name the pass and the node, and write nothing."
+    return with_options(command, click.option("--check", "check_semantics", is_flag=True, help=help), *_OPTIONS)
+
+
+def instrumentation(flags: Flags, asked_by: str = "--check-semantics") -> list[ReportingCheck]:
     """The check, if the flags ask for it."""
     names = ("inputs", "seed", "trials", "tolerance", "max_steps", "save_inputs")
     settings = {name: value for name in names if (value := flags[f"check_{name}"]) is not None}
     if not flags["check_semantics"] and not flags["check_strict"]:
         if settings:
-            raise click.UsageError("the options of the check do nothing without --check-semantics")
+            raise click.UsageError(f"the options of the check do nothing without {asked_by}")
         return []
     from tfx_opt.cli.semantics_report import ReportingCheck
 

@@ -26,11 +26,11 @@ class ReportingCheck(SemanticsCheck):
         self._inputs_path = save_inputs
 
     def after_sweep(self, step: Step, module: Operation, changed: bool) -> None:
-        with self._saving_inputs():
+        with self.saving_inputs():
             super().after_sweep(step, module, changed)
 
     def after_pipeline(self, module: Operation) -> None:
-        with self._saving_inputs():
+        with self.saving_inputs():
             super().after_pipeline(module)
         for symbol, verdict in self.verdicts.items():
             if verdict.trials and (verdict.passes or not self.passes):
@@ -44,7 +44,7 @@ class ReportingCheck(SemanticsCheck):
     def check_export(self, module: Operation, data: bytes, name: str, op_defs: Sequence[Proto] = ()) -> None:
         from tfx_opt.formats.graphdef.export_check import check_export
 
-        with self._saving_inputs():
+        with self.saving_inputs():
             check_export(self, module, data, name, op_defs)
         if checked := [f"@{symbol}" for symbol, verdict in self.verdicts.items() if verdict.is_export_checked]:
             report_plain(
@@ -52,7 +52,7 @@ class ReportingCheck(SemanticsCheck):
             )
 
     @contextmanager
-    def _saving_inputs(self) -> Iterator[None]:
+    def saving_inputs(self) -> Iterator[None]:
         try:
             yield
         except SemanticsError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from tfx_opt.ir import Diagnostic, DiagnosticError, Location
@@ -27,6 +28,22 @@ class GraphError(Exception):
     def in_function(self, name: str) -> GraphError:
         self.function = self.function or name
         return self
+
+
+Nodes = Callable[[], Iterable[tuple[str, str, bool]]]
+"""Lists every node of a graph and its library: the op, the name, and whether the op has a definition."""
+
+
+class UndefinedOpError(GraphError):
+    def __init__(self, reason: str, nodes: Nodes, *, hint: str) -> None:
+        super().__init__(reason, hint=hint)
+        self.nodes = nodes
+
+
+class UndefinedOpsError(DiagnosticError):
+    """It names the first such op, and lets a caller find the others."""
+
+    nodes: Nodes
 
 
 class CorruptError(Exception):
@@ -58,4 +75,7 @@ class Origin(NamedTuple):
         places = [f"{kind} '{name}'" for kind, name in (("node", error.node), ("function", error.function)) if name]
         message = f"{' of '.join(places)}: {error}" if places else str(error)
         located = error_at(self.locate(error.function, error.node), message)
+        if isinstance(error, UndefinedOpError):
+            located = UndefinedOpsError(*located.diagnostics)
+            located.nodes = error.nodes
         return located.hint(error.hint) if error.hint else located

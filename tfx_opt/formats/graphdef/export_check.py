@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.execution.selection import merged_initializers
 from tfx_opt.dialects.tf.ops.entry_function import FEED_DEFAULTS, entry_names
@@ -62,17 +63,30 @@ def _nameless_input(runner: Runner) -> Input | None:
     return None
 
 
+def import_as_session(
+    data: bytes,
+    name: str,
+    feeds: Iterable[str],
+    fetches: Iterable[str],
+    targets: Iterable[str] = (),
+    op_defs: Sequence[Proto] = (),
+) -> Module:
+    """What a session would run of the GraphDef `data`. A feed that has a default keeps it."""
+    boundary = Boundary(list(map(Feed, feeds)), list(fetches), list(targets), prune=True)
+    graph, origin = read_graph(data, name)
+    defaults = defaults_of(graph, {"main": boundary.feeds}, origin)
+    module = import_graph(graph, boundary, ImportOptions(op_defs=op_defs), origin)
+    module.set_attr(FEED_DEFAULTS, defaults)
+    return module
+
+
 class _ExportedGraph:
     """Raises `DiagnosticError` if `data` does not load, or lacks a name that `function` promises."""
 
     def __init__(self, data: bytes, name: str, function: Func, op_defs: Sequence[Proto]) -> None:
         self._initializers = [legal_node_name(each) for each in merged_initializers(function)]
         targets = dict.fromkeys([*self._initializers, *map(legal_node_name, entry_names(function, "control_outputs"))])
-        boundary = Boundary(list(_feeds(function)), list(_fetches(function)), list(targets), prune=True)
-        graph, origin = read_graph(data, name)
-        defaults = defaults_of(graph, {"main": boundary.feeds}, origin)
-        module = import_graph(graph, boundary, ImportOptions(op_defs=op_defs), origin)
-        module.set_attr(FEED_DEFAULTS, defaults)
+        module = import_as_session(data, name, _feeds(function), _fetches(function), targets, op_defs)
         self._main = functions_in(module)[0]
         self._program = Program(module)
         self._program.constant_calls.update(filter(_is_constant, self._main.walk("tf.PartitionedCall")))
@@ -86,10 +100,10 @@ class _ExportedGraph:
         return exported
 
 
-def _feeds(function: Func) -> Iterator[Feed]:
+def _feeds(function: Func) -> Iterator[str]:
     names = entry_names(function, "inputs") or [f"input_{index}" for index in range(len(function.arguments))]
     for node, port in map(split_tensor_name, names):
-        yield Feed(legal_node_name(f"{node}_{port}" if port else node))
+        yield legal_node_name(f"{node}_{port}" if port else node)
 
 
 def _fetches(function: Func) -> Iterator[str]:

@@ -8,7 +8,7 @@ from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.ops.tf_type import REFERENCES
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.dtypes import element_of
-from tfx_opt.formats.graphdef.errors import GraphError
+from tfx_opt.formats.graphdef.errors import GraphError, UndefinedOpError
 from tfx_opt.ir import Type
 
 _MOST_TENSORS = 1 << 20
@@ -70,6 +70,7 @@ class Library:
     """A graph's functions, the user's own OpDefs and TensorFlow's."""
 
     def __init__(self, graph: Proto, op_defs: Iterable[Proto] = ()) -> None:
+        self._nodes = graph.node
         self.producer: int = graph.versions.producer
         self.functions: dict[str, Proto] = {}
         for function in graph.library.function:
@@ -91,11 +92,16 @@ class Library:
 
     def op_def(self, name: str) -> Proto:
         if (op_def := self.find_op(name)) is None:
-            raise GraphError(
+            raise UndefinedOpError(
                 f"Op type not registered '{name}': it is neither one of TensorFlow's ops nor in the graph's library",
+                self._all_nodes,
                 hint=f"""give a custom op's OpDef, or a file of them, with -tf-custom-opdefs="name: '{name}' ...\"""",
             )
         return op_def
+
+    def _all_nodes(self) -> list[tuple[str, str, bool]]:
+        nodes = [*self._nodes, *[node for function in self.functions.values() for node in function.node_def]]
+        return [(node.op, node.name, self.find_op(node.op) is not None) for node in nodes]
 
     def signature(self, node: Proto) -> Signature:
         """A Const's signature leaves out its value, which is large and rarely shared."""

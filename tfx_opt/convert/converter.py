@@ -1,0 +1,141 @@
+"""One conversion, from the source's file to the target's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from tfx_opt.convert import pipeline
+from tfx_opt.convert.reading import read_source
+from tfx_opt.convert.summary import Contents, Conversion, Signature, count_ops, signatures_of, size_on_disk
+from tfx_opt.convert.targets import format_for, target_for
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.formats.access import output_format, write_module
+from tfx_opt.formats.graphdef.files import op_defs_from
+from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.registry import Format
+from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
+from tfx_opt.ir.diagnostics import handling_diagnostics
+from tfx_opt.ir.hazards import avoiding_hazards
+from tfx_opt.ir.locations import FileLoc, fuse
+from tfx_opt.pipeline.manager import Instrumentation, PassManager
+from tfx_opt.pipeline.plan import Nest, Step, parse_pipeline
+from tfx_opt.pipeline.registry import MODULE
+from tfx_opt.pipeline.timing import Timer
+
+if TYPE_CHECKING:
+    from tfx_opt.interpreter.check import SemanticsCheck
+
+
+class Converter:
+    """`options` are those of the pipeline `convert-model`, and `read_options` those of the source's format."""
+
+    def __init__(
+        self, destination: str, options: Mapping[str, Any], read_options: Mapping[str, Any], target: str | None = None
+    ) -> None:
+        self.destination = destination
+        self.target = target_for(destination, target)
+        self.timer = Timer()
+        self._format = output_format(destination, format_for(self.target, destination))
+        self._signatures = options.get("signatures", ())
+        self._read_options = read_options
+        self._op_defs = read_options.get("op_defs") or ()
+        custom_ops = tuple([op_def.name for op_def in op_defs_from(self._op_defs)])
+        parse_pipeline(options.get("extra_passes") or "")  # On its own, so that an error speaks of what was given.
+        self.pipeline = Nest(MODULE, [])
+        self.pipeline.add(pipeline.NAME, pipeline.spelled(**options, target=self.target.name, custom_ops=custom_ops))
+
+    def run(
+        self,
+        file: InputFile,
+        format: Format,
+        *,
+        watchers: Sequence[Instrumentation] = (),
+        check: SemanticsCheck | None = None,
+        warn: Callable[[Diagnostic], None] = lambda warning: None,
+    ) -> Conversion:
+        """If it raises, nothing has been written."""
+        warnings: list[Diagnostic] = []
+
+        def on_warning(warning: Diagnostic) -> None:
+            warnings.append(_placed(warning, file))
+            warn(warning)
+
+        with avoiding_hazards(), handling_diagnostics(on_warning), _placing_errors(file):
+            conversion = self._convert(file, format, watchers, check)
+        conversion.warnings = warnings
+        return conversion
+
+    def _convert(
+        self, file: InputFile, format: Format, watchers: Sequence[Instrumentation], check: SemanticsCheck | None
+    ) -> Conversion:
+        with self.timer.timing("Reading"):
+            module = read_source(file, format, self._read_options, self.target, self._signatures)
+        before = Contents(file.name, {}, count_ops(module), size_on_disk(file.path or "") or file.size)
+        notes = _Notes()
+        watchers = [*watchers, notes, self.timer]
+        options, optimisation = pipeline.split_at_optimiser(self.pipeline)
+        PassManager(options, watchers).run(module)
+        proof = None
+        if check is not None:
+            from tfx_opt.convert.proof import Proof
+
+            proof = Proof(check, module, optimisation, self.target)
+        PassManager(optimisation, watchers).run(module)
+        before.signatures = notes.first
+        signatures = signatures_of(module, by_node=True) if self.target.is_graph else notes.last
+        after = Contents(self.destination, signatures, notes.ops)
+
+        def check_written(written: InputFile) -> None:
+            assert proof is not None
+            with self.timer.timing("Checking"):
+                proof.compare(written, self._format, signatures, self._op_defs)
+
+        with self.timer.timing("Writing"):
+            self._write(module, check_written if proof else None)
+        after.bytes = size_on_disk(self.destination)
+        return Conversion(self.target.name, before, after, proof.trials if proof else {})
+
+    def _write(self, module: Module, check: Callable[[InputFile], None] | None) -> None:
+        options = dict(self.target.write_options)
+        if "op_defs" in self._format.write_options:
+            options["op_defs"] = self._op_defs
+        on_draft = None if check is None else lambda draft: check(InputFile(draft))
+        write_module(module, self.destination, self._format, options, on_draft)
+
+
+class _Notes(Instrumentation):
+    """The signatures as they are read, and as they are before the target's passes rearrange them."""
+
+    def __init__(self) -> None:
+        self.first: dict[str, Signature] = {}
+        self.last: dict[str, Signature] = {}
+        self.ops = 0
+
+    def after_pass(self, step: Step, op: Operation, changed: bool) -> None:
+        if step.name == "tf-select-signatures":
+            self.first = self.first or signatures_of(op)
+        elif step.name == "tf-verify-convertible":
+            self.last, self.ops = signatures_of(op), count_ops(op)
+
+    def before_pipeline(self, module: Operation) -> None:
+        self.first = self.first or signatures_of(module)
+
+
+@contextmanager
+def _placing_errors(file: InputFile) -> Iterator[None]:
+    try:
+        yield
+    except DiagnosticError as error:
+        for diagnostic in error.diagnostics:
+            _placed(diagnostic, file)
+        raise
+
+
+def _placed(diagnostic: Diagnostic, file: InputFile) -> Diagnostic:
+    """An imported op has no place in a file, so the model is named."""
+    for each in (diagnostic, *diagnostic.notes):
+        if each.position is None:
+            each.location = fuse([FileLoc(file.name, 0, 0), each.location])
+    return diagnostic

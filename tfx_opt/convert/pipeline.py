@@ -1,0 +1,66 @@
+"""The pipeline of a conversion."""
+
+from __future__ import annotations
+
+from tfx_opt.convert.targets import target_named
+from tfx_opt.pipeline import pipeline
+from tfx_opt.pipeline.options import spell_options
+from tfx_opt.pipeline.plan import Nest
+from tfx_opt.pipeline.registry import OptionValue
+
+NAME = "convert-model"
+_OPTIMISER = "tf-inference-pipeline"
+_LIFT = "tf-executor-graph-pruning,tf-functionalize-control-flow,tf-executor-to-functional-conversion"
+
+
+@pipeline(NAME)
+def convert_model(
+    *,
+    target: str = "mlir",
+    signatures: tuple[str, ...] = (),
+    new_inputs: tuple[str, ...] = (),
+    new_outputs: tuple[str, ...] = (),
+    keep_outputs: tuple[str, ...] = (),
+    bind: tuple[str, ...] = (),
+    input_shapes: tuple[str, ...] = (),
+    batch_size: int | None = None,
+    strip_guards: bool = False,
+    extra_passes: str = "",
+    custom_ops: tuple[str, ...] = (),
+) -> str:
+    """What `tfx-convert` runs: the passes for its options, `tf-inference-pipeline`, and those of the `target`.
+
+    The options are the command's. Run it with `--safe`, as the command does.
+    """
+    chosen = target_named(target)
+    passes = [_with("tf-select-signatures", names=signatures, single=chosen.is_graph)]
+    is_cut = new_inputs or new_outputs or keep_outputs
+    if is_cut or bind or strip_guards:
+        passes.append(_LIFT)
+    if strip_guards:
+        passes.append("tf-strip-guards")
+    if is_cut:  # Nothing is simplified yet, so that every node still has its name.
+        passes += ["symbol-dce", "inline{default-pipeline=}", "tf-shape-inference" if new_inputs else ""]
+        passes.append(_with("tf-cut-signatures", inputs=new_inputs, outputs=new_outputs, keep=keep_outputs))
+    if bind:
+        passes.append(_with("tf-bind-inputs", values=bind))
+    if input_shapes or batch_size is not None:
+        passes.append(_with("tf-set-input-shapes", shapes=input_shapes, batch_size=batch_size))
+    verify = _with("tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops)
+    return ",".join(filter(None, [*passes, _OPTIMISER, extra_passes, verify, chosen.pipeline]))
+
+
+def _with(name: str, **options: OptionValue) -> str:
+    return f"{name}{{{spelled(**options)}}}"
+
+
+def spelled(**options: OptionValue) -> str:
+    given = {key.replace("_", "-"): value for key, value in options.items() if value not in (None, (), "")}
+    return spell_options(given)
+
+
+def split_at_optimiser(whole: Nest) -> tuple[Nest, Nest]:
+    """The passes that say what the model is to compute, and those that must keep that."""
+    parts = [Nest(whole.anchor, [item]) for item in whole.items]
+    start = next(index for index, part in enumerate(parts) if _OPTIMISER in next(part.steps()).pipelines)
+    return Nest(whole.anchor, whole.items[:start]), Nest(whole.anchor, whole.items[start:])

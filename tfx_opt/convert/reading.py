@@ -1,0 +1,40 @@
+"""Reads the source of a conversion."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tfx_opt.convert.targets import Target
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.tf.analysis.obstacles import PYTHON_OPS, Obstacle, python_call, refusal, undefined_op
+from tfx_opt.formats.access import read_module
+from tfx_opt.formats.graphdef.errors import UndefinedOpsError
+from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.registry import Format
+from tfx_opt.ir.locations import FileLoc
+
+_BOUNDARY = ("inputs", "outputs", "control_outputs")
+
+
+def read_source(
+    file: InputFile, format: Format, options: Mapping[str, Any], target: Target, signatures: Sequence[str]
+) -> Module:
+    """Only what the target will hold is read, so the rest may have ops that are not defined."""
+    implied: dict[str, Any] = {"all_signatures": not target.is_graph, "prune": not options.get("as_function")}
+    if signatures and not any(map(options.get, _BOUNDARY)):
+        implied["signatures"] = list(signatures)
+    options = {name: value for name, value in options.items() if value is not False or name != "prune"}
+    try:
+        return read_module(file, format, {k: v for k, v in implied.items() if k in format.read_options} | options)
+    except UndefinedOpsError as error:
+        raise refusal(FileLoc(file.name, 0, 0), _obstacles(error)) from None
+
+
+def _obstacles(error: UndefinedOpsError) -> Iterator[Obstacle]:
+    cut = "-tf-input-arrays or -tf-output-arrays"
+    for op, node, is_defined in error.nodes():
+        if op in PYTHON_OPS:
+            yield python_call(op, f"in node '{node}'", cut)
+        elif not is_defined:
+            yield undefined_op(op, f"in node '{node}'", cut)

@@ -1,0 +1,75 @@
+"""What a model can be converted to. The output's name chooses."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NamedTuple
+
+from tfx_opt.formats.foreign import promised_by
+from tfx_opt.formats.options import FormatError
+from tfx_opt.formats.registry import format_by_suffix
+from tfx_opt.support.registry import Registry
+from tfx_opt.support.suggestions import suggestion
+
+
+class Target(NamedTuple):
+    name: str
+    description: str
+    formats: tuple[str, ...]
+    """Those that it is written in. A file's suffix chooses among them; by default it is the first."""
+    pipeline: str = ""
+    """What runs after `tf-inference-pipeline`."""
+    write_options: dict[str, Any] = {}  # noqa: RUF012
+    is_folder: bool = False
+    is_graph: bool = False
+    """True if it holds one signature, whose keys become the names of feeds and fetches."""
+    holds_state: bool = True
+    holds_assets: bool = True
+
+
+TARGETS = Registry[Target]("target")
+
+for _target in (
+    Target("saved-model", "a SavedModel", ("saved-model",), "tf-export-saved-model", is_folder=True),
+    Target(
+        "frozen-graph",
+        "a frozen graph",
+        ("graphdef", "graphdef-text"),
+        "tf-signature-to-graph,tf-dialect-to-executor-v2",
+        is_graph=True,
+        holds_state=False,
+        holds_assets=False,
+    ),
+    Target("mlir", "MLIR text", ("mlir",), write_options={"debug_info": True}, holds_assets=False),
+):
+    TARGETS.add(_target.name, _target)
+
+
+def target_named(name: str) -> Target:
+    target = TARGETS.get(name)
+    if target is None:
+        known = TARGETS.names()
+        raise FormatError(f"unknown target {name!r}{suggestion(name, known)} There are: {', '.join(known)}")
+    return target
+
+
+def target_for(path: str, chosen: str | None = None) -> Target:
+    """A name that ends in a slash, is a folder, or suggests no kind of file, is a SavedModel's."""
+    if chosen is not None:
+        return target_named(chosen)
+    targets = list(map(target_named, TARGETS.names()))
+    format, promised = format_by_suffix(path), promised_by(path, ())
+    suffix = os.path.splitext(path)[1]
+    is_plain = format is None and promised is None and not suffix[1:].isalpha()
+    if path != "-" and (is_plain or promised in ("a folder", "a SavedModel")):
+        return next(target for target in targets if target.is_folder)
+    for target in targets:
+        if format is not None and format.name in target.formats and promised != "a part of a SavedModel":
+            return target
+    problem = f"names {promised}, which is no target" if promised else "names no target"
+    raise FormatError(f"{path} {problem}; end it in / for a SavedModel, .pb or .pbtxt for a frozen graph, or .mlir")
+
+
+def format_for(target: Target, path: str) -> str:
+    named = format_by_suffix(path)
+    return named.name if named is not None and named.name in target.formats else target.formats[0]
