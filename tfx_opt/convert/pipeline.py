@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tfx_opt.convert.targets import target_named
 from tfx_opt.pipeline import pipeline
+from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.options import spell_options
 from tfx_opt.pipeline.plan import Nest
 from tfx_opt.pipeline.registry import OptionValue
@@ -37,11 +38,11 @@ def convert_model(
     is_cut = new_inputs or new_outputs or keep_outputs
     if is_cut or bind or strip_guards:
         passes.append(_LIFT)
-    if strip_guards:
-        passes.append("tf-strip-guards")
     if is_cut:  # Nothing is simplified yet, so that every node still has its name.
         passes += ["symbol-dce", "inline{default-pipeline=}", "tf-shape-inference" if new_inputs else ""]
         passes.append(_with("tf-cut-signatures", inputs=new_inputs, outputs=new_outputs, keep=keep_outputs))
+    if strip_guards:
+        passes.append("tf-functional-control-flow-to-regions,tf-strip-training-ops{strip-guards=true}")
     if bind:
         passes.append(_with("tf-bind-inputs", values=bind))
     if input_shapes or batch_size is not None:
@@ -56,6 +57,16 @@ def _with(name: str, **options: OptionValue) -> str:
 
 def spelled(**options: OptionValue) -> str:
     given = {key.replace("_", "-"): value for key, value in options.items() if value not in (None, (), "")}
+    if isinstance(
+        values := given.get("bind"), tuple
+    ):  # JSON has another way to write a quote, and a pipeline has none.
+        given["bind"] = tuple(
+            [each.replace("'", r"\u0027") if '="' in each or "=[" in each else each for each in map(str, values)]
+        )
+    for value in given.values():
+        for text in value if isinstance(value, tuple) else [value]:
+            if isinstance(text, str) and '"' in text and "'" in text:
+                raise PipelineError(f"an option cannot hold both kinds of quotes: {text}")
     return spell_options(given)
 
 

@@ -17,7 +17,7 @@ from tfx_opt.formats.graphdef.files import op_defs_from
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.registry import Format
 from tfx_opt.interpreter.check import SemanticsCheck, SemanticsError
-from tfx_opt.interpreter.files import folder_of
+from tfx_opt.interpreter.files import ReadableFiles, folder_of
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Route, Runner
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
@@ -42,6 +42,8 @@ class Proof:
         """Raises `SemanticsError` for the first pass at fault, or else for the export."""
         check = self._check
         check.before_pipeline(self._source)
+        if written.path is not None and isinstance(check.settings.may_read, ReadableFiles):
+            check.settings.may_read.folders.append(written.path)
         sources = check.runners_to_export(self._source)
         try:
             with handling_diagnostics(lambda warning: None):  # The source has had the same.

@@ -23,7 +23,8 @@ ONLY_LOOKS = {
     "tf-tpu-validate-inputs", "tf-tpu-validate-session-inputs", "tf-verify-for-export", "tf-xla-validate-inputs",
     "verify-clustering-pass", "verify-input-dialect-to-executor-pass", "verify-no-outside-compilation-markers",
     "tf-saved-model-lift-variables-invalid-session-test",
-    "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph", "tf-resource-analyzer-test",
+    "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph",
+    "tf-verify-convertible", "tf-resource-analyzer-test",
 }  # fmt: skip
 """These verify or print, and change nothing."""
 
@@ -54,7 +55,10 @@ CHANGES_STATE = {
 }  # fmt: skip
 """These bring in a file or a session that the check does not have, or drop what one will supply."""
 
-EXEMPT = {*CHANGES_STATE, *ONLY_LOOKS, *NEEDS_KERNEL, *HAS_NO_FUNCTION}
+CHANGES_SIGNATURE = {"tf-bind-inputs", "tf-cut-signatures", "tf-select-signatures"}
+"""These change what a model takes or gives, as they are asked to. `tests/unit/convert` runs their results."""
+
+EXEMPT = {*CHANGES_SIGNATURE, *CHANGES_STATE, *ONLY_LOOKS, *NEEDS_KERNEL, *HAS_NO_FUNCTION}
 
 ON_ONE_REPLICA = {
     "tf.TPUReplicateMetadata": "tf.NoOp",

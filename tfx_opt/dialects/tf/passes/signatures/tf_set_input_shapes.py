@@ -69,7 +69,8 @@ def _set_batch_size(module: Module, types: dict[Func, list[Type]], size: int) ->
         for index, (key, attributes) in enumerate(zip(input_keys(function), function.argument_attrs())):
             type, path = own[index], attributes[INDEX_PATH]
             described[f"'{key}' is a {type}"] = None
-            is_part = isinstance(path, ArrayAttr) and len(path) > 1 and isinstance(path[0], StringAttr)
+            steps = list(path) if isinstance(path, ArrayAttr) else []
+            is_part = len(steps) > 1 and isinstance(steps[0], StringAttr)
             if not isinstance(type, TensorType) or is_part:
                 continue
             if type.shape is None:
