@@ -37,6 +37,7 @@ _PAGE = Content("a web page (.html)", (".html",))
 _OUTPUT_OF_COMMAND = {
     "tfx-opt": None,  # A module, in any format.
     "tfx-translate": None,
+    "tfx-convert": None,
     "tfx-reduce": _MLIR,
     "tfx-run": _ARRAYS,
     "view": _PAGE,
@@ -62,6 +63,9 @@ def check_outputs(command: str, flags: Flags) -> None:
     output = flags["output"]
     if output is None or flags.get("output_dir") is not None:
         return
+    if command == "tfx-convert":
+        _check_conversion(output, inputs, flags)
+        return
     _check_name("-o", output, _translated(flags) or _OUTPUT_OF_COMMAND[command], flags.get("output_format"))
     if _OUTPUT_OF_COMMAND[command] is None and not _translated(flags):
         format = output_format(output, flags.get("output_format"))
@@ -74,6 +78,16 @@ def check_outputs(command: str, flags: Flags) -> None:
         _check_spares("-o", output, inputs)
     if output != "-":
         require_replaceable(output)
+
+
+def _check_conversion(output: str, inputs: Mapping[FileId, str], flags: Flags) -> None:
+    from tfx_opt.convert.targets import format_for, target_for
+
+    format = output_format(output, format_for(target_for(output, flags["target"]), output))
+    if format.files:
+        check_folder(output, format, inputs)
+    else:
+        _check_spares("-o", output, inputs)
 
 
 def check_folder(output: str, format: Format, inputs: Mapping[FileId, str]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,8 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.access import output_format, write_module
 from tfx_opt.formats.graphdef.files import op_defs_from
 from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.options import FormatError
+from tfx_opt.formats.output_folder import require_expendable
 from tfx_opt.formats.registry import Format
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
 from tfx_opt.ir.diagnostics import handling_diagnostics
@@ -23,6 +26,8 @@ from tfx_opt.pipeline.manager import Instrumentation, PassManager
 from tfx_opt.pipeline.plan import Nest, Step, parse_pipeline
 from tfx_opt.pipeline.registry import MODULE
 from tfx_opt.pipeline.timing import Timer
+from tfx_opt.support.files import require_replaceable
+from tfx_opt.support.folders import replacing_folder
 
 if TYPE_CHECKING:
     from tfx_opt.interpreter.check import SemanticsCheck
@@ -56,6 +61,7 @@ class Converter:
         warn: Callable[[Diagnostic], None] = lambda warning: None,
     ) -> Conversion:
         """If it raises, nothing has been written."""
+        self._require_writable(file)
         warnings: list[Diagnostic] = []
 
         def on_warning(warning: Diagnostic) -> None:
@@ -101,8 +107,22 @@ class Converter:
         options = dict(self.target.write_options)
         if "op_defs" in self._format.write_options:
             options["op_defs"] = self._op_defs
-        on_draft = None if check is None else lambda draft: check(InputFile(draft))
-        write_module(module, self.destination, self._format, options, on_draft)
+        if check is not None and self.target.is_folder:
+            with replacing_folder(self.destination) as draft:
+                write_module(module, draft, self._format, options)
+                check(InputFile(draft))
+                require_expendable(self.destination, self._format, ())  # The check takes a while.
+        else:
+            on_bytes = None if check is None else lambda data: check(InputFile(data))
+            write_module(module, self.destination, self._format, options, on_bytes)
+
+    def _require_writable(self, file: InputFile) -> None:
+        if self.target.is_folder:
+            require_expendable(self.destination, self._format, [file.path] if file.path else [])
+        elif self.destination != "-":
+            require_replaceable(self.destination)
+            if file.path and os.path.isfile(self.destination) and os.path.samefile(file.path, self.destination):
+                raise FormatError(f"{self.destination} would overwrite the input {file.name}")
 
 
 class _Notes(Instrumentation):
@@ -114,13 +134,10 @@ class _Notes(Instrumentation):
         self.ops = 0
 
     def after_pass(self, step: Step, op: Operation, changed: bool) -> None:
-        if step.name == "tf-select-signatures":
+        if step.name == "tf-saved-model-declare-signatures":
             self.first = self.first or signatures_of(op)
         elif step.name == "tf-verify-convertible":
             self.last, self.ops = signatures_of(op), count_ops(op)
-
-    def before_pipeline(self, module: Operation) -> None:
-        self.first = self.first or signatures_of(module)
 
 
 @contextmanager

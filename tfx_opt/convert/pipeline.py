@@ -34,7 +34,10 @@ def convert_model(
     The options are the command's. Run it with `--safe`, as the command does.
     """
     chosen = target_named(target)
-    passes = [_with("tf-select-signatures", names=signatures, single=chosen.is_graph)]
+    passes = [
+        "tf-saved-model-declare-signatures",
+        _with("tf-select-signatures", names=signatures, single=chosen.is_graph),
+    ]
     is_cut = new_inputs or new_outputs or keep_outputs
     if is_cut or bind or strip_guards:
         passes.append(_LIFT)

@@ -55,6 +55,8 @@ def target_named(name: str) -> Target:
 
 def target_for(path: str, chosen: str | None = None) -> Target:
     """A name that ends in a slash, is a folder, or suggests no kind of file, is a SavedModel's."""
+    if not path:
+        raise FormatError("the output needs a name")
     if chosen is not None:
         return target_named(chosen)
     targets = list(map(target_named, TARGETS.names()))

@@ -13,6 +13,7 @@ PRINTERS = [
     ("tfx-opt --help", 1),
     ("tfx-opt --list-passes", 1),
     ("tfx-run m.mlir", 1),
+    ("tfx-convert m.mlir -o m.pb", 1),
     ("tfx-translate -graphdef-to-mlir g.pbtxt", 1),
     ("tfx-inspect summary m.mlir", 2),
     ("tfx-reduce m.mlir --test true", 1),

@@ -154,15 +154,15 @@ def test_an_input_is_bound(value, expected, tmp_path):
 def test_a_string_with_quotes_is_bound(tmp_path):
     text = "tensor<!tf_type.string>"
     source = f"func.func @main(%s: {text}) -> {text} {{ return %s : {text} }}".encode()
-    convert(source, tmp_path / "m.pb", bind={"in0": 'it\'s "a", {b'})
-    assert fetch(tmp_path / "m.pb", "out0") == [b'it\'s "a", {b']
+    convert(source, tmp_path / "m.pb", bind={"input_0": 'it\'s "a", {b'})
+    assert fetch(tmp_path / "m.pb", "output_0") == [b'it\'s "a", {b']
 
 
 @pytest.mark.parametrize("value", [1.5, 2**40])
 def test_a_value_that_an_integer_cannot_hold_is_not_rounded(value, tmp_path):
     source = b"func.func @main(%n: tensor<i32>) -> tensor<i32> { return %n : tensor<i32> }"
     with pytest.raises(DiagnosticError, match="i32 cannot hold it"):
-        convert(source, tmp_path / "m.pb", bind={"in0": value})
+        convert(source, tmp_path / "m.pb", bind={"input_0": value})
 
 
 @pytest.mark.parametrize("inputs", [{"x": "x:0"}, {"x": "x:0", "rate": "keep:0"}], ids=["unlisted", "listed"])
@@ -247,7 +247,7 @@ def test_guards_stay_unless_they_are_stripped(tmp_path):
     body = op("%c", "CheckNumerics", "%a0", attributes='message = "x"') + op("%y", "Neg", "%c")
     source = serving({"x": T}, {"y": "%y"}, body)
     convert(source, tmp_path / "m.pb", check=True)
-    with pytest.raises(DiagnosticError, match="Inf"):
+    with pytest.raises(DiagnosticError, match="infinity"):
         fetch(tmp_path / "m.pb", "y", x=[np.inf, 1])
     convert(source, tmp_path / "m.pb", strip_guards=True, check=True)
     assert fetch(tmp_path / "m.pb", "y", x=[np.inf, 1]) == [[-np.inf, -1]]
@@ -260,7 +260,7 @@ def test_no_hazard_is_taken(tmp_path):
       return %not : tensor<i1>
     }"""
     convert(source, tmp_path / "m.pb", extra_passes="canonicalize")
-    assert fetch(tmp_path / "m.pb", "out0", in0=np.float32("nan")) == [True]
+    assert fetch(tmp_path / "m.pb", "output_0", input_0=np.float32("nan")) == [True]
 
 
 @pytest.mark.parametrize("name", ["m.pb", "m.mlir", "served"])

@@ -40,11 +40,11 @@ def signature_name(function: Func) -> str:
     return exported_names(function)[0]
 
 
-def require_signatures(module: Operation) -> list[Func]:
+def require_signatures(module: Operation, *, one_block: bool = True) -> list[Func]:
     if not (found := signatures(module)):
-        raise module.plain_error("the module has no signature").hint("tf-select-signatures makes them of any module")
+        raise module.plain_error("the module has no signature").hint("tf-saved-model-declare-signatures makes some")
     for function in found:
-        if len(function.regions[0].blocks) != 1:
+        if one_block and len(function.regions[0].blocks) != 1:
             raise function.plain_error(f"the signature '{signature_name(function)}' must be a single block")
     return found
 

@@ -7,7 +7,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.obstacles import obstacles_to_freezing, refusal
 from tfx_opt.dialects.tf.ops import tf_saved_model as sm
-from tfx_opt.dialects.tf.ops.entry_function import set_entry_names
+from tfx_opt.dialects.tf.ops.entry_function import entry_names, set_entry_names
 from tfx_opt.dialects.tf.transforms import ports
 from tfx_opt.ir import erase_all
 from tfx_opt.pipeline import module_pass
@@ -38,6 +38,7 @@ def _name_by_keys(function: Func) -> None:
     optional = [name_of(op) or "" for op in function.walk() if is_optional_feed(op)]
     fetched_feeds = [key for key, value in outputs.items() if value.op and is_optional_feed(value.op)]
     names = UniqueNames([name for name in optional if name not in inputs and name not in fetched_feeds])
+    old_fetches = {name.replace(":", "_"): name for name in entry_names(function, "outputs")}
     feeds: dict[str, str] = {}
     fetches: dict[str, str] = {}
     nodes: dict[str, str] = {}
@@ -48,7 +49,7 @@ def _name_by_keys(function: Func) -> None:
             if needs_change == (node != key.removesuffix(":0")):
                 feeds[key] = names.claim(node, "_")
         for key, value in outputs.items():
-            given, port = _split(key)
+            given, port = _split(old_fetches.get(key, key))
             if needs_change != (ports.node_name_for(given) != given):
                 continue
             if inputs.get(key) is value:
@@ -59,7 +60,7 @@ def _name_by_keys(function: Func) -> None:
             fetches[key] = nodes[given] + port
     for kind, chosen in (("input", feeds), ("output", fetches)):
         for key, name in chosen.items():
-            if name != key.removesuffix(":0"):
+            if name not in (key.removesuffix(":0"), old_fetches.get(key)):
                 function.advise(f"the {kind} '{key}' is named '{name}' in the graph, as no node can have its key")
     ports.rename_defaults(function, dict(zip(ports.feeds_of(function), [feeds[key] for key in inputs])))
     named = {"inputs": [feeds[key] for key in inputs], "outputs": [fetches[key] for key in outputs]}
@@ -67,6 +68,6 @@ def _name_by_keys(function: Func) -> None:
 
 
 def _split(key: str) -> tuple[str, str]:
-    """A key such as `split:1` names a later output of a node."""
+    """A name such as `split:1` is that of a later output of a node."""
     match = re.fullmatch(r"(.+)(:[1-9][0-9]?)", key)
     return (match[1], match[2]) if match else (key.removesuffix(":0"), "")
