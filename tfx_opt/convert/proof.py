@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import filecmp
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,7 +19,7 @@ from tfx_opt.formats.graphdef.files import op_defs_from
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.registry import Format
 from tfx_opt.interpreter.check import SemanticsCheck, SemanticsError
-from tfx_opt.interpreter.files import ReadableFiles, folder_of
+from tfx_opt.interpreter.files import folder_of
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Route, Runner
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
@@ -42,8 +44,6 @@ class Proof:
         """Raises `SemanticsError` for the first pass at fault, or else for the export."""
         check = self._check
         check.before_pipeline(self._source)
-        if written.path is not None and isinstance(check.settings.may_read, ReadableFiles):
-            check.settings.may_read.folders.append(written.path)
         sources = check.runners_to_export(self._source)
         try:
             with handling_diagnostics(lambda warning: None):  # The source has had the same.
@@ -93,7 +93,9 @@ class Proof:
         arguments = {index: by_key[key] for index, key in enumerate(input_keys(other))}
         places = {key: index for index, key in enumerate(output_keys(other))}
         route = Route(arguments, [places[key] for key in outputs], {})
-        return Runner(other, program, folder=written.path, route=route)
+        runner = Runner(other, program, folder=written.path, route=route)
+        _share_assets(runner, source)
+        return runner
 
     def _first_fault(self) -> SemanticsError | None:
         settings = self._check.settings
@@ -130,6 +132,17 @@ class Proof:
             op, text = found
             first.notes.insert(0, Diagnostic("note", op.origin or first.location, text))
         return error
+
+
+def _share_assets(runner: Runner, source: Runner) -> None:
+    """A model may keep an asset's path in a variable, so a true copy of one goes by the path of the original."""
+    originals = [each.stored for each in source.inputs.with_those_of_initializers() if isinstance(each.stored, bytes)]
+    for inputs in (runner.inputs.arguments, *runner.inputs.initializers.values()):
+        for index, input in enumerate(inputs):
+            if isinstance(path := input.stored, bytes):
+                same = [each for each in originals if os.path.isfile(each) and filecmp.cmp(each, path, shallow=False)]
+                same.sort(key=lambda each: os.path.basename(each) != os.path.basename(path))
+                inputs[index] = input._replace(stored=same[0] if same else path)
 
 
 class _LastModule(Instrumentation):

@@ -36,16 +36,16 @@ class ReadableFiles:
     """Those in the model's folder, the assets that its importer accepted, and those that the user names in inputs."""
 
     def __init__(self, folder: str | None, inputs: Sequence[Input], given: Mapping[str, Given]) -> None:
-        self.folders = [] if folder is None else [folder]
+        self._folder = folder
         self._inputs = inputs
         self._given = given
 
     def __call__(self, path: str) -> bool:
         if os.fsencode(path) in self._named:
             return True
-        if "\0" in path:
+        if self._folder is None or "\0" in path:
             return False
-        return any(Path(os.path.realpath(path)).is_relative_to(os.path.realpath(each)) for each in self.folders)
+        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self._folder))
 
     @cached_property
     def _named(self) -> set[bytes]:

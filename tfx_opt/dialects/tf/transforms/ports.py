@@ -6,30 +6,23 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.analysis.signature_keys import argument_keys, result_keys
 from tfx_opt.dialects.tf.ops.entry_function import FEED_DEFAULTS, entry_names, set_entry_names
 from tfx_opt.dialects.tf.ops.tf_saved_model import INDEX_PATH, exported_names, signatures
-from tfx_opt.ir import ArrayAttr, Attribute, DiagnosticError, DictAttr, IntegerAttr, Operation, StringAttr, Value
+from tfx_opt.ir import DiagnosticError, DictAttr, Operation, Value
 from tfx_opt.ir.attributes import to_attribute
 from tfx_opt.support.naming import UniqueNames
 
 _MOST_LISTED = 12
 
 
-def key_of(attributes: Mapping[str, Attribute]) -> str | None:
-    """The parts of a sparse or a ragged tensor have keys such as `tokens/values`."""
-    path = attributes.get(INDEX_PATH)
-    if not isinstance(path, ArrayAttr):
-        return None
-    return "/".join([str(step.value) for step in path if isinstance(step, StringAttr | IntegerAttr)])
-
-
 def input_keys(function: Func) -> list[str]:
     """Of the first arguments. The others are bound to variables and assets."""
-    return [key for key in map(key_of, function.argument_attrs()) if key is not None]
+    return [key for key in argument_keys(function) if key is not None]
 
 
 def output_keys(function: Func) -> list[str]:
-    return [key or "" for key in map(key_of, function.result_attrs())]
+    return [key or "" for key in result_keys(function)]
 
 
 def inputs_of(function: Func) -> dict[str, Value]:

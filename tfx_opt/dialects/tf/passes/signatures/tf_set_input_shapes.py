@@ -4,10 +4,10 @@ import re
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.ops.tf_saved_model import INDEX_PATH
+from tfx_opt.dialects.tf.analysis.signature_keys import index_path
 from tfx_opt.dialects.tf.transforms.ports import assignments, input_keys, require_signatures, unknown_name
 from tfx_opt.dialects.tf.transforms.shape_inference import ModuleInference
-from tfx_opt.ir import DYNAMIC, ArrayAttr, Shape, StringAttr, TensorType, Type
+from tfx_opt.ir import DYNAMIC, Shape, TensorType, Type
 from tfx_opt.ir.types import shapes_are_compatible
 from tfx_opt.pipeline import module_pass
 
@@ -67,10 +67,9 @@ def _set_batch_size(module: Module, types: dict[Func, list[Type]], size: int) ->
     has_batch, described = False, {}
     for function, own in types.items():
         for index, (key, attributes) in enumerate(zip(input_keys(function), function.argument_attrs())):
-            type, path = own[index], attributes[INDEX_PATH]
+            type, path = own[index], index_path(attributes) or []
             described[f"'{key}' is a {type}"] = None
-            steps = list(path) if isinstance(path, ArrayAttr) else []
-            is_part = len(steps) > 1 and isinstance(steps[0], StringAttr)
+            is_part = len(path) > 1 and isinstance(path[0], str)
             if not isinstance(type, TensorType) or is_part:
                 continue
             if type.shape is None:
