@@ -43,9 +43,11 @@ def parting_node(
         if differences.get(value, "unknown") and (not users or any(user in lasting for user in users)):
             lasting[value] = None
     suspects = [value for value in reversed(lasting) if value in differences]
-    value = next(iter([each for each in suspects if each.op and data_inputs(each.op)] or suspects), None)
-    if value is None or value.op is None:
+    computed = [value for value in suspects if value.op and data_inputs(value.op)]
+    if not suspects:
         return None
+    value = (computed or suspects)[0]
+    assert value.op is not None
     op = payload(value.op)
     return op, f"the first node that differs is '{_names(value)[-1][0]}' ({op.name}), which {differences[value]}"
 

@@ -59,8 +59,7 @@ class Proof:
         try:
             check.compare_export(self._source, runners)
         except SemanticsError as error:
-            source, result = sources[error.function], runners[error.function]
-            raise self._first_fault() or self._explained(error, source, result) from None
+            raise self._blame(error, runners[error.function]) from None
         for symbol, verdict in check.verdicts.items():
             if verdict.is_export_checked:
                 self.trials |= dict.fromkeys(exported_names(sources[symbol].function), verdict.trials)
@@ -97,7 +96,8 @@ class Proof:
         _share_assets(runner, source)
         return runner
 
-    def _first_fault(self) -> SemanticsError | None:
+    def _blame(self, found: SemanticsError, written: Runner) -> SemanticsError:
+        """The first pass that changes a result. If none does, the fault lies between the last and the file."""
         settings = self._check.settings
         again = SemanticsCheck(
             inputs=settings.given,  # type: ignore[arg-type]
@@ -114,21 +114,21 @@ class Proof:
                 PassManager(self._passes, [again, history]).run(module)
         except SemanticsError as error:
             before, after = (self._runner_in(each, error.function) for each in (history.module, module))
-            return self._explained(error, before, after) if before and after else error
-        return None
+            return self._explained(error, before, after)
+        return self._explained(found, self._runner_in(module, found.function), written)
 
     def _runner_in(self, module: Operation, symbol: str) -> Runner | None:
         function = next((each for each in signatures(module) if each.symbol == symbol), None)
         return Runner(function, Program(module), folder=self._folder) if function else None
 
-    def _explained(self, error: SemanticsError, before: Runner, after: Runner) -> SemanticsError:
+    def _explained(self, error: SemanticsError, before: Runner | None, after: Runner | None) -> SemanticsError:
         """In the user's words, and with the node at fault."""
         first = error.diagnostics[0]
         source = next(each for each in signatures(self._source) if each.symbol == error.function)
         first.message = first.message.replace(f"@{error.function} ", f"the signature '{signature_name(source)}' ", 1)
         for index, key in enumerate(output_keys(source)):
             first.message = first.message.replace(f"result #{index} ", f"the output '{key}' ", 1)
-        if found := parting_node(before, after, error.inputs, self._check.settings):
+        if before and after and (found := parting_node(before, after, error.inputs, self._check.settings)):
             op, text = found
             first.notes.insert(0, Diagnostic("note", op.origin or first.location, text))
         return error

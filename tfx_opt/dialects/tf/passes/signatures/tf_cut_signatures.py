@@ -77,6 +77,9 @@ def _not_found(module: Module, name: str) -> DiagnosticError:
 def _cut(function: Func, starts: Mapping[str, Value], ends: Mapping[str, Value], kept: Collection[str]) -> None:
     body, layers = function.body, Layers(function)
 
+    def needed_by(nodes: Iterable[Operation | Value]) -> Collection[Operation | Value]:
+        return reachable(nodes, sources)
+
     def sources(node: Operation | Value) -> list[Operation | Value]:
         users = node.walk() if isinstance(node, Operation) else ()
         values = [value for user in users for value in user.operands if value.block is body]
@@ -84,11 +87,11 @@ def _cut(function: Func, starts: Mapping[str, Value], ends: Mapping[str, Value],
 
     effects = [op for op in body.without_terminator() if _runs_for_its_effect(op)]
     was_used = {value for value in ports.inputs_of(function).values() if value.is_used}
-    replaced = reachable([value.op or value for value in starts.values()], sources)
+    replaced = needed_by([value.op or value for value in starts.values()])
     _set_outputs(function, ends, kept)
     for key, value in starts.items():
         ports.add_input(function, key, value)
-    live = reachable([body.terminator], sources)
+    live = needed_by([body.terminator])
     inputs = ports.inputs_of(function)
     for key in starts:
         if inputs[key] not in live:
@@ -96,7 +99,7 @@ def _cut(function: Func, starts: Mapping[str, Value], ends: Mapping[str, Value],
     lost = [value for value in inputs.values() if value in replaced and value not in live]
     outside = [body.ancestor_of(user) for value in [*lost, *ends.values()] for user in value.users]
     dropped = reachable(filter(None, outside), layers.users)
-    live = reachable([body.terminator, *[op for op in effects if op not in dropped]], sources)
+    live = needed_by([body.terminator, *[op for op in effects if op not in dropped]])
     erase_all(op for op in body.ops if op not in live)
     ports.remove_inputs(function, [value.index for value in was_used if not value.is_used])
 

@@ -64,7 +64,8 @@ def _with_shapes(function: Func, wanted: dict[str, Shape]) -> list[Type]:
 def _set_batch_size(module: Module, types: dict[Func, list[Type]], size: int) -> None:
     if size < 1:
         raise module.plain_error(f"the batch size must be at least 1, not {size}")
-    has_batch, described = False, {}
+    has_batch = False
+    described: dict[str, None] = {}
     for function, own in types.items():
         for index, (key, attributes) in enumerate(zip(input_keys(function), function.argument_attrs())):
             type, path = own[index], index_path(attributes) or []
