@@ -40,6 +40,8 @@ def inline_calls(
     holds a `tf_executor.graph`, is in a nested module, or has other uses and an op that must not exist
     twice. It also stays if the callee's size is more than `inlining-threshold` percent of the caller's,
     or if the callee has a `tf.gradient` and a `tf.SymbolicGradient` differentiates the call.
+
+    Inlining a function that is marked for XLA by `jit_compile` loses the mark, with a warning. `--safe` keeps the call.
     """
     simplify = _simplifier(default_pipeline, op_pipelines)
     for scope in module.walk(Module, post_order=True):

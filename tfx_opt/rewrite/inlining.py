@@ -21,11 +21,11 @@ def can_inline(call: Operation, callee: Func, *, copy: bool) -> bool:
         as_call is not None
         and as_call.inlinable
         and not callee.is_declaration
-        and call.spec.owner.can_inline_call(call, callee)
         and not is_pinned(callee, at=call)
         and _types_fit(call, callee)
         and _has_room(call, callee)
         and _can_move(call, callee, copy)
+        and call.spec.owner.can_inline_call(call, callee)  # Last, since it may warn of what inlining will change.
     )
 
 

@@ -14,7 +14,7 @@ from tfx_opt.dialects.tf.analysis.references import (
     rewrite_veto,
 )
 from tfx_opt.dialects.tf.ops import computed_effects
-from tfx_opt.dialects.tf.ops.markers import device_and_markers
+from tfx_opt.dialects.tf.ops.markers import MUST_COMPILE, device_and_markers, must_compile
 from tfx_opt.dialects.tf.ops.table import make_spec
 from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible, drop_ref
 from tfx_opt.dialects.tf.ops.variables import HANDLE, variable_name
@@ -76,10 +76,11 @@ class _TensorFlow(Dialect):
         return bool(condition.size if condition.ndim else condition.item())
 
     def can_inline_call(self, call: Operation, callee: Operation) -> bool:
-        if callee.get_flag("tf._noinline") and "tf._XlaMustCompile" not in callee.attributes:
+        if callee.get_flag("tf._noinline") and f"tf.{MUST_COMPILE}" not in callee.attributes:
             return False
-        is_compiled = callee.get_flag("tf._XlaMustCompile") or call.get_flag("_XlaMustCompile")
-        return not is_compiled or take_hazard(call, "this call loses its jit_compile mark if it is inlined")
+        if not (must_compile(call) or must_compile(callee)) or any(map(_is_compiled_whole, call.ancestors())):
+            return True
+        return take_hazard(call, "this call loses its jit_compile mark if it is inlined")
 
     def can_move(self, op: Operation, *, copy: bool) -> bool:
         return not copy or can_duplicate(op)
@@ -96,6 +97,10 @@ class _TensorFlow(Dialect):
             merged = _merge_devices(op.get_str("device") or "", device) if op.spec.owner is self else None
             if merged is not None:
                 op.set_attr("device", merged)
+
+
+def _is_compiled_whole(op: Operation) -> bool:
+    return op.name == "tf_device.cluster" or must_compile(op)
 
 
 @cache

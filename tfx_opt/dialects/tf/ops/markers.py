@@ -8,6 +8,8 @@ DEVICE = "device"
 REPLICATION_INFO = "_replication_info"
 """The name of the replicated cluster that an op belongs to."""
 LEGACY_REPLICATION_INFO = "_tpu_replicate"
+MUST_COMPILE = "_XlaMustCompile"
+"""What `jit_compile` leaves on a call, and after `tf.` on its function."""
 COMPILE_DEVICE_TYPE = "_xla_compile_device_type"
 COMPILE_DEVICE_TYPES = ("", "CPU", "GPU", "TPU")
 OUTSIDE_COMPILATION = "_xla_outside_compilation"
@@ -54,3 +56,7 @@ def check_cluster_markers(op: Operation) -> None:
         raise op.error(f"has an empty '{REPLICATION_INFO}' attribute.")
     if device_type is not None and device_type not in COMPILE_DEVICE_TYPES:
         raise op.error(f"has invalid '{COMPILE_DEVICE_TYPE}' value '{device_type}'")
+
+
+def must_compile(op: Operation) -> bool:
+    return op.get_flag(MUST_COMPILE) or op.get_flag(f"tf.{MUST_COMPILE}")

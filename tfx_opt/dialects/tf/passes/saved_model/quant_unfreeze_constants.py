@@ -4,7 +4,7 @@ from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.constants import build_constant
-from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, LEGACY_REPLICATION_INFO
+from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, LEGACY_REPLICATION_INFO, MUST_COMPILE
 from tfx_opt.dialects.tf.ops.tf_saved_model import SESSION_INITIALIZER
 from tfx_opt.dialects.tf.ops.tf_type import QUANTIZED, TensorProtoAttr
 from tfx_opt.dialects.tf.ops.variables import build_assign, build_read
@@ -20,7 +20,7 @@ from tfx_opt.ir.interfaces import Branch, Call, Loop
 from tfx_opt.ir.locations import NameLoc
 from tfx_opt.pipeline import module_pass
 
-_COMPILED = ("_XlaMustCompile", "tf._XlaMustCompile", COMPILE_DEVICE_TYPE, LEGACY_REPLICATION_INFO)
+_COMPILED = (MUST_COMPILE, f"tf.{MUST_COMPILE}", COMPILE_DEVICE_TYPE, LEGACY_REPLICATION_INFO)
 _LARGEST_SPLAT_IN_FULL = 1 << 20
 
 

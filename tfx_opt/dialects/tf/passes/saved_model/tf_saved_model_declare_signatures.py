@@ -6,6 +6,7 @@ from tfx_opt.dialects.tf.analysis.entry_points import is_signature_call
 from tfx_opt.dialects.tf.execution.selection import merged_initializers
 from tfx_opt.dialects.tf.ops import tf_saved_model as sm
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, entry_names
+from tfx_opt.dialects.tf.ops.markers import MUST_COMPILE, must_compile
 from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
 from tfx_opt.ir import UNIT, Attribute, Block, Builder, Region, SymbolRefAttr, SymbolTable, to_attribute
 from tfx_opt.ir.symbols import rename_references, set_visibility, symbol_uses
@@ -13,7 +14,6 @@ from tfx_opt.pipeline import module_pass
 from tfx_opt.support.naming import UniqueNames
 
 _DEFAULT = "serving_default"
-_MUST_COMPILE = "_XlaMustCompile"
 
 
 @module_pass("tf-saved-model-declare-signatures")
@@ -31,7 +31,7 @@ def declare_signatures(module: Module) -> None:
     entries = [function for function in public if not function.is_declaration]
     used = {reference.name for _, reference in symbol_uses(module)} - {each.symbol for each in sm.initializers(module)}
     table = SymbolTable(module)
-    moved = [each for each in entries if each.symbol in used or each.get_flag(f"tf.{_MUST_COMPILE}")]
+    moved = [each for each in entries if each.symbol in used or must_compile(each)]
     rename_references(module, {function.symbol: _move_body(function, table) for function in moved})
     if sm.SEMANTICS not in module.attributes:
         _export_all(module, public, entries)
@@ -59,9 +59,9 @@ def _move_body(function: Func, table: SymbolTable) -> str:
     build = Builder(function.body, location=function.location)
     results = build_partitioned_call(build, SymbolRefAttr(symbol), function.type, function.arguments, stateful=True)
     build.op("func.return", results)
-    if function.get_flag(f"tf.{_MUST_COMPILE}"):
-        function.body.ops[0].set_attr(_MUST_COMPILE, True)
-        function.remove_attr(f"tf.{_MUST_COMPILE}")
+    if must_compile(function):
+        function.body.ops[0].set_attr(MUST_COMPILE, True)
+        function.remove_attr(f"tf.{MUST_COMPILE}")
     return symbol
 
 
