@@ -2,7 +2,8 @@
 
     python scripts/check_opencv.py frozen.pb --opencv CV_VENV/bin/python [--source model/]
 
-`--opencv` is a Python that has opencv-python-headless. The graph has one input, of images in NHWC, and one output.
+`--opencv` is a Python that has "opencv-python-headless<5": 5.1 reads no TensorFlow graphs.
+The graph has one input, of images in NHWC, and one output.
 The expected result is that of `--source`, or else of the graph itself.
 """
 

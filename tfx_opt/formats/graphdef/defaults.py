@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from tfx_opt.dialects.builtin import Module, SpelledAttributes
+from tfx_opt.dialects.tf.ops.markers import ALWAYS_SPELLED
 from tfx_opt.dialects.tf.ops.table import derived_attributes
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.library import Library
@@ -57,8 +58,9 @@ def drop_added_defaults(graph: Proto, module: Module, library: Library, *, is_ol
         return {item.name: item.default_value.SerializeToString() for item in declared}
 
     spelled = module.spelled_attributes or _spelled_in_text(module, is_old)
+    always = module.get_strs(ALWAYS_SPELLED) or ()
     for node in all_nodes(graph):
-        kept = spelled.get((node.op, node.name)) or spelled.get((node.op, None), frozenset())
+        kept = (spelled.get((node.op, node.name)) or spelled.get((node.op, None), frozenset())).union(always)
         for name, default in defaults_of(node.op).items():
             if name not in kept and name in node.attr and node.attr[name].SerializeToString() == default:
                 del node.attr[name]

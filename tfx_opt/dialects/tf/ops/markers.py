@@ -23,6 +23,8 @@ SKIP_ISLAND_OUTLINING = "_skip_island_outlining"
 """On a function whose TPU islands are compiled at run time, by a `tf.TPUPartitionedCall`."""
 V1_OUTLINED_MODULE = "_tpu_v1_compat_outlined"
 """The name of the nested module that holds a v1 graph's TPU islands while the bridge runs on them."""
+ALWAYS_SPELLED = "tf.always_spelled"
+"""On a module: the attributes that an export writes even at their defaults."""
 
 PER_REPLICA_ENQUEUES = frozenset(
     f"tf.EnqueueTPUEmbedding{kind}TensorBatch" for kind in ("Sparse", "Ragged", "Arbitrary")

@@ -21,7 +21,8 @@ _OUTLINE = """
     func.func(tf-capture-shared-weights),
     tf-region-control-flow-to-functional,
     func.func(tf-simplify-for-inference),
-    symbol-dce
+    symbol-dce,
+    tf-spell-data-formats
 """
 
 

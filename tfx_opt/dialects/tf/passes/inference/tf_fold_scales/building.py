@@ -12,6 +12,7 @@ from tfx_opt.dialects.tf.rules.building import successor
 from tfx_opt.dialects.tf.transforms.casts import cast_to
 from tfx_opt.dialects.tf.transforms.substitution import can_take_type
 from tfx_opt.ir import Builder, Operation, Value
+from tfx_opt.ir.locations import NameLoc, own_node_names
 from tfx_opt.ir.spec import CONSTANT
 from tfx_opt.numerics.arrays import Array, compact
 from tfx_opt.numerics.constants import to_constant
@@ -27,13 +28,18 @@ def scale_weights(linear: Linear, factor: Array) -> bool:
     except FloatingPointError:
         return False
     constant = constant_tensor(old)
-    assert old.op is not None and constant is not None
-    build = Builder.before(linear.op)
-    build.location = old.op.location
-    new = build_constant(build, to_constant(scaled.reshape(constant.type.shape)))
+    assert constant is not None
+    new = _constant_for(Builder.before(linear.op), scaled.reshape(constant.type.shape or ()), "weights")
     linear.op.set_operand(linear.weights_index, new)
     _erase_if_unused_constant(old)
     return True
+
+
+def _constant_for(place: Builder, array: Array, role: str) -> Value:
+    """A constant that is named after the node that takes it, and so leaves that node its name."""
+    names = own_node_names(place.location)
+    location = NameLoc(f"{names[-1]}/{role}") if names else place.location
+    return build_constant(Builder(place.block, place.anchor, location), to_constant(array))
 
 
 def apply_after(value: Value, affine: Affine, place: Builder, like: Operation, *, as_bias: bool) -> Value:
@@ -41,7 +47,7 @@ def apply_after(value: Value, affine: Affine, place: Builder, like: Operation, *
     dtype = dtype_of(value.type)
 
     def build(name: str, x: Value, constant: Array, **attributes: str) -> Value:
-        operand = build_constant(place, to_constant(constant.astype(dtype)))
+        operand = _constant_for(place, constant.astype(dtype), "scale" if name == "tf.Mul" else "bias")
         return successor(place, like, name, [x, operand], [x.type], **attributes)[0]
 
     if affine.scales:
@@ -67,7 +73,10 @@ def _as_bias(value: Value, shift: Array) -> tuple[Array, str] | None:
 def insert_after(linear: Linear, affine: Affine, like: Operation) -> None:
     result = linear.op.result
     uses = result.uses
-    new = apply_after(result, affine, Builder.after(linear.op), like, as_bias=True)
+    build = Builder.after(linear.op)
+    if names := own_node_names(build.location):
+        build.location = NameLoc(f"{names[-1]}/BiasAdd", build.location)
+    new = apply_after(result, affine, build, like, as_bias=True)
     for user, index in uses:
         user.set_operand(index, new)
 

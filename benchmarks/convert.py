@@ -1,0 +1,91 @@
+"""Freeze a SavedModel with tfx-convert, and with TensorFlow and Grappler. Compare the processes and their results.
+
+    python benchmarks/convert.py --tensorflow-python TF_VENV/bin/python [SAVED_MODEL]
+
+With no model, it is Keras's ResNet-50, with random weights, for one image of 224 by 224.
+"""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+import tempfile
+from pathlib import Path
+
+from compare import compare
+
+MAKE_RESNET = """
+import sys, keras, numpy as np, tensorflow as tf
+model, random = keras.applications.ResNet50(weights=None), np.random.default_rng(0)
+for weight in model.weights:
+    if len(weight.shape) == 1:
+        weight.assign(random.uniform(0.2, 0.6, weight.shape))
+model.export(sys.argv[1], input_signature=[tf.TensorSpec([1, 224, 224, 3], name="pixels")], verbose=False)
+"""
+
+FREEZE = """
+import sys, tensorflow as tf
+from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
+from tensorflow.python.grappler import tf_optimizer
+model = tf.saved_model.load(sys.argv[1])
+frozen = convert_variables_to_constants_v2(model.signatures["serving_default"])
+meta = tf.compat.v1.train.export_meta_graph(graph=frozen.graph)
+for tensor in (*frozen.inputs, *frozen.outputs):
+    meta.collection_def["train_op"].node_list.value.append(tensor.op.name)
+config = tf.compat.v1.ConfigProto()
+rewrites = config.graph_options.rewrite_options
+rewrites.optimizers.extend(2 * ["constfold", "function", "arithmetic", "dependency", "pruning", "loop"])
+rewrites.min_graph_nodes = -1
+with open(sys.argv[2], "wb") as file:
+    file.write(tf_optimizer.OptimizeGraph(config, meta).SerializeToString())
+"""
+
+LATENCY = """
+import pathlib, statistics, sys, time, numpy as np, tensorflow as tf
+calls, sizes = {}, {}
+for path in map(pathlib.Path, sys.argv[1:]):
+    graph = tf.compat.v1.GraphDef.FromString(path.read_bytes())
+    with tf.Graph().as_default() as imported:
+        tf.import_graph_def(graph, name="")
+    ops = imported.get_operations()
+    feeds = [op.outputs[0] for op in ops if op.type == "Placeholder"]
+    fetches = [op.outputs[0] for op in ops if op.outputs and not any(y.consumers() for y in op.outputs)]
+    inputs = [np.ones([size or 1 for size in x.shape], x.dtype.as_numpy_dtype) for x in feeds]
+    calls[path.stem] = tf.compat.v1.Session(graph=imported).make_callable(fetches, feeds), inputs
+    sizes[path.stem] = len(graph.node) + sum(len(function.node_def) for function in graph.library.function)
+times = {name: [] for name in calls}
+for _ in range(105):
+    for name, (call, inputs) in calls.items():
+        started = time.perf_counter()
+        call(*inputs)
+        times[name].append(1000 * (time.perf_counter() - started))
+for name, all_ms in times.items():
+    ms = all_ms[5:]
+    print(f"{name}: {sizes[name]} nodes; a call takes {statistics.median(ms):.2f} ms, at best {min(ms):.2f} ms")
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("model", nargs="?", type=Path)
+    parser.add_argument("--tensorflow-python", required=True, metavar="PYTHON")
+    parser.add_argument("--runs", type=int, default=3)
+    args = parser.parse_args()
+    tensorflow = [args.tensorflow_python, "-c"]
+    with tempfile.TemporaryDirectory() as scratch:
+        model = args.model or Path(scratch, "model")
+        if args.model is None:
+            subprocess.run([*tensorflow, MAKE_RESNET, model], check=True)
+        megabytes = sum(file.stat().st_size for file in (model / "variables").iterdir()) / 1e6
+        print(f"weights: {megabytes:.0f} MB, so the limit on memory is {2.5 * megabytes + 100:.0f} MB", flush=True)
+        ours, theirs = f"{scratch}/tfx-convert.pb", f"{scratch}/Grappler.pb"
+        commands = {
+            "tfx-opt": ["tfx-convert", str(model), "-o", ours],
+            "TensorFlow": [*tensorflow, FREEZE, str(model), theirs],
+        }
+        compare("freeze and optimise", commands, args.runs)
+        subprocess.run([*tensorflow, LATENCY, ours, theirs], check=True)
+
+
+if __name__ == "__main__":
+    main()
