@@ -227,6 +227,12 @@ class Dialect:
         """If this op makes it unsafe to rewrite some others of its function, the test that tells which."""
         return None
 
+    # Symbols
+
+    def why_public(self, symbol: Operation) -> str | None:
+        """Why a symbol that has one of this dialect's attributes cannot be made private. None if it can."""
+        return None
+
     # Running
 
     def is_true(self, condition: Any) -> bool:

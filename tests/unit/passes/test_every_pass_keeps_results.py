@@ -25,6 +25,7 @@ ONLY_LOOKS = {
     "tf-saved-model-lift-variables-invalid-session-test",
     "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph",
     "tf-verify-convertible", "tf-resource-analyzer-test",
+    "tf-print", "tf-test-clustering-policy",
 }  # fmt: skip
 """These verify or print, and change nothing."""
 
@@ -33,6 +34,7 @@ NEEDS_KERNEL = {
     "quant-remove-var-init-by-const": "tf.RestoreV2",
     "tf-data-optimization": "tf.MapDataset",
     "tf-decompose-reduce-dataset": "tf.ReduceDataset",
+    "tf-device-index-selector": "tf.DeviceIndex",
     "tf-extract-outside-compilation": "tf._XlaHostComputeMlir",
     "tf-materialize-passthrough-op": "tf.MlirPassthroughOp",
     "tf-name-anonymous-iterators": "tf.Iterator",

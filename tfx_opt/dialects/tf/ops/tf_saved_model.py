@@ -289,7 +289,14 @@ def _verify_session_initializer(op: Operation, symbols: SymbolTables) -> None:
 
 _NAME = AttrSpec("sym_name", STRING_ATTR)
 
-TF_SAVED_MODEL = Dialect("tf_saved_model", inlinable=False, evaluates=False)
+
+class _SavedModel(Dialect):
+    def why_public(self, symbol: Operation) -> str | None:
+        is_exported = isinstance(symbol, Func) and EXPORTED_NAMES in symbol.attributes
+        return f"its SavedModel exports it, by '{EXPORTED_NAMES}'" if is_exported else None
+
+
+TF_SAVED_MODEL = _SavedModel("tf_saved_model", inlinable=False, evaluates=False)
 TF_SAVED_MODEL.op(
     GLOBAL_TENSOR,
     op_class=GlobalTensor,

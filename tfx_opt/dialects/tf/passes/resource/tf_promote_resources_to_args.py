@@ -5,6 +5,7 @@ from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.aliases import handles
+from tfx_opt.dialects.tf.ops.tf_saved_model import BOUND_INPUT, EXPORTED_NAMES
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ, value_type_of
 from tfx_opt.dialects.tf.transforms.lifting.lifter import lift_to_top
 from tfx_opt.dialects.tf.transforms.lifting.local_edits import replace_loosely
@@ -13,6 +14,7 @@ from tfx_opt.dialects.tf.transforms.promotion import (
     caller_of,
     promotable_handles,
     promote_handles,
+    refuse_exported,
     require_one_block,
 )
 from tfx_opt.ir import Operation, Value, to_attribute
@@ -45,11 +47,15 @@ def _pass_values(function: Func, named: set[Value]) -> None:
     variables = handles(function.arguments)
     if not variables:
         return
+    arguments, results = function.argument_attrs(), function.result_attrs()
+    if any(BOUND_INPUT in arguments[variable.index] for variable in variables):
+        raise refuse_exported(function, "pass by value the bound variables")
     for variable in variables:
         _give_value_type(function, variable)
     is_read, final = _forward_values(function, variables)
+    if final and EXPORTED_NAMES in function.attributes:
+        raise refuse_exported(function, "return the assigned variables")
     end = function.body.terminator
-    arguments, results = function.argument_attrs(), function.result_attrs()
     unread = {variable.index for variable in named if variable not in is_read}
     for variable in variables:
         if variable in final:

@@ -11,7 +11,8 @@ from tfx_opt.pipeline import module_pass
 def promote_var_handles(module: Module) -> None:
     """Replace each `tf.VarHandleOp` in a function's body with an argument, named by `tf.resource_name`.
 
-    Handles to one variable share an argument. A function that is called keeps its signature.
+    Handles to one variable share an argument. A function that is called keeps its signature. One that a
+    SavedModel exports is refused, unless the model is `tf_saved_model.under_construction`.
     """
     calls = analysis_of(module, CallGraph)
     for function in calls.functions:

@@ -1,0 +1,3 @@
+func.func @main(%x: tensor<*xf32>) -> (tensor<*xf32> {tf.constraint = "shape"}) {
+  return %x : tensor<*xf32>
+}

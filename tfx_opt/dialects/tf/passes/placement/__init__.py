@@ -1,0 +1,1 @@
+"""Passes that say where ops run, and that split a function by host or by dialect."""
