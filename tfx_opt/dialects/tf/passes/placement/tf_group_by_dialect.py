@@ -38,11 +38,12 @@ class _Grouper:
                 self._group_block(block, staying)
 
     def _group_block(self, block: Block, staying: tuple[str, ...]) -> None:
-        next(self._numbers)  # TensorFlow's names skip a number at each block.
         run: list[Operation] = []
-        for op in block.ops:
+        for position, op in enumerate(block.ops):
             if ISOLATED not in op.spec.traits:
                 self.group_inside(op, ("func", op.spec.dialect))
+            if position == 0:
+                next(self._numbers)  # TensorFlow's names skip a number here.
             stays = op.spec.dialect in staying or _is_fixed(op)
             if run and (stays or op.spec.dialect != run[0].spec.dialect):
                 self._outline(run)

@@ -13,7 +13,8 @@ from tfx_opt.dialects.tf.transforms.policy_clustering import (
     propagate_constraints,
     tighten,
 )
-from tfx_opt.ir import Operation, StringAttr, Value
+from tfx_opt.ir import Diagnostic, Operation, StringAttr, Value
+from tfx_opt.ir.diagnostics import emit
 from tfx_opt.pipeline import function_pass
 
 _NEEDS = {"test.OpA": Constraint.RANK, "test.OpB": Constraint.SHAPE}
@@ -47,7 +48,8 @@ def try_clustering_policy(function: Func, *, form_clusters: bool = False) -> Non
                 op.remark(f"operand #{index} constrained to: {constraints[operand]}")
     if stuck is not None:
         unmet = [f"{value.index}:{need}" for value, need in constraints_on_results(stuck, constraints).items()]
-        raise stuck.plain_error(f"failed to propagate results constraints: {', '.join(unmet)}")
+        # Not raised, so that the other functions are reported too.
+        emit(Diagnostic("error", stuck.location, f"failed to propagate results constraints: {', '.join(unmet)}", stuck))
 
 
 def _declared_constraints(function: Func) -> Constraints:

@@ -1,4 +1,5 @@
-// RUN: tfx-opt %s -tf-device-index-selector -verify-diagnostics | FileCheck %s
+// RUN: tfx-opt %s -tf-device-index-selector 2>%t | FileCheck %s
+// RUN: FileCheck %s --check-prefix=WARNING < %t
 // RUN: tfx-opt %s -tf-device-index-selector --safe | FileCheck %s --check-prefix=SAFE
 
 // CHECK-LABEL: func @chooses
@@ -7,7 +8,7 @@
 // SAFE-NOT: arith.constant
 // SAFE: func private @same
 func.func @chooses(%x: tensor<i32>) -> tensor<i32> {
-  // expected-warning@below {{the default branch is taken in place of that for the device}}
+  // WARNING: warning: the default branch is taken in place of that for the device
   %index = "tf.DeviceIndex"() {device_names = ["GPU"]} : () -> tensor<i32>
   %y = "tf.Case"(%index, %x) {branches = [@same, @same], is_stateless = true} : (tensor<i32>, tensor<i32>) -> tensor<i32>
   return %y : tensor<i32>
