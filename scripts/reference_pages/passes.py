@@ -38,7 +38,7 @@ def example(definition: Pass) -> list[str]:
     text = (ROOT / "examples/passes" / f"{definition.name}.mlir").read_text(encoding="utf-8")
     options = text.partition("\n")[0].removeprefix("// options:").strip() if text.startswith("// options:") else ""
     module = tfx_opt.parse(text, filename="example.mlir")
-    with_locations = "debuginfo" in definition.name
+    with_locations = definition.name in ("strip-debuginfo", "tf-name-constants")
     before, said = tfx_opt.to_text(module, debug_info=with_locations), list[Diagnostic]()
     with chdir(ROOT / "examples/passes"), handling_diagnostics(said.append), redirect_stderr(io.StringIO()) as printed:
         try:

@@ -51,7 +51,7 @@ def convert_model(
     if input_shapes or batch_size is not None:
         passes.append(_with("tf-set-input-shapes", shapes=input_shapes, batch_size=batch_size))
     verify = _with("tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops)
-    return ",".join(filter(None, [*passes, _OPTIMISER, extra_passes, verify, chosen.pipeline]))
+    return ",".join(filter(None, [*passes, _OPTIMISER, extra_passes, "tf-name-constants", verify, chosen.pipeline]))
 
 
 def _with(name: str, **options: OptionValue) -> str:

@@ -37,6 +37,7 @@ class Proof:
         self._passes = passes
         self._target = target
         self._folder = check.folder = folder_of(module)
+        self._sources: dict[str, Runner] = {}
         self.trials: dict[str, int] = {}
         """For each signature that agrees, on how many sets of inputs."""
 
@@ -44,7 +45,7 @@ class Proof:
         """Raises `SemanticsError` for the first pass at fault, or else for the export."""
         check = self._check
         check.before_pipeline(self._source)
-        sources = check.runners_to_export(self._source)
+        sources = self._sources = check.runners_to_export(self._source)
         try:
             with handling_diagnostics(lambda warning: None):  # The source has had the same.
                 program = Program(self._read(written, format, promised, op_defs))
@@ -118,13 +119,18 @@ class Proof:
         return self._explained(found, self._runner_in(module, found.function), written)
 
     def _runner_in(self, module: Operation, symbol: str) -> Runner | None:
+        """It answers to the source's names, which a pass may have changed."""
         function = next((each for each in signatures(module) if each.symbol == symbol), None)
-        return Runner(function, Program(module), folder=self._folder) if function else None
+        if function is None:
+            return None
+        source = self._sources[symbol]
+        arguments = dict(enumerate(source.inputs.arguments[: len(input_keys(function))]))
+        return Runner(function, Program(module), folder=self._folder, route=Route(arguments, source.results, {}))
 
     def _explained(self, error: SemanticsError, before: Runner | None, after: Runner | None) -> SemanticsError:
         """In the user's words, and with the node at fault."""
         first = error.diagnostics[0]
-        source = next(each for each in signatures(self._source) if each.symbol == error.function)
+        source = self._sources[error.function].function
         first.message = first.message.replace(f"@{error.function} ", f"the signature '{signature_name(source)}' ", 1)
         for index, key in enumerate(output_keys(source)):
             first.message = first.message.replace(f"result #{index} ", f"the output '{key}' ", 1)

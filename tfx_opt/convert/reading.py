@@ -12,6 +12,7 @@ from tfx_opt.formats.access import read_module
 from tfx_opt.formats.graphdef.errors import UndefinedOpsError
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.registry import Format
+from tfx_opt.ir.diagnostics import Diagnostic, emit, handling_diagnostics
 from tfx_opt.ir.locations import FileLoc
 
 _BOUNDARY = ("inputs", "outputs", "control_outputs")
@@ -24,11 +25,19 @@ def read_source(
     implied: dict[str, Any] = {"all_signatures": not target.is_graph, "prune": not options.get("as_function")}
     if signatures and not any(map(options.get, _BOUNDARY)):
         implied["signatures"] = list(signatures)
+    # A command passes `prune=False` when its flag is just not given.
     options = {name: value for name, value in options.items() if value is not False or name != "prune"}
+    implied = {name: value for name, value in implied.items() if name in format.read_options}
+    said: list[Diagnostic] = []
     try:
-        return read_module(file, format, {k: v for k, v in implied.items() if k in format.read_options} | options)
+        with handling_diagnostics(said.append):
+            return read_module(file, format, implied | options)
     except UndefinedOpsError as error:
         raise refusal(FileLoc(file.name, 0, 0), _obstacles(error)) from None
+    finally:
+        for diagnostic in said:
+            diagnostic.message = diagnostic.message.replace("-tf-savedmodel-exported-names", "--signature")
+            emit(diagnostic)
 
 
 def _obstacles(error: UndefinedOpsError) -> Iterator[Obstacle]:

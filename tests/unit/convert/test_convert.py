@@ -195,6 +195,13 @@ def test_the_two_halves_of_a_cut_make_the_whole(layer, is_frozen, tmp_path):
     np.testing.assert_allclose(fetch(tail, "scores", features=features), fetch(whole, "scores", pixels=PIXELS), 1e-5)
 
 
+def test_a_folded_node_keeps_its_name_and_its_weights_get_another(tmp_path):
+    convert(CNN, tmp_path / "whole.pb")
+    convert(CNN, tmp_path / "head.pb", new_outputs="norm")
+    expected = fetch(tmp_path / "head.pb", "norm", pixels=PIXELS)
+    np.testing.assert_allclose(fetch(tmp_path / "whole.pb", "norm/batchnorm/add_1", pixels=PIXELS), expected, 1e-5)
+
+
 def test_a_layer_with_two_results_is_not_guessed_at(tmp_path):
     body = op("%p", "Neg", "%a0", at="m/two/a") + op("%q", "Abs", "%a0", at="m/two/b") + op("%y", "Sub", "%p", "%q")
     with pytest.raises(DiagnosticError, match="'two' may mean 2 tensors: m/two/a, m/two/b"):
