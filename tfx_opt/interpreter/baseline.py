@@ -233,13 +233,14 @@ class Baseline:
         """Run again in the orders that turn round the accesses that nothing ordered."""
         suspects = outcome.suspects
         orders = [Order(held_back=op) for op in islice(suspects, _MOST_HELD_BACK)]
+        orders += [Order(overlapped=op) for op in islice(suspects, _MOST_HELD_BACK) if suspects[op] is op]
         for order in orders + [Order(shuffle=seed) for seed in range(_SHUFFLES if suspects else 0)]:
             try:
                 what = self._compare(trial, runner, self._run(runner, trial.inputs, order))
             except RunError as error:
                 what = error.message
             if what:
-                first = order.held_back or next(iter(suspects))
+                first = order.held_back or order.overlapped or next(iter(suspects))
                 return Departure(f"in another order, {what}", trial.inputs, _race_notes(first, suspects[first]))
         return None
 

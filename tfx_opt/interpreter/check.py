@@ -271,7 +271,7 @@ class SemanticsCheck(Instrumentation):
     def _failure(self, symbol: str, departure: Departure, blamed: str, passes: list[str]) -> SemanticsError:
         verdict = self.verdicts[symbol]
         function = self._functions[symbol]
-        failure = SemanticsError(blamed, function, departure, self.place_of(function))
+        failure = SemanticsError(blamed, function, departure, self.place_of(function), symbol)
         if others := [name for name in dict.fromkeys(verdict.unchecked_passes + passes) if name != blamed]:
             failure.hint(f"the fault may also lie with passes that could not be checked alone: {', '.join(others)}")
         if verdict.unfetched:

@@ -14,7 +14,7 @@ from tfx_opt.interpreter.extension import Handler, Selection
 from tfx_opt.interpreter.missing import MaybeValue, Missing, matters_only_for_results, present
 from tfx_opt.interpreter.operands import Environment, conform_all
 from tfx_opt.interpreter.program import Program
-from tfx_opt.interpreter.races import Accesses, Order, RaceDetector, Suspects
+from tfx_opt.interpreter.races import Accesses, Order, Overlap, RaceDetector, Suspects
 from tfx_opt.interpreter.session import Session
 from tfx_opt.ir import Attribute, Block, Operation, Region, Value
 from tfx_opt.ir.interfaces import Jump
@@ -54,6 +54,7 @@ class Machine:
         self._observe = observe
         self._trace = trace
         self._accesses: Accesses = {}
+        self._overlap: Overlap | None = None
 
     def count_step(self, op: Operation) -> None:
         """Count an iteration of a loop, a jump or a call."""
@@ -113,9 +114,14 @@ class Machine:
             indices.reverse()
         races = RaceDetector(self.suspects)
         results: list[list[MaybeValue]] = [[] for _ in tasks]
+        outer, overlap = self._overlap, Overlap() if self.order.overlapped is op else None
+        self._overlap = overlap or outer
         for index in indices:
+            if overlap:
+                overlap.has_written = False
             results[index], accesses = self.run_task(*tasks[index], environment)
             races.record(op, accesses, history=0)
+        self._overlap = outer
         return results
 
     def show_node(self, node: Operation, tokens: Sequence[MaybeValue | None], is_dead: bool) -> None:
@@ -173,7 +179,12 @@ class Machine:
         before = [(operand, operand.value) for operand in operands if isinstance(operand, Variable)]
         run_region = partial(self._run_for_kernel, op, environment) if op.regions else None
         try:
-            results = self.program.kernel(op)(operands, self.session.state, run_region)
+            kernel = self.program.kernel(op)
+            if self._overlap and before:
+                call = partial(kernel, operands, self.session.state, run_region)
+                results = self._overlap.run(call, [variable for variable, _ in before])
+            else:
+                results = kernel(operands, self.session.state, run_region)
         except KernelError as error:
             raise kernel_failure(op, error) from None
         for variable, value in before:

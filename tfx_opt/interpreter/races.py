@@ -6,11 +6,14 @@ pair of unordered accesses to a variable, and later runs each hold back the acce
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from tfx_opt.ir import Operation
-from tfx_opt.kernels.values import Variable
+from tfx_opt.kernels.values import TensorList, Variable
+from tfx_opt.numerics.arrays import Array
 
+Results = TypeVar("Results")
 Accesses = dict[Variable, bool]
 """The variables that some work used, and whether it wrote to each."""
 History = int
@@ -26,6 +29,42 @@ class Order(NamedTuple):
     """This node runs only when no other can. If its own parts run side by side, they run in reverse."""
     shuffle: int | None = None
     """A seed with which to pick among the ready nodes."""
+    overlapped: Operation | None = None
+    """The parts of this op all run up to their first write, before any goes further."""
+
+
+class Overlap:
+    """Lets parts that run one after another see variables as if each had run up to its first write at the start.
+
+    Whole parts in any order never lose an update, as two that both read a variable and then assign it can.
+    """
+
+    def __init__(self) -> None:
+        self._at_start: dict[Variable, Array | TensorList | None] = {}
+        self.has_written = False
+        """Of the part that is running."""
+
+    def run(self, kernel: Callable[[], Results], variables: Sequence[Variable]) -> Results:
+        current = {variable: variable.value for variable in variables}
+        if not self.has_written and not self._at_start.keys().isdisjoint(current):
+            earlier = {variable: self._at_start.get(variable, value) for variable, value in current.items()}
+            _assign(earlier)
+            results = kernel()
+            is_read = all(variable.value is value for variable, value in earlier.items())
+            _assign(current)
+            if is_read:
+                return results
+        results = kernel()
+        for variable, value in current.items():
+            if variable.value is not value:
+                self._at_start.setdefault(variable, value)
+                self.has_written = True
+        return results
+
+
+def _assign(values: Mapping[Variable, Array | TensorList | None]) -> None:
+    for variable, value in values.items():
+        variable.value = value
 
 
 class RaceDetector:

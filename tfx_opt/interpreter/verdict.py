@@ -21,8 +21,11 @@ EXPORT = "export"
 class SemanticsError(DiagnosticError):
     """The pass `pass_name` changed what `function` computes from `inputs`."""
 
-    def __init__(self, pass_name: str, function: Func, departure: Departure, place: Location | None = None) -> None:
-        symbol, place = function.symbol, place or function.origin or function.location
+    def __init__(
+        self, pass_name: str, function: Func, departure: Departure, place: Location | None = None, symbol: str = ""
+    ) -> None:
+        """`symbol` is that of a signature which has become a part of `function`."""
+        symbol, place = symbol or function.symbol, place or function.origin or function.location
         message = f"{culprit(pass_name, 'the pass ')} changed what @{symbol} computes: {departure.what}"
         super().__init__(Diagnostic("error", place, message))
         for op, text in departure.notes:
