@@ -95,3 +95,22 @@ def test_an_error_in_an_imported_model_names_it():
 def test_the_folder_of_a_model_is_itself_or_the_one_that_it_is_in(folder):
     assert model_folder(str(folder)) == model_folder(str(folder / "own.txt")) == str(folder)
     assert model_folder("-") is None
+
+
+def reading(folder, name):
+    path = f'%path = "tf.Const"() {{value = dense<"{folder / name}"> : {S}}} : () -> {S}'
+    read = f'%all = "tf.ReadFile"(%path) : ({S}) -> {S}'
+    return saved(folder, f"func.func @main() -> {S} {{\n{path}\n{read}\nreturn %all : {S}\n}}")
+
+
+def test_read_file_gives_every_byte_at_the_time_of_the_run(folder):
+    module = reading(folder, "own.txt")
+    check_pipeline(module, "canonicalize", strict=True)
+    (folder / "own.txt").write_bytes(b"a\r\n\xff\0")
+    assert run(module).results[0].item() == b"a\r\n\xff\0"
+
+
+@pytest.mark.parametrize(("name", "message"), [("link.txt", "may not read"), ("gone.txt", "cannot read")])
+def test_read_file_has_the_same_limits(folder, name, message):
+    with pytest.raises(DiagnosticError, match=message):
+        run(reading(folder, name))

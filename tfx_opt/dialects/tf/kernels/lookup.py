@@ -7,6 +7,7 @@ from typing import Required, TypedDict, Unpack
 
 import numpy as np
 
+from tfx_opt.dialects.tf.kernels.files import read_if_allowed
 from tfx_opt.dialects.tf.kernels.strings import to_number
 from tfx_opt.dialects.tf.kernels.table_contents import DenseTable, StaticTable, Table
 from tfx_opt.dialects.tf.ops.vocabulary import LINE_NUMBER, WHOLE_LINE, read_lines
@@ -163,11 +164,7 @@ def initialize_from_file(
     if table.is_initialized:
         return
     path = from_bytes(filename)
-    if state.may_read and not state.may_read(path):
-        raise UnsupportedError(
-            f"may not read '{path}': a run opens only the model's assets, its folder and the files given as inputs"
-        )
-    lines = _read_lines(path)
+    lines = read_if_allowed(read_lines, path, state)
     require(len(lines) >= max(vocab_size, 1), f"needs {max(vocab_size, 1)} lines, but '{path}' has {len(lines)}")
     lines = lines if vocab_size < 0 else lines[:vocab_size]
     if b"" in lines:
@@ -189,10 +186,3 @@ def initialize_from_file(
         return numbers + offset if dtype == np.int32 else numbers
 
     table.restore(column(key_index, table.key_dtype), column(value_index, table.value_dtype))
-
-
-def _read_lines(path: str) -> list[bytes]:
-    try:
-        return read_lines(path)
-    except OSError as error:
-        raise KernelError(f"cannot read '{path}': {error.strerror}") from None
