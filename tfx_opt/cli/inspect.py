@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -15,9 +16,11 @@ from tfx_opt.analysis.nodes import describe
 from tfx_opt.cli.flags import LLVMGroup
 from tfx_opt.cli.format_flags import input_options
 from tfx_opt.cli.loading import load_file, load_module, open_file
-from tfx_opt.cli.options import safe_option
+from tfx_opt.cli.options import Flags, safe_option
 from tfx_opt.cli.process import run_command
-from tfx_opt.formats.streams import write_pieces
+from tfx_opt.cli.run_flags import max_steps_option, pruning, seed_option
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.formats.streams import display_name, read_bytes, write_pieces
 from tfx_opt.ir.hazards import avoiding_hazards
 
 if TYPE_CHECKING:
@@ -41,7 +44,7 @@ def summary(file: str, as_json: bool, **flags: Any) -> None:
     """Show the inputs, outputs, ops, devices and constants of FILE."""
     from tfx_opt.tools.summary import summarise
 
-    facts = summarise(load_file(*open_file(file, flags), flags, all_signatures=True))
+    facts = summarise(_whole_model(file, flags))
     _print(facts, _summary_lines(facts), as_json)
 
 
@@ -84,6 +87,42 @@ def diff(before: str, after: str, as_json: bool, **flags: Any) -> int:
 
 
 @command.command()
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@click.option("--entry", "entries", multiple=True, metavar="NAME", help="Compare this signature, not all shared ones.")
+@click.option("--inputs", metavar="IN.npz", help="The inputs, by either model's names; by default seeded ones.")
+@seed_option
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(0),
+    default=1e-4,
+    show_default=True,
+    metavar="X",
+    help="The error that a float may have, as a share of its tensor's largest value.",
+)
+@max_steps_option
+@_json_option
+@input_options
+def compare(first: str, second: str, entries: Sequence[str], inputs: str | None, as_json: bool, **flags: Any) -> int:
+    """Run two models on the same inputs. Exit with 0 if their outputs agree, and with 1 if not."""
+    from tfx_opt.cli.compare_display import comparison_lines
+    from tfx_opt.interpreter.archives import Archive
+    from tfx_opt.tools.compare.models import Settings, compare_models
+
+    if [first, second, inputs].count("-") > 1:
+        raise click.UsageError("only one of A, B and --inputs can be stdin")
+    if not math.isfinite(flags["tolerance"]):
+        raise click.BadParameter("it must be a finite number", param_hint="--tolerance")
+    given = None if inputs is None else Archive(read_bytes(inputs), display_name(inputs))
+    settings = Settings(given, flags["seed"], flags["tolerance"], flags["max_steps"])
+    comparison = compare_models(
+        _whole_model(first, pruning(flags)), _whole_model(second, pruning(flags)), settings, entries
+    )
+    _print(comparison, comparison_lines(comparison), as_json)
+    return not comparison["same"]
+
+
+@command.command()
 @click.argument("file")
 @click.option("-o", "output", default="graph.html", show_default=True, metavar="FILE", help="Write the page here.")
 @click.option("-p", "--pass-pipeline", metavar="PIPELINE", help="Also show the graph after each of these passes.")
@@ -101,6 +140,10 @@ def view(file: str, output: str, pass_pipeline: str | None, safe: bool, **flags:
             write_pieces(output, [render_page(load_module(file, flags), os.path.basename(file), pipeline)])
     except GraphvizError as error:
         raise click.ClickException(str(error)) from None
+
+
+def _whole_model(path: str, flags: Flags) -> Module:
+    return load_file(*open_file(path, flags), flags, all_signatures=True)
 
 
 def _summary_lines(facts: Summary) -> Iterator[str]:

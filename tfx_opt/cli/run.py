@@ -13,6 +13,7 @@ from tfx_opt.cli.format_flags import input_options
 from tfx_opt.cli.loading import load_module
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.reporting import report
+from tfx_opt.cli.run_flags import max_steps_option, pruning, seed_option
 from tfx_opt.formats.streams import display_name, read_bytes, writing
 from tfx_opt.ir.diagnostics import handling_diagnostics
 
@@ -25,15 +26,8 @@ if TYPE_CHECKING:
 @click.option("--entry", metavar="NAME", help="The function or signature to run: by default the main or only one.")
 @click.option("--inputs", metavar="IN.npz", help="The inputs, by name or as in0, in1, ...; by default seeded ones.")
 @click.option("-o", "output", metavar="OUT.npz", help="Save the results, by name and as out0, ..., and the variables.")
-@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Seed the made-up inputs and random ops.")
-@click.option(
-    "--max-steps",
-    type=click.IntRange(0),
-    default=100_000,
-    show_default=True,
-    metavar="N",
-    help="Stop after N iterations and calls.",
-)
+@seed_option
+@max_steps_option
 @click.option("--trace", is_flag=True, help="List each node on stderr as it runs, with its shapes.")
 @input_options
 @click.version_option(__version__, message="%(prog)s %(version)s")
@@ -54,8 +48,7 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
     printed: list[str] = []
     try:
         with handling_diagnostics(report):
-            # A node that no result needs is not even imported, so its op may be unknown.
-            module = load_module(file, flags | {"tf_prune_unused_nodes": not flags["tf_graph_as_function"]})
+            module = load_module(file, pruning(flags))
             outcome = run(
                 module,
                 None if inputs is None else Archive(read_bytes(inputs), display_name(inputs)),

@@ -87,6 +87,8 @@ class Inputs:
         """By their keys in `RunState.variables`."""
         self.result_names = [f"out{index}" for index in range(len(function.type.results))]
         """A signature's keys, or the names of the nodes that are fetched."""
+        self.result_nodes: list[str] = []
+        """The tensors of a graph that the first results are, such as `split:1`."""
         self.updates: dict[int, str] = {}
         """The results that stand for the final values of variables, once those have been promoted to arguments."""
         self.has_hidden_state = False

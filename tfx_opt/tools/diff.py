@@ -10,7 +10,7 @@ from tfx_opt.analysis.nodes import Place, as_node, control_inputs, data_inputs, 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
-from tfx_opt.ir import Block, Operation, Value
+from tfx_opt.ir import Attribute, Block, ElementsAttr, Operation, Value
 from tfx_opt.ir.spelling import Speller
 
 Edge = tuple[Hashable, Operation]
@@ -18,6 +18,8 @@ Edge = tuple[Hashable, Operation]
 Colours = dict[Operation, int]
 
 _ROUNDS = 8
+_MOST_SPELLED = 16
+"""Of a tensor's elements."""
 
 
 class Difference(TypedDict):
@@ -174,16 +176,39 @@ def _align(old: _Structure, new: _Structure, deep: list[Colours], plain: Colours
 
 
 def _changes(before: Operation, after: Operation, rewired: Iterable[Edge]) -> list[str]:
-    show = Speller(elide_above=16)
+    show = Speller(elide_above=_MOST_SPELLED)
 
     def spell(node: Operation, name: str) -> str:
         attribute = payload(node).attributes.get(name)
         return "nothing" if attribute is None else show(attribute)[:200]
 
+    def change(name: str) -> str:
+        figures = _how_far(old.get(name), new.get(name))
+        return f"{name}: {figures}" if figures else f"{name}: {spell(before, name)} -> {spell(after, name)}"
+
     old, new = payload(before).attributes, payload(after).attributes
     names = [name for name in sorted({*old, *new}) if old.get(name) is not new.get(name)]
-    details = [f"{name}: {spell(before, name)} -> {spell(after, name)}" for name in names]
+    details = [change(name) for name in names]
     if before.result_types != after.result_types:
         details.append(f"results: ({show.join(before.result_types)}) -> ({show.join(after.result_types)})")
     details += sorted({f"different {role[0]}" for role, _ in rewired if isinstance(role, tuple)})
     return details or ["different properties or blocks"]
+
+
+def _how_far(before: Attribute | None, after: Attribute | None) -> str | None:
+    """For two tensors of one shape that are too large to show."""
+    if not (isinstance(before, ElementsAttr) and isinstance(after, ElementsAttr)):
+        return None
+    if before.type.shape != after.type.shape or before.size <= _MOST_SPELLED:
+        return None
+    from tfx_opt.interpreter.conversion import meant
+    from tfx_opt.numerics.constants import to_array
+    from tfx_opt.numerics.errors import KernelError
+    from tfx_opt.tools.distance import describe_distance, distance
+
+    try:
+        found = distance(meant(to_array(before), before.type), meant(to_array(after), after.type))
+    except KernelError:  # One was elided.
+        return None
+    types = str(before.type) if before.type is after.type else f"{before.type} -> {after.type}"
+    return f"{types}, " + (describe_distance(found) if found["unequal"] else "equal numbers in other bits")

@@ -77,3 +77,24 @@ def test_exit_status(tmp_path, other, status):
     (tmp_path / "a").write_text(function(READ))
     command = [sys.executable, "-c", "from tfx_opt.cli.inspect import main; main()", "diff", tmp_path / "a", "-"]
     assert subprocess.run(command, input=other.encode(), capture_output=True, check=False).returncode == status
+
+
+def weights(values, element="f32"):
+    type = f"tensor<{len(values)}x{element}>"
+    return f'%w = "tf.Const"() {{value = dense<{values}> : {type}}} : () -> {type}'.replace("'", '"'), READ
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "element", "expected"),
+    [
+        (1.0, 1.5, "f32", "1 of 21 elements differ, by up to 0.5 (0.12 of the largest)"),
+        (1.0, "0x7FC00000", "f32", "1 of 21 elements differ, 1 in a NaN or an infinity"),
+        (-128, 127, "i8", "1 of 21 elements differ, by up to 255 (2 of the largest)"),
+        ("a", "b", "!tf_type.string", "1 of 21 elements differ"),
+    ],
+)
+def test_changed_weights_are_measured(before, after, element, expected):
+    rest = [{"f32": 4.0, "i8": 4}.get(element, "c")] * 20
+    sides = [weights([first, *rest], element) for first in (before, after)]
+    sides[1] = sides[1][0].replace('"0x7FC00000"', "0x7FC00000"), READ
+    assert changes(*sides) == [("changed", "tf.Const", f"value: tensor<21x{element}>, {expected}")]

@@ -115,7 +115,8 @@ def _wrapper(function: Func, table: SymbolTable) -> Func:
     wrapper = Func.build(function.symbol, function.type.inputs, function.type.results, location=function.location)
     wrapper.set_attrs({**function.attributes, "sym_name": f"__sm_exported_{function.symbol}"})
     build = Builder(wrapper.body, location=function.location)
-    settings = {"config": "", "config_proto": "", "executor_type": "", "f": SymbolRefAttr(function.symbol)}
+    settings: dict[str, AttributeLike] = dict.fromkeys(["config", "config_proto", "executor_type"], "")
+    settings["f"] = SymbolRefAttr(function.symbol)
     call = build.op("tf.StatefulPartitionedCall", wrapper.arguments, function.type.results, settings)
     build.op("func.return", call.results)
     table.insert(wrapper)
@@ -138,7 +139,7 @@ def _export(function: Func, trace: Trace, tensors: Mapping[int, Operation]) -> N
 def _bind(argument: Value, tensor: Operation, build: Builder) -> None:
     """The argument becomes a handle of the global tensor, and its users get what they had from that."""
     uses, expected = list(argument.uses), argument.type
-    argument.type = sm.bound_type(tensor)
+    argument.set_type(sm.bound_type(tensor))
     if "is_mutable" not in tensor.attributes:
         value = build("tf.ReadVariableOp", argument, type=expected)
     elif expected is not argument.type:

@@ -146,6 +146,6 @@ class ObjectSignatures:
 
 def _parameter_names(trace: Trace) -> list[str]:
     described = trace.function.arg_attr
-    own = [described[index].attr if index in described else {} for index in range(len(trace.inputs))]
+    own: list[Proto] = [described[index].attr if index in described else {} for index in range(len(trace.inputs))]
     names = [each["_user_specified_name"].s if "_user_specified_name" in each else b"" for each in own]
     return [name.decode(errors="replace") for name in names]

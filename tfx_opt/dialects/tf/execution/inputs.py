@@ -13,7 +13,7 @@ from tfx_opt.analysis.forwarding import forwards
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.signature_keys import argument_keys, index_path, result_names
 from tfx_opt.dialects.tf.execution.selection import merged_initializers
-from tfx_opt.dialects.tf.ops.entry_function import entry_text, feed_defaults
+from tfx_opt.dialects.tf.ops.entry_function import entry_names, entry_text, feed_defaults
 from tfx_opt.dialects.tf.ops.tf_saved_model import ASSET
 from tfx_opt.dialects.tf.ops.tf_type import (
     ANONYMOUS_NAME,
@@ -51,6 +51,7 @@ def describe(inputs: Inputs) -> None:
     inputs.arguments = _arguments(inputs, function, inputs.arguments)
     inputs.initializers = {each: _arguments(inputs, each, own) for each, own in inputs.initializers.items()}
     inputs.result_names = result_names(function)
+    inputs.result_nodes = entry_names(function, "outputs")
     inputs.merged_initializers = merged_initializers(function)
     inputs.updates |= _returned_variables(inputs)
     for op, input in inputs.placeholders.items():
@@ -89,7 +90,7 @@ def _arguments(inputs: Inputs, function: Func, plain: list[Input]) -> list[Input
         bound = inputs.symbols.resolve(function, attributes.get("tf_saved_model.bound_input"))
         promoted = attributes.get("tf.resource_name")
         own_name = symbol_name(bound) if bound else promoted.value if isinstance(promoted, StringAttr) else None
-        names = [own_name or "", feed.removesuffix(":0"), feed, _keys_in_path(attributes), key, *input.names]
+        names = [own_name or "", feed.removesuffix(":0"), feed, _keys_in_path(attributes), key or "", *input.names]
         default = defaults.get(feed.removesuffix(":0"))
         described.append(
             input._replace(
