@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from tfx_opt.support.suggestions import suggestion
 
-_LEAST_LIKENESS = 0.75
+_LEAST_LIKENESS = 0.8
 
 
 def missing_pass_message(name: str) -> str | None:
