@@ -12,6 +12,7 @@ from tfx_opt.pipeline.registry import OptionValue
 NAME = "convert-model"
 _OPTIMISER = "tf-inference-pipeline"
 _LIFT = "tf-executor-graph-pruning,tf-functionalize-control-flow,tf-executor-to-functional-conversion"
+_INLINE = "symbol-dce,tf-guarantee-all-funcs-one-use,inline{default-pipeline=}"  # Signatures often share a function.
 
 
 @pipeline(NAME)
@@ -42,7 +43,7 @@ def convert_model(
     if is_cut or bind or strip_guards:
         passes.append(_LIFT)
     if is_cut:  # Nothing is simplified yet, so that every node still has its name.
-        passes += ["symbol-dce", "inline{default-pipeline=}", "tf-shape-inference" if new_inputs else ""]
+        passes += [_INLINE, "tf-shape-inference" if new_inputs else ""]
         passes.append(_with("tf-cut-signatures", inputs=new_inputs, outputs=new_outputs, keep=keep_outputs))
     if strip_guards:
         passes.append("tf-functional-control-flow-to-regions,tf-strip-training-ops{strip-guards=true}")

@@ -16,6 +16,7 @@ PIXELS = np.random.default_rng(0).normal(size=(2, 8, 8, 1)).astype(np.float32)
 FLOAT, PAIR = "type: DT_FLOAT", f"shape {{ {shape_text([2])} }}"
 X = np.float32([3, -4])
 T = "tensor<2xf32>"
+CALL = 'config = "", config_proto = "", executor_type = ""'
 VARIABLE = f"tensor<!tf_type.resource<{T}>>"
 
 
@@ -202,6 +203,17 @@ def test_a_folded_node_keeps_its_name_and_its_weights_get_another(tmp_path):
     np.testing.assert_allclose(fetch(tmp_path / "whole.pb", "norm/batchnorm/add_1", pixels=PIXELS), expected, 1e-5)
 
 
+def test_a_cut_reaches_into_a_function_that_signatures_share(tmp_path):
+    call = f'%y = "tf.StatefulPartitionedCall"(%a0) {{f = @body, {CALL}}} : ({T}) -> {T}'
+    body = op("%n", "Neg", "%x", at="m/first/Neg") + op("%c", "CheckNumerics", "%n", attributes='message = ""')
+    body += op("%p", "PyFunc", "%c", at="m/second/PyFunc", attributes='token = "f"')
+    callee = f"func.func private @body(%x: {T}) -> {T} {{ {body} return %p : {T} }}"
+    source = model(*[function(name, {"x": T}, {"y": "%y"}, call) for name in "ab"], callee)
+    convert(source, tmp_path / "out", new_outputs="first", check=True)
+    for name in "ab":
+        assert run(load(tmp_path / "out", signatures=name), {"x": X}).results[0].tolist() == [-3, 4]
+
+
 def test_a_layer_with_two_results_is_not_guessed_at(tmp_path):
     body = op("%p", "Neg", "%a0", at="m/two/a") + op("%q", "Abs", "%a0", at="m/two/b") + op("%y", "Sub", "%p", "%q")
     with pytest.raises(DiagnosticError, match="'two' may mean 2 tensors: m/two/a, m/two/b"):
@@ -248,6 +260,20 @@ def test_a_graph_has_all_its_undefined_ops_listed(tmp_path):
     ports = "input_arg { name: 'x' type: DT_FLOAT } output_arg { name: 'y' type: DT_FLOAT }"
     convert(graph.encode(), tmp_path / "m.pb", op_defs=[f"name: '{name}' {ports}" for name in ("First", "Second")])
     assert ops_in(tmp_path / "m.pb") == ["Placeholder", "First", "Second"]
+
+
+@pytest.mark.parametrize("name", ["m.pb", "served"])
+def test_a_variable_with_no_value_is_refused(name, tmp_path):
+    graph = node("w", "VariableV2", dtype=FLOAT, shape=PAIR) + node("y", "Neg", "w", T=FLOAT)
+    with pytest.raises(DiagnosticError, match="VariableV2 in node 'w' needs the variable 'w', which has no value"):
+        convert(graph.encode(), tmp_path / name)
+
+
+def test_an_output_that_is_an_input_still_runs_the_guards(tmp_path):
+    source = serving({"x": T}, {"x": "%a0"}, op("%c", "CheckNumerics", "%a0", attributes='message = "x"'))
+    assert list(convert(source, tmp_path / "m.pb", check=True).after.signatures["serving_default"].outputs) == ["x_1"]
+    with pytest.raises(DiagnosticError, match="infinity"):
+        fetch(tmp_path / "m.pb", "x_1", x=[np.inf, 1])
 
 
 def test_guards_stay_unless_they_are_stripped(tmp_path):

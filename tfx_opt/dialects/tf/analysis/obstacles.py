@@ -11,13 +11,14 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.analysis.handle_flow import HandleFlow
 from tfx_opt.dialects.tf.ops import tf_saved_model as sm
+from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation, SymbolTables, Value
 from tfx_opt.ir.locations import Location
 from tfx_opt.ir.symbols import symbol_name
 
 PYTHON_OPS = ("PyFunc", "PyFuncStateless", "EagerPyFunc")
 _VARIABLES = ("tf.VarHandleOp", "tf.Variable", "tf.VariableV2")
-_REFERENCE_WRITERS = ("tf.Assign", "tf.Scatter", "tf.Apply", "tf.SparseApply", "tf.CountUpTo")
+_REFERENCE_WRITERS = ("tf.Assign", "tf.Scatter", "tf.Apply", "tf.SparseApply", "tf.CountUpTo", "tf.StridedSliceAssign")
 _KEEP_STATE = "write a SavedModel, with -o FOLDER/"
 
 
@@ -67,39 +68,57 @@ def used_assets(module: Operation, functions: Collection[Func]) -> Iterator[Obst
 def obstacles_to_freezing(module: Operation) -> list[Obstacle]:
     """The state that the signatures still need: variables, what an initializer fills, and assets."""
     entries, setup = sm.signatures(module), sm.initializers(module)
-    variables: list[tuple[Value, str]] = [
-        (argument, symbol_name(symbol) or "")
+    initialized = _initialized(module)
+    found = []
+    for name, variable in _variables(module).items():
+        found += [Obstacle(*_place(op), f"writes the variable '{name}'", _KEEP_STATE) for op in variable.writers]
+        if not variable.writers and variable.has_value:
+            found.append(
+                Obstacle(*_place(variable.op), f"needs the variable '{name}', which cannot be frozen", _KEEP_STATE)
+            )
+    for op in _ops_of(entries):
+        if op.name not in _VARIABLES and "shared_name" in op.attributes and _resource_name(op) in initialized:
+            kind = "table" if "Table" in op.name else "resource"
+            found.append(Obstacle(*_place(op), f"is a {kind} that an initializer must fill", _KEEP_STATE))
+    return [*found, *used_assets(module, [*entries, *setup] if found else entries), *empty_variables(module)]
+
+
+def empty_variables(module: Operation) -> Iterator[Obstacle]:
+    """Those that a signature uses, and that nothing ever sets."""
+    remedy = "convert the SavedModel, or the .meta file with its checkpoint beside it"
+    for name, variable in _variables(module).items():
+        if not variable.has_value and not variable.writers:
+            yield Obstacle(*_place(variable.op), f"needs the variable '{name}', which has no value", remedy)
+
+
+class _Variable(NamedTuple):
+    op: Operation
+    has_value: bool
+    writers: list[Operation]
+
+
+def _variables(module: Operation) -> dict[str, _Variable]:
+    """Those of the signatures, by name."""
+    entries, initialized = sm.signatures(module), _initialized(module)
+    handles: list[tuple[Value, str, bool]] = [
+        (argument, symbol_name(symbol) or "", symbol.value is not None)
         for argument, symbol in sm.bound_inputs(module).items()
         if isinstance(symbol, sm.GlobalTensor) and argument.is_used and argument.block.parent in entries
     ]
-    initialized = {_resource_name(op) for op in _ops_of(setup) if "shared_name" in op.attributes}
-    filled = []
-    for op in _ops_of(entries):
-        if op.name in _VARIABLES:
-            variables.append((op.result, _resource_name(op)))
-        elif "shared_name" in op.attributes and _resource_name(op) in initialized:
-            kind = "table" if "Table" in op.name else "resource"
-            filled.append(Obstacle(*_place(op), f"is a {kind} that an initializer must fill", _KEEP_STATE))
-    found = [*_variables(module, variables, initialized), *filled]
-    return [*found, *used_assets(module, [*entries, *setup] if found else entries)]
-
-
-def _variables(module: Operation, handles: list[tuple[Value, str]], initialized: set[str]) -> Iterator[Obstacle]:
-    flow = HandleFlow(module) if handles else None
-    for handle, name in handles:
-        assert flow is not None
-        writers = flow.writers(flow.reached_from(handle))
+    named = [(op.result, _resource_name(op)) for op in _ops_of(entries) if op.name in _VARIABLES]
+    handles += [(handle, name, name in initialized) for handle, name in named]
+    if not handles:
+        return {}
+    flow, found = HandleFlow(module), dict[str, _Variable]()
+    for handle, name, has_value in handles:
+        writers = found.setdefault(name, _Variable(handle.op or handle.users[0], has_value, [])).writers
+        writers += flow.writers(flow.reached_from(handle)) if is_resource(handle.type) else []
         writers += [user for user in handle.users if user.name.startswith(_REFERENCE_WRITERS)]
-        for writer in writers:
-            yield Obstacle(*_place(writer), f"writes the variable '{name}'", _KEEP_STATE)
-        if writers:
-            continue
-        place = _place(handle.op or handle.users[0])
-        if handle.op is None or name in initialized:
-            yield Obstacle(*place, f"needs the variable '{name}', which cannot be frozen", _KEEP_STATE)
-        else:
-            remedy = "convert the SavedModel, or the .meta file with its checkpoint beside it"
-            yield Obstacle(*place, f"is the variable '{name}', which has no value", remedy)
+    return found
+
+
+def _initialized(module: Operation) -> set[str]:
+    return {_resource_name(op) for op in _ops_of(sm.initializers(module)) if "shared_name" in op.attributes}
 
 
 def _ops_of(functions: list[Func]) -> list[Operation]:

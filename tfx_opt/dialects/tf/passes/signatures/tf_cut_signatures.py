@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from tfx_opt.analysis.callee_effects import state_change_in
 from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.analysis.layers import Layers, has_part, names_in
 from tfx_opt.dialects.tf.ops.entry_function import entry_names, set_entry_names
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
@@ -67,7 +67,9 @@ def _find(function: Func, names: list[str]) -> dict[str, Value]:
 
 
 def _not_found(module: Module, name: str) -> DiagnosticError:
-    nodes = {node: op for op in module.walk() for node in own_node_names(op.location)}
+    nodes = {
+        node: op for function in functions_in(module) for op in function.walk() for node in own_node_names(op.location)
+    }
     if hidden := next((op for node, op in nodes.items() if has_part(node, name.partition(":")[0])), None):
         error = hidden.plain_error(f"cannot cut at '{name}': it is not computed once by a signature itself")
         return error.hint("it is in a loop, a branch or a function that is not inlined; cut before or after that")

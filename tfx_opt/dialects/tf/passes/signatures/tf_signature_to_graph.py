@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import re
 
+from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.analysis.nodes import is_optional_feed, name_of
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
@@ -39,6 +40,8 @@ def _name_by_keys(function: Func) -> None:
     fetched_feeds = [key for key, value in outputs.items() if value.op and is_optional_feed(value.op)]
     names = UniqueNames([name for name in optional if name not in inputs and name not in fetched_feeds])
     old_fetches = {name.replace(":", "_"): name for name in entry_names(function, "outputs")}
+    # Fetching a feed runs nothing, not even a guard.
+    has_effects = not all(map(is_dead_if_unused, function.body.without_terminator()))
     feeds: dict[str, str] = {}
     fetches: dict[str, str] = {}
     nodes: dict[str, str] = {}
@@ -52,7 +55,7 @@ def _name_by_keys(function: Func) -> None:
             given, port = _split(old_fetches.get(key, key))
             if needs_change != (ports.node_name_for(given) != given):
                 continue
-            if inputs.get(key) is value:
+            if inputs.get(key) is value and not has_effects:
                 fetches[key] = feeds.get(key) or names.claim(ports.node_name_for(given), "_")
                 continue
             if given not in nodes or nodes[given] + port in fetches.values():
@@ -61,7 +64,8 @@ def _name_by_keys(function: Func) -> None:
     for kind, chosen in (("input", feeds), ("output", fetches)):
         for key, name in chosen.items():
             if name not in (key.removesuffix(":0"), old_fetches.get(key)):
-                function.advise(f"the {kind} '{key}' is named '{name}' in the graph, as no node can have its key")
+                why = "is taken" if ports.node_name_for(key) == key else "is no valid name of a node"
+                function.advise(f"the {kind} '{key}' is named '{name}' in the graph, as its key {why}")
     ports.rename_defaults(function, dict(zip(ports.feeds_of(function), [feeds[key] for key in inputs])))
     named = {"inputs": [feeds[key] for key in inputs], "outputs": [fetches[key] for key in outputs]}
     set_entry_names(function, **named, control_outputs=())
