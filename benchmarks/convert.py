@@ -29,7 +29,7 @@ from tensorflow.python.framework.convert_to_constants import convert_variables_t
 from tensorflow.python.grappler import tf_optimizer
 model = tf.saved_model.load(sys.argv[1])
 frozen = convert_variables_to_constants_v2(model.signatures["serving_default"])
-meta = tf.compat.v1.train.export_meta_graph(graph=frozen.graph)
+meta = tf.compat.v1.train.export_meta_graph(graph_def=frozen.graph.as_graph_def(), graph=frozen.graph)
 for tensor in (*frozen.inputs, *frozen.outputs):
     meta.collection_def["train_op"].node_list.value.append(tensor.op.name)
 config = tf.compat.v1.ConfigProto()

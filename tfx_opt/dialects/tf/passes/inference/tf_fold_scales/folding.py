@@ -144,5 +144,5 @@ def _consumer(value: Value, affine: Affine) -> tuple[Linear, Affine] | None:
 
 
 def _shorten(run: Run) -> None:
-    if len(run.ops) > run.affine.scales + run.affine.shifts or run.ops[0].name in BATCH_NORMS:
+    if len(run.ops) > run.affine.scales + run.affine.shifts or any(op.name in BATCH_NORMS for op in run.ops):
         replace_run(run, run.affine, as_bias=run.ops[0].name == "tf.BiasAdd" and not run.affine.scales)
