@@ -177,6 +177,7 @@ class SemanticsCheck(Instrumentation):
     def _runners_in(self, module: Operation, blamed: str) -> dict[str, Runner]:
         """How each function is called now. Those that are gone are given up."""
         program, runners = Program(module), {}
+        routed: dict[Func, Runner] = {}
         functions = {function.symbol: function for function in functions_in(module) if not function.is_declaration}
         for symbol, verdict in self.verdicts.items():
             merged = next(filter(None, (each.find(symbol, functions) for each in reversed(self._followers))), None)
@@ -189,7 +190,10 @@ class SemanticsCheck(Instrumentation):
             elif not verdict.is_endless:
                 self._functions[symbol] = function
                 names = verdict.baseline.placeholder_names if verdict.baseline else {}
-                runners[symbol] = Runner(function, program, names, self._folder, route)
+                if route is not None and function in routed and not routed[function].inputs.placeholders:
+                    runners[symbol] = routed[function].by_route(route)
+                else:
+                    runners[symbol] = routed[function] = Runner(function, program, names, self._folder, route)
         return runners
 
     def _restart_if_needed(self, symbol: str, runner: Runner, blamed: str) -> bool:

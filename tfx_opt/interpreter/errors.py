@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.ir import UNKNOWN_LOC, Diagnostic, DiagnosticError, Location, Operation
+from tfx_opt.ir.locations import FileLoc
 from tfx_opt.numerics.errors import KernelError, UnsupportedError
 
 
@@ -12,7 +14,7 @@ class RunError(DiagnosticError):
     def __init__(self, op: Operation, message: str, *, names_op: bool = True) -> None:
         self.message = f"'{op.name}' op {message}" if names_op else message
         self.op = op
-        super().__init__(Diagnostic("error", op.location, self.message, op))
+        super().__init__(Diagnostic("error", _location_of(op), self.message, op))
 
 
 class CannotRunError(RunError):
@@ -40,3 +42,11 @@ class UnfedError(InputError):
 
 def kernel_failure(op: Operation, error: KernelError) -> RunError:
     return (CannotRunError if isinstance(error, UnsupportedError) else RunError)(op, str(error))
+
+
+def _location_of(op: Operation) -> Location:
+    """An imported function has none, so its model's file is named."""
+    module = op.parent
+    if op.location is UNKNOWN_LOC and op.origin is None and isinstance(module, Module) and module.path:
+        return FileLoc(module.path, 0, 0)
+    return op.location

@@ -164,7 +164,7 @@ class Machine:
         self, op: Operation, handler: Handler | None, operands: list[MaybeValue], environment: Environment
     ) -> Sequence[MaybeValue]:
         if op in self.selection.left_out:
-            return [Missing(RunError(op, "is not asked for"))] * len(op.results)
+            return [self.program.not_asked_for(op)] * len(op.results)
         if handler is not None:
             return conform_all(op, handler(self, op, operands, environment), op.results)
         try:

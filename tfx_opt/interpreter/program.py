@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from tfx_opt.interpreter.control_flow import handler_of
 from tfx_opt.interpreter.errors import RunError
 from tfx_opt.interpreter.extension import Handler, conventions_of
+from tfx_opt.interpreter.missing import Missing
 from tfx_opt.ir import Block, Operation, SymbolTables, Value
 from tfx_opt.kernels.evaluation import BoundKernel
 
@@ -35,6 +36,7 @@ class Program:
         self._steps: dict[Block, Steps] = {}
         self._kernels: dict[Operation, BoundKernel] = {}
         self._plans: dict[Operation, Any] = {}
+        self._left_out: dict[Operation, Missing] = {}
 
     def has_run(self, block: Block) -> bool:
         return block in self._steps
@@ -50,6 +52,12 @@ class Program:
             self._plans[op] = make(op)
         plan: Plan = self._plans[op]
         return plan
+
+    def not_asked_for(self, op: Operation) -> Missing:
+        """What stands for the results of an op that a run leaves out."""
+        if op not in self._left_out:
+            self._left_out[op] = Missing(RunError(op, "is not asked for"))
+        return self._left_out[op]
 
     def needed_nodes(self, op: Operation) -> Collection[Operation] | None:
         """If the op runs only some of the ops in it, those."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from tfx_opt.dialects.func import Func
@@ -71,17 +72,39 @@ class Runner:
     ) -> None:
         self.function = function
         self.program = program
+        self._whole = Inputs(function, program, known_names, folder)
+        self._follow(route)
+
+    def by_route(self, route: Route) -> Runner:
+        """One for a part of the same function. Many signatures may have been merged into it, so they share the work."""
+        other = copy(self)
+        other._follow(route)
+        return other
+
+    def _follow(self, route: Route | None) -> None:
         self.route = route
-        self.inputs = inputs = Inputs(function, program, known_names, folder)
-        self.results = range(len(function.type.results)) if route is None else route.results
+        self.inputs = inputs = copy(self._whole)
+        types = self.function.type.results
+        self.results = range(len(types)) if route is None else route.results
         self.updates = inputs.updates if route is None else route.updates
-        self.result_types = [function.type.results[index] for index in self.results]
+        self.result_types = [types[index] for index in self.results]
+        self._unfed: list[Missing | None] = [None] * len(inputs.arguments)
+        """What stands in for each argument that belongs to another part."""
         if route is not None:
-            inputs.arguments = [_routed(own, route.arguments.get(index)) for index, own in enumerate(inputs.arguments)]
+            inputs.arguments, self._unfed = list(self._foreign[0]), list(self._foreign[1])
+            for index, meant in route.arguments.items():
+                if index < len(inputs.arguments):
+                    inputs.arguments[index], self._unfed[index] = _routed(self._whole.arguments[index], meant), None
             if route.initializers is not None:
                 inputs.merged_initializers = list(route.initializers)
-        parts = [convention.select(inputs, route and route.results) for convention in program.conventions]
+        parts = [convention.select(inputs, route and route.results) for convention in self.program.conventions]
         self._setup, self.selection = next(filter(None, parts), ([], Selection()))
+
+    @cached_property
+    def _foreign(self) -> tuple[list[Input], list[Missing | None]]:
+        """Each argument as it is for a part that does not take it: never fed, and so missing unless it is stored."""
+        inputs = [own._replace(is_foreign=own.is_positional) for own in self._whole.arguments]
+        return inputs, [Missing(_unfed(each)) if each.is_foreign and each.is_required else None for each in inputs]
 
     def run(
         self,
@@ -95,7 +118,7 @@ class Runner:
         """A named variable that is not given keeps the value that it has in `session`."""
         bindings = _Bindings(self.inputs, given, session)
         machine = Machine(self.program, session, bindings.feed, max_steps, order, observe, trace)
-        arguments = [bindings.argument(input) for input in self.inputs.arguments]
+        arguments = [unfed or bindings.argument(input) for input, unfed in zip(self.inputs.arguments, self._unfed)]
         if not session.is_initialized:
             session.is_initialized = True
             for initializer, own in self.inputs.initializers.items():
@@ -130,12 +153,9 @@ class Runner:
         return machine.call(function, function, arguments)
 
 
-def _routed(own: Input, meant: Input | None) -> Input:
-    """An argument that is for another part is never fed."""
-    if meant is None:
-        return own._replace(is_foreign=own.is_positional)
+def _routed(own: Input, meant: Input) -> Input:
     stored = own.stored if meant.is_optional else meant.stored  # A default has to have come along.
-    return own._replace(names=meant.names, stored=stored, is_positional=meant.is_positional)
+    return own._replace(names=meant.names, stored=stored, is_positional=meant.is_positional, key=meant.key)
 
 
 class _Bindings:

@@ -154,6 +154,15 @@ def test_one_graph_stands_for_each_signature_that_it_holds():
     assert compare(merged, first, ["f"])["same"]
 
 
+def test_one_file_of_inputs_serves_all_signatures():
+    model = graph(op("y", "Sin", "p"), inputs="p", symbol="f") + graph(op("y", "Sin", "q"), inputs="q", symbol="g")
+    assert compare(model, model, inputs={"p": [1] * 4, "q": [2] * 4})["same"]
+    with pytest.raises(DiagnosticError, match="no input is named 'r'"):
+        compare(model, model, inputs={"r": [1] * 4})
+    with pytest.raises(DiagnosticError, match=r"the input 'q'.* has no value"):
+        compare(model, model, inputs={"p": [1] * 4})
+
+
 def test_a_wrong_update_shows_in_a_later_call():
     def counter(kind):
         return f"""func.func @main(%x: {T}, %v: {V}) -> {T} {{

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tfx_opt.interpreter.conversion import Given, with_tuples
@@ -40,8 +40,6 @@ def feeds_for(first: Inputs, second: Inputs, signature: str, given: Mapping[str,
     else:
         both = [_merged(one, other) for one, other in pairs]
         given = with_tuples(given, both)
-        if given and (warning := stray_arrays(given, both, first.function, first.result_names)):
-            first.function.advise(warning)
         values = [None if (name := input.name_in(given)) is None else given[name] for input in both]
     fed = [(one, other, value) for (one, other), value in zip(pairs, values) if value is not None]
     return Feeds(
@@ -49,6 +47,17 @@ def feeds_for(first: Inputs, second: Inputs, signature: str, given: Mapping[str,
         {other.name: value for _, other, value in fed if other},
         [(one, other) for one, other, _ in fed],
     )
+
+
+def require_known(given: Mapping[str, Given], functions: Sequence[Inputs]) -> None:
+    """An array may be meant for any of the functions, so they are asked together."""
+    inputs = [input for each in functions for input in each]
+    results = [name for each in functions for name in each.result_names]
+    used = {name for input in inputs for name in input.names if name in given}
+    # Of two inputs that stand for each other, only one needs an array by its own name.
+    asked = [input for input in inputs if not used or input.name_in(given) or input.is_optional]
+    if warning := stray_arrays(with_tuples(given, inputs), asked, functions[0].function, results):
+        functions[0].function.advise(warning)
 
 
 def _fed_by_callers(inputs: Inputs) -> list[Input]:

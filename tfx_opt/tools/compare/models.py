@@ -15,6 +15,7 @@ from tfx_opt.interpreter.conversion import Contents, Given, meant
 from tfx_opt.interpreter.entries import entries_of
 from tfx_opt.interpreter.errors import InputError, RunError, UnfedError
 from tfx_opt.interpreter.files import ReadableFiles, folder_of
+from tfx_opt.interpreter.inputs import Input
 from tfx_opt.interpreter.machine import Observer
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Outcome, Route, Runner
@@ -25,7 +26,7 @@ from tfx_opt.ir import Operation
 from tfx_opt.ir.storage import quantization_of
 from tfx_opt.kernels.state import RunState
 from tfx_opt.numerics.quantization import step_of
-from tfx_opt.tools.compare.feeding import feeds_for
+from tfx_opt.tools.compare.feeding import feeds_for, require_known
 from tfx_opt.tools.compare.pairing import Port, SignaturePair, pair_ports, pair_signatures
 from tfx_opt.tools.compare.parting import Recording, Tracker, in_one_precision
 from tfx_opt.tools.distance import Distance, distance
@@ -84,7 +85,10 @@ def compare_models(first: Operation, second: Operation, settings: Settings, entr
     """The first is the reference. A model that cannot run, or gives nothing to compare, raises `RunError`."""
     programs = Program(first), Program(second)
     pairs = pair_signatures(*programs, entries)
-    signatures = [_Match(pair, *programs, settings).judge() for pair in pairs]
+    matches = [_Match(pair, *programs, settings) for pair in pairs]
+    if settings.inputs:
+        require_known(settings.inputs, [side.runner.inputs for match in matches for side in match.sides])
+    signatures = [match.judge() for match in matches]
     compared = {function for pair in pairs for function in (pair.first, pair.second)}
     only_in_a, only_in_b = [
         [name for name, function in entries_of(program).items() if not entries and function not in compared]
@@ -111,9 +115,7 @@ class _Side:
     def keep_outputs(self, indices: Sequence[int]) -> None:
         """The others are not computed, and so need no inputs."""
         if len(indices) < len(self.outputs):
-            whole = self.runner
-            route = Route(dict(enumerate(whole.inputs.arguments)), indices, {})
-            self.runner = Runner(whole.function, whole.program, folder=self._folder, route=route)
+            self.runner = self.runner.by_route(Route(dict(enumerate(self.runner.inputs.arguments)), indices, {}))
             self.outputs = [self.outputs[index] for index in indices]
 
     def calls(self, observe: Observer | None = None) -> Iterator[Outcome]:
@@ -137,7 +139,7 @@ class _Match:
 
     def __init__(self, pair: SignaturePair, first: Program, second: Program, settings: Settings) -> None:
         self._name, self._settings = pair.name, settings
-        self._a, self._b = a, b = _Side(pair.first, first, settings), _Side(pair.second, second, settings)
+        self.sides = a, b = _Side(pair.first, first, settings), _Side(pair.second, second, settings)
         feeds = feeds_for(a.runner.inputs, b.runner.inputs, pair.name, settings.inputs, settings.seed)
         a.feeds, b.feeds, self._inputs = feeds
         partners = pair_ports(a.outputs, b.outputs, pair.name)
@@ -156,15 +158,16 @@ class _Match:
             self._inputs = [(one, other) for one, other in self._inputs if other]
 
     def judge(self) -> Signature:
-        runs = zip(self._calls(self._a, "first"), self._calls(self._b, "second"))
+        a, b = self.sides
+        runs = zip(self._calls(a, "first"), self._calls(b, "second"))
         for calls, (ours, theirs) in enumerate(runs, 1):
             outputs = [self._output(index, ours, theirs) for index in range(len(ours.results))]
             same = all(output["same"] for output in outputs)
-            has_state = self._a.has_changed_state(ours) or self._b.has_changed_state(theirs)
+            has_state = a.has_changed_state(ours) or b.has_changed_state(theirs)
             if not (same and has_state and calls < _CALLS_WITH_STATE):
                 break
         if same and ours.results and all(map(is_all_nan, ours.results)):
-            error = InputError(self._a.runner.function, f"'{self._name}' gives only NaNs, so nothing was compared")
+            error = InputError(a.runner.function, f"'{self._name}' gives only NaNs, so nothing was compared")
             raise error.hint("give inputs that suit it with --inputs")
         wrong = [partner for index, partner in self._partners.items() if not outputs[index]["same"]]
         for name in self._only_in_b:
@@ -173,7 +176,7 @@ class _Match:
             "name": self._name,
             "same": same,
             "calls": calls,
-            "inputs": [{"a": one.label if one else None, "b": b.label if b else None} for one, b in self._inputs],
+            "inputs": [{"a": _label(one), "b": _label(other)} for one, other in self._inputs],
             "outputs": outputs,
             "first_parting": self._first_parting(wrong, calls) if wrong else None,
         }
@@ -206,13 +209,17 @@ class _Match:
 
     def _first_parting(self, wrong: Sequence[int], calls: int) -> Node | None:
         """Both run again for this, since keeping every value takes much more memory."""
-        recording = Recording()
-        next(islice(self._a.calls(recording), calls - 1, None))
+        (a, b), recording = self.sides, Recording()
+        next(islice(a.calls(recording), calls - 1, None))
         tracker = Tracker(recording, self._settings.tolerance)
-        outcome = next(islice(self._b.calls(tracker), calls - 1, None))
+        outcome = next(islice(b.calls(tracker), calls - 1, None))
         causes = filter(None, [tracker.cause_of(outcome.results[index]) for index in wrong])
         if (found := min(causes, key=lambda parting: parting.time, default=None)) is None:
             return None
         how, far = self._measure(found.first.array, found.second.array)
         one, other = place_of(as_node(found.first.op)), place_of(as_node(found.second.op))
         return {"a": one, "b": other, "difference": how, "distance": far}
+
+
+def _label(input: Input | None) -> str | None:
+    return None if input is None else input.label

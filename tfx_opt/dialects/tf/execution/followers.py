@@ -9,7 +9,6 @@ from tfx_opt.dialects.tf.ops.entry_function import entry_names
 from tfx_opt.interpreter.extension import FOLLOWERS, Follower
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Route, Runner
-from tfx_opt.ir import Operation
 
 _DROPS_ORDER, _RESTORES_ORDER = "tf-executor-split-into-island-per-op", "tf-executor-update-control-dependencies"
 
@@ -31,10 +30,10 @@ class _Merged(Follower):
     """Finds each signature again in `@main`."""
 
     def __init__(self, functions: Mapping[str, Func]) -> None:
+        merged = {symbol: each for symbol, each in functions.items() if not each.is_public}
+        programs = {module: Program(module) for module in {each.parent for each in merged.values()} if module}
         self._signatures = {
-            symbol: _MergedSignature(each, each.parent)
-            for symbol, each in functions.items()
-            if each.parent and not each.is_public
+            symbol: _MergedSignature(each, programs[each.parent]) for symbol, each in merged.items() if each.parent
         }
         self.is_lenient = bool(self._signatures)  # On the way to a graph, they share an island for a while.
 
@@ -48,8 +47,8 @@ class _Merged(Follower):
 class _MergedSignature:
     """Made at once after the merge, while `function` still names its tensors."""
 
-    def __init__(self, function: Func, module: Operation) -> None:
-        runner = Runner(function, Program(module))
+    def __init__(self, function: Func, program: Program) -> None:
+        runner = Runner(function, program)
         self._prefix = f"{function.symbol}_"
         self._arguments = runner.inputs.arguments
         self._updates = runner.updates
