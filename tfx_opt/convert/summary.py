@@ -33,7 +33,8 @@ class Contents:
 
     def __str__(self) -> str:
         count = len(self.signatures)
-        return f"{count} signature{'s' * (count != 1)}, {self.ops:,} op{'s' * (self.ops != 1)}, {_size(self.bytes)}"
+        size = f", {_size(self.bytes)}" if self.bytes else ""  # What went to a pipe is not counted.
+        return f"{count} signature{'s' * (count != 1)}, {self.ops:,} op{'s' * (self.ops != 1)}{size}"
 
 
 @dataclass
