@@ -28,6 +28,7 @@ import numpy as np
 
 import tfx_opt
 from tfx_opt.dialects.tf import protos
+from tfx_opt.dialects.tf.ops.tf_saved_model import signatures
 from tfx_opt.formats.access import input_format
 from tfx_opt.formats.graphdef.boundary import Boundary
 from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
@@ -51,6 +52,8 @@ sys.path.append(str(ROOT / "tests/unit"))
 import saved_models  # noqa: E402
 
 PATIENCE_SECONDS = 20
+PASSED_THROUGH = re.compile("Op type not registered|is not a device name|cannot be functionalized")
+"""What the writer leaves as the IR has it, and the reader of SavedModels refuses."""
 TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.)*"|[%@^#!]?[\w.$-]+|\s+|.', re.DOTALL)
 EXTREMES = [
     b"0",
@@ -296,6 +299,33 @@ def meta_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
             yield "meta", data, partial(import_meta_file, data, path, selection)
 
 
+def write_and_read(data: bytes, path: str) -> None:
+    """What is written must be read back, and be written again with the same signatures."""
+    module = tfx_opt.parse(data)
+    tfx_opt.save(module, f"{path}/first/")
+    try:
+        first = tfx_opt.load(f"{path}/first", all_signatures=True)
+        tfx_opt.save(first, f"{path}/second/")
+        second = tfx_opt.load(f"{path}/second", all_signatures=True)
+    except tfx_opt.DiagnosticError as error:
+        if PASSED_THROUGH.search(error.diagnostics[0].message):
+            raise
+        raise AssertionError(f"unreadable output: {error.diagnostics[0].message}") from None
+    keys = [[(each.symbol, each.type.inputs) for each in signatures(model)] for model in (first, second)]
+    assert keys[0] == keys[1], "the signatures have changed"
+
+
+def saved_model_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """IR, whole or mutated, written as a SavedModel. Half of it has variables or initializers."""
+    inputs = [data for data in corpus(args.inputs) if b'"tf.' in data]
+    with_state = [data for data in inputs if b"tf_saved_model" in data] or inputs
+    with tempfile.TemporaryDirectory() as folder:
+        while True:
+            data, donor = rng.choices(rng.choice([inputs, with_state]), k=2)
+            data = rng.choice([data, mutate(rng, data, donor)])
+            yield "saved-model", data, partial(write_and_read, data, folder)
+
+
 TARGETS = {
     "text": text_cases,
     "passes": pass_cases,
@@ -305,6 +335,7 @@ TARGETS = {
     "checkpoints": checkpoint_cases,
     "snappy": snappy_cases,
     "meta": meta_cases,
+    "saved-models": saved_model_cases,
 }
 
 

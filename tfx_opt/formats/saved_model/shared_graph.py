@@ -43,12 +43,16 @@ class SharedGraph:
         converted = {key: to_attribute(value) for key, value in attributes.items()}
         export_attributes(converted, node.attr, str, in_full=True)
         name = legal_node_name(name)
-        key = (name, protos.encode(node))
+        key = protos.encode(node) if op == "Const" else (name, protos.encode(node))
         if key not in self._firsts:
-            node.name = self._firsts[key] = name if name in self._promised else self._names.claim(name, "_")
-            self._promised.discard(name)
-            self.nodes[node.name] = node
+            self._firsts[key] = self._name(node, name)
         return self._firsts[key]
+
+    def _name(self, node: Proto, wanted: str) -> str:
+        name = node.name = wanted if wanted in self._promised else self._names.claim(wanted, "_")
+        self._promised.discard(wanted)
+        self.nodes[name] = node
+        return name
 
     def add_constant(self, name: str, value: ElementsAttr) -> str:
         return self.add(name, "Const", dtype=value.type.element, value=value)
@@ -67,14 +71,16 @@ class SharedGraph:
         hide_shapes_of_buckets(writer, self._draft.node)
         self.nodes.update({node.name: node for node in self._draft.node[start:]})
         twins: dict[str, str] = {}
-        for node in writer.graph.nodes:
-            if name := writer.references.get(node.results[-1]):
-                proto = self.nodes[name]
-                proto.input[:] = [_renamed(input, twins) for input in proto.input]
-                takes_reference = any(map(is_ref, op_of(node).operand_types))
-                if isinstance(node, Island) and not takes_reference:
-                    key = self._identity(proto, preferred_name(op_of(node)))
-                    twins[name] = self._firsts.setdefault(key, name)
+        for island in [node for node in writer.graph.nodes if isinstance(node, Island)]:
+            name, op = writer.references[island.control], op_of(island)
+            proto = self.nodes[name]
+            proto.input[:] = [_renamed(input, twins) for input in proto.input]
+            if not any(map(is_ref, op.operand_types)):  # What such a node reads depends on when it runs.
+                own_name = preferred_name(op)
+                key = self._identity(proto, own_name)
+                if proto.op in _FEEDS and own_name in self._promised:  # A signature lists this feed.
+                    self._firsts[key] = self._name(self.nodes.pop(name), own_name)
+                twins[name] = self._firsts.setdefault(key, name)
         for proto in self._draft.node[start:]:  # A loop's nodes, and added ones, are not in order.
             proto.input[:] = [_renamed(input, twins) for input in proto.input]
         writer.references.update({value: _renamed(name, twins) for value, name in writer.references.items()})

@@ -43,8 +43,8 @@ def ports_of(function: Func, side: str) -> list[Port]:
     dicts = function.argument_attrs() if side == "inputs" else function.result_attrs()
     names, ports = entry_names(function, side), []
     for position, (type, attributes) in enumerate(zip(types, dicts)):
-        if not isinstance(type, TensorType):
-            raise function.error(f"cannot be a signature: among its {side} is a {type}, which is not a tensor")
+        if INDEX_PATH not in attributes:
+            raise function.error(f"cannot be a signature: argument {position} has no key, and is bound to nothing")
         path = _path(attributes[INDEX_PATH], side)
         node, index = split_tensor_name(names[position]) if len(names) == len(types) else ("", 0)
         if not node or index > _MOST_OUTPUTS:

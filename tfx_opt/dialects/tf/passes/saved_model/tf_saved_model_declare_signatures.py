@@ -8,7 +8,18 @@ from tfx_opt.dialects.tf.ops import tf_saved_model as sm
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, entry_names
 from tfx_opt.dialects.tf.ops.markers import MUST_COMPILE, must_compile
 from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
-from tfx_opt.ir import UNIT, Attribute, Block, Builder, Region, SymbolRefAttr, SymbolTable, to_attribute
+from tfx_opt.ir import (
+    UNIT,
+    Attribute,
+    Block,
+    Builder,
+    FunctionType,
+    Region,
+    SymbolRefAttr,
+    SymbolTable,
+    TensorType,
+    to_attribute,
+)
 from tfx_opt.ir.symbols import rename_references, set_visibility, symbol_uses
 from tfx_opt.pipeline import module_pass
 from tfx_opt.support.naming import UniqueNames
@@ -24,11 +35,19 @@ def declare_signatures(module: Module) -> None:
     names in `tf.entry_function` without `:0`, or else `input_0`, `output_0` and so on.
 
     A function that is also called, or that has `tf._XlaMustCompile`, moves to a private one that the signature calls.
+    A `func.call` becomes a `tf.StatefulPartitionedCall`, which a graph can hold.
     """
+    for call in module.walk("func.call"):
+        callee = call.get_attr("callee", SymbolRefAttr)
+        type = FunctionType(tuple(call.operand_types), tuple(call.result_types))
+        assert callee is not None
+        call.replace_with(build_partitioned_call(Builder.before(call), callee, type, call.operands, stateful=True))
     public = [function for function in functions_in(module) if function.is_public]
     for function in public:
         _require_unmerged(function)
     entries = [function for function in public if not function.is_declaration]
+    for function in entries:
+        _require_tensors(function)
     used = {reference.name for _, reference in symbol_uses(module)} - {each.symbol for each in sm.initializers(module)}
     table = SymbolTable(module)
     moved = [each for each in entries if each.symbol in used or must_compile(each)]
@@ -44,6 +63,12 @@ def _require_unmerged(function: Func) -> None:
     if merged_initializers(function) or any(map(is_signature_call, function.walk())):
         error = function.plain_error(f"@{function.symbol} holds parts of a model that run at different times")
         raise error.hint("leave out quant-insert-main-function and the quant-merge passes: they make a plain GraphDef")
+
+
+def _require_tensors(function: Func) -> None:
+    for type in (*function.type.inputs, *function.type.results):
+        if not isinstance(type, TensorType):
+            raise function.error(f"cannot be a signature: it takes or gives a {type}, which is not a tensor")
 
 
 def _move_body(function: Func, table: SymbolTable) -> str:
