@@ -253,6 +253,7 @@ def test_text_cannot_have_any_file_copied(tmp_path, filename, problem):
         ("module {}", "", "needs a signature"),
         (model(), "", "needs a signature"),
         ("func.func @f(%x: i32) -> i32 { return %x : i32 }", "", "not a tensor"),
+        ("func.func @f(%x: tensor<!tf_type.f32ref>) { return }", "", "cannot be fed"),
         (f"func.func @f(%total: {HANDLE}, %x: {T}) {{ {ADD}\nreturn }}", "", "no result"),
         (STATEFUL, "tf-saved-model-unfreeze-mutable-global-tensors,quant-insert-restore-op", "is no asset"),
     ],
@@ -292,3 +293,15 @@ def test_a_table_gives_back_its_entries_in_order(count):
     rng = random.Random(count)
     entries = {rng.randbytes(rng.randrange(3, 200)): rng.randbytes(rng.randrange(200)) for _ in range(count)}
     assert list(read_table(write_table(entries)).items()) == sorted(entries.items())
+
+
+def test_a_compiled_function_takes_as_arguments_the_weights_that_leave_the_graph(tmp_path):
+    weights, type = np.arange(20_000, dtype=np.float32), "tensor<20000xf32>"
+    module = parse(f"""func.func @main() -> {type} attributes {{tf._XlaMustCompile = true}} {{
+      %w = "tf.Const"() {{value = dense<"0x{weights.tobytes().hex()}"> : {type}}} : () -> {type}
+      %y = "tf.Neg"(%w) : ({type}) -> {type}
+      return %y : {type} }}""")
+    run_pipeline(module, "tf-export-saved-model{most-constant-bytes=1}")
+    (compiled,) = written(module, tmp_path / "m").graph_def.library.function
+    assert ([each.op for each in compiled.node_def], compiled.attr["_XlaMustCompile"].b) == (["Neg"], True)
+    assert result(tmp_path / "m", inputs=()) == (-weights).tolist()

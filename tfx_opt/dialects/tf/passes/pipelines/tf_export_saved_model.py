@@ -10,8 +10,8 @@ def export_saved_model(*, most_constant_bytes: int = _ROOM_FOR_CONSTANTS) -> str
     """Give any module the form in which it is written as a SavedModel. Writing one runs this on a copy.
 
     Each signature and initializer becomes a graph. The `restore_op` initializer then only assigns constants, which
-    the writer puts in the checkpoint. Other constants stay in the graph, where TensorFlow runs them fastest. If they
-    exceed `most-constant-bytes` in all, those of more than 64 KiB become variables too.
+    the writer puts in the checkpoint. Other constants stay in the graph, where TensorFlow can fold and fuse them.
+    If they exceed `most-constant-bytes` in all, those of more than 64 KiB become variables too.
     """
     return f"""
         tf-saved-model-declare-signatures,
@@ -21,7 +21,7 @@ def export_saved_model(*, most_constant_bytes: int = _ROOM_FOR_CONSTANTS) -> str
         tf-saved-model-arrange-initializers,
         tf-region-control-flow-to-functional,
         symbol-dce,
-        quant-unfreeze-constants{{above-total-bytes={most_constant_bytes} in-loops=true splats=false}},
+        quant-unfreeze-constants{{above-total-bytes={most_constant_bytes} in-loops=true in-compiled=true splats=false}},
         func.func(tf-functional-to-executor-conversion),
         tf-executor-break-up-islands,
         tf-executor-update-control-dependencies,

@@ -2,13 +2,10 @@ from __future__ import annotations
 
 from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.entry_points import PARTITIONED_CALLS
 from tfx_opt.dialects.tf.ops.tf_executor import Island
 from tfx_opt.dialects.tf.ops.tf_saved_model import initializers
-from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
-from tfx_opt.dialects.tf.transforms.main_graph import add_input
-from tfx_opt.ir import Attribute, Builder, Operation, Value
+from tfx_opt.dialects.tf.transforms.passing_down import pass_from_callers, takes_more_operands
+from tfx_opt.ir import Operation, Value
 from tfx_opt.pipeline import module_pass
 
 _TABLES = ("tf.HashTable", "tf.HashTableV2", "tf.MutableHashTableV2")
@@ -29,28 +26,16 @@ def lift_hash_tables(module: Module) -> None:
     left_alone = {*initializing, *calls.recursive_functions()}
     for function in calls.bottom_up():
         callers = calls.users(function)
-        if function.is_public or function in left_alone or not all(map(_takes_more_operands, callers)):
+        if function.is_public or function in left_alone or not all(map(takes_more_operands, callers)):
             continue
         arguments: dict[tuple[Key, object], Value] = {}
         for table in function.walk():
             if (key := _key(table)) is not None and key in initialized and not isinstance(table.parent, Island):
                 if (key, table.result.type) not in arguments:
-                    arguments[key, table.result.type] = _lift(table, function, callers)
+                    arguments[key, table.result.type] = pass_from_callers(table, function, callers, "hash_table")
                 table.replace_with([arguments[key, table.result.type]])
 
 
 def _key(op: Operation) -> Key | None:
     name = op.get_str("shared_name") if op.name in _TABLES and len(op.results) == 1 and not op.operands else None
     return (op.get_str("container") or "", name) if name else None
-
-
-def _takes_more_operands(user: Operation) -> bool:
-    return user.name in PARTITIONED_CALLS and not isinstance(user.parent, Island)
-
-
-def _lift(table: Operation, function: Func, callers: list[Operation]) -> Value:
-    for call in callers:
-        call.add_operands(Builder.before(call).insert(table.clone()).results)
-    if shapes := function.get_list("tf._input_shapes", Attribute):
-        function.set_attr("tf._input_shapes", [*shapes, ShapeAttr(table.result.type.shape)])
-    return add_input(function, table.result.type, f"hash_table_{len(function.arguments)}:0", {})

@@ -1,10 +1,12 @@
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from tfx_opt.analysis.calls import CallGraph
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.constants import build_constant
-from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, LEGACY_REPLICATION_INFO, MUST_COMPILE
+from tfx_opt.dialects.tf.ops.markers import COMPILE_DEVICE_TYPE, LEGACY_REPLICATION_INFO, MUST_COMPILE, must_compile
 from tfx_opt.dialects.tf.ops.tf_saved_model import SESSION_INITIALIZER
 from tfx_opt.dialects.tf.ops.tf_type import QUANTIZED, TensorProtoAttr
 from tfx_opt.dialects.tf.ops.variables import build_assign, build_read
@@ -14,6 +16,7 @@ from tfx_opt.dialects.tf.transforms.initializers import (
     restore_initializer,
     unused_variable_names,
 )
+from tfx_opt.dialects.tf.transforms.passing_down import pass_from_callers, takes_more_operands
 from tfx_opt.ir import Builder, DenseElementsAttr, DenseStringsAttr, ElementsAttr, Location, Operation, TensorType
 from tfx_opt.ir.elements import element_bytes
 from tfx_opt.ir.interfaces import Branch, Call, Loop
@@ -32,23 +35,30 @@ def unfreeze_constants(
     in_loops: bool = False,
     splats: bool = True,
     above_total_bytes: int = 0,
+    in_compiled: bool = False,
 ) -> None:
     """Turn each constant of more than `size-threshold-in-bytes` into a variable, which a checkpoint can hold.
 
     The `restore_op` initializer assigns the variables. Equal constants share one. Constants stay in code that
     runs as part of that initializer, in a dataset or under XLA, and without `in-loops` in loops. With
     `splats=false`, so do those that repeat one element, which take no room in a graph. Nothing changes unless the
-    constants that a graph would hold exceed `above-total-bytes`.
+    constants that a graph would hold exceed `above-total-bytes`. With `in-compiled`, a function that XLA compiles
+    takes its large constants as arguments, and its callers read the variables.
     """
     if above_total_bytes and _bytes_in_graph(module) <= above_total_bytes:
         return
+
+    def is_large(constant: Operation) -> bool:
+        value = constant.get_attr("value", ElementsAttr)
+        return value is not None and (splats or not value.is_splat) and _size_in_bytes(value) > size_threshold_in_bytes
+
+    if in_compiled:
+        _pass_into_compiled(module, is_large)
     constants: dict[ElementsAttr, list[Operation]] = {}
     for function in _functions_that_may_read(module, in_loops):
         for constant in function.walk("tf.Const"):
             value = constant.get_attr("value", ElementsAttr)
-            if value is None or (value.is_splat and not splats) or _size_in_bytes(value) <= size_threshold_in_bytes:
-                continue
-            if _may_read_at(constant, in_loops):
+            if value is not None and is_large(constant) and _may_read_at(constant, in_loops):
                 constants.setdefault(value, []).append(constant)
     if not constants:
         return
@@ -63,6 +73,18 @@ def unfreeze_constants(
             build = Builder.before(constant)
             handle = build.insert(new_handle(name, value.type, constant.location))
             constant.replace_with([build_read(build, handle.result, constant.result.type)])
+
+
+def _pass_into_compiled(module: Module, is_large: Callable[[Operation], bool]) -> None:
+    calls = CallGraph(module)
+    recursive = set(calls.recursive_functions())
+    for function in calls.bottom_up():
+        callers = calls.users(function)
+        if function.is_public or function in recursive or not all(map(takes_more_operands, callers)):
+            continue
+        if not function.is_declaration and any(map(must_compile, [function, *callers])):
+            for constant in [op for op in function.body.ops if op.name == "tf.Const" and is_large(op)]:
+                constant.replace_with([pass_from_callers(constant, function, callers, "weights")])
 
 
 def _bytes_in_graph(module: Module) -> int:

@@ -7,6 +7,7 @@ from tfx_opt.dialects.tf.execution.selection import merged_initializers
 from tfx_opt.dialects.tf.ops import tf_saved_model as sm
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, entry_names
 from tfx_opt.dialects.tf.ops.markers import MUST_COMPILE, must_compile
+from tfx_opt.dialects.tf.ops.tf_type import is_ref
 from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
 from tfx_opt.ir import (
     UNIT,
@@ -69,6 +70,8 @@ def _require_tensors(function: Func) -> None:
     for type in (*function.type.inputs, *function.type.results):
         if not isinstance(type, TensorType):
             raise function.error(f"cannot be a signature: it takes or gives a {type}, which is not a tensor")
+    if any(map(is_ref, function.type.inputs)):
+        raise function.error("cannot be a signature: it takes a reference to a variable, which cannot be fed")
 
 
 def _move_body(function: Func, table: SymbolTable) -> str:
