@@ -67,8 +67,7 @@ def trace_restore(meta_graph: Proto, library: Library) -> dict[Key, Restore]:
             if callee := _callee(node, library):
                 if len(scopes) > _MOST_CALLS:
                     raise GraphError(f"the restore op '{name}' is recursive, or makes too many calls")
-                body = function_body(library.function(callee), library)
-                scopes.append(_Scope(body, dict(zip(body.arguments, map(scope.origin, node.inputs)))))
+                scopes.append(scope.entered(node, callee, library))
             elif node.op not in _HARMLESS:
                 scope.record(node, restores, library)
     return restores
@@ -106,14 +105,27 @@ class _Scope(NamedTuple):
             output = output[0].inputs[0]
         return self.arguments.get(output[0], (self, output))
 
+    def entered(self, call: Node, callee: str, library: Library) -> _Scope:
+        body = function_body(library.function(callee), library)
+        return _Scope(body, dict(zip(body.arguments, map(self.origin, call.inputs))))
+
+    def _opener(self, handle: Output, library: Library) -> Node:
+        """The node that gives a handle. A model that was loaded and saved again opens its tables in calls."""
+        scope, (node, index) = self.origin(handle)
+        for _ in range(_MOST_CALLS):
+            callee = _callee(node, library)
+            if callee is None or index >= len((inner := scope.entered(node, callee, library)).body.results):
+                return node
+            scope, (node, index) = inner.origin(inner.body.results[index])
+        raise node.error("it is recursive")
+
     def record(self, node: Node, restores: dict[Key, Restore], library: Library) -> None:
         if not node.inputs or library.find_op(node.op) is None:
             takes_state = [True] * len(node.inputs)
         else:
             takes_state = [is_resource(type) or is_ref(type) for type in node.signature(library).inputs]
         for index, (output, is_state) in enumerate(zip(node.inputs, takes_state)):
-            _, (source, _) = self.origin(output)
-            if is_state and (key := resource_key(source.proto)):
+            if is_state and (key := resource_key(self._opener(output, library).proto)):
                 tensors = [self._saved(value) for value in node.inputs[1:]]
                 saved = [tensor for tensor in tensors if tensor is not None]
                 is_plain = (

@@ -59,7 +59,9 @@ class State:
         pinned = {*in_functions, *_mutated(bodies, library)}
         setters = []
         for key in dict.fromkeys([*used, *in_functions]):
-            if key in restores and key in nodes:
+            if key in restores:
+                if key not in nodes:
+                    nodes[key] = [self._open_in_graph(in_functions[key][0], key)]
                 values = self._values(restores[key], nodes[key][0])
                 if lift and key[0] in ("VarHandleOp", "VariableV2") and key not in pinned:
                     self._lift(key, nodes[key], values[0], nodes)
@@ -116,6 +118,13 @@ class State:
         node.input.insert(0, handle.name)
         node.attr.clear()
         node.attr["dtype"].type = handle.attr["dtype"].type = dtype_of(type)
+
+    def _open_in_graph(self, resource: Proto, key: Key) -> Proto:
+        """For a resource that only a function opens, a node that opens it too."""
+        node = self._add(resource.name, resource.op, [], resource.device)
+        node.attr.MergeFrom(resource.attr)
+        node.attr["shared_name"].s = key[2].encode()
+        return node
 
     def _set(self, resource: Proto, restore: Restore, values: Sequence[ElementsAttr]) -> str:
         inputs = [resource.name]

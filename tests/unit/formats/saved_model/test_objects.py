@@ -221,3 +221,25 @@ def test_what_cannot_be_exported_is_an_error(tmp_path, object_graph, name, captu
 def test_a_tf1_model_has_no_object_graph(tmp_path):
     with pytest.raises(DiagnosticError, match=r"no object graph.*\nhint: .*signaturedefs"):
         load(write_saved_model(tmp_path, GRAPH, "", {}), object_graph=True)
+
+
+def test_a_table_that_only_a_function_opens_is_restored(tmp_path):
+    """That is how a model that was loaded and saved again has its tables."""
+    table = node("table", "MutableHashTableV2", **TABLE, **INSIDE)
+    library = function("open", {}, {}, table, ["table:table_handle:0"], "DT_RESOURCE")
+    library += function("reopen", {}, {}, node("call", "open", **INSIDE), ["call:r0:0"], "DT_RESOURCE")
+    graph = (
+        node("handle", "reopen")
+        + node("prefix", "Placeholder", dtype=STRING)
+        + strings("names", ["keys", "values"])
+        + strings("slices", ["", ""])
+        + node("saved", "RestoreV2", "prefix", "names", "slices", dtypes=f"list {{ {STRING} {FLOAT} }}")
+        + node("restore", "LookupTableImportV2", "handle", "saved", "saved:1", **TYPES)
+        + strings("goods", ["tea", "gin"])
+        + floats("missing", 0, 0)
+        + node("find", "LookupTableFindV2", "handle", "goods", "missing", **TYPES)
+        + f"library {{ {library} }}"
+    )
+    saved = {"keys": np.array([b"tea"], object), "values": [7]}
+    path = write_saved_model(tmp_path, graph, signature("serving_default", {}, {"y": "find:0"}), saved)
+    assert outputs(load(path)) == {"y": [7, 0]}
