@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from commands import ENVIRONMENT, posix_only
 from manual import ROOT, blocks, prose
+from object_models import write_model
 from saved_models import node, shape_text, signature, strings, write_saved_model
 
 import tfx_opt
@@ -103,6 +104,7 @@ def write_users_files(folder):
     (folder / "model.ckpt-500.meta").write_bytes(protos.encode(meta_graph))
     for file in (model / "variables").iterdir():
         shutil.copy(file, folder / f"model.ckpt-500{file.suffix}")
+    write_model(folder / "objects")
     np.savez(folder / "in.npz", x=[1.0, 2.0])
 
     (folder / "tests").mkdir()
