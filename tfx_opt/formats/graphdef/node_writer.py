@@ -12,7 +12,7 @@ from tfx_opt.formats.graphdef.attributes import Rename, export_attributes
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.library import Library, Signature
 from tfx_opt.formats.graphdef.node_forms import FUNCTIONAL_OPS, REFERENCE_KINDS
-from tfx_opt.ir import ArrayAttr, Attribute, IntegerAttr, Operation, Type, TypeAttr, Value
+from tfx_opt.ir import ArrayAttr, Attribute, IntegerAttr, Operation, TensorType, Type, TypeAttr, Value
 from tfx_opt.ir.forms import Form, Forms
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS
 
@@ -83,6 +83,8 @@ class NodeWriter:
             kind = name.removesuffix(".Sink")
             passed = op.operands[1:2] if op.name == SINK else op.results[:1]
             return f"Ref{kind}" if kind in REFERENCE_KINDS and is_ref(passed[0].type) else kind
+        if op.name == "arith.constant" and self._plain and isinstance(op.result.type, TensorType):
+            return "Const"  # Some of TensorFlow's own passes, such as tf-einsum, leave these.
         if dialect != "tf":
             raise GraphError(f"'{op.name}' is not a TensorFlow op", hint=_ADVICE)
         if name == "LegacyCall":
