@@ -17,6 +17,7 @@ from tfx_opt.formats.graphdef.node_writer import tensor_node
 from tfx_opt.formats.graphdef.nodes import split_tensor_name
 from tfx_opt.formats.graphdef.saved_model_state import is_session_target
 from tfx_opt.ir import Attribute, IntegerAttr, Operation, StringAttr, Type, Value, to_attribute
+from tfx_opt.ir.symbols import references_of
 from tfx_opt.support.walks import reachable
 
 _NOT_FOR_NODES = ("tf.device", "tf.aliasing_output")
@@ -94,7 +95,10 @@ def write_for_session(writer: GraphWriter, nodes: Proto) -> None:
     written = set(reserved.values())
     missing = {name: node_name for name, node_name in claimed.items() if node_name not in written}
     awaited = writer.inputs(effects)
-    if len(awaited) > 1 and len(missing) > 1:  # Or else there would be an edge for every pair of them.
+    # TensorFlow drops a control edge that runs beside a data edge, though from a call it also stands for the effects.
+    callers = {value.op for value in effects if value.op and any(references_of(op_of(value.op)))}
+    is_beside_data = any(value.op in callers for name in missing for value in fetched.get(name, {}).values())
+    if is_beside_data or (len(awaited) > 1 and len(missing) > 1):  # The latter would be an edge for every pair.
         awaited = [f"^{nodes.add(name=writer.names.claim('effects', '_'), op='NoOp', input=awaited).name}"]
     for name, node_name in missing.items():
         node = _add_fetch_node(writer, nodes.add(name=node_name), fetched.get(name, {}))

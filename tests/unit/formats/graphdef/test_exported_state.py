@@ -140,3 +140,11 @@ def test_the_loader_does_not_see_the_rank_of_a_dense_tables_keys(shape, source):
     given = nodes[nodes["fill"].input[1]]
     assert given.op == source
     assert source == "Const" or given.attr["shape"].shape.unknown_rank
+
+
+def test_a_fetch_waits_for_its_own_call_through_another_node():
+    callee = f"func.func private @f(%x: {T}) -> {T} {{ {CHECK}\nreturn %x : {T} }}"
+    attributes = 'f = @f, config = "", config_proto = "", executor_type = ""'
+    call = f'%y = "tf.StatefulPartitionedCall"(%x) {{{attributes}}} : ({T}) -> {T} loc("call")'
+    nodes = needed(exported(signature("s", call) + callee, "tf-dialect-to-executor-v2").node, "s_y")
+    assert (nodes["s_y"].input, nodes["effects"].input) == (["call", "^effects"], ["^call"])
