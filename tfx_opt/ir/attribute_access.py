@@ -20,7 +20,7 @@ from tfx_opt.ir.attributes import (
 )
 from tfx_opt.ir.forms import Form
 from tfx_opt.ir.spec import OpSpec
-from tfx_opt.ir.value import EDITS
+from tfx_opt.ir.value import EDITS, RENAMES
 from tfx_opt.support.arguments import require
 
 A = TypeVar("A", bound=Attribute)
@@ -103,5 +103,5 @@ class AttributeAccess:
         old, self.attributes = self.attributes, freeze(attributes)
         self.form = None
         if old.get(SYMBOL_NAME) is not self.attributes.get(SYMBOL_NAME):
-            EDITS.renames += 1
+            RENAMES.count += 1
         EDITS.count += 1

@@ -8,7 +8,7 @@ from tfx_opt.ir.attribute_access import SYMBOL_NAME
 from tfx_opt.ir.locations import UNKNOWN_LOC, Location
 from tfx_opt.ir.operation import Operation
 from tfx_opt.ir.types import Type
-from tfx_opt.ir.value import EDITS, BlockArgument, Value
+from tfx_opt.ir.value import EDITS, RENAMES, BlockArgument, Value
 
 _ORDER_GAP = 1 << 20
 
@@ -64,9 +64,9 @@ class Block:
     @property
     def symbols(self) -> Mapping[str, Operation]:
         """A snapshot of the ops that have names. It is kept, or a pass on each function would index them all anew."""
-        if self._symbols is None or self._symbols[0] != EDITS.renames:
+        if self._symbols is None or self._symbols[0] != RENAMES.count:
             named = {name: op for op in self.ops if (name := op.get_str(SYMBOL_NAME)) is not None}
-            self._symbols = EDITS.renames, named
+            self._symbols = RENAMES.count, named
         return self._symbols[1]
 
     # Arguments

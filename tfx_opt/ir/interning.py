@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from _thread import RLock
 from collections.abc import MutableMapping
 from typing import Any
 from weakref import WeakValueDictionary
+
+_lock = RLock()
+"""An instance that one thread adds while another releases the table would be lost, and later made twice."""
 
 _holders: list[Interned] = []
 """The classes that keep their instances alive until `release_interned`."""
@@ -39,20 +43,22 @@ class Interned(type):
         fields = tuple([getattr(fresh, name) for name in cls._fields])
         if not fields:  # A plugin's class may have no `__slots__`.
             fields = tuple(getattr(fresh, "__dict__", {}).items())
-        if cls._released is not None:
-            fresh = cls._released.get(fields, fresh)
-        known = cls._by_fields.setdefault(fields, fresh)
-        if not keywords:
-            cls._by_arguments[arguments] = known
+        with _lock:
+            if cls._released is not None:
+                fresh = cls._released.get(fields, fresh)
+            known = cls._by_fields.setdefault(fields, fresh)
+            if not keywords:
+                cls._by_arguments[arguments] = known
         return known
 
 
 def release_interned() -> None:
     """Let each instance made so far be freed with its last user. Until then, it is still the only one."""
-    for kind in _holders:
-        if kind._by_fields:
-            if kind._released is None:
-                kind._released = WeakValueDictionary()
-            kind._released.update(kind._by_fields)
-            kind._by_fields.clear()
-        kind._by_arguments.clear()
+    with _lock:
+        for kind in _holders:
+            if kind._by_fields:
+                if kind._released is None:
+                    kind._released = WeakValueDictionary()
+                kind._released.update(kind._by_fields)
+                kind._by_fields.clear()
+            kind._by_arguments.clear()

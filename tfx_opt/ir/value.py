@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from _thread import _local as local
 from collections.abc import Callable, Collection
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Final
@@ -19,17 +20,22 @@ Use = tuple["Operation", int]
 """An op, and the index of one of its operands."""
 
 
-class Edits:
-    """Every method that changes IR raises `count`, which tells the pass manager what is still valid."""
+class Edits(local):
+    """Every method that changes IR raises `count`, which tells the pass manager what is still valid.
 
-    __slots__ = ("count", "renames")
+    Each thread counts its own, or a rule that declines would be blamed for the edits of another thread.
+    """
 
-    def __init__(self) -> None:
-        self.count = 0
-        self.renames = 0
-        """How many of the edits changed a symbol's name."""
+    count = 0
 
 
+class Renames:
+    """How many edits have changed a symbol's name. Threads share it, since a block remembers it."""
+
+    count = 0
+
+
+RENAMES = Renames()
 EDITS = Edits()
 
 MISSED_PRODUCER: ContextVar[Callable[[Operation, Collection[str]], None] | None] = ContextVar("missed", default=None)
