@@ -12,13 +12,12 @@ from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.attributes import Rename
 from tfx_opt.formats.graphdef.dtypes import dtype_of, shape_of
 from tfx_opt.formats.graphdef.names import argument_name, preferred_name
+from tfx_opt.formats.graphdef.nodes import PARTITIONED_CALL_NODES
 from tfx_opt.formats.graphdef.optional_feeds import OPTIONAL_FEED, constant_default, make_identity
 from tfx_opt.formats.graphdef.tensors import export_tensor
 from tfx_opt.ir import ElementsAttr
 from tfx_opt.ir.types import shapes_are_compatible
 from tfx_opt.support.naming import UniqueNames
-
-_CALLS = ("PartitionedCall", "StatefulPartitionedCall")
 
 
 def expose_optional_feeds(graph: Proto, module: Module, rename: Rename) -> None:
@@ -30,7 +29,7 @@ def expose_optional_feeds(graph: Proto, module: Module, rename: Rename) -> None:
     feeds.share_copies({preferred_name(op) for op in module.walk(f"tf.{OPTIONAL_FEED}")})
     signatures = {rename(each.symbol) for each in functions_in(module) if ENTRY_FUNCTION in each.attributes}
     functions = {each.signature.name: each for each in graph.library.function if each.signature.name in signatures}
-    calls = [(node, node.attr["f"].func.name) for node in graph.node if node.op in _CALLS]
+    calls = [(node, node.attr["f"].func.name) for node in graph.node if node.op in PARTITIONED_CALL_NODES]
     counts = Counter(callee for _, callee in calls)
     for call, callee in calls:
         if callee in functions and counts[callee] == 1:

@@ -15,6 +15,8 @@ Output = tuple["Node", int]
 ARGUMENTS, RESULTS = ("_Arg", "_DeviceArg"), ("_Retval", "_DeviceRetval")
 MERGES, NEXT_ITERATIONS = ("Merge", "RefMerge", "_XlaMerge"), ("NextIteration", "RefNextIteration")
 
+PARTITIONED_CALL_NODES = ("PartitionedCall", "StatefulPartitionedCall")
+
 
 class Node:
     __slots__ = ("proto", "name", "op", "device", "inputs", "controls", "_signature")

@@ -15,7 +15,7 @@ from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.boundary import Boundary, cut
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.library import Library
-from tfx_opt.formats.graphdef.nodes import Body, Node, Output, function_body, split_tensor_name
+from tfx_opt.formats.graphdef.nodes import PARTITIONED_CALL_NODES, Body, Node, Output, function_body, split_tensor_name
 from tfx_opt.formats.graphdef.tensors import import_tensor
 from tfx_opt.ir import DenseStringsAttr
 
@@ -24,7 +24,6 @@ Key = tuple[str, str, str]
 
 _LEGACY_VARIABLES = ("Variable", "VariableV2")
 _HARMLESS = ("Identity", "ReadVariableOp", "VarIsInitializedOp", "DisableCopyOnRead", "VariableShape")
-_CALLS = ("PartitionedCall", "StatefulPartitionedCall")
 _MOST_CALLS = 10_000
 
 
@@ -86,7 +85,7 @@ def restores_by_name(resources: Mapping[Key, Sequence[Proto]]) -> dict[Key, Rest
 
 
 def _callee(node: Node, library: Library) -> str | None:
-    if node.op in _CALLS and "f" in node.proto.attr:
+    if node.op in PARTITIONED_CALL_NODES and "f" in node.proto.attr:
         return str(node.proto.attr["f"].func.name)
     return node.op if node.op in library.functions else None
 
