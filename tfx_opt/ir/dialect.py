@@ -5,6 +5,8 @@ from __future__ import annotations
 import builtins
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tfx_opt.ir.attributes import Attribute
@@ -56,8 +58,11 @@ class Dialect:
         evaluates: bool = True,
         registered: bool = True,
     ) -> None:
+        self._is_plugin = sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] != "tfx_opt"
+        if self._is_plugin and registered:
+            _checks().check_dialect_name(name)
         self.name = name
-        self.constant = constant
+        self.constant = f"{name}.{constant}" if constant and "." not in constant else constant
         self.inlinable = inlinable
         self.closed = closed
         self.evaluates = evaluates
@@ -74,6 +79,7 @@ class Dialect:
 
     def qualified(self, names: str) -> list[str]:
         """Full op names from names with spaces between them, each with or without the dialect's prefix."""
+        require("names", names, str, "put spaces between the ops' names")
         prefix = f"{self.name}."
         return [prefix + name.removeprefix(prefix) for name in names.split()]
 
@@ -94,6 +100,9 @@ class Dialect:
         Operands, results and regions may be just their names, where dots mark a run of them: `"x indices..."`.
         Attributes may be names with annotations: `{"axis": int, "mode": Literal["up", "down"] | None}`.
         """
+        if self._is_plugin:
+            parts = {"operands": operands, "results": results, "regions": regions, "attributes": attributes}
+            _checks().check_op_keywords(parts | properties)
         if isinstance(attributes, Mapping):
             from tfx_opt.ir.structured import attribute_spec
 
@@ -102,7 +111,12 @@ class Dialect:
         if isinstance(regions, str):
             regions = [RegionSpec(name.removesuffix("..."), variadic=name.endswith("...")) for name in regions.split()]
         for name in self.qualified(names):
-            self._adopt(OpSpec(name, operands=_ports(operands), results=_ports(results), regions=regions, **properties))
+            spec = OpSpec(name, operands=_ports(operands), results=_ports(results), regions=regions, **properties)
+            if self._is_plugin:
+                if name in _specs and _specs[name].registered:
+                    raise ValueError(f"'{name}' is already defined")
+                _checks().check_op(spec, self.constant)
+            self._adopt(spec)
 
     def syntax(self, names: str, format: str, *, types: Mapping[str, Any] | None = None) -> None:
         """Give ops a custom syntax, in MLIR's assembly format: "$lhs `,` $rhs attr-dict `:` same-type".
@@ -147,6 +161,8 @@ class Dialect:
     def implement(self, names: str, interface: Interface) -> None:
         """Say what these ops do, in terms that passes and the interpreter know."""
         for name in self.qualified(names):
+            if self._is_plugin:
+                _checks().check_interface(spec_for(name), interface)
             self._interfaces.setdefault(name, []).append(interface)
             if name in _specs:
                 _specs[name].set_interfaces(self._interfaces[name])
@@ -255,6 +271,10 @@ class Dialect:
 
     def hand_down(self, call: Operation, inlined: Sequence[Operation]) -> None:
         """Give the ops that take the place of one of this dialect's calls what they inherit from it."""
+
+
+def _checks() -> ModuleType:
+    return import_module("tfx_opt.ir.declarations")
 
 
 def _ports(ports: Sequence[Port] | str) -> Sequence[Port]:

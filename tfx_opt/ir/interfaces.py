@@ -218,6 +218,8 @@ class Effects(Interface):
     """For an op whose effects depend on its operands or attributes, and so cannot be listed in its spec."""
 
     def __init__(self, compute: Callable[[Operation], Sequence[MemoryEffect]]) -> None:
+        if not callable(compute):
+            raise TypeError("Effects takes a function from an op to its effects")
         self._compute = compute
 
     @property

@@ -15,7 +15,7 @@ import numpy as np
 
 from tfx_opt.ir import Operation
 from tfx_opt.ir.dialect import require_op_name, spec_for
-from tfx_opt.ir.spec import CONSTANT
+from tfx_opt.ir.spec import CONSTANT, OpSpec
 from tfx_opt.ir.storage import holds_nothing
 from tfx_opt.kernels import GUARDS, KERNELS
 from tfx_opt.kernels.operands import CONVERTERS, Converter, Real
@@ -26,6 +26,8 @@ from tfx_opt.numerics.errors import KernelError, UnsupportedError
 from tfx_opt.support.registry import indexed
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+_SUPPLIED = ("state", "node", "node_name", "result_dtype", "result_types")
 
 
 class Folds(Enum):
@@ -85,11 +87,35 @@ def _operand(parameter: inspect.Parameter) -> Operand:
 
 def _check(declared: Kernel, name: str) -> None:
     try:
-        operands, _ = declared.signature()
+        operands, keywords = declared.signature()
     except (TypeError, NameError) as error:
         raise TypeError(f"in the kernel of '{name}': {error}") from None
     if declared.is_elementwise and any(operand.is_optional for operand in operands):
         raise TypeError(f"in the kernel of '{name}': an elementwise kernel cannot have an optional operand")
+    if str(getattr(declared.function, "__module__", "")).startswith("tfx_opt."):
+        return
+    require_op_name(name)
+    if (spec := spec_for(name)).registered:
+        _check_against(spec, operands, [keyword.name for keyword in keywords])
+
+
+def _check_against(spec: OpSpec, operands: list[Operand], keywords: list[str]) -> None:
+    from difflib import get_close_matches
+
+    fewest = sum([not (operand.is_optional or operand.is_list) for operand in operands])
+    too_few = not any(operand.is_list for operand in operands) and len(operands) < sum(
+        [not port.variadic for port in spec.operands]
+    )
+    too_many = not any(port.variadic for port in spec.operands) and fewest > len(spec.operands)
+    if too_few or too_many:
+        names = ", ".join(port.name for port in spec.operands)
+        raise TypeError(f"the kernel of '{spec.name}' must take its operands ({names}), and its attributes after a '*'")
+    # An op may carry attributes that it does not declare, so only a name that is nearly a declared one is wrong.
+    declared = [*spec.attributes, *[region.name for region in spec.regions]]
+    untaken = [name for name in declared if name not in keywords]
+    for keyword in keywords:
+        if keyword not in (*declared, *_SUPPLIED) and (meant := get_close_matches(keyword, untaken, n=1, cutoff=0.8)):
+            raise TypeError(f"in the kernel of '{spec.name}': the op has no '{keyword}'; did you mean '{meant[0]}'?")
 
 
 def kernel(

@@ -14,13 +14,19 @@ from tfx_opt.pipeline.errors import PipelineError
 
 ENTRY_POINT_GROUP = "tfx_opt.passes"
 
+_loaded_files: set[str] = set()
 _packages: set[str] = set()
 """The top-level names of the plugins' modules."""
 
 
-@cache
 def load_plugin_file(path: str) -> None:
-    """Run a Python file for what its decorators register."""
+    """Run a Python file for what its decorators register: once, however its path is spelled."""
+    if (real_path := os.path.realpath(path)) not in _loaded_files:
+        _run_plugin_file(path)
+        _loaded_files.add(real_path)
+
+
+def _run_plugin_file(path: str) -> None:
     from importlib.machinery import SourceFileLoader
     from types import ModuleType
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tfx_opt.ir import Attribute, DiagnosticError, Operation, Value
+from tfx_opt.ir.dialect import require_op_name
 from tfx_opt.rewrite.watching import is_ours
 from tfx_opt.rewrite.worklist import Rewriter
 from tfx_opt.support.registry import Registry
@@ -37,6 +38,10 @@ class RuleSet(Registry[Rule]):
 def require_callable(name: object, item: Any) -> Any:
     if not isinstance(name, str) or "." not in name or not callable(item):
         raise TypeError(f"a rule or a fold is a function, for an op with its dialect; got {name!r} and {item!r}")
+    from tfx_opt.ir.declarations import check_takes
+
+    require_op_name(name)
+    check_takes(item, 2, f"'{name_of_rule(item)}' must take the op, and then a rule's builder or a fold's constants")
     return item
 
 

@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 
+import tfx_opt
 from tfx_opt import (
     Branch,
     Call,
@@ -44,7 +45,8 @@ SIM.op("yield", operands="xs...", traits=[TERMINATOR, PURE])
 SIM.op("reduce", operands="x start", results="y", regions="body")
 SIM.op("loop", operands="xs...", results="ys...", regions="condition body")
 SIM.op("if", operands="flag xs...", results="ys...", regions="then else")
-SIM.op("call switch", operands="xs...", results="ys...")
+SIM.op("call", operands="xs...", results="ys...", attributes={"target": tfx_opt.Attribute})
+SIM.op("switch", operands="xs...", results="ys...", attributes={"cases": tfx_opt.Attribute})
 SIM.implement("loop", Loop(condition=0, body=1))
 SIM.implement("if", Branch())
 SIM.implement("switch", Branch("cases", by_index=True))
