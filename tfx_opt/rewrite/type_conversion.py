@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 
 from tfx_opt.dialects.func import FunctionLike
 from tfx_opt.ir import Block, Builder, FunctionType, Operation, Type, Value
+from tfx_opt.ir.attribute_access import NO_ATTRIBUTES
+from tfx_opt.ir.dialect import spec_for
 from tfx_opt.ir.types import TupleType
 
 CAST = "builtin.unrealized_conversion_cast"
@@ -23,6 +25,7 @@ class TypeConverter:
     def __init__(self, rule: TypeRule | None) -> None:
         self._rule = rule
         self._known: dict[Type, Type] = {}
+        self._cast_spec = spec_for(CAST)
         self._casts: dict[Operation, None] = {}
 
     def convert(self, type: Type) -> Type:
@@ -49,9 +52,10 @@ class TypeConverter:
         return value if type is value.type else self._cast(Builder.before(user), value, type)
 
     def _cast(self, build: Builder, value: Value, type: Type) -> Value:
-        cast = build.op(CAST, [value], [type])
+        # Most casts are gone a moment later, so they are made without the checks of `Builder.op`.
+        cast = build.insert(Operation(self._cast_spec, [value], [type], NO_ATTRIBUTES, build.location))
         self._casts[cast] = None
-        return cast.result
+        return cast.results[0]
 
     def drop_unused_casts(self, values: Sequence[Value]) -> None:
         for value in values:
@@ -62,13 +66,17 @@ class TypeConverter:
     def replace(self, op: Operation, values: Sequence[Value]) -> None:
         """Erase `op`. Its users go on seeing the types that they did."""
         for result, value in zip(op.results, values, strict=True):
-            if value.type is not result.type and result.is_used:
+            if not result.is_used:
+                continue
+            if value.type is not result.type:
                 for user in result.users:
                     if user in self._casts and user.results[0].type is value.type:
                         self._casts.pop(user)
-                        user.replace_with([value])
-                if result.is_used:
-                    value = self._cast(Builder.before(op), value, result.type)
+                        user.results[0].replace_uses(value)
+                        user.erase()
+                if not result.is_used:
+                    continue
+                value = self._cast(Builder.before(op), value, result.type)
             result.replace_uses(value)
         op.erase()
 
@@ -78,10 +86,10 @@ class TypeConverter:
         for region in op.regions:
             for block in region.blocks:
                 values += block.arguments
-        types = {value.type for value in values}
-        if isinstance(op, FunctionLike):
-            types.add(op.type)
-        return any(self.convert(type) is not type for type in types)
+        for value in values:
+            if self.convert(value.type) is not value.type:
+                return True
+        return isinstance(op, FunctionLike) and self.convert(op.type) is not op.type
 
     def fits(self, op: Operation) -> bool:
         """Whether the op would take and give the converted types."""

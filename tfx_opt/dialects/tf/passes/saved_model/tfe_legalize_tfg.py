@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
+from functools import cache
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, FunctionLike
@@ -20,6 +21,7 @@ from tfx_opt.ir import (
     IntegerAttr,
     Operation,
     Region,
+    StringAttr,
     SymbolRefAttr,
     TensorType,
     Value,
@@ -195,5 +197,10 @@ def _attributes(node: Operation) -> dict[str, AttributeLike]:
         elif name != tfg.DEVICE:
             attributes[name] = value
     if (device := node.get_str(tfg.DEVICE)) is not None:
-        attributes["device"] = str(parse_device(device) or device)
+        attributes["device"] = _canonical_device(device)
     return attributes
+
+
+@cache
+def _canonical_device(device: str) -> StringAttr:
+    return StringAttr(str(parse_device(device) or device))
