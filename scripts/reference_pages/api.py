@@ -27,6 +27,23 @@ These are the names in `tfx_opt.__all__`. They keep working in later releases; a
 [Using tfx-opt from Python](../guide/python.md) and [Writing a pass](../extend/pass.md) show them at work.
 """
 
+INTERNAL = {
+    "Attribute": "alias_stem spell_in_array",
+    "AttributeAccess": "form",
+    "Attrs": "keys",
+    "Conversion": "add legal_dialects legality rules_for",
+    "Diagnostic": "is_advice",
+    "Dialect": "has_structures make_spec qualified registered",
+    "Expression": "conditions parts walk",
+    "Interface": "bound_to",
+    "Module": "metadata spelled_attributes",
+    "OpaqueType": "spell",
+    "Registry": "get is_loaded kind names of put",
+    "Spelled": "alias_stem",
+    "Type": "alias_stem",
+}
+"""By class, the members that only the package itself uses."""
+
 
 class Source(str):
     """Text that a signature shows as it is, without quotes."""
@@ -80,10 +97,15 @@ def own_classes(kind: type, public: list[Any]) -> list[type]:
     return [each for each in kind.__mro__ if is_ours(each) and each not in documented]
 
 
+def is_internal(owner: type, name: str) -> bool:
+    is_private = name.startswith("_") and name != "__call__"
+    return is_private or name in INTERNAL.get(owner.__name__, "").split()
+
+
 def members(owner: type) -> Iterator[tuple[str, str, str]]:
     """The name, the spelling and the docstring of each public method and property."""
     for name, member in vars(owner).items():
-        if name.startswith("_") and name != "__call__":
+        if is_internal(owner, name):
             continue
         if isinstance(member, property | functools.cached_property):
             getter = member.fget if isinstance(member, property) else member.func
@@ -102,7 +124,7 @@ def fields(owner: type) -> list[str]:
     if inspect.isfunction(initializer := vars(owner).get("__init__")):
         stores = [step for step in dis.get_instructions(initializer) if step.opname == "STORE_ATTR"]
         names += [step.argval for step in stores]
-    return [name for name in names if not name.startswith("_")]
+    return [name for name in names if not is_internal(owner, name)]
 
 
 def class_section(name: str, kind: type, public: list[Any]) -> list[str]:

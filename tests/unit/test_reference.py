@@ -29,3 +29,8 @@ def test_the_check_names_a_page_that_is_not_and_writes_nothing(tmp_path):
 def test_every_public_name_has_a_section():
     page = (ROOT / "docs/reference/api.md").read_text(encoding="utf-8")
     assert [name for name in tfx_opt.__all__ if f"\n### {name}\n" not in page] == []
+
+
+def test_every_member_of_the_api_has_a_meaning():
+    lines = (ROOT / "docs/reference/api.md").read_text(encoding="utf-8").splitlines()
+    assert [line for line in lines if line.endswith("|  |")] == []

@@ -46,20 +46,24 @@ class AttributeAccess:
     form: Form | None
 
     def get_attr(self, name: str, kind: type[A]) -> A | None:
+        """The attribute or its default, if it is a `kind`; else None, as for the other getters."""
         attribute = self.attributes.get(name)
         if attribute is None and (declared := self.spec.attributes.get(name)):
             attribute = declared.default
         return attribute if isinstance(attribute, kind) else None
 
     def get_str(self, name: str) -> str | None:
+        """A string."""
         attribute = self.get_attr(name, StringAttr)
         return None if attribute is None else attribute.value
 
     def get_int(self, name: str) -> int | None:
+        """An integer."""
         attribute = self.get_attr(name, IntegerAttr)
         return None if attribute is None else attribute.value
 
     def get_float(self, name: str) -> float | None:
+        """A float."""
         attribute = self.get_attr(name, FloatAttr)
         return None if attribute is None else attribute.value
 
@@ -68,10 +72,12 @@ class AttributeAccess:
         return self.get_attr(name, Attribute) not in (None, FALSE)
 
     def get_symbol(self, name: str) -> str | None:
+        """The name in a symbol reference."""
         attribute = self.get_attr(name, SymbolRefAttr)
         return None if attribute is None else attribute.name
 
     def get_list(self, name: str, kind: type[A]) -> list[A] | None:
+        """The elements of an array, if each is a `kind`."""
         array = self.get_attr(name, ArrayAttr)
         if array is None:
             return None
@@ -79,22 +85,26 @@ class AttributeAccess:
         return elements if len(elements) == len(array.elements) else None
 
     def get_ints(self, name: str) -> list[int] | None:
+        """An array of integers, dense or not."""
         if dense := self.get_attr(name, DenseArrayAttr):
             return list(dense.values)
         elements = self.get_list(name, IntegerAttr)
         return None if elements is None else [element.value for element in elements]
 
     def get_strs(self, name: str) -> list[str] | None:
+        """An array of strings."""
         elements = self.get_list(name, StringAttr)
         return None if elements is None else [element.value for element in elements]
 
     def set_attr(self, name: str, value: AttributeLike) -> None:
+        """Set one attribute, from an attribute or a Python value."""
         attribute = to_attribute(value)
         if self.attributes.get(name) is not attribute:
             require("name", name, str)
             self.set_attrs(MappingProxyType(self.attributes | {name: attribute}))
 
     def remove_attr(self, *names: str) -> None:
+        """Remove those of these attributes that the op has."""
         if any(name in self.attributes for name in names):
             self.set_attrs({name: value for name, value in self.attributes.items() if name not in names})
 

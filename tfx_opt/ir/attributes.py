@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Attribute(Spelled, metaclass=Interned):
+    """A constant in the IR. Equal attributes are one object, so compare them with `is`."""
+
     __slots__ = ()
 
     def spell_in_array(self, show: Speller) -> str:

@@ -27,13 +27,16 @@ class Builder:
 
     @staticmethod
     def before(op: Operation) -> Builder:
+        """A builder in front of `op`, with its location."""
         return Builder(block_of(op), op, op.location)
 
     @staticmethod
     def after(op: Operation) -> Builder:
+        """A builder just behind `op`, with its location."""
         return Builder(block_of(op), op.next, op.location)
 
     def insert(self, op: Op) -> Op:
+        """Put an existing op here, and return it."""
         self.block.insert(op, self.anchor)
         return op
 

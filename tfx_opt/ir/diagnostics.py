@@ -17,6 +17,8 @@ Severity = Literal["error", "warning", "remark", "note"]
 
 
 class Diagnostic:
+    """An error, a warning or a remark, and where it applies."""
+
     def __init__(self, severity: Severity, location: Location, message: str, op: Operation | None = None) -> None:
         self.severity = severity
         self.location = location
@@ -37,6 +39,7 @@ class Diagnostic:
 
     @property
     def place(self) -> str:
+        """Where it applies, as the start of its message spells that."""
         if position := self.position:
             return f"{position.file}:{position.line}:{position.column}"
         return f"loc({self.location})" if self.op else "<unknown>:0"
@@ -54,10 +57,12 @@ class DiagnosticError(Exception):
         self.diagnostics = list(diagnostics)
 
     def note(self, location: Location, message: str) -> Self:
+        """Add a note about another place, and return the error."""
         self.diagnostics[-1].notes.append(Diagnostic("note", location, message))
         return self
 
     def hint(self, advice: str) -> Self:
+        """Add advice on what to do, and return the error."""
         self.diagnostics[-1].hints.append(advice)
         return self
 

@@ -223,6 +223,7 @@ class Dialect:
         return False
 
     def cast(self, build: Builder, value: Value, type: Type) -> Value:
+        """Build what turns `value` into a `type`, where `can_cast` allows it."""
         raise NotImplementedError
 
     # Effects

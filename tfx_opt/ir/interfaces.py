@@ -92,6 +92,7 @@ class Call(ControlFlow):
 
     @property
     def reference(self) -> Attribute | None:
+        """The attribute that names the function."""
         return self.op.attributes.get(self.callee)
 
 
@@ -150,6 +151,7 @@ class Forwards(Interface):
         self.opaque = opaque
 
     def source(self, result: Value) -> Value | None:
+        """The operand that becomes this result, if any."""
         operands = self.op.operands
         if self._operand is not None:
             return None if isinstance(result.type, TokenType) else operands[self._operand]
@@ -224,4 +226,5 @@ class Effects(Interface):
 
     @property
     def effects(self) -> Sequence[MemoryEffect]:
+        """What the function lists for this op."""
         return self._compute(self.op)

@@ -31,6 +31,8 @@ Kind = TypeVar("Kind", bound=Interface)
 
 
 class Operation(AttributeAccess):
+    """An op: it takes operands, gives results, and may hold regions. Change it only through its methods."""
+
     __slots__ = (
         "name", "operands", "results", "regions", "successors", "properties",
         "location", "origin", "block", "previous", "next", "_order",
@@ -111,6 +113,7 @@ class Operation(AttributeAccess):
 
     @property
     def result(self) -> Value:
+        """The result of an op that has just one."""
         try:
             (result,) = self.results
         except ValueError:
@@ -119,14 +122,17 @@ class Operation(AttributeAccess):
 
     @property
     def operand_types(self) -> list[Type]:
+        """The type of each operand."""
         return [operand.type for operand in self.operands]
 
     @property
     def result_types(self) -> list[Type]:
+        """The type of each result."""
         return [result.type for result in self.results]
 
     @property
     def is_used(self) -> bool:
+        """Whether any result is used."""
         for result in self.results:
             if result._uses:
                 return True
@@ -134,6 +140,7 @@ class Operation(AttributeAccess):
 
     @property
     def users(self) -> list[Operation]:
+        """The ops that use a result."""
         return list({op: None for result in self.results for op, _ in reversed(result._uses)})
 
     def operand_groups(self) -> list[Sequence[Value]]:
@@ -142,20 +149,24 @@ class Operation(AttributeAccess):
         return _split(self.operands, self.spec.operands, sizes)
 
     def result_groups(self) -> list[Sequence[Value]]:
+        """The results, split among `spec.results`."""
         sizes = self.get_ints(RESULT_SEGMENTS) if SIZED_RESULTS in self.spec.traits else None
         return _split(self.results, self.spec.results, sizes)
 
     def operands_named(self, name: str) -> Sequence[Value]:
+        """The run of operands that is declared under this name."""
         names = [port.name for port in self.spec.operands]
         if name not in names:
             raise ValueError(f"'{self.name}' has no operand {name!r}; it has: {', '.join(names)}")
         return self.operand_groups()[names.index(name)]
 
     def operand(self, name: str) -> Value:
+        """The one operand that is declared under this name."""
         (operand,) = self.operands_named(name)
         return operand
 
     def set_operand(self, index: int, value: Value) -> None:
+        """Replace one operand."""
         operands: Any = self.operands
         index %= len(operands)
         if operands[index] is not value:
@@ -169,6 +180,7 @@ class Operation(AttributeAccess):
             EDITS.count += 1
 
     def set_operands(self, values: Iterable[Value]) -> None:
+        """Replace all the operands."""
         values = list(values)
         for index, operand in enumerate(self.operands):
             del operand._uses[self, index]
@@ -178,6 +190,7 @@ class Operation(AttributeAccess):
         EDITS.count += 1
 
     def add_operands(self, values: Iterable[Value]) -> None:
+        """Append operands."""
         operands: Any = self.operands
         for value in values:
             value._uses[self, len(operands)] = None
@@ -194,6 +207,7 @@ class Operation(AttributeAccess):
         EDITS.count += 1
 
     def set_regions(self, regions: Iterable[Region]) -> None:
+        """Replace the regions. One that another op holds is taken from it."""
         self.regions = tuple(regions)
         for region in self.regions:
             if (owner := region.op) is not None and owner is not self:
@@ -202,10 +216,12 @@ class Operation(AttributeAccess):
         EDITS.count += 1
 
     def set_successors(self, successors: Iterable[Block]) -> None:
+        """Replace the blocks that it may jump to."""
         self.successors = tuple(successors)
         EDITS.count += 1
 
     def set_location(self, location: Location) -> None:
+        """Replace the location, which also holds a node's name."""
         if location is not self.location:
             self.location = location
             EDITS.count += 1
@@ -219,10 +235,12 @@ class Operation(AttributeAccess):
 
     @property
     def parent(self) -> Operation | None:
+        """The op whose region holds this one."""
         block = self.block
         return None if block is None or block.region is None else block.region.op
 
     def ancestors(self) -> Iterator[Operation]:
+        """The ops around this one, from the nearest outwards."""
         op = self.parent
         while op is not None:
             yield op
@@ -279,9 +297,11 @@ class Operation(AttributeAccess):
     # Moving, copying and erasing
 
     def move_before(self, other: Operation) -> None:
+        """Move it in front of `other`, in any block."""
         block_of(other).insert(self, before=other)
 
     def move_after(self, other: Operation) -> None:
+        """Move it just behind `other`, in any block."""
         block_of(other).insert(self, before=other.next)
 
     def detach(self) -> None:
@@ -329,9 +349,11 @@ class Operation(AttributeAccess):
         return self.plain_error(f"'{self.name}' op {message}")
 
     def plain_error(self, message: str) -> DiagnosticError:
+        """An error to raise, without the op's name in front."""
         return DiagnosticError(Diagnostic("error", self.location, message, self))
 
     def warn(self, message: str) -> None:
+        """Give a warning at this op."""
         emit(Diagnostic("warning", self.location, message, self))
 
     def advise(self, message: str) -> None:
@@ -341,6 +363,7 @@ class Operation(AttributeAccess):
         emit(diagnostic)
 
     def remark(self, message: str) -> None:
+        """Make a remark at this op."""
         emit(Diagnostic("remark", self.location, message, self))
 
 

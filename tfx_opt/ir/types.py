@@ -20,6 +20,8 @@ Shape = tuple[int, ...]
 
 
 class Type(Spelled, metaclass=Interned):
+    """The type of a value. Equal types are one object, so compare them with `is`."""
+
     __slots__ = ()
 
     @property
@@ -34,10 +36,12 @@ class Type(Spelled, metaclass=Interned):
 
     @property
     def rank(self) -> int | None:
+        """The number of dimensions, or None if there is no shape."""
         return None if self.shape is None else len(self.shape)
 
     @property
     def has_static_shape(self) -> bool:
+        """Whether the rank and every size are known."""
         return self.shape is not None and DYNAMIC not in self.shape
 
     @property

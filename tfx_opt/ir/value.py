@@ -54,6 +54,7 @@ class Value:
         self._uses: dict[Use, None] = {}
 
     def set_type(self, type: Type) -> None:
+        """Change the type in place. Users and signatures are not updated."""
         if type is not self.type:
             self.type = type  # type: ignore[misc]
             if self.op is not None:
@@ -79,10 +80,12 @@ class Value:
 
     @property
     def use_count(self) -> int:
+        """How many operands this value is."""
         return len(self._uses)
 
     @property
     def is_used(self) -> bool:
+        """Whether any op has it as an operand."""
         return bool(self._uses)
 
     def defined_by(self, *names: str) -> Operation | None:

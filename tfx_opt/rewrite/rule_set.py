@@ -28,6 +28,7 @@ class RuleSet(Registry[Rule]):
     """The rules of one pass, by the name of their root op. They are tried in the order in which they were defined."""
 
     def add(self, name: str, item: Rule) -> None:
+        """Add a rule for the op `name`."""
         if not is_ours(item):
             from tfx_opt.rewrite.plugin_checks import checked_rule
 

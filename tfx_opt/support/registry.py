@@ -42,6 +42,7 @@ class Registry(Generic[Item]):
         self._asked: set[str] = set()
 
     def __call__(self, *names: str) -> Callable[[Decorated], Decorated]:
+        """Decorate an item, to add it under these names."""
         for name in names:
             require("a name", name, str, "the decorator takes names in brackets")
 

@@ -28,6 +28,8 @@ SpelledAttributes = dict[tuple[str, str | None], frozenset[str]]
 
 
 class Module(Operation):
+    """The op at the top of a file, which holds its functions."""
+
     __slots__ = ("_metadata", "_spelled_attributes", "_path", "_notes")
     _notes: dict[str, Any]
     _metadata: Metadata
@@ -35,6 +37,7 @@ class Module(Operation):
 
     @staticmethod
     def empty() -> Module:
+        """A new module with nothing in it."""
         return Module.create("builtin.module", regions=[Region(Block())])
 
     @property
@@ -66,6 +69,7 @@ class Module(Operation):
         return self._notes
 
     def clone(self, mapping: dict[Value, Value] | None = None) -> Self:
+        """A deep copy."""
         copy = super().clone(mapping)
         copy.path = self.path
         copy.metadata.update(self.metadata)

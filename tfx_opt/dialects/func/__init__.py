@@ -45,27 +45,33 @@ class FunctionLike(Operation):
 
     @property
     def symbol(self) -> str:
+        """The name, without its `@`."""
         return self.get_str("sym_name") or ""
 
     @property
     def is_public(self) -> bool:
+        """Whether it may be called from outside the module."""
         return visibility(self) == "public"
 
     @property
     def is_declaration(self) -> bool:
+        """Whether it has no body."""
         return not self.regions[0].blocks
 
     @property
     def arguments(self) -> Sequence[BlockArgument]:
+        """The arguments of the entry block."""
         return () if self.is_declaration else self.body.arguments
 
     @property
     def returns(self) -> list[Operation]:
+        """The ops that return from it."""
         ends = [block.last for block in self.regions[0].blocks]
         return [end for end in ends if end is not None and end.name == f"{self.spec.dialect}.return"]
 
     @property
     def type(self) -> FunctionType:
+        """The signature."""
         attribute = self.attributes["function_type"]
         assert isinstance(attribute, TypeAttr) and isinstance(attribute.value, FunctionType)
         return attribute.value
@@ -83,15 +89,19 @@ class FunctionLike(Operation):
         self.set_type(self.body.argument_types, returns[0].operand_types if returns else self.type.results)
 
     def argument_attrs(self) -> list[dict[str, Attribute]]:
+        """A copy of each argument's attributes."""
         return self._get_dicts("arg_attrs", len(self.type.inputs))
 
     def result_attrs(self) -> list[dict[str, Attribute]]:
+        """A copy of each result's attributes."""
         return self._get_dicts("res_attrs", len(self.type.results))
 
     def set_argument_attrs(self, dicts: Sequence[Mapping[str, AttributeLike]]) -> None:
+        """Replace the attributes of all the arguments."""
         self._set_dicts("arg_attrs", dicts, len(self.type.inputs))
 
     def set_result_attrs(self, dicts: Sequence[Mapping[str, AttributeLike]]) -> None:
+        """Replace the attributes of all the results."""
         self._set_dicts("res_attrs", dicts, len(self.type.results))
 
     def erase_arguments(self, indices: Collection[int]) -> None:
@@ -123,6 +133,8 @@ class FunctionLike(Operation):
 
 
 class Func(FunctionLike):
+    """A `func.func`."""
+
     __slots__ = ()
 
     @staticmethod
