@@ -63,15 +63,15 @@ def can_put_off(shift: Array, type: Type) -> bool:
 
 
 class Run(NamedTuple):
-    """Each op is the only user of the one before it. The first takes `source` as its operand number `index`."""
+    """Each op is the only user of the one before it. The first takes `source` as its operand at `position`."""
 
     ops: list[Operation]
-    index: int
+    position: int
     affine: Affine
 
     @property
     def source(self) -> Value:
-        return self.ops[0].operands[self.index]
+        return self.ops[0].operands[self.position]
 
     @property
     def result(self) -> Value:
