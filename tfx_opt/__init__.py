@@ -4,27 +4,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tfx_opt import moved
-from tfx_opt.api import catch_warnings, load, parse, run_pipeline, save, to_text
-from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.func import Func
-from tfx_opt.ir import Attribute, Builder, Diagnostic, DiagnosticError, Operation, Type, Value
-from tfx_opt.ir.dialect import Dialect
-from tfx_opt.ir.interfaces import Branch, Call, Effects, Forwards, Loop, MemoryEffect, RunsOnce
-from tfx_opt.ir.types import TokenType
-from tfx_opt.pipeline import function_pass, module_pass
-from tfx_opt.pipeline.errors import PipelineError
 
 if TYPE_CHECKING:
+    from tfx_opt.api import catch_warnings, load, parse, run_pipeline, save, to_text
     from tfx_opt.api.converting import convert
     from tfx_opt.api.rules import apply_rules
     from tfx_opt.api.running import check_pipeline, run
     from tfx_opt.api.values import constant, from_numpy, node_name, parse_type, tensor_type, to_numpy
+    from tfx_opt.dialects.builtin import Module
+    from tfx_opt.dialects.func import Func
     from tfx_opt.formats.input_file import InputFile
     from tfx_opt.interpreter.check import SemanticsError
     from tfx_opt.interpreter.running import Outcome
+    from tfx_opt.ir import Attribute, Builder, Diagnostic, DiagnosticError, Operation, Type, Value
+    from tfx_opt.ir.dialect import Dialect
+    from tfx_opt.ir.interfaces import Branch, Call, Effects, Forwards, Loop, MemoryEffect, RunsOnce
     from tfx_opt.ir.storage import Quantized
+    from tfx_opt.ir.types import TokenType
     from tfx_opt.kernels.operands import Real
     from tfx_opt.kernels.registry import kernel
+    from tfx_opt.pipeline import function_pass, module_pass
+    from tfx_opt.pipeline.errors import PipelineError
     from tfx_opt.rewrite.conversion import Conversion
     from tfx_opt.rewrite.expressions import Attrs, Constant, Decline, Operands, Ops, computed
     from tfx_opt.rewrite.patterns import pattern
@@ -90,16 +90,25 @@ __all__ = [
 ]
 
 _LOADED_ON_DEMAND = {
+    "api": "catch_warnings load parse run_pipeline save to_text",
     "api.converting": "convert",
     "api.rules": "apply_rules",
     "api.running": "check_pipeline run",
     "api.values": "constant from_numpy node_name parse_type tensor_type to_numpy",
+    "dialects.builtin": "Module",
+    "dialects.func": "Func",
     "formats.input_file": "InputFile",
     "interpreter.check": "SemanticsError",
     "interpreter.running": "Outcome",
+    "ir": "Attribute Builder Diagnostic DiagnosticError Operation Type Value",
+    "ir.dialect": "Dialect",
+    "ir.interfaces": "Branch Call Effects Forwards Loop MemoryEffect RunsOnce",
     "ir.storage": "Quantized",
+    "ir.types": "TokenType",
     "kernels.operands": "Real",
     "kernels.registry": "kernel",
+    "pipeline": "function_pass module_pass",
+    "pipeline.errors": "PipelineError",
     "rewrite.conversion": "Conversion",
     "rewrite.expressions": "Attrs Constant Decline Operands Ops computed",
     "rewrite.patterns": "pattern",
@@ -108,10 +117,6 @@ _LOADED_ON_DEMAND = {
 }
 
 moved.install()
-
-# The first import of a subpackage binds its name here. Once that is over, the name can stand for the function.
-import_module("tfx_opt.convert")
-del globals()["convert"]
 
 
 def __dir__() -> list[str]:

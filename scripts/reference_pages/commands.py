@@ -26,7 +26,7 @@ Row = tuple[str, str]
 
 def commands() -> Iterator[tuple[str, click.Command]]:
     for name, entry_point in tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]["scripts"].items():
-        module = pkgutil.resolve_name(entry_point.partition(":")[0])
+        module = pkgutil.resolve_name(f"tfx_opt.cli.{entry_point.partition(':')[2]}")
         found = [value for value in vars(module).values() if isinstance(value, click.Command)]
         command = next((each for each in found if isinstance(each, click.Group)), found[0])
         yield name, command

@@ -24,7 +24,7 @@ SCRIPTS = tomllib.loads((FOLDER.parents[2] / "pyproject.toml").read_text())["pro
 @pytest.mark.parametrize("line", PROMISES["commands"])
 def test_a_command_takes_its_flags(line):
     name, *subcommands = line.split()
-    command = import_module(SCRIPTS[name].partition(":")[0]).command
+    command = import_module(f"tfx_opt.cli.{SCRIPTS[name].partition(':')[2]}").command
     for each in subcommands:
         command = command.commands[each]
     options = [each for each in command.params if isinstance(each, click.Option)]

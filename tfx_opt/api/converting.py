@@ -9,8 +9,8 @@ from types import NoneType
 from typing import TYPE_CHECKING, Any
 
 from tfx_opt.api import checked_path
-from tfx_opt.convert.converter import Converter
-from tfx_opt.convert.summary import Conversion
+from tfx_opt.converter.conversion_job import Converter
+from tfx_opt.converter.summary import Converted
 from tfx_opt.formats.access import input_format
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.ir.memory import collector_paused
@@ -39,7 +39,7 @@ def convert(
     check: bool | Mapping[str, Any] = False,
     format: str | None = None,
     **options: Any,
-) -> Conversion:
+) -> Converted:
     """Freeze and optimise a model and write it, as `tfx-convert` does. It prints nothing, and returns the summary.
 
     The name of `destination` chooses the target. `new_inputs` and `new_outputs` are layers, or layers by their new

@@ -61,7 +61,7 @@ def command(file: str, output: str, **flags: Any) -> None:
     MODEL is a SavedModel, a GraphDef, a checkpoint's .meta file or MLIR text. Inputs and outputs go by the
     signature's keys. No rewrite that can change a result is made. A flag that takes a name may be repeated.
     """
-    from tfx_opt.convert.converter import Converter
+    from tfx_opt.converter.conversion_job import Converter
 
     check = next(iter(semantics.instrumentation(flags, asked_by="--check")), None)
     source, format = open_file(file, flags)

@@ -81,7 +81,7 @@ def check_outputs(command: str, flags: Flags) -> None:
 
 
 def _check_conversion(output: str, inputs: Mapping[FileId, str], flags: Flags) -> None:
-    from tfx_opt.convert.targets import format_for, target_for
+    from tfx_opt.converter.targets import format_for, target_for
 
     format = output_format(output, format_for(target_for(output, flags["target"]), output))
     if format.files:

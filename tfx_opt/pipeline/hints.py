@@ -9,8 +9,8 @@ from tfx_opt.ir import DiagnosticError
 from tfx_opt.pipeline.plan import Step
 from tfx_opt.pipeline.registry import is_pass
 
-_ALTERNATIVES = re.compile(r"; |, or ")
-_BARE_NAME = re.compile(r"(?<![\w'\"@/.-])[a-z][\w-]*+(?![/(]|\.\w)")
+_ALTERNATIVES = r"; |, or "
+_BARE_NAME = r"(?<![\w'\"@/.-])[a-z][\w-]*+(?![/(]|\.\w)"
 """A hint recommends a pass by its bare name. In quotes, as in "before the pass 'cse'", it only states a fact."""
 
 
@@ -21,11 +21,11 @@ def drop_spent_hints(error: DiagnosticError, steps: Iterable[Step]) -> None:
 
 
 def _without(hint: str, spent: set[str]) -> str:
-    if spent.isdisjoint(_BARE_NAME.findall(hint)):
+    if spent.isdisjoint(re.findall(_BARE_NAME, hint)):
         return hint
     kept = []
-    for alternative in _ALTERNATIVES.split(hint):
-        names = _BARE_NAME.findall(alternative)
+    for alternative in re.split(_ALTERNATIVES, hint):
+        names = re.findall(_BARE_NAME, alternative)
         if spent.isdisjoint(names):
             kept.append(alternative)
         elif untried := [name for name in names if name not in spent and is_pass(name)]:

@@ -17,6 +17,7 @@ from tfx_opt.interpreter.errors import InputError, RunError, UnfedError
 from tfx_opt.interpreter.files import ReadableFiles, folder_of
 from tfx_opt.interpreter.inputs import Input
 from tfx_opt.interpreter.machine import Observer
+from tfx_opt.interpreter.parting import Recording, Tracker, in_one_precision
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Outcome, Route, Runner
 from tfx_opt.interpreter.running import DEFAULT_MAX_STEPS
@@ -28,7 +29,6 @@ from tfx_opt.kernels.state import RunState
 from tfx_opt.numerics.quantization import step_of
 from tfx_opt.tools.compare.feeding import feeds_for, require_known
 from tfx_opt.tools.compare.pairing import Port, SignaturePair, pair_ports, pair_signatures
-from tfx_opt.tools.compare.parting import Recording, Tracker, in_one_precision
 from tfx_opt.tools.distance import Distance, distance
 
 _CALLS_WITH_STATE = 3
@@ -213,8 +213,7 @@ class _Match:
         next(islice(a.calls(recording), calls - 1, None))
         tracker = Tracker(recording, self._settings.tolerance)
         outcome = next(islice(b.calls(tracker), calls - 1, None))
-        causes = filter(None, [tracker.cause_of(outcome.results[index]) for index in wrong])
-        if (found := min(causes, key=lambda parting: parting.time, default=None)) is None:
+        if (found := tracker.first_cause_of([outcome.results[index] for index in wrong])) is None:
             return None
         how, far = self._measure(found.first.array, found.second.array)
         one, other = place_of(as_node(found.first.op)), place_of(as_node(found.second.op))

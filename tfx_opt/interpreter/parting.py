@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -68,6 +68,9 @@ class Tracker:
 
     def cause_of(self, result: object) -> Parting | None:
         return self._of_arrays.get(id(result), (None, None))[1]
+
+    def first_cause_of(self, results: Iterable[object]) -> Parting | None:
+        return min(filter(None, map(self.cause_of, results)), key=lambda parting: parting.time, default=None)
 
     def __call__(self, value: Value, array: RunValue) -> None:
         cause = self.cause_of(array)

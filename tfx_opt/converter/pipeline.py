@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfx_opt.convert.targets import target_named
+from tfx_opt.converter.targets import target_named
 from tfx_opt.pipeline import pipeline
 from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.options import spell_options

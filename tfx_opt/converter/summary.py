@@ -38,7 +38,7 @@ class Contents:
 
 
 @dataclass
-class Conversion:
+class Converted:
     """What `convert` did. As text, it is what the command says at the end."""
 
     target: str

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tfx_opt.convert.targets import Target
+from tfx_opt.converter.targets import Target
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.analysis.obstacles import PYTHON_OPS, Obstacle, python_call, refusal, undefined_op
 from tfx_opt.formats.access import read_module

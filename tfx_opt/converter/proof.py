@@ -7,9 +7,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from tfx_opt.convert.parting import parting_node
-from tfx_opt.convert.summary import Signature
-from tfx_opt.convert.targets import Target
+from tfx_opt.analysis.nodes import name_of
+from tfx_opt.converter.summary import Signature
+from tfx_opt.converter.targets import Target
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names, signatures
@@ -19,7 +19,11 @@ from tfx_opt.formats.graphdef.files import op_defs_from
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.registry import Format
 from tfx_opt.interpreter.check import SemanticsCheck, SemanticsError
+from tfx_opt.interpreter.comparison import difference
+from tfx_opt.interpreter.conversion import Given
+from tfx_opt.interpreter.errors import RunError
 from tfx_opt.interpreter.files import folder_of
+from tfx_opt.interpreter.parting import Parting, Recording, Tracker, in_one_precision
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Route, Runner
 from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
@@ -134,10 +138,22 @@ class Proof:
         first.message = first.message.replace(f"@{error.function} ", f"the signature '{signature_name(source)}' ", 1)
         for index, key in enumerate(output_keys(source)):
             first.message = first.message.replace(f"result #{index} ", f"the output '{key}' ", 1)
-        if before and after and (found := parting_node(before, after, error.inputs, self._check.settings)):
-            op, text = found
+        if before and after and (parting := self._parting(before, after, error.inputs)):
+            op, tolerance = parting.second.op, self._check.settings.tolerance
+            how = difference(*in_one_precision(parting.first.array, parting.second.array), tolerance)
+            text = f"the first node that differs is '{name_of(op)}' ({op.name}), which {how}"
             first.notes.insert(0, Diagnostic("note", op.origin or first.location, text))
         return error
+
+    def _parting(self, before: Runner, after: Runner, inputs: Mapping[str, Given]) -> Parting | None:
+        settings, recording = self._check.settings, Recording()
+        tracker = Tracker(recording, settings.tolerance)
+        try:
+            before.run(inputs, settings.new_session(), settings.max_steps, observe=recording)
+            outcome = after.run(inputs, settings.new_session(), settings.max_steps, observe=tracker)
+        except RunError:
+            return None
+        return tracker.first_cause_of(outcome.results)
 
 
 def _share_assets(runner: Runner, source: Runner) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from tfx_opt.convert import pipeline
-from tfx_opt.convert.reading import read_source
-from tfx_opt.convert.summary import Contents, Conversion, Signature, count_ops, signatures_of, size_on_disk
-from tfx_opt.convert.targets import format_for, target_for
+from tfx_opt.converter import pipeline
+from tfx_opt.converter.reading import read_source
+from tfx_opt.converter.summary import Contents, Converted, Signature, count_ops, signatures_of, size_on_disk
+from tfx_opt.converter.targets import format_for, target_for
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.access import output_format, write_module
 from tfx_opt.formats.graphdef.files import op_defs_from
@@ -59,7 +59,7 @@ class Converter:
         watchers: Sequence[Instrumentation] = (),
         check: SemanticsCheck | None = None,
         warn: Callable[[Diagnostic], None] = lambda warning: None,
-    ) -> Conversion:
+    ) -> Converted:
         """If it raises, nothing has been written."""
         self._require_writable(file)
         warnings: list[Diagnostic] = []
@@ -75,7 +75,7 @@ class Converter:
 
     def _convert(
         self, file: InputFile, format: Format, watchers: Sequence[Instrumentation], check: SemanticsCheck | None
-    ) -> Conversion:
+    ) -> Converted:
         with self.timer.timing("Reading"):
             module = read_source(file, format, self._read_options, self.target, self._signatures)
         before = Contents(file.name, {}, count_ops(module), size_on_disk(file.path or "") or file.size)
@@ -85,7 +85,7 @@ class Converter:
         PassManager(options, watchers).run(module)
         proof = None
         if check is not None:
-            from tfx_opt.convert.proof import Proof
+            from tfx_opt.converter.proof import Proof
 
             proof = Proof(check, module, optimisation, self.target)
         PassManager(optimisation, watchers).run(module)
@@ -101,7 +101,7 @@ class Converter:
         with self.timer.timing("Writing"):
             self._write(module, check_written if proof else None)
         after.bytes = size_on_disk(self.destination)
-        return Conversion(self.target.name, before, after, proof.trials if proof else {})
+        return Converted(self.target.name, before, after, proof.trials if proof else {})
 
     def _write(self, module: Module, check: Callable[[InputFile], None] | None) -> None:
         options = dict(self.target.write_options)
