@@ -3,7 +3,7 @@
 Run it with a Python that has TensorFlow, and with `tfx-opt` on PATH:
 
     python scripts/check_written_models.py [NAME ...]
-    python scripts/check_written_models.py three_gigabytes   # Needs 10 GB of disk and 12 GB of memory.
+    python scripts/check_written_models.py three_gigabytes   # Takes minutes, and several copies of 3 GB.
 
 Each model is written as it is, then optimised from that, then with all its large constants in the checkpoint. Each
 source is deleted first. A session and `tf.saved_model.load` must both give the original's results, call after call,
