@@ -43,7 +43,7 @@ def _all_are(items: Any, kind: type) -> bool:
 
 def check_op(spec: OpSpec, constant: str | None) -> None:
     """`constant` is the name of its dialect's constant op."""
-    names = [part.name for part in (*spec.operands, *spec.results, *spec.regions)]
+    names = [port.name for port in (*spec.operands, *spec.results)] + [region.name for region in spec.regions]
     for name in names:
         if not name.isidentifier():
             raise ValueError(f"in '{spec.name}', '{name}' is not a name; only spaces stand between names")

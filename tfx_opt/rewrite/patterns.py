@@ -62,9 +62,13 @@ class Pattern:
         self.__code__ = code = function.__code__
         names = code.co_varnames[: code.co_argcount]
         sides = function(*[_variable(name, function.__annotations__.get(name)) for name in names])
-        if not (isinstance(sides, tuple) and len(sides) == 2 and isinstance(sides[0], OpExpression)):
+        if not (isinstance(sides, tuple) and len(sides) == 2 and isinstance(sides[0], OpExpression | Result)):
             raise TypeError(f"the pattern '{self.__name__}' must return an op to find, and its replacement")
-        self.source: OpExpression = sides[0]
+        root = sides[0]
+        if isinstance(root, Result) and root.conditions:
+            raise TypeError(f"the pattern '{self.__name__}' must put its root's condition before the [{root.index}]")
+        self.source: OpExpression = root.op if isinstance(root, Result) else root
+        self._only_result = root.index if isinstance(root, Result) else None
         self._replacement = sides[1]
         found = self.source.walk()
         items = sides[1] if isinstance(sides[1], list | tuple) else [sides[1]]
@@ -93,12 +97,18 @@ class Pattern:
     ) -> list[Value]:
         """Build the replacement for the first match that allows it, or else raise `Decline`."""
         matcher = Matcher(self._kept)
+        wanted = op.result_types if types is None else types
+        if self._only_result is not None:
+            _require_only_use(op, self._only_result)
+            wanted = [wanted[self._only_result]]
         for bindings in matcher.matches(self.source, self._conditional, op):
             absorbed = self._absorbed(bindings)
             location = fuse([part.location for part in absorbed]) if len(absorbed) > 1 else op.location
             draft = Draft(op, bindings, location, target)
             try:
-                values = draft.values(self._replacement, op.result_types if types is None else types)
+                values = draft.values(self._replacement, wanted)
+                if self._only_result is not None:
+                    values *= len(op.results)  # Nothing uses the others, so any value can stand for them.
                 if types is None:
                     _require_replaceable(op, values)
             except Decline as decline:
@@ -130,6 +140,14 @@ class Pattern:
                 return "cannot match computed() or .typed(): use .where()"
         ops = [part for part in (*found, *made) if isinstance(part, OpExpression)]
         return next(filter(None, [_misuse(op, is_new=op not in found) for op in ops]), None)
+
+
+def _require_only_use(op: Operation, index: int) -> None:
+    if not 0 <= index < len(op.results):
+        raise Decline(f"'{op.name}' has no result {index}")
+    for result in op.results:
+        if result.is_used and result.index != index:
+            raise Decline(f"result {result.index} of '{op.name}' is used too")
 
 
 def _variable(name: str, annotation: object) -> Variable:

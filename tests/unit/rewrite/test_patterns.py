@@ -327,3 +327,19 @@ def test_a_plugin_that_sees_only_islands_is_told_once(pipeline, author):
         "see; run tf-executor-island-coarsening or tf-standard-pipeline first"
     )
     assert [diagnostic.message for diagnostic in said] == ([expected] if author else [])
+
+
+@pytest.mark.parametrize(("used", "matches"), [(1, True), (0, False)])
+def test_the_root_may_be_one_result_if_the_others_are_unused(used, matches):
+    def second(x, y):
+        return tf.IdentityN(x, y)[1], tf.Neg(y)
+
+    module = parse(f"""
+    func.func @main(%x: tensor<i32>, %y: tensor<f32>) -> tensor<{["i32", "f32"][used]}> {{
+      %0:2 = "tf.IdentityN"(%x, %y) : (tensor<i32>, tensor<f32>) -> (tensor<i32>, tensor<f32>)
+      return %0#{used} : tensor<{["i32", "f32"][used]}>
+    }}""")
+    rewrite(second, module)
+    verify(module)
+    assert ('"tf.Neg"(%arg1)' in to_text(module)) == matches
+    assert ("tf.IdentityN" in to_text(module)) != matches
