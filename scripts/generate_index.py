@@ -41,7 +41,7 @@ def find_entries():
         add(self, name, item)
 
     registry.Registry.add = record
-    registry._index_lines = list
+    registry._index_rows = dict
     registry.indexed.cache_clear()
     for name in [name for name in sys.modules if name.startswith("tfx_opt.") and name != registry.__name__]:
         del sys.modules[name]

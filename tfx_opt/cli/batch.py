@@ -31,7 +31,6 @@ from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.ir.interning import release_interned
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.spelling import Piece, text_of
-from tfx_opt.pipeline.hints import drop_spent_hints
 from tfx_opt.support.files import require_replaceable
 from tfx_opt.text.sources import SPLIT_MARKER, split
 
@@ -89,6 +88,8 @@ def _export(job: Job, opened: Source | Module, output: str, format: Format) -> N
                 with job.timer.timing("Output"), avoiding_hazards(job.flags["safe"]), handling_diagnostics(report):
                     save_module(module, output, format, job.flags, job.checks)
             except DiagnosticError as error:
+                from tfx_opt.pipeline.hints import drop_spent_hints
+
                 drop_spent_hints(error, job.pipeline.steps())
                 raise
 

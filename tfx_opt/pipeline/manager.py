@@ -10,7 +10,6 @@ from tfx_opt.ir.spec import ISOLATED
 from tfx_opt.ir.value import EDITS
 from tfx_opt.ir.verifier import verify, verify_symbol_users
 from tfx_opt.pipeline.errors import PipelineError
-from tfx_opt.pipeline.hints import drop_spent_hints
 from tfx_opt.pipeline.plan import Nest, Step
 from tfx_opt.pipeline.registry import ANY, FUNCTION
 from tfx_opt.rewrite.watching import WrappedProducers, is_ours, watching_producers
@@ -125,6 +124,8 @@ class PassManager:
             for watcher in self.instrumentation:
                 watcher.after_failure(step, op)
             if isinstance(error, DiagnosticError):
+                from tfx_opt.pipeline.hints import drop_spent_hints
+
                 drop_spent_hints(error, self._steps_through(step))
             if isinstance(error, DiagnosticError | PipelineError | MemoryError):
                 raise

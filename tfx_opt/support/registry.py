@@ -18,16 +18,19 @@ INDEX_PATH = os.path.join(os.path.dirname(os.path.dirname(__file__)), "index.tsv
 
 
 @cache
-def _index_lines() -> list[str]:
+def _index_rows() -> dict[str | None, list[list[str]]]:
+    rows: dict[str | None, list[list[str]]] = {}
     with open(INDEX_PATH, encoding="ascii") as file:
-        return file.read().splitlines()
+        for line in file:
+            kind, *rest = line.split("\t")
+            rows.setdefault(kind, []).append(rest)
+    return rows
 
 
 @cache
 def indexed(kind: str | None) -> dict[str, str]:
     """The module of each of our own entries of one kind."""
-    rows = [line.split("\t") for line in _index_lines() if line.startswith(f"{kind}\t")]
-    return {name: module for _, module, names in rows for name in names.split()}
+    return {name: module for module, names in _index_rows().get(kind, ()) for name in names.split()}
 
 
 class Registry(Generic[Item]):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.builtin import BUILTIN
 from tfx_opt.ir import Operation, Region, SymbolRefAttr
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.text.hooks import hand_written
@@ -25,4 +24,3 @@ def _print_module(printer: Printer, op: Operation) -> None:
 
 
 hand_written("builtin", __name__, {"builtin.module": _print_module})
-BUILTIN.syntax("unrealized_conversion_cast", "($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict")

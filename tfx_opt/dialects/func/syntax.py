@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tfx_opt.dialects.func import FUNC, FunctionLike
-from tfx_opt.ir import Attribute, AttributeLike, FunctionType, Location, Operation, Region, SymbolRefAttr, Type
+from tfx_opt.dialects.func import FunctionLike
+from tfx_opt.ir import Attribute, AttributeLike, FunctionType, Location, Operation, Region, SymbolRefAttr, Type, Value
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
 from tfx_opt.ir.attributes import spell_entries
 from tfx_opt.text.hooks import hand_written
@@ -73,6 +73,11 @@ def declaration(reader: Reader, header: Header) -> Operation:
     return header.function
 
 
+def returning(reader: Reader, name: str, attributes: Attributes | None, operands: Sequence[Value] | None) -> Operation:
+    """Every file has one, and a declared format would cost a small run a twentieth of its time."""
+    return reader.build("func.return", operands or (), (), attributes)
+
+
 def constant(reader: Reader, attributes: Attributes | None, symbol: str, type: Type) -> Operation:
     return reader.build("func.constant", (), [type], attributes, {"value": SymbolRefAttr(symbol_value(reader, symbol))})
 
@@ -105,16 +110,14 @@ def print_function(printer: Printer, function: FunctionLike) -> None:
         printer.region(function.regions[0])
 
 
+def _print_return(printer: Printer, op: Operation) -> None:
+    printer.write(f"{printer.name_of(op)}{printer.attributes(op)}{printer.typed_values(op.operands)}")
+
+
 def _print_constant(printer: Printer, op: Operation) -> None:
     value = f"{op.attributes['value']} : {printer.show(op.result.type)}"
     printer.write(f"{printer.name_of(op)}{printer.attributes(op, 'value')} {value}")
 
 
-hand_written("func", __name__, {"func.func": print_function, "func.constant": _print_constant})
-FUNC.syntax("return", RETURN_FORMAT)
-FUNC.syntax("call", "$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)")
-FUNC.syntax(
-    "call_indirect",
-    "$callee `(` $callee_operands `)` attr-dict `:` type($callee)",
-    types={"callee_operands": lambda callee: callee.inputs, "results": lambda callee: callee.results},
-)
+_PRINTERS = {"func.func": print_function, "func.return": _print_return, "func.constant": _print_constant}
+hand_written("func", __name__, _PRINTERS)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from tfx_opt.analysis.effects import can_duplicate
 from tfx_opt.dialects.tf.analysis.references import (
     READS_REFERENCE,
     may_change_referent,
@@ -17,8 +16,6 @@ from tfx_opt.dialects.tf.ops import computed_effects
 from tfx_opt.dialects.tf.ops.markers import MUST_COMPILE, device_and_markers, must_compile
 from tfx_opt.dialects.tf.ops.table import make_spec
 from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible, drop_ref
-from tfx_opt.dialects.tf.ops.variables import HANDLE, variable_name
-from tfx_opt.dialects.tf.transforms.casts import cast_to
 from tfx_opt.dialects.tf.verifiers import attach_verifiers
 from tfx_opt.ir import FALSE, TRUE, Attribute, Builder, ElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.dialect import Dialect
@@ -54,6 +51,8 @@ class _TensorFlow(Dialect):
         return isinstance(source, TensorType) and isinstance(target, TensorType)
 
     def cast(self, build: Builder, value: Value, type: Type) -> Value:
+        from tfx_opt.dialects.tf.transforms.casts import cast_to
+
         return cast_to(build, value, type)
 
     def effects_through_operands(self, op: Operation) -> Sequence[MemoryEffect] | None:
@@ -63,6 +62,8 @@ class _TensorFlow(Dialect):
         return None if may_change_referent(op) else [READS_REFERENCE]
 
     def only_looks_up(self, op: Operation) -> bool:
+        from tfx_opt.dialects.tf.ops.variables import HANDLE, variable_name
+
         return op.name == HANDLE and variable_name(op) is not None
 
     def is_stateless(self, op: Operation) -> bool | None:
@@ -83,6 +84,8 @@ class _TensorFlow(Dialect):
         return take_hazard(call, "this call loses its jit_compile mark if it is inlined")
 
     def can_move(self, op: Operation, *, copy: bool) -> bool:
+        from tfx_opt.analysis.effects import can_duplicate
+
         return not copy or can_duplicate(op)
 
     def can_host(self, op: Operation) -> bool:
