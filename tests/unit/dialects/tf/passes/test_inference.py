@@ -203,6 +203,14 @@ def test_a_pad_is_merged_if_it_is_what_same_would_add(size, stride, amounts, is_
     assert ("Pad" not in optimised(net, y)) == is_merged
 
 
+@pytest.mark.parametrize(("name", "left"), [("Conv2D", []), ("DepthwiseConv2dNative", ["Pad"])])
+def test_a_pad_before_a_dilated_convolution(name, left):
+    net = Network(type="1x6x6x2xf32")
+    padded = net.op("Pad", net.x, ints([[0, 0], [2, 2], [2, 2], [0, 0]]))
+    y = net.op(name, padded, net.floats(3, 3, 2, 2), dilations=[1, 2, 2, 1], **VALID)
+    assert optimised(net, y) == [*left, name]
+
+
 def test_old_weights_are_freed_as_folding_goes():
     layers, size = 16, 256
     tracemalloc.start()

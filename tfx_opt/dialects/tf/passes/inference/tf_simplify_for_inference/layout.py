@@ -119,6 +119,8 @@ def pad_as_same(op: Operation, build: Rewriter) -> bool:
     if shape is None or window is None or len(shape) != 4 or DYNAMIC in window[:2]:
         return False
     strides, dilations = op.get_ints("strides") or [], op.get_ints("dilations") or [1] * 4
+    if op.name != "tf.Conv2D" and set(dilations) != {1}:  # Not every depthwise kernel heeds its dilations.
+        return False
     expected: list[tuple[int, int] | None] = [(0, 0)] * 4
     for axis, taps in zip((2, 3) if op.get_str("data_format") == "NCHW" else (1, 2), window):
         expected[axis] = _same_padding(shape[axis], (taps - 1) * dilations[axis] + 1, strides[axis])
