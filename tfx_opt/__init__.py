@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tfx_opt.interpreter.check import SemanticsError
     from tfx_opt.interpreter.running import Outcome
     from tfx_opt.ir import Attribute, Builder, Diagnostic, DiagnosticError, Operation, Type, Value
+    from tfx_opt.ir.attributes import SymbolRefAttr, UnitAttr
     from tfx_opt.ir.dialect import Dialect
     from tfx_opt.ir.interfaces import Branch, Call, Effects, Forwards, Loop, MemoryEffect, RunsOnce
     from tfx_opt.ir.storage import Quantized
@@ -61,8 +62,10 @@ __all__ = [
     "RuleSet",
     "RunsOnce",
     "SemanticsError",
+    "SymbolRefAttr",
     "TokenType",
     "Type",
+    "UnitAttr",
     "Value",
     "apply_rules",
     "canonical",
@@ -101,6 +104,7 @@ _LOADED_ON_DEMAND = {
     "interpreter.check": "SemanticsError",
     "interpreter.running": "Outcome",
     "ir": "Attribute Builder Diagnostic DiagnosticError Operation Type Value",
+    "ir.attributes": "SymbolRefAttr UnitAttr",
     "ir.dialect": "Dialect",
     "ir.interfaces": "Branch Call Effects Forwards Loop MemoryEffect RunsOnce",
     "ir.storage": "Quantized",

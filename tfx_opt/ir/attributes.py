@@ -28,6 +28,8 @@ class Attribute(Spelled, metaclass=Interned):
 
 
 class UnitAttr(Attribute):
+    """An attribute that says something only by being there."""
+
     __slots__ = ()
 
     def spell(self, show: Speller) -> str:
