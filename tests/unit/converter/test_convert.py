@@ -327,3 +327,15 @@ def test_the_check_reads_the_bytes_that_were_written(tmp_path, monkeypatch):
     with pytest.raises(SemanticsError, match=r"(?s)the export changed .* 'pool/Relu' \(tf.Abs\)"):
         convert(CNN, tmp_path / "m.pb", check=True)
     assert not list(tmp_path.iterdir())
+
+
+def test_positional_inputs_are_served_under_the_keys_that_are_reported(tmp_path):
+    (tmp_path / "object.mlir").write_text("""module attributes {tf_saved_model.semantics} {
+      func.func @f(%x: tensor<f32> {tf._user_specified_name = "price", tf_saved_model.index_path = [0]})
+          -> (tensor<f32> {tf_saved_model.index_path = []}) attributes {tf_saved_model.exported_names = ["owed"]} {
+        %y = "tf.Neg"(%x) : (tensor<f32>) -> tensor<f32>
+        return %y : tensor<f32>
+      }
+    }""")
+    convert(tmp_path / "object.mlir", f"{tmp_path}/served/")
+    assert run(load(tmp_path / "served"), {"price": 3}).outputs == {"output_0": -3}

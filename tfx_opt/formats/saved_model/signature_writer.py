@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf import protos
+from tfx_opt.dialects.tf.analysis.signature_keys import argument_keys, index_path, result_keys
 from tfx_opt.dialects.tf.ops.entry_function import FEED_DEFAULTS, entry_names
-from tfx_opt.dialects.tf.ops.tf_saved_model import INDEX_PATH, exported_names
+from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names
 from tfx_opt.dialects.tf.ops.tf_type import common_refinement, drop_ref
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.dtypes import dtype_of, element_of, shape_of, write_shape
@@ -17,7 +18,7 @@ from tfx_opt.formats.graphdef.nodes import split_tensor_name
 from tfx_opt.formats.saved_model.serving import PREDICT
 from tfx_opt.formats.saved_model.shared_graph import SharedGraph
 from tfx_opt.formats.saved_model.signatures import SPARSE_PARTS, components
-from tfx_opt.ir import ArrayAttr, Attribute, DictAttr, ElementsAttr, IntegerAttr, StringAttr, TensorType, Type
+from tfx_opt.ir import DictAttr, ElementsAttr, TensorType, Type
 from tfx_opt.support.naming import UniqueNames
 
 Path = tuple[str | int, ...]
@@ -41,11 +42,14 @@ def ports_of(function: Func, side: str) -> list[Port]:
     """The "inputs" or the "outputs", with the tensor names that they came in under, or else new ones."""
     types = function.type.inputs if side == "inputs" else function.type.results
     dicts = function.argument_attrs() if side == "inputs" else function.result_attrs()
+    keys = argument_keys(function) if side == "inputs" else result_keys(function)
     names, ports = entry_names(function, side), []
     for position, (type, attributes) in enumerate(zip(types, dicts)):
-        if INDEX_PATH not in attributes:
+        steps, key = index_path(attributes), keys[position]
+        if steps is None or key is None:
             raise function.error(f"cannot be a signature: argument {position} has no key, and is bound to nothing")
-        path = _path(attributes[INDEX_PATH], side)
+        # A function of a Python object has positions there, or nothing.
+        path = tuple(steps) if steps and isinstance(steps[0], str) else (key,)
         node, index = split_tensor_name(names[position]) if len(names) == len(types) else ("", 0)
         if not node or index > _MOST_OUTPUTS:
             node, index = "_".join(map(str, [exported_names(function)[0], *path])), 0
@@ -53,13 +57,6 @@ def ports_of(function: Func, side: str) -> list[Port]:
             node, index = f"{node}_{index}", 0
         ports.append(Port(path, drop_ref(type), node.lstrip("_") or side, index))
     return ports
-
-
-def _path(attribute: Attribute, side: str) -> Path:
-    """It starts with a key. A function of a Python object has positions there, or nothing."""
-    assert isinstance(attribute, ArrayAttr)
-    steps = [step.value for step in attribute if isinstance(step, StringAttr | IntegerAttr)] or [0]
-    return (steps[0] if isinstance(steps[0], str) else f"{side[:-1]}_{steps[0]}", *steps[1:])
 
 
 def write_signature(graph: SharedGraph, function: Func, source: Proto | None) -> tuple[Proto, list[str]]:
