@@ -40,6 +40,8 @@ INTERNAL = {
     "OpaqueType": "spell",
     "Registry": "get is_loaded kind names of put",
     "Spelled": "alias_stem",
+    "SymbolRefAttr": "spell",
+    "UnitAttr": "spell",
     "Type": "alias_stem",
 }
 """By class, the members that only the package itself uses."""
