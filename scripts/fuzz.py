@@ -299,6 +299,11 @@ def meta_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
             yield "meta", data, partial(import_meta_file, data, path, selection)
 
 
+def typed_arguments(function: tfx_opt.Func) -> set[tuple[object, ...]]:
+    """By key or by variable, since the order of a signature's variables means nothing."""
+    return {(type, *attributes.values()) for type, attributes in zip(function.type.inputs, function.argument_attrs())}
+
+
 def write_and_read(data: bytes, path: str) -> None:
     """What is written must be read back, and be written again with the same signatures."""
     module = tfx_opt.parse(data)
@@ -311,7 +316,7 @@ def write_and_read(data: bytes, path: str) -> None:
         if PASSED_THROUGH.search(error.diagnostics[0].message):
             raise
         raise AssertionError(f"unreadable output: {error.diagnostics[0].message}") from None
-    keys = [[(each.symbol, each.type.inputs) for each in signatures(model)] for model in (first, second)]
+    keys = [[(each.symbol, typed_arguments(each)) for each in signatures(model)] for model in (first, second)]
     assert keys[0] == keys[1], "the signatures have changed"
 
 
