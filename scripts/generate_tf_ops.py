@@ -95,8 +95,7 @@ def main() -> None:
     facts = json.loads(parser.parse_args().facts.read_text())
     registry = registry_ops()
     rows = {name: op_row(facts.get(name), registry.get(name)) for name in sorted(facts | registry)}
-    lines = [f"{name}\t{json.dumps(row, separators=(',', ':'))}\n" for name, row in rows.items()]
-    Path(table.__file__).with_name("ops.tsv").write_text("".join(lines))
+    table.TABLE.write(rows)
     print(f"{len(rows)} ops, {len(facts)} of them with signatures")
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from tfx_opt.ir.attributes import (
     ArrayAttr,
@@ -48,6 +49,11 @@ def at_least(integer: AttrConstraint, minimum: int) -> AttrConstraint:
         integer.kind,
         integer.type,
     )
+
+
+def narrowed(base: AttrConstraint, wording: str, accepts: Callable[[Any], bool]) -> AttrConstraint:
+    """`accepts` sees only what `base` accepts."""
+    return AttrConstraint(f"{base.description} {wording}", lambda value: base.accepts(value) and accepts(value))
 
 
 def one_of(cases: Mapping[str, Attribute]) -> AttrConstraint:

@@ -55,6 +55,12 @@ class FloatFormat:
         is_infinite = self.specials == "ieee" and not bits & ((1 << self.fraction_bits) - 1)
         return sign * math.inf if is_infinite else math.nan
 
+    @property
+    def positive_range(self) -> tuple[float, float]:
+        """The least and the greatest finite value above zero."""
+        top = self._sign_bit - 1 if self.specials in ("unsigned-zero", "finite") else self._overflow() - 1
+        return self.decode(int(bool(self.fraction_bits))), self.decode(top)
+
     def spell(self, bits: int) -> str:
         """Six digits if they read back exactly, else all of them, else the bits in hex."""
         if parts := self._split(bits):

@@ -141,6 +141,10 @@ class Printer:
             self.write(")")
         self.write(signature)
 
+    def generic_tail(self, op: Operation) -> str:
+        """What follows the operands in the generic form of an op with no regions or successors."""
+        return "".join(self._tail(op)[1:])
+
     def _tail(self, op: Operation) -> tuple[str, str, str]:
         own = sorted_entries([item for item in op.attributes.items() if item[0] in op.spec.attributes])
         properties = f" <{spell_entries(own, self.show)}>" if own else ""

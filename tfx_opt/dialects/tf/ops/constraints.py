@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from tfx_opt.dialects.tf.ops.tf_type import (
@@ -15,7 +15,7 @@ from tfx_opt.dialects.tf.ops.tf_type import (
     drop_ref,
     is_valid_element,
 )
-from tfx_opt.ir import ArrayAttr, Attribute, ElementsAttr, FloatType, IntegerType, StringAttr, TensorType, Type
+from tfx_opt.ir import ArrayAttr, ElementsAttr, FloatType, IntegerType, StringAttr, TensorType, Type
 from tfx_opt.ir import constraints as common
 from tfx_opt.ir.spec import ANY_TYPE, AttrConstraint, TypeConstraint
 from tfx_opt.ir.types import BF16, COMPLEX64, COMPLEX128, F16, F32, F64, I1, I32, I64
@@ -98,7 +98,10 @@ def type_constraint(names: str) -> TypeConstraint:
     """A tensor whose element is in any of the named sets, as in "f32 f64 complex"."""
     if names in SPECIAL_TYPES:
         return SPECIAL_TYPES[names]
-    sets = [ELEMENT_SETS[name] for name in names.split()]
+    return tensor_of_any([ELEMENT_SETS[name] for name in names.split()])
+
+
+def tensor_of_any(sets: Sequence[TypeConstraint]) -> TypeConstraint:
     description = " or ".join(members.description for members in sets)
     return common.tensor_of(TypeConstraint(description, lambda element: any(s.accepts(element) for s in sets)))
 
@@ -107,14 +110,12 @@ def attribute_constraint(kind: str, minimum: int | None = None, choices: Sequenc
     """`minimum` bounds an integer's value or an array's length; `choices` lists a string's values."""
     base = ATTRIBUTE_KINDS[kind]
     if choices:
-        return _narrow(base, f"whose value is {', or '.join(choices)}", set(map(StringAttr, choices)).__contains__)
+        return common.narrowed(
+            base, f"whose value is {', or '.join(choices)}", set(map(StringAttr, choices)).__contains__
+        )
     if minimum is None:
         return base
     if kind == "int":
         return common.at_least(base, minimum)
     wording = f"with at least {minimum} elements"
-    return _narrow(base, wording, lambda value: isinstance(value, ArrayAttr) and len(value.elements) >= minimum)
-
-
-def _narrow(base: AttrConstraint, wording: str, accepts: Callable[[Attribute], bool]) -> AttrConstraint:
-    return AttrConstraint(f"{base.description} {wording}", lambda value: base.accepts(value) and accepts(value))
+    return common.narrowed(base, wording, lambda value: isinstance(value, ArrayAttr) and len(value.elements) >= minimum)

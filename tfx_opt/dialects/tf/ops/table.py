@@ -1,4 +1,4 @@
-"""Reads `ops.tsv`, which `scripts/generate_tf_ops.py` writes: an op's name, a tab, and JSON.
+"""Reads `ops.tsv`, which `scripts/generate_tf_ops.py` writes.
 
 An op that TensorFlow's dialect models has its full signature there. For the other ops of
 TensorFlow's registry, the table says only whether they are stateful.
@@ -6,11 +6,9 @@ TensorFlow's registry, the table says only whether they are stateful.
 
 from __future__ import annotations
 
-import json
-import os
-from functools import cache
 from typing import Any
 
+from tfx_opt.dialects.op_table import OpTable, effects_in
 from tfx_opt.dialects.tf.ops.constraints import attribute_constraint, type_constraint
 from tfx_opt.ir import I32, DenseArrayAttr, to_attribute
 from tfx_opt.ir.constraints import SEGMENT_SIZES_ATTR
@@ -25,9 +23,7 @@ from tfx_opt.ir.spec import (
     SIZED_OPERANDS,
     SIZED_RESULTS,
     AttrSpec,
-    Effect,
     OpSpec,
-    Port,
     RegionSpec,
 )
 
@@ -49,18 +45,8 @@ _ADDED_TRAITS = {
 _DROPPED_TRAITS = {"tf.Reciprocal": {INVOLUTION}}  # It undoes itself only on floats, so it has a fold of its own.
 
 
-@cache
-def _table() -> str:
-    with open(os.path.join(os.path.dirname(__file__), "ops.tsv"), encoding="ascii") as file:
-        return "\n" + file.read()
-
-
-@cache
-def facts_of(name: str) -> dict[str, Any]:
-    """The table's row for an op such as "tf.AddV2"; empty if there is none."""
-    table, key = _table(), f"\n{name.removeprefix('tf.')}\t"
-    start = table.find(key) if name.removeprefix("tf.").isidentifier() else -1
-    return {} if start < 0 else dict(json.loads(table[start + len(key) : table.index("\n", start + len(key))]))
+TABLE = OpTable("tf", __file__, type_constraint)
+facts_of = TABLE.facts_of
 
 
 def derived_attributes(name: str) -> dict[str, tuple[str, int | None]]:
@@ -80,25 +66,16 @@ def make_spec(name: str) -> OpSpec:
             attributes.append(AttrSpec(sizes, SEGMENT_SIZES_ATTR, default=zeros))
     return OpSpec(
         name,
-        operands=[_port(*port) for port in facts["in"]],
-        results=[_port(*port) for port in facts["out"]],
+        operands=TABLE.ports(facts["in"]),
+        results=TABLE.ports(facts["out"]),
         attributes=attributes,
         regions=_REGIONS.get(name, ()),
         terminator="tf.Yield" if name in _REGIONS else None,
         parents=list(_REGIONS) if name == "tf.Yield" else (),
         traits=traits,
-        effects=_effects(facts.get("effects", "")),
+        effects=effects_in(facts.get("effects", "")),
         result_name=(lambda _: "cst") if name == "tf.Const" else None,
     )
-
-
-def _effects(text: str) -> tuple[Effect, ...]:
-    pairs: list[Any] = [effect.split(":") for effect in text.split()]
-    return tuple([Effect(*pair) for pair in pairs])
-
-
-def _port(name: str, types: str, effects: str = "") -> Port:
-    return Port(name.removesuffix("..."), type_constraint(types), name.endswith("..."), _effects(effects))
 
 
 def _attribute(name: str, facts: dict[str, Any]) -> AttrSpec:

@@ -1,0 +1,1 @@
+"""What the `tfl` ops are: their table, its constraints, and the dialect's attributes and types."""
