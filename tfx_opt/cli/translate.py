@@ -54,6 +54,11 @@ def _import_splatted(file: str, flags: Flags) -> Module:
     return module
 
 
+def _import_lite(path: str, flags: Flags) -> Module:
+    file, _ = open_file(path, flags | {"input_format": "tflite"})
+    return load_file(file, format_named("tflite"), flags, complex_as_proto=True)
+
+
 def _import_signatures(path: str, flags: Flags) -> Module:
     file, format = open_file(path, flags)
     if not file.is_folder and format.name != "meta-graph":
@@ -69,12 +74,14 @@ def _import_objects(path: str, flags: Flags) -> Module:
 
 
 _IMPORTS: dict[str, tuple[Callable[[str, Flags], Module], str]] = {
+    "tflite-flatbuffer-to-mlir": (_import_lite, "Import a TensorFlow Lite model."),
     "graphdef-to-mlir": (_import_graph, "Import a GraphDef, text or binary."),
     "graphdef-to-splatted-mlir": (_import_splatted, "The same, with one value for each tensor of weights."),
     "savedmodel-signaturedefs-to-mlir": (_import_signatures, "Import a SavedModel's folder, or a .meta file."),
     "savedmodel-objectgraph-to-mlir": (_import_objects, "Import the functions of a SavedModel's Python objects."),
 }
 _EXPORT = "mlir-to-graphdef"
+_EXPORT_LITE = "mlir-to-tflite-flatbuffer"
 
 
 def _translations(command: Command) -> Command:
@@ -86,6 +93,7 @@ def _translations(command: Command) -> Command:
 @click.argument("file", default="-")
 @click.option("-o", "output", default="-", metavar="FILE", help="Write here, and only if the run succeeds.")
 @_translations
+@switch(_EXPORT_LITE, "Export a TensorFlow Lite model.")
 @input_options
 @output_options
 @click.option("--tf-xla-compile-device-type", metavar="TYPE", help="Recorded on a graph imported as a function.")
@@ -103,12 +111,14 @@ def command(file: str, output: str, **flags: Any) -> int:
     With no flag that names a translation, FILE is read as tfx-opt reads it, and written in the format that
     --output-format or the suffix of -o names.
     """
-    asked = [name for name in (*_IMPORTS, _EXPORT) if flags[name.replace("-", "_")]]
+    asked = [name for name in (*_IMPORTS, _EXPORT, _EXPORT_LITE) if flags[name.replace("-", "_")]]
     if len(asked) > 1 or not (asked or flags["output_format"] or format_by_suffix(output)):
-        names = ", ".join(f"-{name}" for name in (*_IMPORTS, _EXPORT))
+        names = ", ".join(f"-{name}" for name in (*_IMPORTS, _EXPORT, _EXPORT_LITE))
         raise click.UsageError(f"give exactly one of {names}; or name a format with -o or --output-format")
     if asked == [_EXPORT]:
         return _export(file, output, flags)
+    if asked == [_EXPORT_LITE]:
+        asked, flags["output_format"] = [], "tflite"
     module = _IMPORTS[asked[0]][0](file, flags) if asked else load_module(file, flags)
     format = output_format(output, flags["output_format"])
     printing = print_options_from(flags)._asdict() if format.name == DEFAULT else {}

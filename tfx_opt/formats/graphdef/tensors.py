@@ -59,14 +59,14 @@ def import_tensor(proto: Proto) -> ElementsAttr:
     if element is STRING:
         return DenseStringsAttr(type, _strings(proto, math.prod(shape)))
     if isinstance(element, HandleType):
-        return _mangled(type, proto)
+        return mangled(type, proto)
     stored = _stored_as(element)
     data = _numbers(proto, type, stored)
     if stored is element:
         return DenseElementsAttr(type, data.translate(_TRUTHS) if element is I1 else data)
     whole = protos.new("TensorProto", dtype=proto.dtype, tensor_content=_padded(data, type, stored))
     write_shape(shape, whole.tensor_shape)
-    return _mangled(type, whole)
+    return mangled(type, whole)
 
 
 def _stored_as(element: Type) -> Type:
@@ -76,7 +76,7 @@ def _stored_as(element: Type) -> Type:
     return IntegerType(8) if isinstance(element, IntegerType | FloatType) and 1 < element.width < 8 else element
 
 
-def _mangled(type: TensorType, proto: Proto) -> TensorProtoAttr:
+def mangled(type: TensorType, proto: Proto) -> TensorProtoAttr:
     return TensorProtoAttr(type, MANGLED + protos.to_text(proto, one_line=True).encode())
 
 

@@ -1,0 +1,1 @@
+"""TensorFlow Lite's flatbuffers. `format.py` registers them, and the rest loads when a file is read or written."""
