@@ -80,6 +80,17 @@ def bytes_of(value: Attribute | None, room: int) -> bytes:
     return halves.to_bytes((len(data) + 1) // 2, "little")
 
 
+def constant_in_blob(blob: str, type: TensorType) -> DenseElementsAttr:
+    """The value of a `dense_resource`, from the hex at the end of a text: 4 bytes of alignment, then the elements."""
+    try:
+        data = bytes.fromhex(blob.strip('"')[10:])
+    except ValueError:
+        data = None
+    if data is None or not is_numeric(type.element) or len(data) != (type.size or 0) * element_bytes(type.element):
+        raise Unwritable(f"has a resource that does not hold a {type}")
+    return DenseElementsAttr(type, data.translate(_LOW_HALF) if type.element is I4 else data)
+
+
 def _unpacked_proto(value: TensorProtoAttr) -> ElementsAttr:
     from tfx_opt.formats.graphdef.errors import GraphError
     from tfx_opt.formats.graphdef.tensors import demangle_tensor, import_tensor

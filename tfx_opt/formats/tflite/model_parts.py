@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.formats.streams import MAX_INPUT_BYTES
-from tfx_opt.formats.tflite.buffers import bytes_of
+from tfx_opt.formats.tflite.buffers import bytes_of, constant_in_blob
 from tfx_opt.formats.tflite.schema import ENUMS, FLEX_OPS, Explicit, Table
 from tfx_opt.formats.tflite.signatures import tensor_names
 from tfx_opt.formats.tflite.tensors import Unwritable
-from tfx_opt.ir import Attribute, DenseElementsAttr, DiagnosticError, DictAttr, Operation, Region, Value
+from tfx_opt.ir import (
+    Attribute,
+    DenseElementsAttr,
+    DenseResourceAttr,
+    DiagnosticError,
+    DictAttr,
+    Operation,
+    Region,
+    TensorType,
+    Value,
+)
 from tfx_opt.support.naming import UniqueNames
 
 _LAST_SHORT_CODE = 127
@@ -46,7 +56,7 @@ class Body(NamedTuple):
 
 
 class ModelParts:
-    def __init__(self, bodies: list[Body], options: ExportOptions) -> None:
+    def __init__(self, bodies: list[Body], options: ExportOptions, blobs: Mapping[str, str]) -> None:
         self.bodies = bodies
         self.options = options
         self.buffers = [Table("Buffer")]
@@ -57,6 +67,7 @@ class ModelParts:
         self._functions = {body.function.symbol: index for index, body in enumerate(bodies) if body.function}
         self._names = UniqueNames([name for body in bodies for name in (*body.input_names, *body.output_names)])
         self._numbered = 0
+        self._blobs = blobs
         self._codes: dict[tuple[str, str | None, int], int] = {}
         self._constants: dict[object, int] = {}
 
@@ -81,6 +92,8 @@ class ModelParts:
 
     def add_constant(self, value: Attribute | None, may_share: bool) -> int:
         """One that equals an earlier one gets that buffer, and leaves its own empty."""
+        if isinstance(value, DenseResourceAttr) and value.name in self._blobs:
+            value = constant_in_blob(self._blobs[value.name], TensorType(value.type.shape, value.type.element))
         key = (value.type.element, value.data) if isinstance(value, DenseElementsAttr) and not value.is_splat else value
         may_share = may_share and self.options.share_buffers
         if may_share and key in self._constants:

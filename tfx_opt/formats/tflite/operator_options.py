@@ -62,7 +62,7 @@ def options_of(op: Operation, builtin: Builtin) -> Table | None:
         return None
     values: dict[str, Any] = {}
     for field in fields_of(builtin.options).values():
-        attribute = op.attributes.get(field.name)
+        attribute = op.get_attr(field.name, Attribute)
         if field.name in builtin.derived:
             values[field.name] = tensor_type_name(op.results[builtin.derived[field.name]].type.element)
         elif field.is_vector:

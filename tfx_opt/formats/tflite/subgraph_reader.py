@@ -228,7 +228,7 @@ class SubgraphReader:
             types = [self._type(index) for index in operator.outputs]
         location = self._location(operator.outputs)
         attributes = self._attributes(name, operator, entry)
-        regions = [Region() for _ in range(bool(BUILTINS[name].intermediates))]
+        regions = [Region()] if name == "tfl.lstm" else []
         if name == "tfl.quantize" and types:
             attributes["qtype"] = types[0]
         elif name == "tfl.if":

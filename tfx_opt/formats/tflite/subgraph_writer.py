@@ -138,7 +138,7 @@ class SubgraphWriter:
         if not isinstance(value, ElementsAttr):
             raise Unwritable("is not a tensor")
         is_variable = IS_VARIABLE in op.attributes
-        may_share = not is_variable and result not in self._returned and not _is_state(result)
+        may_share = not is_variable and result not in self._returned
         buffer = self._parts.add_constant(op.attributes.get("compressed_data", value), may_share)
         type = TensorType(value.type.shape, result.type.element)
         index = self._indices[result] = self._add_tensor(type, self._result_name(op, 0, result), buffer)
@@ -225,7 +225,11 @@ class SubgraphWriter:
         given = {name: type for name in builtin.intermediates if (type := op.get_attr(name, TypeAttr))}
         if list(given) != list(builtin.intermediates[: len(given)]):
             raise Unwritable("lacks an intermediate type before one that it has, and a file knows them by position")
-        return [self._add_tensor(type.value, name, 0) for name, type in given.items()]
+        indices = [self._add_tensor(type.value, name, 0) for name, type in given.items()]
+        for tensor in [self._tensors[index] for index in indices]:
+            if not (tensor.quantization.scale or tensor.quantization.min):
+                tensor.quantization = None
+        return indices
 
     def _options(self, op: Operation, builtin: Builtin) -> tuple[Table | None, list[Value]]:
         """Also the values that the op's regions take from outside, which become its last operands."""
@@ -278,7 +282,3 @@ def _source(value: Value) -> Value:
     while statistics := value.defined_by(STATS):
         value = statistics.operands[0]
     return value
-
-
-def _is_state(value: Value) -> bool:
-    return any(user.name in BUILTINS and position in BUILTINS[user.name].stateful for user, position in value.uses)
