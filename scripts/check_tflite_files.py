@@ -12,6 +12,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -81,6 +82,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("flags", nargs="*")
     args = parser.parse_args()
+    warnings.filterwarnings("ignore", module="tensorflow")
     paths, failures = sorted(args.folder.rglob("*.tflite")), 0
     with tempfile.TemporaryDirectory() as scratch:
         for path in paths:

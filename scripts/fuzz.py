@@ -40,6 +40,10 @@ from tfx_opt.formats.saved_model.folder import Folder
 from tfx_opt.formats.saved_model.importer import Selection, import_model
 from tfx_opt.formats.saved_model.meta_file import read_meta_file
 from tfx_opt.formats.saved_model.sorted_table import read_table
+from tfx_opt.formats.tflite.decoding import Decoder
+from tfx_opt.formats.tflite.encoding import encode
+from tfx_opt.formats.tflite.format import TensorFlowLite
+from tfx_opt.formats.tflite.schema import ENUMS, Table, fields_of
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.locations import Source
 from tfx_opt.pipeline.plan import parse_pipeline
@@ -299,36 +303,52 @@ def meta_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
             yield "meta", data, partial(import_meta_file, data, path, selection)
 
 
-def typed_arguments(function: tfx_opt.Func) -> set[tuple[object, ...]]:
-    """By key or by variable, since the order of a signature's variables means nothing."""
-    return {(type, *attributes.values()) for type, attributes in zip(function.type.inputs, function.argument_attrs())}
+def write_tflite(module: tfx_opt.Module) -> bytes:
+    return TensorFlowLite().write(module, flex_ops=True, custom_ops=True)
 
 
-def write_and_read(data: bytes, path: str) -> None:
-    """What is written must be read back, and be written again with the same signatures."""
-    module = tfx_opt.parse(data)
-    tfx_opt.save(module, f"{path}/first/")
+def read_write_and_read(data: bytes) -> None:
+    module = tfx_opt.load(data)
+    text, written = tfx_opt.to_text(module), write_tflite(module)
     try:
-        first = tfx_opt.load(f"{path}/first", all_signatures=True)
-        tfx_opt.save(first, f"{path}/second/")
-        second = tfx_opt.load(f"{path}/second", all_signatures=True)
+        tfx_opt.parse(text)
+        tfx_opt.load(written)
     except tfx_opt.DiagnosticError as error:
-        if PASSED_THROUGH.search(error.diagnostics[0].message):
-            raise
         raise AssertionError(f"unreadable output: {error.diagnostics[0].message}") from None
-    keys = [[(each.symbol, typed_arguments(each)) for each in signatures(model)] for model in (first, second)]
-    assert keys[0] == keys[1], "the signatures have changed"
 
 
-def saved_model_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
-    """IR, whole or mutated, written as a SavedModel. Half of it has variables or initializers."""
-    inputs = [data for data in corpus(args.inputs) if b'"tf.' in data]
-    with_state = [data for data in inputs if b"tf_saved_model" in data] or inputs
-    with tempfile.TemporaryDirectory() as folder:
-        while True:
-            data, donor = rng.choices(rng.choice([inputs, with_state]), k=2)
-            data = rng.choice([data, mutate(rng, data, donor)])
-            yield "saved-model", data, partial(write_and_read, data, folder)
+def mutate_tables(rng: random.Random, data: bytes) -> bytes:
+    """One field is changed or dropped, and the offsets stay right, so that the reader has to believe it."""
+    tables = [Decoder(data).root("Model")]
+    for table in tables:
+        for value in vars(table).values():
+            tables += [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, Table)]
+    table = rng.choice(tables)
+    for field in rng.sample(list(fields_of(table.kind).values()), min(1, len(fields_of(table.kind)))):
+        numbers = [0, 1, 2, 3, 7, 127, *[-1, -2, (1 << 31) - 1] * (field.code in ("i", "q", "f"))]
+        if field.code is None:
+            value = None
+        elif field.is_vector:
+            value = rng.choices(list(ENUMS.get(field.type, numbers)), k=rng.randrange(5))
+        else:
+            value = rng.choice(list(ENUMS.get(field.type, [0, 1] if field.code == "?" else numbers)))
+        setattr(table, field.name, value)
+    return b"".join(encode(tables[0]))
+
+
+def tflite_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """Flatbuffers with a few bytes changed or cut off, with a field changed, or written from mutated IR."""
+    texts, files = corpus([ROOT / "tests/lit/formats/tflite"]), []
+    for text in [text for text in corpus(args.inputs) if b"tfl." in text]:
+        with suppress(tfx_opt.DiagnosticError):
+            files.append(write_tflite(tfx_opt.parse(text)))
+    while True:
+        if rng.random() < 0.2:
+            data = mutate(rng, *rng.choices(texts, k=2))
+            yield "tfl", data, lambda data=data: write_tflite(tfx_opt.parse(data))
+        else:
+            data = rng.choice([mutate_bytes, mutate_tables])(rng, rng.choice(files))
+            yield "tflite", data, partial(read_write_and_read, data)
 
 
 TARGETS = {
@@ -340,7 +360,7 @@ TARGETS = {
     "checkpoints": checkpoint_cases,
     "snappy": snappy_cases,
     "meta": meta_cases,
-    "saved-models": saved_model_cases,
+    "tflite": tflite_cases,
 }
 
 

@@ -67,7 +67,7 @@ def test_a_file_is_rewritten_in_place_in_its_own_format(folder):
         ("tfx-reduce missing --test true -o new/", "a folder", "MLIR text"),
         ("tfx-translate -graphdef-to-mlir missing -o saved", "a folder", "MLIR text"),
         ("tfx-opt missing -o x.onnx", "an ONNX model", "MLIR text"),
-        ("tfx-opt missing -o x.TFLite", "a TensorFlow Lite model", "MLIR text"),
+        ("tfx-opt missing -o x.MLModel", "a Core ML model", "MLIR text"),
         ("tfx-opt missing -o saved/saved_model.pb", "a part of a SavedModel", "MLIR text"),
         ("tfx-translate -graphdef-to-mlir missing -o x.pb", "a GraphDef", "MLIR text"),
         ("tfx-translate -mlir-to-graphdef missing -o x.h5", "a Keras model", "a GraphDef"),

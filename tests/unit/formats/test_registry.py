@@ -83,17 +83,17 @@ def test_the_caller_comes_first_then_the_magic_number_then_the_suffix(own_format
 
 
 def test_what_is_refused_yields_to_a_format(own_formats, tmp_path):
-    lite, module = b"\x18\0\0\0TFL3", tfx_opt.parse(MODEL)
-    with pytest.raises(tfx_opt.DiagnosticError, match="this is a TensorFlow Lite model"):
-        tfx_opt.load(lite)
-    with pytest.raises(ValueError, match="names a TensorFlow Lite model"):
-        tfx_opt.save(module, tmp_path / "x.tflite")
-    add_format("lite", suffixes=".tflite", magic=lambda file: file.head[4:8] == b"TFL3")
-    assert tfx_opt.load(lite).get_str("sym_name") == "lite"
-    tfx_opt.save(module, tmp_path / "x.tflite")
-    assert (tmp_path / "x.tflite").read_bytes() == b"lite"
+    keras, module = b"\x89HDF\r\n", tfx_opt.parse(MODEL)
+    with pytest.raises(tfx_opt.DiagnosticError, match="this is an HDF5 file"):
+        tfx_opt.load(keras)
+    with pytest.raises(ValueError, match="names a Keras model"):
+        tfx_opt.save(module, tmp_path / "x.h5")
+    add_format("keras", suffixes=".h5", magic=lambda file: file.head[1:4] == b"HDF")
+    assert tfx_opt.load(keras).get_str("sym_name") == "keras"
+    tfx_opt.save(module, tmp_path / "x.h5")
+    assert (tmp_path / "x.h5").read_bytes() == b"keras"
     with pytest.raises(TypeError, match="the option 'mode' must be"):
-        tfx_opt.load(lite, mode="c")
+        tfx_opt.load(keras, mode="c")
 
 
 def test_a_plugins_mistakes(own_formats, tmp_path):

@@ -239,7 +239,9 @@ class SubgraphReader:
         elif name == "tfl.while":
             regions = [self._calling(options, f"{part}_subgraph_index", location) for part in ("cond", "body")]
         elif name == "tfl.call_once":
-            attributes["session_init_function"] = self._callee(options, "init_subgraph_index")[0]
+            symbol, _ = self._callee(options, "init_subgraph_index")
+            # A string is no use of a symbol, so the function would look dead without the reference.
+            attributes |= {"session_init_function": symbol, "tfl.initializer": SymbolRefAttr(symbol)}
         op = self._builder.op(name, operands, types, attributes, regions=regions, location=location)
         with inside("outputs"):
             for index, result in zip(operator.outputs, op.results):
