@@ -55,8 +55,7 @@ def _import_splatted(file: str, flags: Flags) -> Module:
 
 
 def _import_lite(path: str, flags: Flags) -> Module:
-    file, _ = open_file(path, flags | {"input_format": "tflite"})
-    return load_file(file, format_named("tflite"), flags, complex_as_proto=True)
+    return load_file(*open_file(path, {"input_format": "tflite"}), flags, complex_as_proto=True)
 
 
 def _import_signatures(path: str, flags: Flags) -> Module:

@@ -99,7 +99,7 @@ def _unpacked_proto(value: TensorProtoAttr) -> ElementsAttr:
         proto = demangle_tensor(value.data)
         unpacked = import_tensor(proto)
     except GraphError as error:
-        raise Unwritable(f"has a value that cannot be read: {error.reason}") from None
+        raise Unwritable(f"has a value that cannot be read: {error}") from None
     if isinstance(unpacked, TensorProtoAttr):
         raise Unwritable(f"has a value of type {value.type}, which a buffer cannot hold")
     return unpacked

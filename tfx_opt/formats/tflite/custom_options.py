@@ -54,7 +54,7 @@ def _node(op: Operation) -> Proto:
     try:
         NodeWriter(Library(protos.new("GraphDef")), str, plain=True).write(op, node)
     except GraphError as error:
-        raise Unwritable(f"cannot be written as a node of TensorFlow: {error.reason}") from None
+        raise Unwritable(f"cannot be written as a node of TensorFlow: {error}") from None
     return node
 
 

@@ -33,7 +33,7 @@ def attributes_from(options: Table | None, name: str, builtin: Builtin) -> dict[
         options = Table(builtin.options)
     if options.kind != builtin.options:
         raise BadFile(f"{builtin.code} takes {builtin.options}, not {options.kind}", "builtin_options")
-    attributes = {}
+    attributes: dict[str, Attribute] = {}
     for field in fields_of(options.kind).values():
         value = getattr(options, field.name)
         is_implied = field.name in builtin.derived or field.name.endswith("_subgraph_index")

@@ -181,6 +181,8 @@ class SubgraphReader:
         type = type_of(tensor, is_constant=True)
         if not (data or tensor.is_variable or tensor.sparsity or type.size == 0):
             raise BadFile("it has no data, and is neither an input nor the output of an earlier operator")
+        if tensor.is_variable and (data or tensor.sparsity or not is_numeric(stored_type(type).element)):
+            raise BadFile("it is a variable, so it must be a dense tensor of numbers, and have no data")
         if data and self._context.external_constants:
             index = {"buffer_index": IntegerAttr(tensor.buffer, I32)}
             return self._builder.op("tfl.external_const", [], [type], index, location=location)
@@ -202,7 +204,7 @@ class SubgraphReader:
                 "s_param": sparsity_from(tensor.sparsity),
                 "value": DenseElementsAttr.of(stored, [0]),
             }
-        if tensor.is_variable and not data and is_numeric(stored.element):
+        if tensor.is_variable:
             # The runtime clears a variable, but fills one of int8 with its zero point.
             zero = tensor.quantization.zero_point[:1] if type is not stored and tensor.type == "INT8" else ()
             return {"value": DenseElementsAttr.of(stored, zero or [0])}

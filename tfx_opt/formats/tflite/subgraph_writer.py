@@ -19,8 +19,9 @@ from tfx_opt.formats.tflite.tensors import (
     tensor_of,
 )
 from tfx_opt.formats.tflite.versions import VERSION_ATTRIBUTE, Use, version_needed
-from tfx_opt.ir import I1, Block, ElementsAttr, Operation, Region, TensorType, Type, TypeAttr, Value
+from tfx_opt.ir import I1, Block, DenseElementsAttr, ElementsAttr, Operation, Region, TensorType, Type, TypeAttr, Value
 from tfx_opt.ir.locations import own_node_names
+from tfx_opt.ir.storage import quantization_of
 
 _CONSTANTS = (
     "arith.constant", "tf.Const", "tfl.pseudo_const", "tfl.pseudo_qconst", "tfl.pseudo_sparse_const",
@@ -147,6 +148,7 @@ class SubgraphWriter:
             tensor.sparsity = sparsity_of(sparsity)
         if is_variable:
             tensor.is_variable, tensor.buffer = True, 0
+            _warn_unless_cleared(op)
 
     def _write_operator(self, op: Operation, results: Sequence[Value]) -> None:
         builtin = BUILTINS.get(_CONTROL_FLOW.get(op.name, op.name), BUILTINS["tfl.custom"])
@@ -217,6 +219,8 @@ class SubgraphWriter:
         tensor = self._tensors[index]
         if constant and (index in self._states or (value.use_count > 1 and not tensor.is_variable)):
             index = self._add_tensor(value.type, self._parts.tensor_name(tensor.name), 0)
+        if constant and not tensor.is_variable:
+            _warn_unless_cleared(constant)
         self._states.add(index)
         self._tensors[index].is_variable, self._tensors[index].buffer = True, 0
         return index
@@ -275,6 +279,14 @@ def _only_call(region: Region) -> Operation | None:
     first, last = region.entry.first, region.entry.terminator
     is_call = first is not None and first.name == "func.call" and len(region.entry.ops) == 2
     return first if first and is_call and list(first.results) == list(last.operands) else None
+
+
+def _warn_unless_cleared(constant: Operation) -> None:
+    """A file holds no first value for a variable."""
+    value, quantized = constant.attributes["value"], quantization_of(constant.result.type)
+    cleared = [0, quantized.zero_point] if quantized else [0]
+    if not (isinstance(value, DenseElementsAttr) and value.is_splat and value.stored_values()[0] in cleared):
+        constant.advise("this constant is state, which TensorFlow Lite starts at zero: its value is lost")
 
 
 def _source(value: Value) -> Value:

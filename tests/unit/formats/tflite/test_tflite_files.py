@@ -85,6 +85,7 @@ def scaled(*scales, **fields):
         ("w", {"shape": [1 << 30, 1 << 30]}, "its buffer has 8 bytes, but tensor<1073741824x1073741824xf32> takes"),
         ("w", {"type": "STRING", "shape": [1 << 30]}, "its buffer of 8 bytes does not hold 1073741824 strings"),
         ("w", {"type": "RESOURCE"}, "a constant cannot have the type"),
+        ("w", {"is_variable": True}, "it is a variable, so it must"),
         ("x", {"shape": [-2]}, "its shape [-2] has a negative size"),
         ("x", scaled(1, 2, 3), "it has 3 scales along axis 0, but its shape is [2]"),
         ("x", scaled(-1), "its quantization is invalid"),
@@ -269,6 +270,14 @@ def test_what_a_file_cannot_hold_is_refused(written, tmp_path, line, message):
     assert not list(tmp_path.iterdir())
 
 
+def test_the_lost_value_of_a_variable_is_reported(written):
+    constant = '"tfl.pseudo_const"() {value = dense<1> : tensor<2xi32>, tfl.is_variable} : () -> tensor<2xi32>'
+    warnings = []
+    with handling_diagnostics(warnings.append):
+        written(f"func.func @main() {{\n{constant}\nreturn\n}}")
+    assert ["its value is lost" in warning.message for warning in warnings] == [True]
+
+
 def test_a_custom_op_gets_its_attributes_as_a_map(written):
     text = (
         'func.func @main() {\n"tf.Mine"() {b = true, f = 0.5 : f32, l = [1, 2], s = "a", t = i8} : () -> ()\nreturn\n}'
@@ -297,6 +306,7 @@ def test_control_edges_of_any_size_read_back():
 
 
 def test_other_files_load_none_of_this():
-    code = "import sys, tfx_opt; tfx_opt.load(b'module {}'); print(*[m for m in sys.modules if 'tfl' in m or 'flatb' in m])"
+    code = "import sys, tfx_opt; tfx_opt.load(b'module {}'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert set(loaded) <= {"tfx_opt.formats.tflite", "tfx_opt.formats.tflite.format"}
+    ours = {name for name in loaded if "tfl" in name or "flatbuffers" in name}
+    assert ours <= {"tfx_opt.formats.tflite", "tfx_opt.formats.tflite.format"}
