@@ -9,6 +9,7 @@ import argparse
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from tfx_opt.dialects.op_table import Row
 from tfx_opt.dialects.tfl.ops import constraints, table
@@ -57,12 +58,80 @@ def attribute_row(attribute: Row) -> Row:
     return row
 
 
+def condition_rows(name: str, check: Row) -> list[list[Any]]:
+    """What one of an op's checks becomes, in the terms of `verifiers/conditions.py`."""
+    says, kind, operands = check["says"], check.get("kind"), check.get("operands", [])
+    numbers = [int(number) for number in re.findall(r"\d+", says)]
+    both_ways = name == "tfl.bidirectional_sequence_lstm"
+    if says.startswith("mandatory operands"):  # TFLite's own test is always true, and hybrid cells would fail this.
+        return []
+    by_wording = {
+        "x and output must have same element type or": [["product-element"]],
+        "lhs and rhs of this op must have rank between": [["rank", index, *numbers] for index in operands],
+        "input must have rank at most": [["rank", 0, 0, *numbers]],
+        "input (with new_axis)": [["rank-with-new-axes", *numbers]],
+        "output dimension count must be at most": [["size", 1, 0, 0, *numbers]],
+        "the first dim size of the padding": [["size", 1, 0, 0, *numbers]],
+        "boxes should have dim": [["size", 0, *numbers, *numbers[-1:]]],
+        "the first operand should have a rank <= 2": [["size", 0, 1, 0, *numbers[-1:]]],
+        "bias must has num of elements": [["bias-for-each", *operands, 3 if "transpose" in name else 4]],
+        "the optional peephole weights": [["peepholes", [1, 9], *[[18, 26]] * both_ways]],
+        "either projection weight": [["projections", 16, *[33] * both_ways]],
+        "the cifg inputs": [["all-or-none", [1, 5, 12]]],
+        "Operands should have valid shapes": [["add-shapes"]],
+        "Operands do not have valid shapes": [["mul-shapes"] if name == "tfl.mul" else ["broadcasts", operands, 6]],
+    }
+    rules = next((rules for start, rules in by_wording.items() if says.startswith(start)), None)
+    return [[says, *rule] for rule in rules or [rule_of_kind(kind, operands, check.get("results", []), numbers)]]
+
+
+def rule_of_kind(kind: str, operands: list[int], results: list[int], numbers: list[int]) -> list[Any]:
+    """`numbers` are those in the check's wording."""
+    match kind:
+        case "OperandHasRank" | "OperandIsNoneOrHasRank":
+            return ["rank", *numbers, numbers[1]]
+        case "OperandHasAtLeastRank" | "OperandHasRankAtLeast":
+            return ["rank", *numbers, None]
+        case "OperandHasRankAtMost" | "OperandIsNoneOrHasRankAtMost":
+            return ["rank", numbers[0], 0, numbers[1]]
+        case "OperandHasRankRange":
+            return ["rank", *numbers]
+        case "TransposeOperandHasEffectiveRankAtMost":
+            return ["effective-rank", *numbers]
+        case "OperandsHaveSameDims":
+            return ["same-size", numbers[1], numbers[0], numbers[3], numbers[2]]
+        case "NumElements":
+            return ["count", *numbers]
+        case "Operand0DOr1ElementTensor":
+            return ["one-element", *operands]
+        case "OperandRankEquals1DimOfOperand":
+            return ["row-for-each-axis", *operands]
+        case "OperandsHaveSameShapesOrBroadcastableShape":
+            return ["broadcasts", operands, *numbers]
+        case "same element or storage type" | "OperandsSameElementTypeConstraintBase":
+            return ["stored-alike", operands, results]
+        case "same element type":
+            return ["same-element", operands, results]
+    raise ValueError(f"no rule stands for the check '{kind}'")
+
+
+def conditions(name: str, facts: Row, *, runtime: bool) -> list[list[Any]]:
+    checks = [check for check in facts.get("checks", ()) if check.get("runtime", False) == runtime]
+    rows = [row for check in checks for row in condition_rows(name, check)]
+    if runtime and name == "tfl.conv_3d_transpose":
+        # TFLite's converter measures this bias by the input's channels. A file need not, so it may still be read.
+        rows += [[*row[:-1], 4] for row in conditions(name, facts, runtime=False) if row[1] == "bias-for-each"]
+    return rows
+
+
 def traits_of(name: str, facts: Row) -> list[str]:
     traits = [RENAMED_TRAITS.get(trait, trait) for trait in facts["traits"] if not CLASS_TRAITS.fullmatch(trait)]
     if "folder" not in facts["has"]:  # Folding a dequantize or a densify, say, would undo a model's compression.
         traits.append(spec.NO_CONSTANT_FOLD)
     if "stateful_operands" in facts or "random" in name or "multinomial" in name:  # Each copy would have its own state.
         traits.append(spec.CANNOT_DUPLICATE)
+    if same_scale := facts.get("quantization", {}).get("same_scale"):
+        traits.append(table.SAME_SCALE if same_scale is True else table.SAME_SCALE_BUT_UINT8)
     return traits
 
 
@@ -71,6 +140,10 @@ def op_row(name: str, facts: Row) -> Row:
         "attrs": {attribute["name"]: attribute_row(attribute) for attribute in facts["attributes"]},
         "regions": facts.get("regions"),
         "traits": traits_of(name, facts),
+        "checks": conditions(name, facts, runtime=False),
+        "runtime_in": runtime_types(facts["operands"]),
+        "runtime_out": runtime_types(facts["results"]),
+        "runtime_checks": conditions(name, facts, runtime=True),
     }
     ports = {"in": [port_row(port) for port in facts["operands"]], "out": [port_row(port) for port in facts["results"]]}
     return ports | {key: value for key, value in optional.items() if value}

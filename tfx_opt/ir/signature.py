@@ -24,8 +24,8 @@ def check_signature(op: Operation) -> None:
     for name, declared in spec.attributes.items():
         if name in op.attributes and not declared.constraint.accepts(op.attributes[name]):
             raise op.error(f"attribute '{name}' failed to satisfy constraint: {declared.constraint.description}")
-    _check_types(op, "operand", spec.operands, op.operand_groups())
-    _check_types(op, "result", spec.results, op.result_groups())
+    check_types(op, "operand", spec.operands, op.operand_groups())
+    check_types(op, "result", spec.results, op.result_groups())
 
 
 def check_regions_and_successors(op: Operation) -> None:
@@ -77,7 +77,7 @@ def _check_segments(op: Operation, noun: str, name: str, count: int, ports: Sequ
             raise op.error(f"{noun} '{port.name}' requires 1 element, but found {size}")
 
 
-def _check_types(op: Operation, noun: str, ports: Sequence[Port], groups: Sequence[Sequence[Value]]) -> None:
+def check_types(op: Operation, noun: str, ports: Sequence[Port], groups: Sequence[Sequence[Value]]) -> None:
     index = 0
     for port, values in zip(ports, groups):
         for value in values:

@@ -112,6 +112,31 @@ def broadcast(left: Dims, right: Dims) -> Dims:
     return result
 
 
+def concatenated(pieces: Sequence[Dims], axis: int | None) -> Dims:
+    """`axis` is None if it is not known."""
+    rank = next((len(piece) for piece in pieces if piece is not None), None)
+    if rank is None:
+        return None
+    require(rank, "cannot concatenate scalars")
+    if axis is None:
+        return unknown(rank)
+    ranked = [with_rank(piece, rank) for piece in pieces]
+    others = with_rank(same_shape(*[replaced(piece, axis, DYNAMIC) for piece in ranked]), rank)
+    return replaced(others, axis, total([piece[axis] for piece in ranked]))
+
+
+def gathered(params: Dims, indices: Dims, axis: int | None, batch: int) -> Dims:
+    """Each index picks a slice along `axis`, which is None if it is not known. The first `batch` axes are shared."""
+    if params is None or indices is None:
+        return None
+    batch = batch + len(indices) if batch < 0 else batch
+    require(0 <= batch <= len(indices), "batch_dims must not exceed the rank of the indices")
+    if axis is None:
+        return unknown(len(params) + len(indices) - 1 - batch)
+    axis = axis_in(len(params), axis)
+    return params[:axis] + indices[batch:] + params[axis + 1 :]
+
+
 def plus(size: int, amount: int) -> int:
     """A size changed by a known amount, which may be negative."""
     if size == DYNAMIC:

@@ -1,10 +1,11 @@
-"""Reads the types of `quant`."""
+"""Reads the types of `quant`, and declares the syntax of its casts."""
 
 from __future__ import annotations
 
 import re
 
-from tfx_opt.dialects.quant.types import AnyQuantizedType, CalibratedType, Limits, UniformType
+from tfx_opt.dialects.quant.dialect import QUANT
+from tfx_opt.dialects.quant.types import AnyQuantizedType, BlockwiseType, CalibratedType, Limits, UniformType
 from tfx_opt.ir import F64, I64, Attribute, FloatType, IntegerType, Type
 from tfx_opt.ir.floats import FLOAT_FORMATS
 from tfx_opt.text.hooks import hand_written
@@ -25,17 +26,16 @@ _FORMS = {
         "<i8:f32, 0.5:-128> or <i8<-127:127>:f32:0, {0.5,0.25}>",
     ),
 }
-_BY_BLOCKS = re.compile(rf"<{_STORAGE}:\w+:\{{")
+_BY_BLOCKS = re.compile(rf"<{_STORAGE}:(?P<expressed>\w+):(?P<blocks>\{{.*\}})>")
 
 
-def named_type(reader: Reader, name: str, body: str | None) -> Type | None:
-    """A type with a scale for each block of a tensor is kept as text."""
+def named_type(reader: Reader, name: str, body: str | None) -> Type:
     if (name, body) not in reader.memo:
         try:
             reader.memo[name, body] = _read(reader, name, _SPACE.sub(r"\1", body or ""))
         except ValueError as error:
             raise reader.error(str(error)) from None
-    type: Type | None = reader.memo[name, body]
+    type: Type = reader.memo[name, body]
     return type
 
 
@@ -43,17 +43,15 @@ def named_attribute(reader: Reader, name: str, body: str | None, type: Type | No
     raise reader.error(f"the 'quant' dialect has no attribute '{name}'")
 
 
-def _read(reader: Reader, name: str, body: str) -> Type | None:
+def _read(reader: Reader, name: str, body: str) -> Type:
     kind = name.removeprefix("!quant.")
     if name == "!quant":
         kind, bracket, rest = body[1:-1].partition("<")
         body = bracket + rest
     if kind not in _FORMS:
         raise ValueError(f"unknown quantized type {kind}")
-    if kind == "uniform" and _BY_BLOCKS.match(body):
-        return None
     form, example = _FORMS[kind]
-    if not (parts := form.fullmatch(body)):
+    if not (parts := form.fullmatch(body) or (kind == "uniform" and _BY_BLOCKS.fullmatch(body))):
         raise ValueError(f"expected '!quant.{kind}' to go on as in {example}")
     if kind == "calibrated":
         return CalibratedType(_expressed(parts), _double(reader, parts["min"]), _double(reader, parts["max"]))
@@ -63,6 +61,8 @@ def _read(reader: Reader, name: str, body: str) -> Type | None:
         limits = _integer(reader, parts["least"]), _integer(reader, parts["greatest"])
     if kind == "any":
         return AnyQuantizedType(storage, _expressed(parts) if parts["expressed"] else None, limits)
+    if parts.re is _BY_BLOCKS:
+        return BlockwiseType(storage, _expressed(parts), limits, parts["blocks"].replace(",", ", "))
     axis = _integer(reader, parts["axis"]) if parts["axis"] else None
     pairs = [_pair(reader, text) for text in parts["pair" if axis is None else "pairs"].split(",")]
     scales, zero_points = zip(*pairs)
@@ -90,3 +90,4 @@ def _integer(reader: Reader, token: str) -> int:
 
 
 hand_written("quant", __name__)
+QUANT.syntax("qcast dcast scast", "$input attr-dict `:` type($input) `to` type($result)")

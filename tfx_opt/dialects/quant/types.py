@@ -52,6 +52,19 @@ class AnyQuantizedType(QuantizedType):
         return f"!quant.any<{self._spell_storage()}>"
 
 
+class BlockwiseType(QuantizedType):
+    """It has a scale for each block of a tensor. `blocks` is the text that says so, and nothing computes with it."""
+
+    __slots__ = ("blocks",)
+
+    def __init__(self, storage: IntegerType, expressed: FloatType, limits: Limits | None, blocks: str) -> None:
+        super().__init__(storage, expressed, limits)
+        self.blocks = blocks
+
+    def spell(self, show: Speller) -> str:
+        return f"!quant.uniform<{self._spell_storage()}:{self.blocks}>"
+
+
 class UniformType(QuantizedType):
     """Means `(stored - zero_point) * scale`. With an `axis`, each index along it has its own pair of those."""
 
@@ -87,9 +100,6 @@ class UniformType(QuantizedType):
         if self.axis is None:
             return Quantized(self.storage, self.scales[0], self.zero_points[0], None, limits)
         return Quantized(self.storage, self.scales, self.zero_points, self.axis, limits)
-
-    def with_axis(self, axis: int) -> UniformType:
-        return UniformType(self.storage, self.expressed, self.scales, self.zero_points, axis, self.limits)
 
     def spell(self, show: Speller) -> str:
         pairs = [_double(scale) + (f":{zero}" if zero else "") for scale, zero in zip(self.scales, self.zero_points)]

@@ -14,8 +14,17 @@ from tfx_opt.ir.types import NoneType, shapes_are_compatible
 class _Lite(Dialect):
     def make_spec(self, name: str) -> OpSpec:
         from tfx_opt.dialects.tfl.ops.table import make_spec  # Its attributes are declared on this dialect.
+        from tfx_opt.dialects.tfl.verifiers.attachment import attach_checks
 
-        return make_spec(name)
+        spec = make_spec(name)
+        if spec.registered:
+            attach_checks(spec)
+        return spec
+
+    def infer_types(self, op: Operation) -> list[Type]:
+        from tfx_opt.dialects.tfl.shapes import infer_types
+
+        return infer_types(op)
 
     def constant_op(self, value: Attribute, type: Type) -> str | None:
         """Ours is for what `arith.constant` cannot hold, such as a value whose type is more exact than its result's."""

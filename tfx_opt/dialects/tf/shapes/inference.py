@@ -7,7 +7,7 @@ from typing import cast
 from tfx_opt.dialects.tf.shapes.known_values import KnownValues
 from tfx_opt.dialects.tf.shapes.query import Query
 from tfx_opt.dialects.tf.shapes.refinement import meet
-from tfx_opt.dialects.tf.shapes.registry import Result, shape_function
+from tfx_opt.dialects.tf.shapes.registry import Result, ShapeFunction, shape_function
 from tfx_opt.ir import DYNAMIC, Operation, TensorType, Type
 from tfx_opt.ir.types import UNINFERRED
 from tfx_opt.shapes.dims import ShapeError, require
@@ -63,6 +63,11 @@ def answer(query: Query) -> list[Type]:
     function = shape_function(query.op.name)
     if function is None:
         return types
+    return list(map(meet, types, returned_types(function, query, types)))
+
+
+def returned_types(function: ShapeFunction, query: Query, types: list[Type]) -> list[Type]:
+    """What the function alone says of results that have the elements of `types`. This may raise `ShapeError`."""
     try:
         returned = function(query)
     except ShapeError:
@@ -71,7 +76,7 @@ def answer(query: Query) -> list[Type]:
         raise ShapeError("has operands or attributes that do not fit together") from error
     results = returned if isinstance(returned, list) else [cast(Result, returned)] * len(types)
     require(len(results) == len(types), f"must have {len(results)} results")
-    return [meet(type, _as_type(result, type.element)) for type, result in zip(types, results)]
+    return [_as_type(result, type.element) for type, result in zip(types, results)]
 
 
 def _as_type(result: Result, element: Type) -> TensorType:

@@ -15,11 +15,11 @@ from tfx_opt.ir.spec import CONSTANT, OpSpec
 Check = Callable[[Operation], None]
 
 
-def attach_verifiers(spec: OpSpec) -> None:
-    """Give a spec that the table just made its `verify_types`, `verify` and `verify_symbols`."""
+def attach_verifiers(spec: OpSpec, more: Sequence[Check] = ()) -> None:
+    """Give a spec that a table just made its checks. `more` read only attributes and types."""
     name = spec.name
     own = registry.TYPE_CHECKS.get(name) or registry.CONSTANT_CHECKS.get(name)
-    spec.verify_types = _all_of([*trait_checks(spec), *([own] if own else [])])
+    spec.verify_types = _all_of([*trait_checks(spec), *more, *([own] if own else [])])
     spec.verify = _if_given_a_constant(own) if own and name in registry.CONSTANT_CHECKS else None
     spec.verify = spec.verify or registry.REGION_CHECKS.get(name)
     spec.verify_symbols = registry.SYMBOL_CHECKS.get(name)

@@ -17,7 +17,8 @@ SYMBOL_CHECKS = Registry[Callable[[Operation, SymbolTables], None]]("tf-symbol-c
 
 
 def _decorator(table: Registry[F]) -> Callable[[str], Callable[[F], F]]:
-    return lambda names: table(*[f"tf.{name}" for name in names.split()])
+    """Its argument is names of ops, with spaces between them. One with no dialect is of `tf`."""
+    return lambda names: table(*[name if "." in name else f"tf.{name}" for name in names.split()])
 
 
 checks_types = _decorator(TYPE_CHECKS)

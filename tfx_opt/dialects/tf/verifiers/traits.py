@@ -18,7 +18,7 @@ from tfx_opt.ir.spec import CONSTANT, OpSpec
 from tfx_opt.ir.types import broadcast_shapes, shapes_are_compatible, spell_shape
 
 
-def _same_shape(op: Operation) -> None:
+def verify_same_shape(op: Operation) -> None:
     shapes = [value.type.shape for value in (*op.operands, *op.results) if value.type.shape is not None]
     if len(set(map(len, shapes))) > 1 or any(len(set(sizes) - {DYNAMIC}) > 1 for sizes in zip(*shapes)):
         raise op.error("requires the same shape for all operands and results")
@@ -35,12 +35,12 @@ def _compatible_element_types(op: Operation) -> None:
 
 
 def _compatible_types(op: Operation) -> None:
-    _same_shape(op)
+    verify_same_shape(op)
     _compatible_element_types(op)
 
 
 def _operand_may_be_a_reference(op: Operation) -> None:
-    _same_shape(op)
+    verify_same_shape(op)
     result = op.results[0].type.element
     for operand in op.operand_types:
         if not (are_cast_compatible(operand.element, result) or drop_ref(operand.element) is result):
@@ -91,7 +91,7 @@ def _keeps_element_type(op: Operation) -> None:
 
 _CHECKS: dict[str, Callable[[Operation], None]] = {
     "ResultsBroadcastableShape": verify_broadcast,
-    "SameOperandsAndResultShape": _same_shape,
+    "SameOperandsAndResultShape": verify_same_shape,
     "SameOperandsAndResultElementType": _same_element_type,
     "SameOperandsAndResultElementTypeResolveRef": _compatible_element_types,
     "SameOperandsAndResultTypeResolveRef": _compatible_types,

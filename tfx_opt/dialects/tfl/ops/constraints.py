@@ -18,13 +18,13 @@ NONE = NoneType()
 QUINT8 = TFType("quint8")
 
 
-def is_quantized(element: Type, width: int, *, unsigned: bool = False) -> bool:
-    return isinstance(element, QuantizedType) and element.storage is IntegerType(width, "ui" if unsigned else "i")
+def is_quantized(element: Type, width: int) -> bool:
+    return isinstance(element, QuantizedType) and element.storage.width == width
 
 
 def _quantized(width: int, unsigned: bool) -> TypeConstraint:
-    description = f"Q{'U' * unsigned}I{width} type"
-    return TypeConstraint(description, lambda element: is_quantized(element, width, unsigned=unsigned))
+    """As in TFLite, the sign is in the wording alone."""
+    return TypeConstraint(f"Q{'U' * unsigned}I{width} type", lambda element: is_quantized(element, width))
 
 
 ELEMENT_SETS: dict[str, TypeConstraint] = {

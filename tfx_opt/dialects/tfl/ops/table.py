@@ -8,6 +8,9 @@ from tfx_opt.ir import I32, Attribute, IntegerAttr, to_attribute
 from tfx_opt.ir.spec import AttrSpec, OpSpec, RegionSpec
 
 YIELD = "tfl.yield"
+SAME_SCALE = "SameScale"
+"""The op's quantized operands and results have one scale and zero point."""
+SAME_SCALE_BUT_UINT8 = "SameScaleButUint8"
 
 TABLE = OpTable("tfl", __file__, type_constraint)
 facts_of = TABLE.facts_of

@@ -9,13 +9,11 @@ from tfx_opt.shapes.dims import (
     VECTOR,
     Dims,
     at_least,
-    axis_in,
     dim,
+    gathered,
     joined,
     part,
-    require,
     same_shape,
-    unknown,
 )
 
 
@@ -28,14 +26,7 @@ def gather_rows(op: Query) -> Dims:
 def gather(op: Query) -> Dims:
     params, indices, batch = at_least(op.shape(0), 1), op.shape(1), op.int_attr("batch_dims", 0)
     op.require_scalars(2)
-    if params is None or indices is None:
-        return None
-    batch = batch + len(indices) if batch < 0 else batch
-    require(0 <= batch <= len(indices), "batch_dims must not exceed the rank of the indices")
-    if (axis := op.integer(2)) is None:
-        return unknown(len(params) + len(indices) - 1 - batch)
-    axis = axis_in(len(params), axis)
-    return params[:axis] + indices[batch:] + params[axis + 1 :]
+    return gathered(params, indices, op.integer(2), batch)
 
 
 def gathered_slices(params: Dims, indices: Dims) -> Dims:

@@ -10,6 +10,7 @@ from tfx_opt.shapes.dims import (
     Dims,
     at_least,
     axis_in,
+    concatenated,
     dim,
     divided,
     inserted,
@@ -22,7 +23,6 @@ from tfx_opt.shapes.dims import (
     same_shape,
     same_size,
     times,
-    total,
     unknown,
     with_rank,
 )
@@ -134,15 +134,7 @@ def pack(op: Query) -> Dims:
 def concat(op: Query) -> Dims:
     axis_index, pieces = (0, op.shapes[1:]) if op.name == "Concat" else (-1, op.shapes[:-1])
     op.require_scalars(axis_index)
-    rank = next((len(piece) for piece in pieces if piece is not None), None)
-    if rank is None:
-        return None
-    require(rank, "cannot concatenate scalars")
-    if (axis := op.integer(axis_index)) is None:
-        return unknown(rank)
-    ranked = [with_rank(piece, rank) for piece in pieces]
-    others = with_rank(same_shape(*[replaced(piece, axis, DYNAMIC) for piece in ranked]), rank)
-    return replaced(others, axis, total([piece[axis] for piece in ranked]))
+    return concatenated(pieces, op.integer(axis_index))
 
 
 @shape_of("Tile")

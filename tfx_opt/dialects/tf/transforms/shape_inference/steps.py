@@ -23,6 +23,7 @@ from tfx_opt.dialects.tf.transforms.shape_inference import callees, handles, loo
 from tfx_opt.dialects.tf.transforms.shape_inference.retyping import CASTS, accepts_refined_operands
 from tfx_opt.ir import Diagnostic, Operation, TensorType, Type, Value
 from tfx_opt.ir.diagnostics import emit
+from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import Branch, ControlFlow, Loop, RunsOnce
 from tfx_opt.ir.spec import COMMUTATIVE
 from tfx_opt.rewrite.folding import fold_op
@@ -113,7 +114,7 @@ class Steps:
             return step
         if op.results and op.spec.dialect == "tf":
             return self._commutative if COMMUTATIVE in op.spec.traits else self._plain
-        return None
+        return self._foreign if op.results and type(op.spec.owner).infer_types is not Dialect.infer_types else None
 
     def _control_flow_step(self, op: Operation) -> Step | None:
         if is_call(op):
@@ -130,6 +131,9 @@ class Steps:
     def _refine_results(self, op: Operation, types: Sequence[Type]) -> None:
         for result, type in zip(op.results, types):
             self._retyper.refine(result, type)
+
+    def _foreign(self, op: Operation) -> None:
+        self._refine_results(op, op.spec.owner.infer_types(op))
 
     # Ops with a shape function
 
