@@ -20,7 +20,8 @@ def runtime_verify(function: Func) -> None:
     """
     errors: list[Diagnostic] = []
     for op in function.walk():
-        if op.spec.dialect == "tfl" and op.spec.registered:
+        # A constant is only a buffer, of any type.
+        if op.spec.dialect == "tfl" and op.spec.registered and not op.name.startswith("tfl.pseudo_"):
             try:
                 _check(op)
             except DiagnosticError as error:
