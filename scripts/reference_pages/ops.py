@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from reference_pages.markdown import code_list, table
 from tfx_opt.dialects.tf.ops import table as tf_table
 from tfx_opt.dialects.tf.shapes.inference import has_shape_function
+from tfx_opt.dialects.tfl import shapes as tfl_shapes
+from tfx_opt.dialects.tfl.ops import table as tfl_table
 from tfx_opt.ir.dialect import DIALECTS, defined_ops, spec_for
 from tfx_opt.kernels import KERNELS
 from tfx_opt.rewrite.registry import fold
@@ -25,15 +25,12 @@ Ops are grouped by what they have.
 Calls, control flow and the structure of a graph run without a kernel.
 """
 NOTHING = (False, False, False)
-
-
-def tf_ops() -> list[str]:
-    rows = Path(tf_table.__file__).with_name("ops.tsv").read_text(encoding="ascii").splitlines()
-    return ["tf." + row.partition("\t")[0] for row in rows if "\t" in row]
+TABLES = {"tf": tf_table.TABLE, "tfl": tfl_table.TABLE}
 
 
 def abilities(op: str) -> tuple[bool, bool, bool]:
-    return op in KERNELS, has_shape_function(op), op in fold
+    has_shape = tfl_shapes.shape_function(op) is not None if op.startswith("tfl.") else has_shape_function(op)
+    return op in KERNELS, has_shape, op in fold
 
 
 def short_list(ops: list[str]) -> str:
@@ -61,7 +58,9 @@ def section(dialect: str, ops: list[str]) -> list[str]:
 
 
 def page() -> list[str]:
-    by_dialect = {name: sorted(tf_ops() if name == "tf" else defined_ops(name)) for name in sorted(DIALECTS.names())}
+    by_dialect = {
+        name: sorted(TABLES[name].names() if name in TABLES else defined_ops(name)) for name in sorted(DIALECTS.names())
+    }
     passed_through = [name for name, ops in by_dialect.items() if not ops and not DIALECTS.of(name)[-1].closed]
     by_dialect = {name: ops for name, ops in by_dialect.items() if ops}
     totals = [

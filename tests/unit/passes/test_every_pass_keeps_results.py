@@ -23,9 +23,8 @@ ONLY_LOOKS = {
     "tf-tpu-validate-inputs", "tf-tpu-validate-session-inputs", "tf-verify-for-export", "tf-xla-validate-inputs",
     "verify-clustering-pass", "verify-input-dialect-to-executor-pass", "verify-no-outside-compilation-markers",
     "tf-saved-model-lift-variables-invalid-session-test",
-    "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph",
-    "tf-verify-convertible", "tf-resource-analyzer-test",
-    "tf-print", "tf-test-clustering-policy",
+    "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph", "tf-resource-analyzer-test",
+    "tfl-runtime-verify",
 }  # fmt: skip
 """These verify or print, and change nothing."""
 
@@ -45,6 +44,7 @@ NEEDS_KERNEL = {
     "tf-tpu-resource-partition": "tf.TPUPartitionedInputV2",
     "tf-tpu-update-embedding-enqueue-op-inputs": "tf.EnqueueTPUEmbeddingArbitraryTensorBatch",
     "tf-xla-broadcast": "tf.XlaAllReduce",
+    "tfl-lift-tflite-flex-ops": "tfl.custom",
 }
 """Whatever one of these changes has, before or after, an op that cannot be run."""
 

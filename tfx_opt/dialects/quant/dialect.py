@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tfx_opt.dialects.quant.types import QuantizedType, UniformType
-from tfx_opt.ir import DYNAMIC, F32, FALSE, ElementsAttr, FloatType, IntegerType, Operation, TensorType, Type
+from tfx_opt.ir import DYNAMIC, F32, FALSE, ElementsAttr, FloatType, IntegerType, Operation, TensorType, Type, TypeAttr
 from tfx_opt.ir import constraints as common
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import Forwards
@@ -72,7 +72,7 @@ def _verify_statistics(op: Operation) -> None:
 
 def _verify_region(op: Operation) -> None:
     for name, values in (("input_specs", op.operands), ("output_specs", op.results)):
-        if len(op.attributes[name].elements) != len(values):
+        if len(op.get_list(name, TypeAttr) or ()) != len(values):
             raise op.error("has unmatched operands/results number and spec attributes number")
 
 

@@ -156,7 +156,7 @@ def _like_first(op: Query) -> Dims:
 
 @shape_of("tfl.right_shift")
 def _broadcast(op: Query) -> Dims:
-    return reduce(dims.broadcast, op.shapes, SCALAR)
+    return reduce(dims.broadcast, op.shapes)
 
 
 @shape_of("tfl.rank tfl.hashtable_size")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from tfx_opt.dialects.tfl.dialect import TFL
 from tfx_opt.ir import Attribute
@@ -12,8 +12,16 @@ from tfx_opt.ir.types import TokenType
 CONTROL = TokenType("!tfl.control")
 
 
+class _Declared(Attribute):
+    """Tells type checkers what `Dialect.attribute` makes of a class: an attribute that takes its fields."""
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *fields: Any) -> None: ...
+
+
 @TFL.attribute("lstm_kernel_type_attr", positional="value", brackets=False)
-class LstmKernelAttr(Attribute):
+class LstmKernelAttr(_Declared):
     value: Literal["FULL", "BASIC"]
 
     def for_kernels(self) -> object:
@@ -21,7 +29,7 @@ class LstmKernelAttr(Attribute):
 
 
 @TFL.attribute("mirror_pad_attr", positional="value", brackets=False)
-class MirrorPadAttr(Attribute):
+class MirrorPadAttr(_Declared):
     value: Literal["REFLECT", "SYMMETRIC"]
 
     def for_kernels(self) -> object:
@@ -29,12 +37,12 @@ class MirrorPadAttr(Attribute):
 
 
 @TFL.attribute("dimension_type_attr", positional="value", brackets=False)
-class DimensionTypeAttr(Attribute):
+class DimensionTypeAttr(_Declared):
     value: Literal["DENSE", "SPARSE_CSR"]
 
 
 @TFL.attribute("dimension_metadata")
-class DimensionAttr(Attribute):
+class DimensionAttr(_Declared):
     """How one level of a sparse tensor is stored: all `dense_size` of its indices, or those listed."""
 
     format: Literal["DENSE", "SPARSE_CSR"]

@@ -8,7 +8,7 @@ from tfx_opt.dialects.quant.types import QuantizedType
 from tfx_opt.dialects.tf.ops import constraints as tf
 from tfx_opt.dialects.tf.ops.tf_type import STRING, TFType
 from tfx_opt.dialects.tfl.ops.attributes import CONTROL, ConstBytesAttr, LstmKernelAttr, MirrorPadAttr, SparsityAttr
-from tfx_opt.ir import FALSE, FloatType, IntegerType, TensorType, Type
+from tfx_opt.ir import FALSE, FloatType, IntegerType, TensorType, Type, TypeAttr
 from tfx_opt.ir import constraints as common
 from tfx_opt.ir.spec import ANY_TYPE, AttrConstraint, TypeConstraint
 from tfx_opt.ir.types import BF16, COMPLEX64, COMPLEX128, I32, I64, INDEX, NoneType
@@ -84,7 +84,7 @@ ATTRIBUTE_KINDS: dict[str, AttrConstraint] = {
     "weights-format": tf.attribute_constraint("string", choices=("DEFAULT", "SHUFFLED4x16INT8")),
     "tensor-type": AttrConstraint(
         "Tensor type attribute",
-        lambda value: common.TYPE_ATTR.accepts(value) and isinstance(value.value, TensorType),
+        lambda value: isinstance(value, TypeAttr) and isinstance(value.value, TensorType),
     ),
     "full-kernel": _kernel_type("FULL"),
     "basic-kernel": _kernel_type("BASIC"),

@@ -34,7 +34,7 @@ def lift_flex_ops(function: Func) -> None:
         try:
             _lift(op, _node(op, name), library)
         except GraphError as error:
-            raise op.error(f"holds an invalid node: {error.reason}") from None
+            raise op.error(f"holds an invalid node: {error}") from None
 
 
 def _node(op: Operation, name: str) -> protos.Proto:

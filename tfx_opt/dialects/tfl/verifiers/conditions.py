@@ -12,7 +12,7 @@ from tfx_opt.dialects.tf.verifiers.common import differ, size_of
 from tfx_opt.dialects.tfl.ops.constraints import NONE, QUINT8, is_quantized
 from tfx_opt.ir import DYNAMIC, I32, Operation, Type, Value
 from tfx_opt.ir.types import I8, UI8, shapes_are_compatible
-from tfx_opt.shapes.dims import ShapeError, broadcast
+from tfx_opt.shapes.dims import SCALAR, ShapeError, broadcast
 
 _WIDEST_ARITHMETIC = 6
 """The highest rank at which `add`, `sub` and `mul` broadcast."""
@@ -109,7 +109,7 @@ def _broadcasts(op: Operation, operands: list[int], most: int) -> bool:
     """Up to a rank, shapes need only broadcast. Above it they must be known to be equal."""
     values = _values(op, operands)
     try:
-        reduce(broadcast, [value.type.shape for value in values if value.type.has_static_shape], ())
+        reduce(broadcast, [SCALAR, *[value.type.shape for value in values if value.type.has_static_shape]])
     except ShapeError:
         return False
     if max([value.type.rank or 0 for value in values]) <= most:
