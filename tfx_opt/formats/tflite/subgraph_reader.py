@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tfl.ops.attributes import CONTROL, ConstBytesAttr
+from tfx_opt.dialects.tfl.regions import region_calling
 from tfx_opt.formats.tflite.buffers import as_tensor_proto, constant_from, count_in
 from tfx_opt.formats.tflite.decoding import BadFile, enum_name, inside, item_at
 from tfx_opt.formats.tflite.metadata import Edges
@@ -300,11 +301,7 @@ class SubgraphReader:
         symbol, subgraph = self._callee(options, field)
         with inside(f"builtin_options.{field}"):
             inputs, outputs = _boundary_types(subgraph, subgraph.inputs), _boundary_types(subgraph, subgraph.outputs)
-        block = Block(inputs, location)
-        builder = Builder(block, location=location)
-        call = builder.op("func.call", block.arguments, outputs, {"callee": SymbolRefAttr(symbol)})
-        builder.op("tfl.yield", call.results)
-        return Region(block)
+        return region_calling(symbol, inputs, outputs, location)
 
     def _add_control_edges(self, ops: dict[int, Operation]) -> None:
         earlier: dict[int, set[int]] = defaultdict(set)
