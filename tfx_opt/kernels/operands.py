@@ -10,19 +10,17 @@ import numpy as np
 
 from tfx_opt.kernels.values import RunValue, TensorList, Variable, dereference, type_of
 from tfx_opt.numerics.arrays import Array, check_size
+from tfx_opt.numerics.arrays import Indices as Indices
+from tfx_opt.numerics.arrays import Ints as Ints
+from tfx_opt.numerics.arrays import Mask as Mask
 from tfx_opt.numerics.dtypes import Kind, kind_of
 from tfx_opt.numerics.errors import KernelError
 
-Indices: TypeAlias = Annotated[Array, Kind.INTEGER]
-"""Integers of any width, given to the kernel as int64."""
-Mask: TypeAlias = Annotated[Array, Kind.BOOL]
 Strings: TypeAlias = Annotated[Array, Kind.STRING]
 AnyArray: TypeAlias = Annotated[Array, Kind.ANY]
 """A tensor whose dtype is its own affair. Operands annotated `Array` must all have the same one."""
 Real: TypeAlias = Annotated[Array, Kind.FLOAT]
 """A tensor as the numbers that it means: one of a quantized type is given as floats, and any other as it is."""
-Ints: TypeAlias = tuple[int, ...]
-"""A vector of integers, such as a shape. A scalar counts as a vector of one."""
 
 
 def _refuse(expected: str, value: RunValue) -> KernelError:

@@ -26,3 +26,7 @@ class RunState:
     """How far each random stream has been read."""
     may_read: Callable[[str], bool] | None = None
     """Which files a kernel may open. None is any, for a caller who gives the operands itself."""
+
+    def variable(self, container: str, name: str, is_reference: bool = False) -> Variable:
+        """The variable of that name, uninitialized if it is new."""
+        return self.variables.setdefault((container, name), Variable(None, name, is_reference))

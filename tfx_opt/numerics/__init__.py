@@ -1,1 +1,1 @@
-"""What the kernels of all dialects share: arrays, element types, indexing and windows."""
+"""What the kernels of all dialects share: arrays, element types, and what several of them compute alike."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from contextvars import ContextVar
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,11 @@ from tfx_opt.numerics.dtypes import DType, Kind, is_narrow_float, kind_of
 from tfx_opt.numerics.errors import KernelError, UnsupportedError
 
 Array: TypeAlias = NDArray[Any]
+Indices: TypeAlias = Annotated[Array, Kind.INTEGER]
+"""Integers of any width, given to the kernel as int64."""
+Mask: TypeAlias = Annotated[Array, Kind.BOOL]
+Ints: TypeAlias = tuple[int, ...]
+"""A vector of integers, such as a shape. A scalar counts as a vector of one."""
 
 DEFAULT_MAX_ELEMENTS = 1 << 28
 MAX_ELEMENTS = ContextVar("max elements", default=DEFAULT_MAX_ELEMENTS)

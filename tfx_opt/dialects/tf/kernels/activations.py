@@ -7,11 +7,16 @@ from tfx_opt.kernels.registry import Folds, elementwise, kernel
 from tfx_opt.numerics.arrays import Array, check_indices, check_rank, check_shape, check_size, total
 from tfx_opt.numerics.dtypes import Kind
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.normalization import log_softmax, softmax
 from tfx_opt.numerics.windows import from_channels_last, to_channels_last
 
 _DEFAULT_ALPHA = float(np.float32(0.2))
 _SELU_SCALE = 1.0507009873554805
 _SELU_SCALED_ALPHA = 1.7580993408473768
+
+
+kernel("tf.Softmax", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)(softmax)
+kernel("tf.LogSoftmax", takes=Kind.FLOAT)(log_softmax)
 
 
 def _features(x: Array, data_format: str) -> Array:
@@ -99,23 +104,6 @@ def softsign(x: Array) -> Array:
 @elementwise("tf.SoftsignGrad", takes=Kind.FLOAT)
 def softsign_gradient(dy: Array, x: Array) -> Array:
     return dy / np.square(np.abs(x) + 1)
-
-
-def _shifted(logits: Array) -> Array:
-    require(logits.ndim, "needs logits of rank 1 or more")
-    return logits - logits.max(axis=-1, keepdims=True, initial=-np.inf)
-
-
-@kernel("tf.Softmax", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
-def softmax(logits: Array) -> Array:
-    powers = np.exp(_shifted(logits))
-    return powers * np.reciprocal(powers.sum(axis=-1, keepdims=True))
-
-
-@kernel("tf.LogSoftmax", takes=Kind.FLOAT)
-def log_softmax(logits: Array) -> Array:
-    shifted = _shifted(logits)
-    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
 
 
 @kernel("tf.SoftmaxCrossEntropyWithLogits", takes=Kind.FLOAT)

@@ -3,17 +3,16 @@
 import numpy as np
 
 from tfx_opt.kernels.registry import elementwise
-from tfx_opt.numerics.arrays import Array, convert
-from tfx_opt.numerics.dtypes import DType, Kind, kind_of
-from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.arrays import Array
+from tfx_opt.numerics.dtypes import Kind
+from tfx_opt.numerics.elementary import divide, floor_divide, floor_modulo, is_integer, truncate_divide, truncate_modulo
 
-
-def _is_integer(x: Array) -> bool:
-    return kind_of(x.dtype) is Kind.INTEGER
-
-
-def _check_divisor(x: Array, y: Array) -> None:
-    require(not _is_integer(y) or not x.size or y.all(), "divides an integer by zero")
+elementwise("tf.Div", takes=Kind.NUMBER)(divide)
+elementwise("tf.RealDiv", takes=Kind.INEXACT)(divide)
+elementwise("tf.TruncateDiv", takes=Kind.REAL)(truncate_divide)
+elementwise("tf.FloorDiv", takes=Kind.REAL)(floor_divide)
+elementwise("tf.Mod", "tf.TruncateMod", takes=Kind.REAL)(truncate_modulo)
+elementwise("tf.FloorMod", takes=Kind.REAL)(floor_modulo)
 
 
 @elementwise("tf.Add", "tf.AddV2", takes=Kind.NUMBER | Kind.STRING)
@@ -36,12 +35,6 @@ def multiply_no_nan(x: Array, y: Array) -> Array:
     return np.where(y == 0, 0, x * y)
 
 
-@elementwise("tf.Div", takes=Kind.NUMBER)
-@elementwise("tf.RealDiv", takes=Kind.INEXACT)
-def divide(x: Array, y: Array) -> Array:
-    return truncate_divide(x, y) if _is_integer(x) else x / y
-
-
 @elementwise("tf.DivNoNan", takes=Kind.INEXACT)
 def divide_no_nan(x: Array, y: Array) -> Array:
     return np.where(y == 0, 0, x / y)
@@ -50,33 +43,6 @@ def divide_no_nan(x: Array, y: Array) -> Array:
 @elementwise("tf.Xdivy", takes=Kind.INEXACT)
 def divide_nonzero(x: Array, y: Array) -> Array:
     return np.where(x == 0, x, x / y)
-
-
-@elementwise("tf.TruncateDiv", takes=Kind.REAL)
-def truncate_divide(x: Array, y: Array, *, result_dtype: DType | None = None) -> Array:
-    _check_divisor(x, y)
-    if _is_integer(x):
-        return (x - np.fmod(x, y)) // y
-    return np.trunc(convert(x / y, result_dtype or x.dtype))
-
-
-@elementwise("tf.FloorDiv", takes=Kind.REAL)
-def floor_divide(x: Array, y: Array, *, result_dtype: DType) -> Array:
-    _check_divisor(x, y)
-    # The quotient is rounded before it is floored, which numpy's `//` takes care to avoid.
-    return x // y if _is_integer(x) else np.floor(convert(x / y, result_dtype))
-
-
-@elementwise("tf.Mod", "tf.TruncateMod", takes=Kind.REAL)
-def truncate_modulo(x: Array, y: Array) -> Array:
-    _check_divisor(x, y)
-    return np.fmod(x, y)
-
-
-@elementwise("tf.FloorMod", takes=Kind.REAL)
-def floor_modulo(x: Array, y: Array) -> Array:
-    remainder = truncate_modulo(x, y)
-    return np.where((remainder != 0) & ((remainder < 0) != (y < 0)), remainder + y, remainder)
 
 
 @elementwise("tf.Maximum", takes=Kind.REAL)
@@ -144,7 +110,7 @@ def ceiling(x: Array) -> Array:
 
 @elementwise("tf.Round", "tf.Rint", takes=Kind.REAL)
 def round_half_to_even(x: Array) -> Array:
-    return x if _is_integer(x) else np.rint(x)
+    return x if is_integer(x) else np.rint(x)
 
 
 @elementwise("tf.NextAfter")

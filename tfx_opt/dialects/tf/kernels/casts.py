@@ -8,9 +8,12 @@ from tfx_opt.ir.elements import scalar_type
 from tfx_opt.ir.types import FloatType, Type
 from tfx_opt.kernels.registry import kernel
 from tfx_opt.kernels.values import RunValue, dereference
-from tfx_opt.numerics.arrays import Array, check_size, compact, widen
+from tfx_opt.numerics.arrays import Array, compact, widen
 from tfx_opt.numerics.dtypes import DType, Kind, dtype_of, element_type_of, is_narrow_float, kind_of
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.reshaping import bitcast
+
+kernel("tf.Bitcast", keeps_splats=True)(bitcast)
 
 
 @kernel("tf.Cast", keeps_splats=True)
@@ -46,15 +49,3 @@ def _drop_low_bits(x: Array, target: DType) -> Array:
     bits = parts.view(f"u{parts.itemsize}")
     truncated = (bits >> dropped << dropped).view(parts.dtype)
     return np.where(np.isnan(parts), parts, truncated).view(x.dtype).reshape(x.shape)
-
-
-@kernel("tf.Bitcast", keeps_splats=True)
-def bitcast(x: Array, *, result_dtype: DType) -> Array:
-    if x.itemsize == result_dtype.itemsize:
-        return x.view(result_dtype)
-    check_size(x.shape)
-    if x.itemsize > result_dtype.itemsize:
-        return x[..., None].copy().view(result_dtype)
-    parts = result_dtype.itemsize // x.itemsize
-    require(x.shape[-1:] == (parts,), f"needs a last dimension of {parts}, but got shape {list(x.shape)}")
-    return x.copy().view(result_dtype)[..., 0]

@@ -1,8 +1,5 @@
 """Choosing among overlapping boxes, and cropping images to boxes. A box is [y1, x1, y2, x2]."""
 
-import heapq
-from collections.abc import Callable
-
 import numpy as np
 
 from tfx_opt.kernels.operands import AnyArray, Indices, Ints
@@ -11,83 +8,17 @@ from tfx_opt.numerics.arrays import (
     Array,
     check_indices,
     check_rank,
-    check_scalars,
     check_shape,
     check_size,
     round_half_away,
 )
 from tfx_opt.numerics.dtypes import Kind, finite_range
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.suppression import suppress_above, suppress_and_count, suppress_and_score, suppress_hard
 
-Overlaps = Callable[[int, Array], Array]
-"""How much one box overlaps each of some others."""
-
-
-def _intersection_over_union(boxes: Array) -> Overlaps:
-    """Any two opposite corners give a box. One without area overlaps nothing."""
-    lows, highs = np.minimum(boxes[:, :2], boxes[:, 2:]), np.maximum(boxes[:, :2], boxes[:, 2:])
-    areas = (highs - lows).prod(1)
-
-    def overlaps(box: int, others: Array) -> Array:
-        sides = np.minimum(highs[box], highs[others]) - np.maximum(lows[box], lows[others])
-        shared = np.maximum(sides, 0).prod(1)
-        return np.where((areas[box] <= 0) | (areas[others] <= 0), 0, shared / (areas[box] + areas[others] - shared))
-
-    return overlaps
-
-
-def _ranked(scores: Array, least_score: Array | float) -> Array:
-    candidates = np.flatnonzero(scores > least_score)
-    return candidates[np.argsort(-scores[candidates], kind="stable")]
-
-
-def _suppress(
-    overlaps: Overlaps, scores: Array, most: int, threshold: Array | float, least_score: Array | float
-) -> Array:
-    require(most >= 0, f"cannot choose {most} boxes")
-    candidates = _ranked(scores, least_score)
-    chosen: list[int] = []
-    while len(candidates) and len(chosen) < most:
-        best, rest = candidates[0], candidates[1:]
-        chosen.append(best)
-        candidates = rest[~(overlaps(best, rest) > threshold)]
-    return np.array(chosen, np.int64)
-
-
-def _suppress_softly(
-    overlaps: Overlaps, scores: Array, most: int, sigma: Array, least_score: Array
-) -> tuple[Array, Array]:
-    """A box's score falls for each chosen box that it overlaps. That is put off until it is the best one left."""
-    queue = [(-scores[box], box, 0) for box in _ranked(scores, least_score).tolist()]
-    chosen: list[int] = []
-    chosen_scores = []
-    while queue and len(chosen) < most:
-        negated, box, seen = heapq.heappop(queue)
-        overlap = overlaps(box, np.array(chosen[seen:][::-1], np.int64))
-        score = np.cumprod(np.append(-negated, np.exp(-0.5 / sigma * overlap * overlap)))[-1]
-        if score == -negated:
-            chosen.append(box)
-            chosen_scores.append(score)
-        elif score > least_score:
-            heapq.heappush(queue, (-score, box, len(chosen)))
-    return np.array(chosen, np.int64), np.array(chosen_scores, scores.dtype)
-
-
-def _checked_overlaps(boxes: Array, scores: Array, threshold: Array | float) -> Overlaps:
-    check_rank(scores, 1, "scores")
-    check_shape(boxes, [len(scores), 4], "boxes")
-    require(0 <= threshold <= 1, f"needs an overlap threshold from 0 to 1, but got {threshold}")
-    return _intersection_over_union(boxes)
-
-
-def _padded(x: Array, size: int) -> Array:
-    check_size([size, *x.shape[1:]])
-    return np.concatenate([x, np.zeros([size - len(x), *x.shape[1:]], x.dtype)])
-
-
-@kernel("tf.NonMaxSuppressionV3", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
-def suppress_above(boxes: Array, scores: Array, most: int, threshold: float, least_score: float) -> Array:
-    return _suppress(_checked_overlaps(boxes, scores, threshold), scores, most, threshold, least_score)
+kernel("tf.NonMaxSuppressionV3", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)(suppress_above)
+kernel("tf.NonMaxSuppressionV4", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)(suppress_and_count)
+kernel("tf.NonMaxSuppressionV5", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)(suppress_and_score)
 
 
 @kernel("tf.NonMaxSuppressionV2", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
@@ -100,42 +31,11 @@ def suppress_static(boxes: Array, scores: Array, most: int, *, iou_threshold: fl
     return suppress(boxes, scores, most, iou_threshold)
 
 
-@kernel("tf.NonMaxSuppressionV4", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
-def suppress_and_count(
-    boxes: Array,
-    scores: Array,
-    most: int,
-    threshold: float,
-    least_score: float,
-    *,
-    pad_to_max_output_size: bool = False,
-) -> tuple[Array, int]:
-    chosen = suppress_above(boxes, scores, most, threshold, least_score)
-    return _padded(chosen, most) if pad_to_max_output_size else chosen, len(chosen)
-
-
-@kernel("tf.NonMaxSuppressionV5", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
-def suppress_and_score(
-    boxes: Array, scores: Array, most: int, threshold: Array, least_score: Array, sigma: Array, *,
-    pad_to_max_output_size: bool = False,
-) -> tuple[Array, Array, int]:  # fmt: skip
-    check_scalars(threshold, least_score, sigma)
-    require(sigma >= 0 and most >= 0, "needs a sigma and a number of boxes that are not negative")
-    overlaps = _checked_overlaps(boxes, scores, threshold)
-    if sigma:
-        chosen, chosen_scores = _suppress_softly(overlaps, scores, most, sigma, least_score)
-    else:
-        chosen = _suppress(overlaps, scores, most, threshold, least_score)
-        chosen_scores = scores[chosen]
-    size = most if pad_to_max_output_size else len(chosen)
-    return _padded(chosen, size), _padded(chosen_scores, size), len(chosen)
-
-
 @kernel("tf.NonMaxSuppressionWithOverlaps", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
 def suppress_by_matrix(overlaps: Array, scores: Array, most: int, threshold: float, least_score: float) -> Array:
     check_rank(scores, 1, "scores")
     check_shape(overlaps, scores.shape * 2, "overlaps")
-    return _suppress(lambda box, others: overlaps[others, box], scores, most, threshold, least_score)
+    return suppress_hard(lambda box, others: overlaps[others, box], scores, most, threshold, least_score)
 
 
 @kernel("tf.CombinedNonMaxSuppression", takes=Kind.FLOAT, folds=Folds.NEVER)

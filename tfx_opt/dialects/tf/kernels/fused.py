@@ -5,13 +5,13 @@ from functools import partial
 from typing import Unpack
 
 from tfx_opt.dialects.tf.kernels.activations import add_bias, elu, leaky_relu, relu, relu6
-from tfx_opt.dialects.tf.kernels.convolution import convolve
 from tfx_opt.dialects.tf.kernels.matrices import matmul
 from tfx_opt.dialects.tf.kernels.normalization import batch_norm
 from tfx_opt.ir.types import Type
 from tfx_opt.kernels.operands import AnyArray
 from tfx_opt.kernels.registry import Folds, kernel
 from tfx_opt.numerics.arrays import Array, check_shape
+from tfx_opt.numerics.convolution import convolve
 from tfx_opt.numerics.dtypes import Kind
 from tfx_opt.numerics.errors import require
 from tfx_opt.numerics.windows import Geometry, Windows

@@ -11,47 +11,31 @@ from tfx_opt.kernels.registry import kernel
 from tfx_opt.numerics.arrays import Array, check_rank, check_size, writable, zeros
 from tfx_opt.numerics.dtypes import Kind
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.resizing import (
+    HALF,
+    ResizedAxis,
+    Samples,
+    check_resize,
+    linear_samples,
+    resize_bilinear,
+    resize_nearest,
+    resized_axes,
+)
 
-Samples: TypeAlias = list[tuple[Array, Array]]
-"""Terms of a sum: for each pixel along an axis of the result, a source pixel and its weight."""
-Sampler: TypeAlias = Callable[["_Axis"], Samples]
+Sampler: TypeAlias = Callable[["ResizedAxis"], Samples]
 
-_HALF = np.float32(0.5)
 _CUBIC_STEPS = 1024
 
 
-class _Axis:
-    """Where the pixels of a resized axis lie in the source. The arithmetic is TensorFlow's float32."""
-
-    def __init__(self, old: int, new: int, *, align_corners: bool = False, half_pixel_centers: bool = False) -> None:
-        require(not (align_corners and half_pixel_centers), "cannot align both corners and pixel centers")
-        self.old = old
-        self.align_corners = align_corners
-        self.half_pixel_centers = half_pixel_centers
-        corner = int(align_corners and new > 1)
-        pixels = np.arange(new, dtype=np.float32)
-        scale = np.float32(old - corner) / np.float32(new - corner)
-        self.scaled = (pixels + _HALF if half_pixel_centers else pixels) * scale
-        self.positions = self.scaled - _HALF if half_pixel_centers else self.scaled
-
-    def clamp(self, pixels: Array) -> Array:
-        return pixels.astype(np.int64).clip(0, self.old - 1)
-
-    def nearest(self) -> Array:
-        return self.clamp(np.floor(self.scaled + np.float64(0.5) if self.align_corners else self.scaled))
+kernel("tf.ResizeNearestNeighbor", passes_to=ResizedAxis)(resize_nearest)
+kernel("tf.ResizeBilinear", takes=Kind.REAL, passes_to=ResizedAxis)(resize_bilinear)
 
 
-def _nearest(axis: _Axis) -> Samples:
+def _nearest(axis: ResizedAxis) -> Samples:
     return [(axis.nearest(), np.ones_like(axis.positions))]
 
 
-def _linear(axis: _Axis) -> Samples:
-    below = np.floor(axis.positions)
-    fraction = axis.positions - below
-    return [(axis.clamp(below), 1 - fraction), (axis.clamp(np.ceil(axis.positions)), fraction)]
-
-
-def _cubic(axis: _Axis) -> Samples:
+def _cubic(axis: ResizedAxis) -> Samples:
     """Keys' kernel at the steps of TensorFlow's table. With pixel centers, the outside has no weight."""
     a = -0.5 if axis.half_pixel_centers else -0.75
     below = np.floor(axis.positions)
@@ -65,20 +49,9 @@ def _cubic(axis: _Axis) -> Samples:
     return list(zip(axis.clamp(pixels), weights))
 
 
-def _check_resize(shape: Ints, size: Ints) -> None:
-    fits = len(shape) == 4 and len(size) == 2 and min(*shape[1:3], *size) > 0
-    require(fits, f"cannot resize shape {list(shape)} to {list(size)}")
-    check_size([shape[0], max(shape[1], size[0]), max(shape[2], size[1]), shape[3]])
-
-
-def _axes(shape: Ints, size: Ints, alignment: dict[str, bool]) -> tuple[_Axis, _Axis]:
-    _check_resize(shape, size)
-    return _Axis(shape[1], size[0], **alignment), _Axis(shape[2], size[1], **alignment)
-
-
 def _resample(images: Array, size: Ints, sampler: Sampler, alignment: dict[str, bool]) -> Array:
     images = images.astype(np.float32, copy=False)
-    for axis in reversed(_axes(images.shape, size, alignment)):
+    for axis in reversed(resized_axes(images.shape, size, alignment)):
         terms = [images[:, :, pixels] * weights[:, None] for pixels, weights in sampler(axis)]
         images = sum(terms[1:], terms[0]).swapaxes(1, 2)
     return images
@@ -86,7 +59,7 @@ def _resample(images: Array, size: Ints, sampler: Sampler, alignment: dict[str, 
 
 def _resample_gradient(dy: Array, size: Ints, sampler: Sampler, alignment: dict[str, bool]) -> Array:
     check_rank(dy, 4, "a gradient")
-    for axis in reversed(_axes((len(dy), *size, dy.shape[3]), dy.shape[1:3], alignment)):
+    for axis in reversed(resized_axes((len(dy), *size, dy.shape[3]), dy.shape[1:3], alignment)):
         total = writable(zeros((*dy.shape[:2], axis.old, dy.shape[3]), dy.dtype))
         for pixels, weights in sampler(axis):
             np.add.at(np.moveaxis(total, 2, 0), pixels, np.moveaxis(dy * weights[:, None], 2, 0))
@@ -94,39 +67,22 @@ def _resample_gradient(dy: Array, size: Ints, sampler: Sampler, alignment: dict[
     return dy
 
 
-@kernel("tf.ResizeNearestNeighbor", passes_to=_Axis)
-def resize_nearest(images: Array, size: Ints, **alignment: bool) -> Array:
-    rows, columns = _axes(images.shape, size, alignment)
-    return images[:, rows.nearest()[:, None], columns.nearest()]
-
-
-@kernel("tf.ResizeNearestNeighborGrad", takes=Kind.FLOAT, passes_to=_Axis)
+@kernel("tf.ResizeNearestNeighborGrad", takes=Kind.FLOAT, passes_to=ResizedAxis)
 def resize_nearest_gradient(dy: Array, size: Ints, **alignment: bool) -> Array:
     return _resample_gradient(dy, size, _nearest, alignment)
 
 
-@kernel("tf.ResizeBilinear", takes=Kind.REAL, passes_to=_Axis)
-def resize_bilinear(images: Array, size: Ints, **alignment: bool) -> Array:
-    images = images.astype(np.float32, copy=False)
-    # Interpolating from the difference, columns first, rounds as TensorFlow does.
-    for axis in reversed(_axes(images.shape, size, alignment)):
-        (below, _), (above, fraction) = _linear(axis)
-        start = images[:, :, below]
-        images = (start + (images[:, :, above] - start) * fraction[:, None]).swapaxes(1, 2)
-    return images
-
-
-@kernel("tf.ResizeBilinearGrad", takes=Kind.FLOAT, passes_to=_Axis)
+@kernel("tf.ResizeBilinearGrad", takes=Kind.FLOAT, passes_to=ResizedAxis)
 def resize_bilinear_gradient(dy: Array, images: AnyArray, **alignment: bool) -> Array:
-    return _resample_gradient(dy, images.shape[1:3], _linear, alignment)
+    return _resample_gradient(dy, images.shape[1:3], linear_samples, alignment)
 
 
-@kernel("tf.ResizeBicubic", takes=Kind.REAL, passes_to=_Axis)
+@kernel("tf.ResizeBicubic", takes=Kind.REAL, passes_to=ResizedAxis)
 def resize_bicubic(images: Array, size: Ints, **alignment: bool) -> Array:
     return _resample(images, size, _cubic, alignment)
 
 
-@kernel("tf.ResizeBicubicGrad", takes=Kind.FLOAT, passes_to=_Axis)
+@kernel("tf.ResizeBicubicGrad", takes=Kind.FLOAT, passes_to=ResizedAxis)
 def resize_bicubic_gradient(dy: Array, images: AnyArray, **alignment: bool) -> Array:
     return _resample_gradient(dy, images.shape[1:3], _cubic, alignment)
 
@@ -156,15 +112,13 @@ def _filter_matrices(
     shape: Ints, size: Ints, scales: Array, shifts: Array, kernel_type: str, antialias: bool
 ) -> Iterator[Array]:
     """For the rows and then the columns, the weight of each source pixel in each pixel of the result."""
-    _check_resize(shape, size)
+    check_resize(shape, size)
     require(kernel_type in _FILTERS, f"has the unknown kernel type '{kernel_type}'")
     require(scales.shape == shifts.shape == (2,) and (scales > 0).all(), "needs two positive scales and two shifts")
     for old, new, stride, shift in zip(shape[1:3], size, 1 / scales, shifts):
         check_size([new, old])
-        centers = (np.arange(new, dtype=np.float32)[:, None] + _HALF) * stride - stride * shift
-        distances = np.abs(np.arange(old, dtype=np.float32) + _HALF - centers) * (
-            1 / max(stride, 1) if antialias else 1
-        )
+        centers = (np.arange(new, dtype=np.float32)[:, None] + HALF) * stride - stride * shift
+        distances = np.abs(np.arange(old, dtype=np.float32) + HALF - centers) * (1 / max(stride, 1) if antialias else 1)
         weights = _FILTERS[kernel_type](distances) * ((centers >= 0) & (centers <= old))
         totals = weights.sum(axis=1, keepdims=True)
         yield np.where(totals == 0, 0, weights / totals).astype(np.float32)

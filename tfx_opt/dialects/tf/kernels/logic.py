@@ -4,12 +4,16 @@ import numpy as np
 
 from tfx_opt.ir import Operation
 from tfx_opt.ir.types import broadcast_shapes
-from tfx_opt.kernels.operands import Mask
 from tfx_opt.kernels.registry import elementwise, kernel
 from tfx_opt.kernels.values import RunValue, dereference
-from tfx_opt.numerics.arrays import Array, check_shape, check_size, compact
+from tfx_opt.numerics.arrays import Array, check_size, compact
 from tfx_opt.numerics.dtypes import Kind
+from tfx_opt.numerics.elementary import select, select_rows, shift_distance, shift_right
 from tfx_opt.numerics.errors import KernelError, require
+
+elementwise("tf.RightShift", takes=Kind.INTEGER)(shift_right)
+elementwise("tf.SelectV2")(select)
+kernel("tf.Select")(select_rows)
 
 
 def _compare(comparison: np.ufunc, x: Array, y: Array, if_incompatible: bool | None) -> Array:
@@ -95,39 +99,14 @@ def invert(x: Array) -> Array:
     return ~x
 
 
-def _shift_distance(y: Array) -> Array:
-    return np.clip(y, 0, y.itemsize * 8 - 1).astype(y.dtype)
-
-
 @elementwise("tf.LeftShift", takes=Kind.INTEGER)
 def shift_left(x: Array, y: Array) -> Array:
-    return x << _shift_distance(y)
-
-
-@elementwise("tf.RightShift", takes=Kind.INTEGER)
-def shift_right(x: Array, y: Array) -> Array:
-    return x >> _shift_distance(y)
+    return x << shift_distance(y)
 
 
 @elementwise("tf.PopulationCount", takes=Kind.INTEGER)
 def count_bits(x: Array) -> Array:
     return np.unpackbits(x[..., None].copy().view(np.uint8), axis=-1).sum(axis=-1)
-
-
-@elementwise("tf.SelectV2")
-def select(condition: Mask, x: Array, y: Array) -> Array:
-    return np.where(condition, x, y)
-
-
-@kernel("tf.Select")
-def select_rows(condition: Mask, x: Array, y: Array) -> Array:
-    check_shape(y, x.shape, "an else operand")
-    if condition.ndim == 1 and x.ndim > 1:
-        check_shape(condition, x.shape[:1], "a condition")
-        condition = condition.reshape(-1, *[1] * (x.ndim - 1))
-    elif condition.ndim:
-        check_shape(condition, x.shape, "a condition")
-    return np.where(condition, x, y)
 
 
 @kernel("tf.ToBool", keeps_splats=True)

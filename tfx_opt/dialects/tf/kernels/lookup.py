@@ -9,7 +9,7 @@ import numpy as np
 
 from tfx_opt.dialects.tf.kernels.files import read_if_allowed
 from tfx_opt.dialects.tf.kernels.strings import to_number
-from tfx_opt.dialects.tf.kernels.table_contents import DenseTable, StaticTable, Table
+from tfx_opt.dialects.tf.kernels.table_contents import DenseTable, StaticTable
 from tfx_opt.dialects.tf.ops.vocabulary import LINE_NUMBER, WHOLE_LINE, read_lines
 from tfx_opt.ir import Operation
 from tfx_opt.ir.spelling import from_bytes, to_bytes
@@ -17,6 +17,7 @@ from tfx_opt.ir.types import Shape, Type
 from tfx_opt.kernels.operands import AnyArray
 from tfx_opt.kernels.registry import Folds, Function, kernel
 from tfx_opt.kernels.state import RunState
+from tfx_opt.kernels.tables import Table
 from tfx_opt.kernels.values import RunValue, Variable, type_of
 from tfx_opt.numerics.arrays import Array, check_rank
 from tfx_opt.numerics.dtypes import DType, dtype_of

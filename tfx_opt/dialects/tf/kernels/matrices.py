@@ -20,32 +20,9 @@ from tfx_opt.numerics.arrays import (
 )
 from tfx_opt.numerics.dtypes import DType, Kind, kind_of
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.matrices import adjoint_of, batch_matmul, check_matrices
 
-
-def _check_matrices(x: Array) -> None:
-    require(x.ndim >= 2, f"needs an operand of rank 2 or more, but got shape {list(x.shape)}")
-
-
-def _adjoint(x: Array) -> Array:
-    return x.swapaxes(-1, -2).conj()
-
-
-@kernel("tf.BatchMatMul", "tf.BatchMatMulV2", takes=Kind.NUMBER)
-def batch_matmul(x: Array, y: Array, *, adj_x: bool = False, adj_y: bool = False) -> Array:
-    _check_matrices(x)
-    _check_matrices(y)
-    x, y = _adjoint(x) if adj_x else x, _adjoint(y) if adj_y else y
-    require(x.shape[-1] == y.shape[-2], f"cannot multiply shapes {list(x.shape)} and {list(y.shape)}")
-    shape = (*np.broadcast_shapes(x.shape[:-2], y.shape[:-2]), x.shape[-2], y.shape[-1])
-    check_size(shape)
-    if y.ndim == 2 and x.size:
-        x = x.reshape(-1, x.shape[-1])  # One large product is faster than many small ones.
-    return (_for_blas(x) @ _for_blas(y)).reshape(shape)
-
-
-def _for_blas(x: Array) -> Array:
-    """On other strides numpy falls back to a slow loop, which also rounds differently."""
-    return x if x.flags.forc else np.ascontiguousarray(x)
+kernel("tf.BatchMatMul", "tf.BatchMatMulV2", takes=Kind.NUMBER)(batch_matmul)
 
 
 @kernel("tf.BatchMatMulV3")
@@ -93,7 +70,7 @@ def cross(a: Array, b: Array) -> Array:
 
 @kernel("tf.MatrixBandPart")
 def band_part(x: Array, lower: int, upper: int) -> Array:
-    _check_matrices(x)
+    check_matrices(x)
     rows, columns = x.shape[-2:]
     require(lower <= rows and upper <= columns, f"has a band wider than its {rows}x{columns} matrices")
     if not x.size:
@@ -141,7 +118,7 @@ class _Band:
 
 @kernel("tf.MatrixSetDiagV3")
 def set_diagonals(x: Array, diagonals: Array, k: Ints, *, align: str = "RIGHT_LEFT") -> Array:
-    _check_matrices(x)
+    check_matrices(x)
     band = _Band(k, x.shape[-2], x.shape[-1], align)
     check_shape(diagonals, x.shape[:-2] + band.packed_shape, "diagonals")
     result = writable(x)
@@ -184,7 +161,7 @@ def diagonal_matrix(diagonal: Array) -> Array:
 
 @kernel("tf.MatrixDiagPartV3")
 def get_diagonals(x: Array, k: Ints, padding: Array, *, align: str = "RIGHT_LEFT") -> Array:
-    _check_matrices(x)
+    check_matrices(x)
     check_scalars(padding)
     band = _Band(k, x.shape[-2], x.shape[-1], align)
     diagonals = writable(splat(padding, x.shape[:-2] + band.packed_shape, x.dtype))
@@ -204,7 +181,7 @@ def get_main_diagonal(x: Array) -> Array:
 
 @kernel("tf.MatrixInverse", takes=Kind.INEXACT)
 def inverse(x: Array, *, adjoint: bool = False) -> Array:
-    return np.linalg.inv(_adjoint(x) if adjoint else x)
+    return np.linalg.inv(adjoint_of(x) if adjoint else x)
 
 
 @kernel("tf.MatrixDeterminant", takes=Kind.INEXACT)
@@ -215,7 +192,7 @@ def determinant(x: Array) -> Array:
 @kernel("tf.MatrixSolve", takes=Kind.INEXACT)
 def solve(matrix: Array, right: Array, *, adjoint: bool = False) -> Array:
     check_shape(right, (*matrix.shape[:-1], right.shape[-1]), "a right-hand side")
-    return np.linalg.solve(_adjoint(matrix) if adjoint else matrix, right)
+    return np.linalg.solve(adjoint_of(matrix) if adjoint else matrix, right)
 
 
 @kernel("tf.Cholesky", takes=Kind.INEXACT)

@@ -8,10 +8,13 @@ import numpy as np
 from tfx_opt.ir.types import Type
 from tfx_opt.kernels.operands import AnyArray
 from tfx_opt.kernels.registry import kernel
-from tfx_opt.numerics.arrays import Array, check_rank, check_shape, check_size, splat, total
+from tfx_opt.numerics.arrays import Array, check_shape, splat, total
 from tfx_opt.numerics.dtypes import Kind
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.normalization import local_response_norm
 from tfx_opt.numerics.windows import from_channels_last, to_channels_last
+
+kernel("tf.LRN", takes=Kind.FLOAT)(local_response_norm)
 
 
 def _mean(x: Array) -> Array:
@@ -68,14 +71,3 @@ def batch_norm_gradient(
     count = math.prod(x.shape[:-1])
     sums = [correlation * count, mean_dy * count] if count else [np.zeros_like(scale)] * 2
     return [from_channels_last(dx, data_format), *sums, scale[:0], scale[:0]]
-
-
-@kernel("tf.LRN", takes=Kind.FLOAT)
-def local_response_norm(
-    x: Array, *, depth_radius: int = 5, bias: float = 1.0, alpha: float = 1.0, beta: float = 0.5
-) -> Array:
-    check_rank(x, 4, "an input")
-    check_size([x.shape[-1]] * 2)
-    channels = np.arange(x.shape[-1])
-    is_near = np.abs(channels[:, None] - channels) <= depth_radius
-    return x * (bias + alpha * (np.square(x) @ is_near.astype(x.dtype))) ** -beta

@@ -6,29 +6,14 @@ import numpy as np
 
 from tfx_opt.kernels.operands import Ints
 from tfx_opt.kernels.registry import Folds, kernel
-from tfx_opt.numerics.arrays import Array, check_shape, splat, writable
-from tfx_opt.numerics.dtypes import DType, Kind, finite_range
-from tfx_opt.numerics.windows import Geometry, Tap, Windows, spatial_sizes
+from tfx_opt.numerics.arrays import Array, check_shape, splat
+from tfx_opt.numerics.dtypes import DType, Kind
+from tfx_opt.numerics.pooling import average_pool, max_pool, pool, pooling_windows
+from tfx_opt.numerics.windows import Geometry, Tap, Windows
 
-
-def _windows(shape: Ints, ksize: Ints, geometry: Geometry) -> Windows:
-    return Windows(shape, spatial_sizes(ksize, geometry.get("data_format", "NHWC")), **geometry)
-
-
-def _pool(windows: Windows, padded: Array, combine: np.ufunc, initial: float) -> Array:
-    pooled = writable(splat(initial, (windows.batch, *windows.counts, windows.channels), padded.dtype))
-    for tap in windows.taps():
-        combine(pooled, windows.at(padded, tap), out=pooled)
-    return pooled
-
-
-@kernel("tf.MaxPool", takes=Kind.REAL, passes_to=Windows)
-@kernel("tf.MaxPool3D", takes=Kind.REAL, passes_to=Windows, folds=Folds.WITHOUT_NANS)
-def max_pool(x: Array, *, ksize: Ints, result_dtype: DType, **geometry: Unpack[Geometry]) -> Array:
-    """NaNs are passed over."""
-    windows = _windows(x.shape, ksize, geometry)
-    lowest, _ = finite_range(result_dtype)
-    return windows.restore(_pool(windows, windows.pad(x, lowest), np.fmax, lowest))
+kernel("tf.MaxPool", takes=Kind.REAL, passes_to=Windows)(max_pool)
+kernel("tf.MaxPool3D", takes=Kind.REAL, passes_to=Windows, folds=Folds.WITHOUT_NANS)(max_pool)
+kernel("tf.AvgPool", "tf.AvgPool3D", takes=Kind.FLOAT, passes_to=Windows)(average_pool)
 
 
 @kernel("tf.MaxPoolV2", takes=Kind.REAL)
@@ -44,10 +29,10 @@ def max_pool_v2(
 def max_pool_gradient(x: Array, y: Array, dy: Array, *, ksize: Ints, **geometry: Unpack[Geometry]) -> Array:
     """Of equal maxima, the first gets the whole gradient. So does a NaN that opens its window."""
     check_shape(y, dy.shape, "a pooled tensor")
-    windows = _windows(x.shape, ksize, geometry)
+    windows = pooling_windows(x.shape, ksize, geometry)
     dy = windows.read_gradient(dy, windows.channels)
     padded = windows.pad(x, np.nan)
-    maxima = _pool(windows, padded, np.fmax, -np.inf)
+    maxima = pool(windows, padded, np.fmax, -np.inf)
     is_inside = windows.pad(splat(True, x.shape, np.dtype(bool)), False)
     is_unclaimed, is_unopened = np.ones(dy.shape, bool), np.ones(dy.shape, bool)
 
@@ -68,14 +53,8 @@ def max_pool_gradient_v2(
     return max_pool_gradient(x, y, dy, ksize=ksize, strides=strides, padding=padding, data_format=data_format)
 
 
-@kernel("tf.AvgPool", "tf.AvgPool3D", takes=Kind.FLOAT, passes_to=Windows)
-def average_pool(x: Array, *, ksize: Ints, **geometry: Unpack[Geometry]) -> Array:
-    windows = _windows(x.shape, ksize, geometry)
-    return windows.restore(_pool(windows, windows.pad(x), np.add, 0) / windows.coverage().astype(x.dtype))
-
-
 @kernel("tf.AvgPoolGrad", "tf.AvgPool3DGrad", takes=Kind.FLOAT, passes_to=Windows)
 def average_pool_gradient(shape: Ints, dy: Array, *, ksize: Ints, **geometry: Unpack[Geometry]) -> Array:
-    windows = _windows(shape, ksize, geometry)
+    windows = pooling_windows(shape, ksize, geometry)
     share = windows.read_gradient(dy, windows.channels) / windows.coverage().astype(dy.dtype)
     return windows.spread(dy.dtype, lambda _: share)

@@ -6,32 +6,15 @@ from tfx_opt.kernels.registry import Folds, kernel
 from tfx_opt.numerics.arrays import Array, check_scalars, check_shape, normalize_axis
 from tfx_opt.numerics.dtypes import Kind
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.fake_quantization import fake_quantize, round_to_grid
 
-
-def _fake_quantize(x: Array, low: Array, high: Array, num_bits: int, narrow_range: bool) -> Array:
-    """The range is moved a little, so that zero is one of the levels."""
-    require(2 <= num_bits <= 16, f"needs 2 to 16 bits, but got {num_bits}")
-    first, last = np.float32(narrow_range), np.float32(2**num_bits - 1)
-    step, steps_per_unit = (high - low) / (last - first), (last - first) / (high - low)
-    zero_level = np.floor(np.clip(first - low / step, first, last) + np.float32(0.5))
-    low, high = (first - zero_level) * step, (last - zero_level) * step
-    levels = np.floor((np.clip(x, low, high) - low) * steps_per_unit - (zero_level - first) + np.float32(0.5))
-    return np.where(step == 0, 0, levels * step)
-
-
-@kernel("tf.FakeQuantWithMinMaxArgs", takes=Kind.FLOAT)
-def fake_quantize(
-    x: Array, *, min: float = -6.0, max: float = 6.0, num_bits: int = 8, narrow_range: bool = False
-) -> Array:
-    require(min < max, f"needs a minimum below its maximum, but got {min} and {max}")
-    low, high = np.array(min, x.dtype), np.array(max, x.dtype)
-    return _fake_quantize(x, low, high, num_bits, narrow_range)
+kernel("tf.FakeQuantWithMinMaxArgs", takes=Kind.FLOAT)(fake_quantize)
 
 
 @kernel("tf.FakeQuantWithMinMaxVars", takes=Kind.FLOAT)
 def fake_quantize_tensor(x: Array, low: Array, high: Array, *, num_bits: int = 8, narrow_range: bool = False) -> Array:
     check_scalars(low, high)
-    return _fake_quantize(x, low, high, num_bits, narrow_range)
+    return round_to_grid(x, low, high, num_bits, narrow_range)
 
 
 @kernel("tf.FakeQuantWithMinMaxVarsPerChannel", takes=Kind.FLOAT)
@@ -40,7 +23,7 @@ def fake_quantize_channels(
 ) -> Array:
     check_shape(low, x.shape[-1:], "minima")
     check_shape(high, x.shape[-1:], "maxima")
-    return _fake_quantize(x, low, high, num_bits, narrow_range)
+    return round_to_grid(x, low, high, num_bits, narrow_range)
 
 
 @kernel("tf.QuantizeAndDequantizeV2", "tf.QuantizeAndDequantizeV4", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)

@@ -6,28 +6,17 @@ import numpy as np
 
 from tfx_opt.kernels.operands import Indices
 from tfx_opt.kernels.registry import Folds, kernel
-from tfx_opt.numerics.arrays import Array, check_rank, check_shape, normalize_axis, replace_nans
+from tfx_opt.numerics.arrays import Array, check_rank, check_shape
 from tfx_opt.numerics.dtypes import Kind
-from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.searching import arg_max, arg_min, bucketize, top_k, unique, unique_with_counts, where
 
-
-@kernel("tf.ArgMax", takes=Kind.REAL | Kind.BOOL)
-def arg_max(x: Array, axis: int) -> Array:
-    return np.asarray(replace_nans(x, -np.inf).argmax(normalize_axis(axis, x.ndim)))
-
-
-@kernel("tf.ArgMin", takes=Kind.REAL | Kind.BOOL)
-def arg_min(x: Array, axis: int) -> Array:
-    return np.asarray(replace_nans(x, np.inf).argmin(normalize_axis(axis, x.ndim)))
-
-
-@kernel("tf.TopKV2", takes=Kind.REAL, folds=Folds.WITHOUT_NANS)
-def top_k(x: Array, k: int) -> tuple[Array, Array]:
-    width = x.shape[-1]
-    require(0 <= k <= width, f"cannot take the top {k} of {width}")
-    # Sorting the mirror image puts the lower index first among equals, without negating anything.
-    indices = width - 1 - np.argsort(replace_nans(x, -np.inf)[..., ::-1], kind="stable")[..., ::-1][..., :k]
-    return np.take_along_axis(x, indices, -1), indices
+kernel("tf.ArgMax", takes=Kind.REAL | Kind.BOOL)(arg_max)
+kernel("tf.ArgMin", takes=Kind.REAL | Kind.BOOL)(arg_min)
+kernel("tf.TopKV2", takes=Kind.REAL, folds=Folds.WITHOUT_NANS)(top_k)
+kernel("tf.Where", takes=Kind.NUMBER | Kind.BOOL)(where)
+kernel("tf.UniqueWithCounts", takes=Kind.ANY)(unique_with_counts)
+kernel("tf.Unique", takes=Kind.ANY)(unique)
+kernel("tf.Bucketize", takes=Kind.REAL)(bucketize)
 
 
 @kernel("tf.InTopKV2", takes=Kind.FLOAT)
@@ -37,26 +26,6 @@ def in_top_k(predictions: Array, targets: Indices, k: int) -> Array:
     is_valid = (targets >= 0) & (targets < predictions.shape[1])
     scores = np.take_along_axis(predictions, np.where(is_valid, targets, 0)[:, None], 1)
     return np.asarray(is_valid & np.isfinite(predictions).all(1) & ((predictions > scores).sum(1) < k))
-
-
-@kernel("tf.Where", takes=Kind.NUMBER | Kind.BOOL)
-def where(x: Array) -> Array:
-    require(x.ndim, "needs an operand of rank 1 or more")
-    return np.argwhere(x)
-
-
-@kernel("tf.UniqueWithCounts", takes=Kind.ANY)
-def unique_with_counts(x: Array) -> tuple[Array, Array, Array]:
-    """In order of first appearance."""
-    check_rank(x, 1, "an input")
-    _, firsts, inverse, counts = np.unique(x, True, True, True, equal_nan=False)
-    order = np.argsort(firsts)
-    return x[firsts[order]], np.argsort(order)[inverse], counts[order]
-
-
-@kernel("tf.Unique", takes=Kind.ANY)
-def unique(x: Array) -> tuple[Array, Array]:
-    return unique_with_counts(x)[:2]
 
 
 @kernel("tf.ListDiff", takes=Kind.REAL | Kind.STRING)
@@ -88,9 +57,3 @@ def lower_bound(rows: Array, values: Array) -> Array:
 @kernel("tf.UpperBound", takes=Kind.REAL)
 def upper_bound(rows: Array, values: Array) -> Array:
     return _search_rows(rows, values, lambda middles: ~(values < middles))
-
-
-@kernel("tf.Bucketize", takes=Kind.REAL)
-def bucketize(x: Array, *, boundaries: tuple[float, ...]) -> Array:
-    require(list(boundaries) == sorted(boundaries), "needs sorted boundaries")
-    return np.searchsorted(boundaries, x, "right")

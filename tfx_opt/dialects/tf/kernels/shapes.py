@@ -4,13 +4,20 @@ import math
 
 import numpy as np
 
-from tfx_opt.ir.types import Shape, broadcast_shapes
+from tfx_opt.ir.types import Shape
 from tfx_opt.kernels.operands import Indices, Ints
 from tfx_opt.kernels.registry import kernel
 from tfx_opt.kernels.values import RunValue, dereference
-from tfx_opt.numerics.arrays import Array, check_size, compact, is_splat, normalize_axis, splat
+from tfx_opt.numerics.arrays import Array, normalize_axis
 from tfx_opt.numerics.dtypes import DType
-from tfx_opt.numerics.errors import KernelError, require
+from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.reshaping import broadcast_shape, broadcast_to, common_shape, expand_dimensions, reshape, squeeze
+
+kernel("tf.Reshape", keeps_splats=True)(reshape)
+kernel("tf.ExpandDims", keeps_splats=True)(expand_dimensions)
+kernel("tf.Squeeze", keeps_splats=True)(squeeze)
+kernel("tf.BroadcastTo", keeps_splats=True)(broadcast_to)
+kernel("tf.BroadcastArgs")(broadcast_shape)
 
 
 def _shape(value: RunValue) -> Shape:
@@ -44,53 +51,10 @@ def rank_of(x: RunValue) -> int:
     return len(_shape(x))
 
 
-@kernel("tf.Reshape", keeps_splats=True)
-def reshape(x: Array, shape: Ints) -> Array:
-    problem = f"cannot reshape {list(x.shape)} to {list(shape)}"
-    require(shape.count(-1) <= 1 and min(shape, default=0) >= -1, problem)
-    if -1 in shape:
-        # Zero sizes are left out on both sides if the new shape has one, so that -1 still has a meaning.
-        size = math.prod(filter(None, x.shape)) if 0 in shape else x.size
-        missing = size // math.prod([size for size in shape if size > 0])
-        shape = tuple([missing if size == -1 else size for size in shape])
-    require(math.prod(shape) == x.size, problem)
-    if is_splat(x):
-        return splat(compact(x).reshape(()), shape, x.dtype)
-    check_size(shape)
-    return x.reshape(shape)
-
-
-@kernel("tf.ExpandDims", keeps_splats=True)
-def expand_dimensions(x: Array, axis: int) -> Array:
-    return np.expand_dims(x, normalize_axis(axis, x.ndim + 1))
-
-
-@kernel("tf.Squeeze", keeps_splats=True)
-def squeeze(x: Array, *, squeeze_dims: Ints = ()) -> Array:
-    return x.squeeze(tuple({normalize_axis(axis, x.ndim) for axis in squeeze_dims}) or None)
-
-
-@kernel("tf.BroadcastTo", keeps_splats=True)
-def broadcast_to(x: Array, shape: Ints) -> Array:
-    return np.broadcast_to(x, shape)
-
-
-def _broadcast(left: Ints, right: Ints) -> Shape:
-    shape = broadcast_shapes(left, right)
-    if shape is None or min(left + right, default=0) < 0:
-        raise KernelError(f"cannot broadcast shapes {list(left)} and {list(right)}")
-    return shape
-
-
-@kernel("tf.BroadcastArgs")
-def broadcast_shape(left: Ints, right: Ints) -> Array:
-    return np.array(_broadcast(left, right), np.int64)
-
-
 @kernel("tf.BroadcastGradientArgs")
 def broadcast_axes(left: Ints, right: Ints) -> list[Array]:
     """The axes over which to sum the gradient of each operand of a broadcasting op."""
-    rank = len(_broadcast(left, right))
+    rank = len(common_shape(left, right))
     padded = [np.array((1,) * (rank - len(shape)) + shape) for shape in (left, right)]
     return [np.flatnonzero((shape == 1) & (left != right)) for shape in padded]
 

@@ -1,114 +1,45 @@
 """Slices and splits. Their results are views."""
 
-from collections.abc import Sequence
-from itertools import accumulate
-from types import EllipsisType
-
-import numpy as np
-
-from tfx_opt.ir.types import Type
 from tfx_opt.kernels.operands import Ints
 from tfx_opt.kernels.registry import kernel
 from tfx_opt.kernels.values import Variable
-from tfx_opt.numerics.arrays import Array, check_shape, normalize_axis, writable, zeros
-from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.arrays import Array, check_shape, writable, zeros
+from tfx_opt.numerics.slicing import (
+    dynamic_slice,
+    split,
+    split_by_sizes,
+    strided_slice,
+    subscript_of,
+    take_slice,
+    unpack,
+    update_dynamic_slice,
+)
 
-Subscript = tuple[int | slice | EllipsisType | None, ...]
-
-
-@kernel("tf.Slice", keeps_splats=True)
-def take_slice(x: Array, begin: Ints, size: Ints) -> Array:
-    problem = f"cannot take {list(size)} elements at {list(begin)} from shape {list(x.shape)}"
-    require(len(begin) == len(size) == x.ndim, problem)
-    ends = [whole if count == -1 else start + count for start, count, whole in zip(begin, size, x.shape)]
-    require(all(0 <= start <= end <= whole for start, end, whole in zip(begin, ends, x.shape)), problem)
-    return x[tuple(map(slice, begin, ends))]
-
-
-def _subscript(
-    begin: Ints, end: Ints, strides: Ints, *, begin_mask: int = 0, end_mask: int = 0,
-    ellipsis_mask: int = 0, new_axis_mask: int = 0, shrink_axis_mask: int = 0,
-) -> Subscript:  # fmt: skip
-    """The Python subscript that a strided slice's operands and masks encode."""
-    require(len(begin) == len(end) == len(strides), "needs begin, end and strides of one length")
-    require(ellipsis_mask.bit_count() <= 1, "has more than one ellipsis")
-    subscript: list[int | slice | EllipsisType | None] = []
-    for position, (start, stop, step) in enumerate(zip(begin, end, strides)):
-        bit = 1 << position
-        if ellipsis_mask & bit:
-            subscript.append(...)
-        elif new_axis_mask & bit:
-            subscript.append(None)
-        elif shrink_axis_mask & bit:
-            require(step > 0, "needs a positive stride on an axis that it drops")
-            subscript.append(start)
-        else:
-            subscript.append(slice(None if begin_mask & bit else start, None if end_mask & bit else stop, step))
-    return tuple(subscript if ... in subscript else [*subscript, ...])
+kernel("tf.Slice", keeps_splats=True)(take_slice)
+kernel("tf.StridedSlice", keeps_splats=True, passes_to=subscript_of)(strided_slice)
+kernel("tf.Split", keeps_splats=True)(split)
+kernel("tf.SplitV", keeps_splats=True)(split_by_sizes)
+kernel("tf.Unpack", keeps_splats=True)(unpack)
+kernel("tf.XlaDynamicSlice", keeps_splats=True)(dynamic_slice)
+kernel("tf.XlaDynamicUpdateSlice")(update_dynamic_slice)
 
 
-@kernel("tf.StridedSlice", keeps_splats=True, passes_to=_subscript)
-def strided_slice(x: Array, begin: Ints, end: Ints, strides: Ints, **masks: int) -> Array:
-    return x[_subscript(begin, end, strides, **masks)]
-
-
-@kernel("tf.TensorStridedSliceUpdate", passes_to=_subscript)
+@kernel("tf.TensorStridedSliceUpdate", passes_to=subscript_of)
 def update_strided_slice(x: Array, begin: Ints, end: Ints, strides: Ints, update: Array, **masks: int) -> Array:
     updated = writable(x)
-    updated[_subscript(begin, end, strides, **masks)] = update
+    updated[subscript_of(begin, end, strides, **masks)] = update
     return updated
 
 
-@kernel("tf.StridedSliceGrad", passes_to=_subscript)
+@kernel("tf.StridedSliceGrad", passes_to=subscript_of)
 def strided_slice_gradient(shape: Ints, begin: Ints, end: Ints, strides: Ints, dy: Array, **masks: int) -> Array:
     dx = zeros(shape, dy.dtype)
     check_shape(dy, strided_slice(dx, begin, end, strides, **masks).shape, "a gradient")
     return update_strided_slice(dx, begin, end, strides, dy, **masks)
 
 
-@kernel("tf.ResourceStridedSliceAssign", passes_to=_subscript)
+@kernel("tf.ResourceStridedSliceAssign", passes_to=subscript_of)
 def assign_strided_slice(
     variable: Variable, begin: Ints, end: Ints, strides: Ints, update: Array, **masks: int
 ) -> None:
     variable.value = update_strided_slice(variable.read_tensor(update.dtype), begin, end, strides, update, **masks)
-
-
-@kernel("tf.Split", keeps_splats=True)
-def split(axis: int, x: Array, *, result_types: Sequence[Type]) -> list[Array]:
-    return np.split(x, len(result_types), normalize_axis(axis, x.ndim))
-
-
-@kernel("tf.SplitV", keeps_splats=True)
-def split_by_sizes(x: Array, sizes: Ints, axis: int) -> list[Array]:
-    whole = x.shape[normalize_axis(axis, x.ndim)]
-    known = [whole - sum(sizes) - 1 if size == -1 else size for size in sizes]
-    fits = sizes.count(-1) <= 1 and min(known) >= 0 and sum(known) == whole
-    require(fits, f"cannot split {whole} elements into {list(sizes)}")
-    return np.split(x, list(accumulate(known[:-1])), axis)
-
-
-@kernel("tf.Unpack", keeps_splats=True)
-def unpack(x: Array, *, axis: int = 0, result_types: Sequence[Type]) -> list[Array]:
-    rows = np.moveaxis(x, axis, 0)
-    require(len(rows) == len(result_types), f"has {len(result_types)} results, but the axis has size {len(rows)}")
-    return [rows[index, ...] for index in range(len(rows))]
-
-
-def _clamped_window(x: Array, begin: Ints, size: Ints) -> Subscript:
-    """XLA moves a window that sticks out back inside."""
-    fits = len(begin) == len(size) == x.ndim and all(0 <= count <= whole for count, whole in zip(size, x.shape))
-    require(fits, f"cannot place {list(size)} elements at {list(begin)} in shape {list(x.shape)}")
-    starts = [min(max(start, 0), whole - count) for start, count, whole in zip(begin, size, x.shape)]
-    return (*[slice(start, start + count) for start, count in zip(starts, size)], ...)
-
-
-@kernel("tf.XlaDynamicSlice", keeps_splats=True)
-def dynamic_slice(x: Array, begin: Ints, size: Ints) -> Array:
-    return x[_clamped_window(x, begin, size)]
-
-
-@kernel("tf.XlaDynamicUpdateSlice")
-def update_dynamic_slice(x: Array, update: Array, begin: Ints) -> Array:
-    updated = writable(x)
-    updated[_clamped_window(x, begin, update.shape)] = update
-    return updated

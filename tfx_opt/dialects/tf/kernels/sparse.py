@@ -19,36 +19,14 @@ from tfx_opt.numerics.arrays import (
     check_shape,
     check_size,
     normalize_axis,
-    splat,
     zeros,
 )
 from tfx_opt.numerics.dtypes import Kind, dtype_of
 from tfx_opt.numerics.errors import require
-from tfx_opt.numerics.indexing import gather, scatter, scatter_nd
+from tfx_opt.numerics.indexing import gather, scatter
+from tfx_opt.numerics.sparse import check_sparse, row_major_order, to_dense
 
-
-def _check_sparse(indices: Array, values: Array, shape: Ints) -> None:
-    check_rank(values, 1, "values")
-    check_shape(indices, [len(values), len(shape)], "indices")
-    require(min(shape, default=0) >= 0, f"cannot have the dense shape {list(shape)}")
-
-
-def _row_major_order(indices: Array) -> Array:
-    return np.lexsort(indices.T[::-1]) if indices.size else np.arange(len(indices))
-
-
-@kernel("tf.SparseToDense")
-def to_dense(indices: Indices, shape: Ints, values: Array, default: Array, *, validate_indices: bool = True) -> Array:
-    check_scalars(default)
-    vectors = indices if indices.ndim == 2 else indices.reshape(-1, 1)
-    check_shape(vectors, [len(vectors), len(shape)], "indices")
-    if values.ndim:
-        check_shape(values, [len(vectors)], "values")
-    dense = scatter_nd(splat(default, shape, values.dtype), vectors, np.broadcast_to(values, len(vectors)))
-    if validate_indices and len(vectors) > 1:
-        places = np.ravel_multi_index(tuple(vectors.T), shape)
-        require((np.diff(places) > 0).all(), "needs indices that are in order and do not repeat")
-    return dense
+kernel("tf.SparseToDense")(to_dense)
 
 
 @kernel("tf.SparseReshape")
@@ -73,7 +51,7 @@ def reshape(indices: Indices, shape: Ints, asked: Ints) -> tuple[Array, Array]:
 @kernel("tf.SparseFillEmptyRows")
 def fill_empty_rows(indices: Indices, values: Array, shape: Ints, default: Array) -> tuple[Array, Array, Array, Array]:
     """The indices and values by row, which rows were empty, and where each given value went."""
-    _check_sparse(indices, values, shape)
+    check_sparse(indices, values, shape)
     check_scalars(default)
     check_size([shape[0], len(shape)])
     check_indices(indices[:, 0], shape[0])
@@ -88,14 +66,14 @@ def fill_empty_rows(indices: Indices, values: Array, shape: Ints, default: Array
 
 @kernel("tf.SparseReorder")
 def reorder(indices: Indices, values: Array, shape: Ints) -> tuple[Array, Array]:
-    _check_sparse(indices, values, shape)
-    order = _row_major_order(indices)
+    check_sparse(indices, values, shape)
+    order = row_major_order(indices)
     return indices[order], values[order]
 
 
 @kernel("tf.SparseSlice")
 def cut(indices: Indices, values: Array, shape: Ints, starts: Ints, sizes: Ints) -> tuple[Array, Array, Array]:
-    _check_sparse(indices, values, shape)
+    check_sparse(indices, values, shape)
     require(len(starts) == len(sizes) == len(shape), f"needs {len(shape)} starts and sizes")
     require(min(*starts, *sizes, 0, 0) == 0, "needs starts and sizes that are not negative")
     moved = indices - np.array(starts, np.int64)
@@ -113,7 +91,7 @@ def concatenate(
     moved, joined = [], np.array(shapes[0])
     joined[axis] = 0
     for places, part, shape in zip(indices, values, shapes):
-        _check_sparse(places, part, shape)
+        check_sparse(places, part, shape)
         moved.append(places + joined * (np.arange(len(shape)) == axis))
         joined[axis] += shape[axis]
     return *reorder(np.concatenate(moved), np.concatenate(values), tuple(joined)), joined
@@ -123,7 +101,7 @@ def concatenate(
 def multiply_by_dense(
     indices: Indices, values: Array, shape: Ints, b: Array, *, adjoint_a: bool = False, adjoint_b: bool = False
 ) -> Array:
-    _check_sparse(indices, values, shape)
+    check_sparse(indices, values, shape)
     check_rank(b, 2, "a dense operand")
     if adjoint_a:
         indices, values, shape = indices[:, ::-1], values.conj(), shape[::-1]
@@ -181,7 +159,7 @@ def _feature_rows(operands: list[Array], sparse_count: int) -> list[list[list[in
     columns = []
     for places, features, shape in zip(indices, values, shapes):
         check_shape(shape, [2], "a dense shape")
-        _check_sparse(places, features, tuple(shape.tolist()))
+        check_sparse(places, features, tuple(shape.tolist()))
         check_size([shape[0]])
         check_indices(places[:, 0], shape[0])
         require((np.diff(places[:, 0]) >= 0).all(), "needs features in the order of their rows")

@@ -4,34 +4,23 @@ They are computed in double precision and rounded once, so their results do not 
 """
 
 import math
-from collections.abc import Callable
 from statistics import NormalDist
 
 import numpy as np
 
 from tfx_opt.kernels.registry import elementwise, kernel
 from tfx_opt.numerics.arrays import Array, compact
-from tfx_opt.numerics.dtypes import Kind, kind_of
-from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.dtypes import Kind
+from tfx_opt.numerics.elementary import as_double, erf, erfc, exp, map_floats, power, sigmoid
 
 _VECTOR_LENGTH = 8
 
 
-def _double(x: Array) -> Array:
-    return x.astype(np.promote_types(x.dtype, np.float64), copy=False)
-
-
-def _map(function: Callable[[float], float], x: Array) -> Array:
-    """For the functions that Python has and numpy lacks."""
-    return np.fromiter(map(function, x.ravel().tolist()), np.float64, x.size).reshape(x.shape)
-
-
-@elementwise("tf.Pow", takes=Kind.NUMBER)
-def power(x: Array, y: Array) -> Array:
-    if kind_of(x.dtype) is not Kind.INTEGER:
-        return np.power(_double(x), _double(y))
-    require(not x.size or (y >= 0).all(), "raises an integer to a negative power")
-    return np.power(x, y)
+elementwise("tf.Pow", takes=Kind.NUMBER)(power)
+elementwise("tf.Exp", takes=Kind.INEXACT)(exp)
+elementwise("tf.Sigmoid", takes=Kind.INEXACT)(sigmoid)
+elementwise("tf.Erf", takes=Kind.FLOAT)(erf)
+elementwise("tf.Erfc", takes=Kind.FLOAT)(erfc)
 
 
 @elementwise("tf.Sqrt", takes=Kind.INEXACT)
@@ -47,7 +36,7 @@ def sqrt_gradient(y: Array, dy: Array) -> Array:
 @kernel("tf.Rsqrt", takes=Kind.INEXACT, keeps_splats=True)
 def reciprocal_sqrt(x: Array) -> Array:
     """TensorFlow rounds twice on a tensor too short for its vector code, which is nearer to rounding once."""
-    stored = compact(x) if x.size < _VECTOR_LENGTH else _double(compact(x))
+    stored = compact(x) if x.size < _VECTOR_LENGTH else as_double(compact(x))
     return np.broadcast_to(np.reciprocal(np.sqrt(stored)), x.shape)
 
 
@@ -57,94 +46,84 @@ def reciprocal_sqrt_gradient(y: Array, dy: Array) -> Array:
     return y.dtype.type(-0.5) * (dy * y) * (y * y)
 
 
-@elementwise("tf.Exp", takes=Kind.INEXACT)
-def exp(x: Array) -> Array:
-    return np.exp(_double(x))
-
-
 @elementwise("tf.Expm1", takes=Kind.INEXACT)
 def expm1(x: Array) -> Array:
-    return np.expm1(_double(x))
+    return np.expm1(as_double(x))
 
 
 @elementwise("tf.Log", takes=Kind.INEXACT)
 def log(x: Array) -> Array:
-    return np.log(_double(x))
+    return np.log(as_double(x))
 
 
 @elementwise("tf.Log1p", takes=Kind.INEXACT)
 def log1p(x: Array) -> Array:
-    return np.log1p(_double(x))
+    return np.log1p(as_double(x))
 
 
 @elementwise("tf.Sin", takes=Kind.INEXACT)
 def sin(x: Array) -> Array:
-    return np.sin(_double(x))
+    return np.sin(as_double(x))
 
 
 @elementwise("tf.Cos", takes=Kind.INEXACT)
 def cos(x: Array) -> Array:
-    return np.cos(_double(x))
+    return np.cos(as_double(x))
 
 
 @elementwise("tf.Tan", takes=Kind.INEXACT)
 def tan(x: Array) -> Array:
-    return np.tan(_double(x))
+    return np.tan(as_double(x))
 
 
 @elementwise("tf.Asin", takes=Kind.INEXACT)
 def asin(x: Array) -> Array:
-    return np.arcsin(_double(x))
+    return np.arcsin(as_double(x))
 
 
 @elementwise("tf.Acos", takes=Kind.INEXACT)
 def acos(x: Array) -> Array:
-    return np.arccos(_double(x))
+    return np.arccos(as_double(x))
 
 
 @elementwise("tf.Atan", takes=Kind.INEXACT)
 def atan(x: Array) -> Array:
-    return np.arctan(_double(x))
+    return np.arctan(as_double(x))
 
 
 @elementwise("tf.Sinh", takes=Kind.INEXACT)
 def sinh(x: Array) -> Array:
-    return np.sinh(_double(x))
+    return np.sinh(as_double(x))
 
 
 @elementwise("tf.Cosh", takes=Kind.INEXACT)
 def cosh(x: Array) -> Array:
-    return np.cosh(_double(x))
+    return np.cosh(as_double(x))
 
 
 @elementwise("tf.Tanh", takes=Kind.INEXACT)
 def tanh(x: Array) -> Array:
-    return np.tanh(_double(x))
+    return np.tanh(as_double(x))
 
 
 @elementwise("tf.Asinh", takes=Kind.INEXACT)
 def asinh(x: Array) -> Array:
-    return np.arcsinh(_double(x))
+    return np.arcsinh(as_double(x))
 
 
 @elementwise("tf.Acosh", takes=Kind.INEXACT)
 def acosh(x: Array) -> Array:
-    return np.arccosh(_double(x))
+    return np.arccosh(as_double(x))
 
 
 @elementwise("tf.Atanh", takes=Kind.INEXACT)
 def atanh(x: Array) -> Array:
-    return np.arctanh(_double(x))
+    return np.arctanh(as_double(x))
 
 
 @elementwise("tf.TanhGrad", takes=Kind.INEXACT)
 def tanh_gradient(y: Array, dy: Array) -> Array:
     return dy * (1 - y * y)
-
-
-@elementwise("tf.Sigmoid", takes=Kind.INEXACT)
-def sigmoid(x: Array) -> Array:
-    return 1 / (1 + exp(-x))
 
 
 @elementwise("tf.SigmoidGrad", takes=Kind.INEXACT)
@@ -154,7 +133,7 @@ def sigmoid_gradient(y: Array, dy: Array) -> Array:
 
 @elementwise("tf.Atan2", takes=Kind.FLOAT)
 def atan2(y: Array, x: Array) -> Array:
-    return np.arctan2(_double(y), _double(x))
+    return np.arctan2(as_double(y), as_double(x))
 
 
 @elementwise("tf.Xlogy", takes=Kind.INEXACT)
@@ -167,29 +146,19 @@ def times_log1p(x: Array, y: Array) -> Array:
     return np.where(x == 0, x, x * log1p(y).astype(x.dtype))
 
 
-@elementwise("tf.Erf", takes=Kind.FLOAT)
-def erf(x: Array) -> Array:
-    return _map(math.erf, x)
-
-
-@elementwise("tf.Erfc", takes=Kind.FLOAT)
-def erfc(x: Array) -> Array:
-    return _map(math.erfc, x)
-
-
 @elementwise("tf.Ndtri", takes=Kind.FLOAT)
 def normal_quantile(p: Array) -> Array:
     is_inside = (p > 0) & (p < 1)
-    quantiles = _map(NormalDist().inv_cdf, np.where(is_inside, p, 0.5))
+    quantiles = map_floats(NormalDist().inv_cdf, np.where(is_inside, p, 0.5))
     return np.select([is_inside, p == 0, p == 1], [quantiles, -np.inf, np.inf], np.nan)
 
 
 @elementwise("tf.Erfinv", takes=Kind.FLOAT)
 def inverse_erf(x: Array) -> Array:
-    return normal_quantile((_double(x) + 1) / 2) * math.sqrt(0.5)
+    return normal_quantile((as_double(x) + 1) / 2) * math.sqrt(0.5)
 
 
 @elementwise("tf.Lgamma", takes=Kind.FLOAT)
 def log_gamma(x: Array) -> Array:
-    is_infinite = ((x <= 0) & (x == np.floor(x))) | (_double(x) > 2.5e305)
-    return np.where(is_infinite, np.inf, _map(math.lgamma, np.where(is_infinite, 1, x)))
+    is_infinite = ((x <= 0) & (x == np.floor(x))) | (as_double(x) > 2.5e305)
+    return np.where(is_infinite, np.inf, map_floats(math.lgamma, np.where(is_infinite, 1, x)))

@@ -13,14 +13,9 @@ from tfx_opt.numerics.errors import KernelError, require
 from tfx_opt.numerics.indexing import gather, gather_nd, scatter, scatter_nd
 
 
-def _named(state: RunState, container: str, name: str, is_reference: bool = False) -> Variable:
-    """The variable of that name, uninitialized if it is new."""
-    return state.variables.setdefault((container, name), Variable(None, name, is_reference))
-
-
 @kernel("tf.VarHandleOp")
 def variable_handle(*, container: str = "", shared_name: str = "", state: RunState) -> Variable:
-    return Variable() if shared_name == ANONYMOUS_NAME else _named(state, container, shared_name)
+    return Variable() if shared_name == ANONYMOUS_NAME else state.variable(container, shared_name)
 
 
 @kernel("tf.MlirLocalVarOp")
@@ -30,7 +25,7 @@ def local_variable() -> Variable:
 
 @kernel("tf.Variable", "tf.VariableV2")
 def legacy_variable(*, container: str = "", shared_name: str = "", node_name: str, state: RunState) -> Variable:
-    return _named(state, container, shared_name or node_name, is_reference=True)
+    return state.variable(container, shared_name or node_name, is_reference=True)
 
 
 @kernel("tf.VarIsInitializedOp", "tf.IsVariableInitialized")
