@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from tfx_opt.ir.storage import Quantized
 from tfx_opt.numerics.arrays import Array, check_size, has_nan, normalize_axis, round_half_away
@@ -10,18 +11,24 @@ from tfx_opt.numerics.dtypes import dtype_of, finite_range
 from tfx_opt.numerics.errors import require
 
 
+def steps_of(stored: Array, meaning: Quantized) -> Array:
+    """How far each element is from its zero point."""
+    _, zero_point = _parameters(meaning, stored)
+    return np.asarray(stored.astype(np.int64) - zero_point)
+
+
 def dequantize(stored: Array, meaning: Quantized) -> Array:
     """As float32, unless that has too few digits to tell the stored values apart."""
-    scale, zero_point = _parameters(meaning, stored)
-    return np.asarray((stored.astype(np.int64) - zero_point) * scale, "f4" if meaning.storage.width <= 16 else "f8")
+    scale, _ = _parameters(meaning, stored)
+    return np.asarray(steps_of(stored, meaning) * scale, "f4" if meaning.storage.width <= 16 else "f8")
 
 
-def quantize(real: Array, meaning: Quantized) -> Array:
-    """The nearest value that can be stored. A half is rounded away from zero."""
+def quantize(real: Array, meaning: Quantized, precision: DTypeLike = np.float64) -> Array:
+    """The nearest value that can be stored, by a division in `precision`. A half is rounded away from zero."""
     require(not has_nan(real), "cannot quantize a NaN")
     scale, zero_point = _parameters(meaning, real)
     with np.errstate(all="ignore"):
-        steps = round_half_away(real.astype(np.float64) / scale) + zero_point
+        steps = round_half_away(real.astype(precision) / scale.astype(precision)) + zero_point
     return np.asarray(np.clip(steps, *limits_of(meaning))).astype(dtype_of(meaning.storage))
 
 

@@ -1,0 +1,1 @@
+"""The builtin ops in numpy, as TFLite's reference kernels compute them."""
