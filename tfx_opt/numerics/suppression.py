@@ -8,7 +8,6 @@ import numpy as np
 from tfx_opt.numerics.arrays import (
     Array,
     check_rank,
-    check_scalars,
     check_shape,
     check_size,
 )
@@ -49,16 +48,21 @@ def suppress_hard(
     return np.array(chosen, np.int64)
 
 
-def _suppress_softly(
-    overlaps: Overlaps, scores: Array, most: int, sigma: Array, least_score: Array
+def suppress_softly(
+    overlaps: Overlaps, scores: Array, most: int, sigma: Array, least_score: Array, cutoff: Array | float = np.inf
 ) -> tuple[Array, Array]:
-    """A box's score falls for each chosen box that it overlaps. That is put off until it is the best one left."""
+    """A box's score falls for each chosen box that it overlaps. That is put off until it is the best one left.
+
+    A box that overlaps one by `cutoff` is dropped.
+    """
     queue = [(-scores[box], box, 0) for box in rank_scores(scores, least_score).tolist()]
     chosen: list[int] = []
     chosen_scores = []
     while queue and len(chosen) < most:
         negated, box, seen = heapq.heappop(queue)
         overlap = overlaps(box, np.array(chosen[seen:][::-1], np.int64))
+        if (overlap >= cutoff).any():
+            continue
         score = np.cumprod(np.append(-negated, np.exp(-0.5 / sigma * overlap * overlap)))[-1]
         if score == -negated:
             chosen.append(box)
@@ -78,36 +82,3 @@ def checked_overlaps(boxes: Array, scores: Array, threshold: Array | float) -> O
 def padded_to(x: Array, size: int) -> Array:
     check_size([size, *x.shape[1:]])
     return np.concatenate([x, np.zeros([size - len(x), *x.shape[1:]], x.dtype)])
-
-
-def suppress_above(boxes: Array, scores: Array, most: int, threshold: float, least_score: float) -> Array:
-    return suppress_hard(checked_overlaps(boxes, scores, threshold), scores, most, threshold, least_score)
-
-
-def suppress_and_count(
-    boxes: Array,
-    scores: Array,
-    most: int,
-    threshold: float,
-    least_score: float,
-    *,
-    pad_to_max_output_size: bool = False,
-) -> tuple[Array, int]:
-    chosen = suppress_above(boxes, scores, most, threshold, least_score)
-    return padded_to(chosen, most) if pad_to_max_output_size else chosen, len(chosen)
-
-
-def suppress_and_score(
-    boxes: Array, scores: Array, most: int, threshold: Array, least_score: Array, sigma: Array, *,
-    pad_to_max_output_size: bool = False,
-) -> tuple[Array, Array, int]:  # fmt: skip
-    check_scalars(threshold, least_score, sigma)
-    require(sigma >= 0 and most >= 0, "needs a sigma and a number of boxes that are not negative")
-    overlaps = checked_overlaps(boxes, scores, threshold)
-    if sigma:
-        chosen, chosen_scores = _suppress_softly(overlaps, scores, most, sigma, least_score)
-    else:
-        chosen = suppress_hard(overlaps, scores, most, threshold, least_score)
-        chosen_scores = scores[chosen]
-    size = most if pad_to_max_output_size else len(chosen)
-    return padded_to(chosen, size), padded_to(chosen_scores, size), len(chosen)

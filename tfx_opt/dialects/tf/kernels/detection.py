@@ -8,17 +8,55 @@ from tfx_opt.numerics.arrays import (
     Array,
     check_indices,
     check_rank,
+    check_scalars,
     check_shape,
     check_size,
     round_half_away,
 )
 from tfx_opt.numerics.dtypes import Kind, finite_range
 from tfx_opt.numerics.errors import require
-from tfx_opt.numerics.suppression import suppress_above, suppress_and_count, suppress_and_score, suppress_hard
+from tfx_opt.numerics.suppression import (
+    checked_overlaps,
+    padded_to,
+    suppress_hard,
+    suppress_softly,
+)
 
-kernel("tf.NonMaxSuppressionV3", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)(suppress_above)
-kernel("tf.NonMaxSuppressionV4", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)(suppress_and_count)
-kernel("tf.NonMaxSuppressionV5", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)(suppress_and_score)
+
+@kernel("tf.NonMaxSuppressionV3", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def suppress_above(boxes: Array, scores: Array, most: int, threshold: float, least_score: float) -> Array:
+    return suppress_hard(checked_overlaps(boxes, scores, threshold), scores, most, threshold, least_score)
+
+
+@kernel("tf.NonMaxSuppressionV4", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def suppress_and_count(
+    boxes: Array,
+    scores: Array,
+    most: int,
+    threshold: float,
+    least_score: float,
+    *,
+    pad_to_max_output_size: bool = False,
+) -> tuple[Array, int]:
+    chosen = suppress_above(boxes, scores, most, threshold, least_score)
+    return padded_to(chosen, most) if pad_to_max_output_size else chosen, len(chosen)
+
+
+@kernel("tf.NonMaxSuppressionV5", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)
+def suppress_and_score(
+    boxes: Array, scores: Array, most: int, threshold: Array, least_score: Array, sigma: Array, *,
+    pad_to_max_output_size: bool = False,
+) -> tuple[Array, Array, int]:  # fmt: skip
+    check_scalars(threshold, least_score, sigma)
+    require(sigma >= 0 and most >= 0, "needs a sigma and a number of boxes that are not negative")
+    overlaps = checked_overlaps(boxes, scores, threshold)
+    if sigma:
+        chosen, chosen_scores = suppress_softly(overlaps, scores, most, sigma, least_score)
+    else:
+        chosen = suppress_hard(overlaps, scores, most, threshold, least_score)
+        chosen_scores = scores[chosen]
+    size = most if pad_to_max_output_size else len(chosen)
+    return padded_to(chosen, size), padded_to(chosen_scores, size), len(chosen)
 
 
 @kernel("tf.NonMaxSuppressionV2", takes=Kind.FLOAT, folds=Folds.WITHOUT_NANS)

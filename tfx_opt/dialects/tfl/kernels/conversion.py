@@ -1,7 +1,5 @@
 """Constants that are quantized or sparse, and the ops that change how numbers are stored."""
 
-import math
-
 import numpy as np
 
 from tfx_opt.dialects.tfl.kernels.grids import grids_of
@@ -10,7 +8,7 @@ from tfx_opt.ir import Operation
 from tfx_opt.ir.storage import quantization_of
 from tfx_opt.kernels.operands import Real
 from tfx_opt.kernels.registry import elementwise, kernel
-from tfx_opt.numerics.arrays import Array, check_indices, check_size, convert, widen
+from tfx_opt.numerics.arrays import Array, check_indices, check_size, widen
 from tfx_opt.numerics.dtypes import DType, Kind, kind_of
 from tfx_opt.numerics.errors import KernelError, require
 from tfx_opt.numerics.fake_quantization import fake_quantize

@@ -109,7 +109,8 @@ def _activate_pooled(pooled: Array, activation: str, node: Operation) -> Array:
 def max_pool(
     x: Array, *, filter_height: int, filter_width: int, fused_activation_function: str, node: Operation, **options: Any
 ) -> Array:
-    pooled = pooling.max_pool(x, ksize=(1, filter_height, filter_width, 1), result_dtype=x.dtype, **_geometry(**options))
+    ksize = (1, filter_height, filter_width, 1)
+    pooled = pooling.max_pool(x, ksize=ksize, result_dtype=x.dtype, **_geometry(**options))
     return _activate_pooled(pooled, fused_activation_function, node)
 
 

@@ -7,7 +7,6 @@ from tfx_opt.ir import Operation
 from tfx_opt.ir.storage import quantization_of
 from tfx_opt.kernels.operands import AnyArray, Indices, Ints
 from tfx_opt.kernels.registry import kernel
-from tfx_opt.kernels.values import meaning_of
 from tfx_opt.numerics import creation, indexing, layout, reshaping, slicing, sparse
 from tfx_opt.numerics.arrays import Array, check_rank, check_scalars, splat, writable, zeros
 from tfx_opt.numerics.dtypes import DType, Kind, kind_of

@@ -26,7 +26,7 @@ def fully_connected(
     return weigh(
         lambda rows, matrix: batch_matmul(rows, matrix.T), x.reshape(-1, width),
         Weights.of(filter, node.operands[1], 0), bias,
-        node=node, activation=fused_activation_function, hybrid=Hybrid(asymmetric_quantize_inputs),
+        node=node, activation=fused_activation_function, hybrid=Hybrid(asymmetric_quantize_inputs), rounds_once=True,
     ).reshape(*(x.shape[:-1] if keep_num_dims else [x.size // width]), len(filter))  # fmt: skip
 
 

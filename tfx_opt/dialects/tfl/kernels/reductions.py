@@ -10,8 +10,9 @@ from tfx_opt.ir import Operation
 from tfx_opt.kernels.operands import Indices, Real
 from tfx_opt.kernels.registry import kernel
 from tfx_opt.numerics import reductions, searching, suppression
-from tfx_opt.numerics.arrays import Array, replace_nans, widen
-from tfx_opt.numerics.dtypes import Kind, finite_range
+from tfx_opt.numerics.arrays import Array, check_scalars, widen
+from tfx_opt.numerics.dtypes import Kind
+from tfx_opt.numerics.errors import require
 from tfx_opt.numerics.fixed_point import Multiplier
 
 kernel("tfl.cumsum", takes=Kind.REAL)(reductions.running_sum)
@@ -71,16 +72,23 @@ _define_reduction("tfl.reduce_all", reductions.reduce_all, Kind.BOOL)
 _define_reduction("tfl.reduce_any", reductions.reduce_any, Kind.BOOL)
 
 
-@kernel("tfl.non_max_suppression_v4", takes=Kind.FLOAT)
-def suppress(boxes: Array, scores: Array, most: int, threshold: float, least_score: float) -> tuple[Array, int]:
-    return suppression.suppress_and_count(boxes, scores, most, threshold, least_score, pad_to_max_output_size=True)
-
-
 @kernel("tfl.non_max_suppression_v5", takes=Kind.FLOAT)
-def suppress_softly(
+def suppress_and_score(
     boxes: Array, scores: Array, most: int, threshold: Array, least_score: Array, sigma: Array
 ) -> tuple[Array, Array, int]:
-    """Unlike TensorFlow, TFLite drops a box that overlaps by `threshold` even when `sigma` is not zero."""
-    return suppression.suppress_and_score(
-        boxes, scores, most, threshold, least_score, sigma, pad_to_max_output_size=True
-    )
+    """Unlike TensorFlow, TFLite drops a box whose overlap equals `threshold`, and does so whatever `sigma` is."""
+    check_scalars(threshold, least_score, sigma)
+    require(sigma >= 0 and most >= 0, "needs a sigma and a number of boxes that are not negative")
+    overlaps = suppression.checked_overlaps(boxes, scores, threshold)
+    if sigma:
+        chosen, chosen_scores = suppression.suppress_softly(overlaps, scores, most, sigma, least_score, threshold)
+    else:
+        chosen = suppression.suppress_hard(overlaps, scores, most, np.nextafter(threshold, -1), least_score)
+        chosen_scores = scores[chosen]
+    return suppression.padded_to(chosen, most), suppression.padded_to(chosen_scores, most), len(chosen)
+
+
+@kernel("tfl.non_max_suppression_v4", takes=Kind.FLOAT)
+def suppress(boxes: Array, scores: Array, most: int, threshold: Array, least_score: Array) -> tuple[Array, int]:
+    chosen, _, count = suppress_and_score(boxes, scores, most, threshold, least_score, np.zeros(()))
+    return chosen, count

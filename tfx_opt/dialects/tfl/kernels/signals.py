@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from tfx_opt.dialects.tfl.kernels.grids import is_quantized
-from tfx_opt.ir import Operation
 from tfx_opt.kernels.operands import Ints
 from tfx_opt.kernels.registry import kernel
 from tfx_opt.numerics import resizing

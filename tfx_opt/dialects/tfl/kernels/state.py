@@ -1,5 +1,7 @@
 """Resource variables and hash tables."""
 
+import numpy as np
+
 from tfx_opt.ir import Operation, Type
 from tfx_opt.kernels.operands import AnyArray
 from tfx_opt.kernels.registry import Folds, kernel
@@ -9,8 +11,6 @@ from tfx_opt.kernels.values import Variable
 from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.dtypes import dtype_of
 from tfx_opt.numerics.errors import KernelError, require
-
-import numpy as np
 
 
 @kernel("tfl.var_handle", folds=Folds.NEVER)

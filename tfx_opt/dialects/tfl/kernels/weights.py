@@ -13,7 +13,7 @@ from tfx_opt.ir.storage import quantization_of
 from tfx_opt.numerics.arrays import Array, check_shape, round_half_away, widen
 from tfx_opt.numerics.dtypes import Kind, kind_of
 from tfx_opt.numerics.errors import require
-from tfx_opt.numerics.fixed_point import Multiplier
+from tfx_opt.numerics.fixed_point import Multiplier, rescale, saturate
 from tfx_opt.numerics.quantization import steps_of
 
 Product = Callable[[Array, Array], Array]
@@ -72,17 +72,25 @@ def float_product(product: Product, x: Array, weights: Weights, hybrid: Hybrid) 
 
 def weigh(
     product: Product, x: Array, weights: Weights, bias: Array | None, *,
-    node: Operation, activation: str, hybrid: Hybrid, input_at: int = 0,
+    node: Operation, activation: str, hybrid: Hybrid, input_at: int = 0, rounds_once: bool = False,
 ) -> Array:  # fmt: skip
-    """`activation(product(x, weights) + bias)`, in the arithmetic that the op's types call for."""
+    """`activation(product(x, weights) + bias)`, in the arithmetic that the op's types call for.
+
+    An op that `rounds_once` scales its integer sums in double precision, and not in fixed point.
+    """
     if not quantization_of(node.operands[input_at].type):
         return activate(add_bias(float_product(product, x, weights, hybrid), bias), activation)
     require(weights.scales is not None, "needs quantized weights for a quantized input")
     operand, result = grid_of(node.operands[input_at]), grid_of(node.results[0])
     sums = add_bias(product(operand.steps(x).astype(np.float64), weights.values).astype(np.int64), bias)
-    factor = Multiplier.of(float(operand.scale) * np.asarray(weights.scales, np.float64) / float(result.scale))
-    is_wide = x.itemsize > 1 and (bias is None or bias.itemsize > 4)
-    return result.store(factor.apply_wide(sums) if is_wide else factor.apply(sums), bounds_of(activation))
+    factor = float(operand.scale) * np.asarray(weights.scales, np.float64) / float(result.scale)
+    if rounds_once:
+        steps = saturate(round_half_away(sums * factor)).astype(np.int64)
+    elif x.itemsize > 1 and (bias is None or bias.itemsize > 4):
+        steps = Multiplier.of(factor).apply_wide(sums)
+    else:
+        steps = rescale(sums, factor)
+    return result.store(steps, bounds_of(activation))
 
 
 def add_bias(sums: Array, bias: Array | None) -> Array:
