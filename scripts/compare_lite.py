@@ -24,6 +24,7 @@ from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names
 from tfx_opt.dialects.tfl.ops.table import stateful_operands
 from tfx_opt.interpreter.comparison import DEFAULT_TOLERANCE, difference
+from tfx_opt.interpreter.conversion import value_of
 from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Runner
 from tfx_opt.interpreter.running import DEFAULT_MAX_STEPS
@@ -42,19 +43,21 @@ CALLS = 3
 QUANTIZED_MODEL_TOLERANCE = 0.05
 """For a whole model, in which one value that rounds the other way moves all that follow."""
 
-Arrays = dict[str, Array]
+Recording = dict[str, list[Array]]
+"""What each input and result was in each call."""
 
 
 class Reference:
     """TFLite's interpreter, keeping every tensor."""
 
-    def __init__(self, path: Path) -> None:
-        self._lite = tf.lite.Interpreter(
-            str(path),
-            experimental_op_resolver_type=tf.lite.experimental.OpResolverType.BUILTIN_REF,
-            experimental_preserve_all_tensors=True,
-        )
-        self._lite.allocate_tensors()
+    def __init__(self, path: Path, module: Operation) -> None:
+        kinds = tf.lite.experimental.OpResolverType
+        is_sound = not any(map(has_wrong_reference, module.walk()))
+        try:
+            self._lite = interpreter(path, kinds.BUILTIN_REF if is_sound else kinds.BUILTIN_WITHOUT_DEFAULT_DELEGATES)
+        except (ValueError, RuntimeError):
+            print(f"{path}: the reference kernels refuse it, so the builtin ones run it")
+            self._lite = interpreter(path, kinds.BUILTIN_WITHOUT_DEFAULT_DELEGATES)
         self._subgraph = 0
         self._indices: dict[str, int] = {}
 
@@ -79,6 +82,18 @@ class Reference:
         return as_ours(self._lite.get_tensor(index, self._subgraph))
 
 
+def has_wrong_reference(op: Operation) -> bool:
+    """The first differs from TensorFlow's and from the builtin kernel. The second gives -1 whatever its input."""
+    is_quantized_sum = op.name == "tfl.sum" and quantization_of(op.result.type) is not None
+    return op.name == "tfl.local_response_normalization" or is_quantized_sum
+
+
+def interpreter(path: Path, kernels: object) -> tf.lite.Interpreter:
+    lite = tf.lite.Interpreter(str(path), experimental_op_resolver_type=kernels, experimental_preserve_all_tensors=True)
+    lite.allocate_tensors()
+    return lite
+
+
 def keys_of(attributes: list[dict]) -> list[str]:
     return [key.value for each in attributes for key in each["tf_saved_model.index_path"]]
 
@@ -99,7 +114,7 @@ def calls_of(path: Path, function: Func, runner: Runner) -> Iterator[list[Array]
                 yield [arrays[f"{number}/{keys[0]}/in/{key}"] for key in keys_of(function.argument_attrs())]
         else:
             made = make_up_inputs(runner.inputs, Recipe(number))
-            yield [made[each.name] for each in runner.inputs.arguments]
+            yield [value_of(each, made[each.name]) for each in runner.inputs.arguments]
 
 
 def mismatch(expected: Array, actual: Array, type: Type, tolerance: float) -> str | None:
@@ -131,9 +146,9 @@ def compare_ops(function: Func, reference: Reference, tally: dict[str, Counter[s
                 tally[op.name].update(all=expected.size, off=int((expected != actual).sum()))
 
 
-def compare_file(path: Path, tally: dict[str, Counter[str]], recorded: Arrays) -> Iterator[str]:
+def compare_file(path: Path, tally: dict[str, Counter[str]], recorded: Recording) -> Iterator[str]:
     module = tfx_opt.load(path)
-    program, session, reference = Program(module), Session(RunState()), Reference(path)
+    program, session, reference = Program(module), Session(RunState()), Reference(path, module)
     is_quantized = any(quantization_of(value.type) for op in module.walk() for value in op.results)
     tolerance = QUANTIZED_MODEL_TOLERANCE if is_quantized else DEFAULT_TOLERANCE
     worst = 0.0
@@ -144,12 +159,13 @@ def compare_file(path: Path, tally: dict[str, Counter[str]], recorded: Arrays) -
             results = reference.call(function, arguments)
             ours = runner.run(given, session, DEFAULT_MAX_STEPS).results
             for index, (expected, actual, type) in enumerate(zip(results, ours, function.type.results, strict=True)):
-                recorded[f"{path.stem}/{number}/out{index}"] = expected
+                recorded[f"{path.stem}/out{index}"].append(expected)
                 if found := mismatch(expected, actual, type, tolerance):
                     yield f"result #{index} of call {number} of @{function.symbol} {found}"
                 elif expected.dtype.kind == "f" and np.isfinite(expected).all() and expected.any():
                     worst = max(worst, np.abs(expected - actual).max() / np.abs(expected).max())
-            recorded |= {f"{path.stem}/{number}/{name}": each for name, each in given.items()}
+            for name, argument in given.items():
+                recorded[f"{path.stem}/{name}"].append(argument)
             yield from compare_ops(function, reference, tally)
     print(f"{path}: float results within {worst:.1e}", flush=True)
 
@@ -162,7 +178,7 @@ def main() -> int:
     warnings.simplefilter("ignore")
     paths = sorted(path for folder in options.folders for path in folder.rglob("*.tflite"))
     tally: dict[str, Counter[str]] = defaultdict(Counter)
-    recorded: Arrays = {}
+    recorded: Recording = defaultdict(list)
     failed = 0
     for path in paths:
         try:
@@ -176,7 +192,8 @@ def main() -> int:
         print(f"{name}: {counts['off']} of {counts['all']} quantized elements are one step off")
     print(f"{len(paths) - failed} of {len(paths)} files agree")
     if options.record:
-        plain = {name: each.astype(bytes) if each.dtype.hasobject else each for name, each in recorded.items()}
+        stacked = {name: np.stack(calls) for name, calls in recorded.items()}
+        plain = {name: each.astype(bytes) if each.dtype.hasobject else each for name, each in stacked.items()}
         np.savez_compressed(options.record, **plain)
     return int(bool(failed) or not paths)
 

@@ -11,6 +11,7 @@ from tfx_opt.kernels.registry import elementwise, kernel
 from tfx_opt.numerics import elementary
 from tfx_opt.numerics.arrays import Array, check_shape, widen
 from tfx_opt.numerics.dtypes import Kind
+from tfx_opt.numerics.errors import require
 from tfx_opt.numerics.fixed_point import rescale
 
 _COMPARISON_HEADROOM = 8
@@ -84,6 +85,17 @@ def absolute(x: Array, *, node: Operation) -> Array:
     return result.store(rescale(np.abs(operand.steps(x)), operand.scale / result.scale))
 
 
+@elementwise("tfl.sqrt")
+def square_root(x: Real, *, node: Operation) -> Array:
+    """A quantized root is rounded down."""
+    root = np.sqrt(widen(x))
+    if not is_quantized(node):
+        return root
+    require((x >= 0).all(), "cannot take the root of a negative quantized number")
+    result = grid_of(node.result)
+    return result.store((root / result.scale).astype(np.int64))
+
+
 def _define_comparison(name: str, compare: np.ufunc, takes: Kind = Kind.REAL) -> None:
     @elementwise(f"tfl.{name}", takes=takes)
     def holds(x: Array, y: Array, *, node: Operation) -> Array:
@@ -107,8 +119,8 @@ def _define_on_stored(name: str, function: Callable[..., Array], takes: Kind) ->
         return function(*operands)
 
 
-_define_on_stored("maximum", lambda x, y: np.where(x > y, x, y), Kind.REAL)
-_define_on_stored("minimum", lambda x, y: np.where(x < y, x, y), Kind.REAL)
+_define_on_stored("maximum", lambda x, y: elementary.select(x > y, x, y), Kind.REAL)
+_define_on_stored("minimum", lambda x, y: elementary.select(x < y, x, y), Kind.REAL)
 _define_on_stored("atan2", np.arctan2, Kind.FLOAT)
 _define_on_stored("bitwise_xor", np.bitwise_xor, Kind.INTEGER)
 _define_on_stored("logical_and", np.logical_and, Kind.BOOL)
@@ -133,7 +145,6 @@ _define_on_real("square", np.square)
 _define_on_real("floor", np.floor)
 _define_on_real("ceil", np.ceil)
 _define_on_real("round", np.rint)
-_define_on_real("sqrt", np.sqrt)
 _define_on_real("rsqrt", lambda x: 1 / np.sqrt(x))
 _define_on_real("exp", elementary.exp)
 _define_on_real("log", lambda x: np.log(elementary.as_double(x)))

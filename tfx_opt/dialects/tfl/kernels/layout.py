@@ -82,7 +82,7 @@ def dilate(x: Array, dilations: Ints, value: Array) -> Array:
     require(len(dilations) == x.ndim and min(dilations, default=1) > 0, f"needs {x.ndim} positive dilations")
     shape = [max((size - 1) * dilation + 1, 0) for size, dilation in zip(x.shape, dilations)]
     result = writable(splat(value, shape, x.dtype))
-    result[(*[slice(None, None, dilation) for dilation in dilations], ...)] = x
+    result[tuple([slice(None, None, dilation) for dilation in dilations]) or ...] = x
     return result
 
 

@@ -57,7 +57,7 @@ def _asymmetric(x: Array, axes: tuple[int, ...]) -> tuple[Array, Array]:
     is_low_nearer = 128 - low / exact < 127 + high / exact
     zero = round_half_away(np.where(is_low_nearer, -128 - low / exact, 127 - high / exact)).astype(np.float32)
     scale = exact.astype(np.float32)
-    return np.clip(round_half_away(x * (1 / scale)) + zero, -128, 127) - zero, scale
+    return np.clip(round_half_away(x * (1 / scale) + zero), -128, 127) - zero, scale
 
 
 def float_product(product: Product, x: Array, weights: Weights, hybrid: Hybrid) -> Array:
