@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
 
 from tfx_opt.analysis.constants import constant_tensor
@@ -11,7 +12,7 @@ from tfx_opt.dialects.tf.shapes.known_values import KnownValues
 from tfx_opt.dialects.tf.shapes.ops.slicing import strided_slice
 from tfx_opt.dialects.tf.shapes.query import Query
 from tfx_opt.dialects.tf.shapes.refinement import meet
-from tfx_opt.dialects.tf.shapes.registry import SHAPE_FUNCTIONS, ShapeFunction, shape_of
+from tfx_opt.dialects.tf.shapes.registry import SHAPE_FUNCTIONS, ShapeFunction
 from tfx_opt.dialects.tf.verifiers.common import inference_failure, result_mismatch
 from tfx_opt.dialects.tfl.ops.constraints import ELEMENT_SETS, NONE
 from tfx_opt.dialects.tfl.ops.table import SAME_SCALE, facts_of
@@ -20,6 +21,7 @@ from tfx_opt.ir.spec import SAME_TYPE
 from tfx_opt.ir.types import UNINFERRED, shapes_are_compatible
 from tfx_opt.shapes import dims
 from tfx_opt.shapes.dims import SCALAR, VECTOR, Dims, ShapeError
+from tfx_opt.support.registry import Registry
 
 _OPS_LIKE = {
     "AddN": "add_n",
@@ -65,6 +67,12 @@ _TWINS = {f"tfl.{name}": twin for twin, names in _OPS_LIKE.items() for name in n
 _SAME_SHAPE_TRAITS = {SAME_TYPE, "SameOperandsAndResultShape", "SameOperandsAndResultTypeResolveRef"}
 _CHOOSE_THEIR_ELEMENT = ("tfl.cast", "tfl.bitcast", "tfl.shape", "tfl.arg_max", "tfl.arg_min", "tfl.unique")
 
+_OWN = Registry[ShapeFunction]()
+
+
+def _shape_of(names: str) -> Callable[[ShapeFunction], ShapeFunction]:
+    return _OWN(*[f"tfl.{name}" for name in names.split()])
+
 
 class _Constants(KnownValues):
     """Only what constant ops hold, so that one op's shape costs the same in any graph."""
@@ -92,7 +100,7 @@ def shape_function(op_name: str) -> ShapeFunction | None:
     traits = facts_of(op_name).get("traits", ())
     if not _SAME_SHAPE_TRAITS.isdisjoint(traits):
         return _like_first
-    return _broadcast if "ResultsBroadcastableShape" in traits else SHAPE_FUNCTIONS.get(op_name)
+    return _broadcast if "ResultsBroadcastableShape" in traits else _OWN.get(op_name)
 
 
 def infer_types(op: Operation) -> list[Type]:
@@ -146,62 +154,62 @@ def _new_type(op: Operation, index: int) -> Type:
     return TensorType(None, element)
 
 
-@shape_of("""
-    tfl.cumsum tfl.densify tfl.dequantize tfl.dynamic_update_slice tfl.exp tfl.fake_quant tfl.l2_normalization tfl.log
-    tfl.matrix_set_diag tfl.reverse_sequence tfl.reverse_v2 tfl.NumericVerify
+@_shape_of("""
+    cumsum densify dequantize dynamic_update_slice exp fake_quant l2_normalization log
+    matrix_set_diag reverse_sequence reverse_v2 NumericVerify
 """)
 def _like_first(op: Query) -> Dims:
     return op.shape(0)
 
 
-@shape_of("tfl.right_shift")
+@_shape_of("right_shift")
 def _broadcast(op: Query) -> Dims:
     return reduce(dims.broadcast, op.shapes)
 
 
-@shape_of("tfl.rank tfl.hashtable_size")
+@_shape_of("rank hashtable_size")
 def _one_number(op: Query) -> Dims:
     return SCALAR if op.op.name == "tfl.rank" else (1,)
 
 
-@shape_of("tfl.pseudo_const tfl.pseudo_qconst tfl.pseudo_sparse_const tfl.pseudo_sparse_qconst")
+@_shape_of("pseudo_const pseudo_qconst pseudo_sparse_const pseudo_sparse_qconst")
 def _constant(op: Query) -> Dims:
     declared = op.type_attr("qtype")
     return (declared or op.attribute("value", ElementsAttr).type).shape
 
 
-@shape_of("tfl.hashtable_find")
+@_shape_of("hashtable_find")
 def _like_keys(op: Query) -> Dims:
     return op.shape(1)
 
 
-@shape_of("tfl.strided_slice")
+@_shape_of("strided_slice")
 def _strided_slice(op: Query) -> Dims:
     """With `offset`, the ends count from the beginnings, which `tf` cannot say."""
     return None if op.flag("offset") else strided_slice(op)
 
 
-@shape_of("tfl.concatenation")
+@_shape_of("concatenation")
 def _concatenation(op: Query) -> Dims:
     return dims.concatenated(op.shapes, op.int_attr("axis"))
 
 
-@shape_of("tfl.gather")
+@_shape_of("gather")
 def _gather(op: Query) -> Dims:
     return dims.gathered(op.shape(0), op.shape(1), op.int_attr("axis"), op.int_attr("batch_dims"))
 
 
-@shape_of("tfl.embedding_lookup")
+@_shape_of("embedding_lookup")
 def _embedding_lookup(op: Query) -> Dims:
     return dims.gathered(op.shape(1), op.shape(0), 0, 0)
 
 
-@shape_of("tfl.sparse_to_dense")
+@_shape_of("sparse_to_dense")
 def _sparse_to_dense(op: Query) -> Dims:
     return op.shape_in(1)
 
 
-@shape_of("tfl.transpose_conv tfl.conv_3d_transpose")
+@_shape_of("transpose_conv conv_3d_transpose")
 def _transposed_convolution(op: Query) -> Dims:
     return op.shape_in(0)
 
@@ -219,7 +227,7 @@ def _slid(op: Query, axes: str, window: Shape, depth: int) -> Shape:
     return (batch, *counts, depth)
 
 
-@shape_of("tfl.conv_2d")
+@_shape_of("conv_2d")
 def _convolution(op: Query) -> Dims:
     if op.shape(0) is None and op.shape(1) is None:
         return None
@@ -227,24 +235,24 @@ def _convolution(op: Query) -> Dims:
     return _slid(op, "hw", (height, width), depth)
 
 
-@shape_of("tfl.depthwise_conv_2d")
+@_shape_of("depthwise_conv_2d")
 def _depthwise_convolution(op: Query) -> Dims:
     _, height, width, depth = op.ranked(1, 4)
     return _slid(op, "hw", (height, width), depth)
 
 
-@shape_of("tfl.conv_3d")
+@_shape_of("conv_3d")
 def _volume_convolution(op: Query) -> Dims:
     filter = op.ranked(1, 5)
     return _slid(op, "dhw", filter[:3], filter[4])
 
 
-@shape_of("tfl.average_pool_2d tfl.max_pool_2d")
+@_shape_of("average_pool_2d max_pool_2d")
 def _pool(op: Query) -> Dims:
     return _slid(op, "hw", (op.int_attr("filter_height"), op.int_attr("filter_width")), op.ranked(0, 4)[3])
 
 
-@shape_of("tfl.fully_connected")
+@_shape_of("fully_connected")
 def _fully_connected(op: Query) -> list[Dims]:
     """A second result is the workspace of shuffled weights."""
     shape, (units, depth) = op.shape(0), op.ranked(1, 2)
@@ -255,7 +263,7 @@ def _fully_connected(op: Query) -> list[Dims]:
     return [output, *[None] * (op.result_count - 1)]
 
 
-@shape_of("tfl.lstm tfl.unidirectional_sequence_lstm tfl.unidirectional_sequence_rnn")
+@_shape_of("lstm unidirectional_sequence_lstm unidirectional_sequence_rnn")
 def _recurrent(op: Query) -> Dims:
     """Each step gives a row as long as those of the hidden state."""
     state, weights = (4, 2) if op.op.name.endswith("rnn") else (18, 8)
@@ -265,12 +273,12 @@ def _recurrent(op: Query) -> Dims:
     return dims.joined(dims.part(op.shape(0), 0, -1), (size,))
 
 
-@shape_of("tfl.svdf")
+@_shape_of("svdf")
 def _svdf(op: Query) -> Dims:
     return op.ranked(0, 2)[0], dims.divided(op.ranked(1, 2)[0], op.int_attr("rank"))
 
 
-@shape_of("tfl.non_max_suppression_v4 tfl.non_max_suppression_v5")
+@_shape_of("non_max_suppression_v4 non_max_suppression_v5")
 def _non_max_suppression(op: Query) -> list[Dims]:
     selected = VECTOR if op.ints(2) is None else (op.size_in(2),)
     return [*[selected] * (op.result_count - 1), SCALAR]

@@ -30,8 +30,8 @@ SHAPE_FUNCTIONS = Registry[ShapeFunction]("tf-shape")
 
 
 def shape_of(names: str) -> Callable[[F], F]:
-    """Register the shape function of the ops named, with spaces between them. One with no dialect is of `tf`."""
-    return SHAPE_FUNCTIONS(*[name if "." in name else f"tf.{name}" for name in names.split()])
+    """Register the shape function of the `tf` ops named, with spaces between them."""
+    return SHAPE_FUNCTIONS(*[f"tf.{name}" for name in names.split()])
 
 
 @cache
