@@ -11,9 +11,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from tfx_opt.dialects.op_table import Row
 from tfx_opt.dialects.tfl.ops import constraints, table
 from tfx_opt.ir import spec
+from tfx_opt.ir.op_table import Row
 
 ELEMENT_NAMES = {constraint.description: name for name, constraint in constraints.ELEMENT_SETS.items()}
 SPECIAL_NAMES = {constraint.description: name for name, constraint in constraints.SPECIAL_TYPES.items()}

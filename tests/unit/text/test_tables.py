@@ -45,6 +45,8 @@ def test_the_grammar_has_only_these_conflicts():
     assert builtin_tables().conflicts == [
         "'loc' may continue or follow `op: 'tf_executor.island' 'wraps' generic_op`",
         "'loc' may continue or follow `op: 'tf_executor.island' control_inputs 'wraps' generic_op`",
+        "'loc' may continue or follow `op: 'tfl.control_node' 'controls' generic_op`",
+        "'loc' may continue or follow `op: 'tfl.control_node' control_inputs 'controls' generic_op`",
         "'loc' may continue or follow `placed_op: wrapper_line`",
     ]
 

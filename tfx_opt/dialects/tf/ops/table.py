@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from tfx_opt.dialects.op_table import OpTable, effects_in
 from tfx_opt.dialects.tf.ops.constraints import attribute_constraint, type_constraint
 from tfx_opt.ir import I32, DenseArrayAttr, to_attribute
 from tfx_opt.ir.constraints import SEGMENT_SIZES_ATTR
+from tfx_opt.ir.op_table import OpTable, effects_in
 from tfx_opt.ir.spec import (
     ASSUMED_PURE,
     CANNOT_DUPLICATE,

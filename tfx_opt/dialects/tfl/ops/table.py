@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.op_table import OpTable, Row
 from tfx_opt.dialects.tfl.ops.constraints import ATTRIBUTE_KINDS, type_constraint
 from tfx_opt.ir import I32, Attribute, IntegerAttr, to_attribute
+from tfx_opt.ir.op_table import OpTable, Row
 from tfx_opt.ir.spec import AttrSpec, OpSpec, RegionSpec
 
 YIELD = "tfl.yield"

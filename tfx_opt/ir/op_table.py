@@ -21,7 +21,7 @@ class OpTable:
         self._prefix = f"{dialect}."
         self._type_constraint = type_constraint
         self.facts_of = cache(self._find)
-        """The row for an op such as "tf.AddV2"; empty if there is none."""
+        """The row for an op such as "dialect.name"; empty if there is none."""
 
     @cached_property
     def _text(self) -> str:
