@@ -240,7 +240,9 @@ class SubgraphReader:
             for branch in ("then", "else"):
                 attributes[f"{branch}_branch"] = SymbolRefAttr(self._callee(options, f"{branch}_subgraph_index")[0])
         elif name == "tfl.while":
-            regions = [self._calling(options, f"{part}_subgraph_index", location) for part in ("cond", "body")]
+            regions = [
+                self._calling(options, f"{part}_subgraph_index", len(operands), location) for part in ("cond", "body")
+            ]
         elif name == "tfl.call_once":
             symbol, _ = self._callee(options, "init_subgraph_index")
             # A string is no use of a symbol, so the function would look dead without the reference.
@@ -296,10 +298,13 @@ class SubgraphReader:
         self.callees.append(index)
         return self._context.symbols[index], subgraph
 
-    def _calling(self, options: Table | None, field: str, location: Location) -> Region:
+    def _calling(self, options: Table | None, field: str, carried: int, location: Location) -> Region:
         """A region that hands its arguments to a subgraph."""
         symbol, subgraph = self._callee(options, field)
         with inside(f"builtin_options.{field}"):
+            if len(subgraph.inputs) != carried or len(subgraph.outputs) > max(carried, 1):
+                counts = f"{len(subgraph.inputs)} inputs and {len(subgraph.outputs)} outputs"
+                raise BadFile(f"that subgraph has {counts}, but the loop carries {carried} values")
             inputs, outputs = _boundary_types(subgraph, subgraph.inputs), _boundary_types(subgraph, subgraph.outputs)
         return region_calling(symbol, inputs, outputs, location)
 

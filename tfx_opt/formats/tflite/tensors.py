@@ -126,8 +126,8 @@ def add_statistics(tensor: Table, op: Operation) -> None:
     if not isinstance(given, DenseElementsAttr):
         raise Unwritable("has statistics that are elided or not dense")
     ends = [value.real for value in given.stored_values()] * (given.size if given.is_splat else 1)
-    tensor.quantization.min, tensor.quantization.max = ends[::2], ends[1::2]
-    tensor.quantization.quantized_dimension = op.get_int("axis") or 0
+    tensor.quantization.min, tensor.quantization.max = _singles(ends[::2]), _singles(ends[1::2])
+    (tensor.quantization.quantized_dimension,) = _fitting([op.get_int("axis") or 0])
 
 
 def intermediate_type(tensor: Table) -> TensorType:
@@ -166,8 +166,8 @@ def _shape_and_type(type: Type) -> dict[str, object]:
 def _quantization(element: Type) -> Table:
     table = Table("QuantizationParameters")
     if isinstance(element, UniformType):
-        table.scale, table.zero_point = _singles(element.scales), element.zero_points
-        table.quantized_dimension = element.axis or 0
+        table.scale, table.zero_point = _singles(element.scales), _fitting(element.zero_points, I64)
+        (table.quantized_dimension,) = _fitting([element.axis or 0])
     elif isinstance(element, CalibratedType):
         table.min, table.max = _singles([element.minimum]), _singles([element.maximum])
     return table
@@ -177,6 +177,13 @@ def _singles(numbers: Sequence[float]) -> Sequence[float]:
     """`struct` refuses a finite number that 32 bits cannot hold."""
     greatest = F32.format.positive_range[1]
     return [math.copysign(math.inf, number) if abs(number) > greatest else number for number in numbers]
+
+
+def _fitting(numbers: Sequence[int], type: IntegerType = I32) -> Sequence[int]:
+    for number in (min(numbers, default=0), max(numbers, default=0)):
+        if type.wrap(number) != number:
+            raise Unwritable(f"needs the number {number} where a file has room for {type.width} bits")
+    return numbers
 
 
 def add_bias_scales(bias: Table, input: Table, weights: Table) -> None:
@@ -203,10 +210,11 @@ def _indices(vector: Table | None) -> tuple[int, ...]:
 def sparsity_of(sparsity: SparsityAttr) -> Table:
     levels = []
     for level in sparsity.dim_metadata:
+        _fitting([level.dense_size, *level.segments, *level.indices])
         levels.append(Table("DimensionMetadata", format=level.format, dense_size=level.dense_size))
         if level.format != "DENSE":
             levels[-1].array_segments, levels[-1].array_indices = _vector(level.segments), _vector(level.indices)
-    orders = {"traversal_order": sparsity.traversal_order, "block_map": sparsity.block_map}
+    orders = {"traversal_order": _fitting(sparsity.traversal_order), "block_map": _fitting(sparsity.block_map)}
     return Table("SparsityParameters", **orders, dim_metadata=levels)
 
 

@@ -138,6 +138,18 @@ def test_a_subgraph_may_not_call_itself():
         tfx_opt.load(packed(model))
 
 
+def test_a_loop_and_its_subgraphs_must_agree(written):
+    model = tables(written((SAMPLES / "regions.mlir").read_text()))
+    model.subgraphs[1].inputs = [0]
+    with pytest.raises(tfx_opt.DiagnosticError, match="cond_subgraph_index: that subgraph has 1 inputs and 1 outputs"):
+        tfx_opt.load(packed(model))
+
+
+def test_a_number_too_wide_for_its_field_is_refused(written):
+    with pytest.raises(tfx_opt.DiagnosticError, match="needs the number 2147483648 where a file has room for 32 bits"):
+        written((SAMPLES / "round_trip.mlir").read_text().replace("dense_size = 1,", "dense_size = 2147483648,"))
+
+
 def test_overlapping_buffers_are_not_copied_without_end():
     model = sum_model()
     model.buffers += [Table("Buffer", offset=2 + start, size=4000) for start in range(500)]
