@@ -128,7 +128,7 @@ def can_run_alone(op: Operation) -> bool:
     """Control flow and ops with state count only through the model's results."""
     types = [value.type for value in (*op.operands, *op.results)]
     is_on_arrays = all(array_type(type) or holds_nothing(type) for type in types)
-    return is_on_arrays and has_kernel(op.name) and not stateful_operands(op.name)
+    return is_on_arrays and has_kernel(op.name) and not stateful_operands(op.name) and "random" not in op.name
 
 
 def compare_ops(function: Func, reference: Reference, tally: dict[str, Counter[str]]) -> Iterator[str]:

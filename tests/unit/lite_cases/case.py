@@ -9,7 +9,17 @@ import numpy as np
 CASES = {}
 """The text of each, by its name."""
 _counts = Counter()
-_DTYPES = {"f32": "f4", "f16": "f2", "i8": "i1", "ui8": "u1", "i16": "i2", "i32": "i4", "i64": "i8", "i1": "?"}
+_DTYPES = {
+    "f32": "f4",
+    "f16": "f2",
+    "i4": "i1",
+    "i8": "i1",
+    "ui8": "u1",
+    "i16": "i2",
+    "i32": "i4",
+    "i64": "i8",
+    "i1": "?",
+}
 
 
 class Element(NamedTuple):
@@ -68,7 +78,7 @@ def const(values, of=I32):
 def weights(*shape, of=F32):
     if of.stored[0] == "f":
         return Tensor(shape, of, lambda random, shape: random.uniform(-0.8, 0.8, shape))
-    lowest, highest = {"i8": (-127, 128), "ui8": (0, 256)}.get(of.stored, (-3000, 3000))
+    lowest, highest = {"i4": (-7, 8), "i8": (-127, 128), "ui8": (0, 256)}.get(of.stored, (-3000, 3000))
     return Tensor(shape, of, lambda random, shape: random.randint(lowest, highest, shape))
 
 
@@ -92,7 +102,7 @@ def _attribute(value):
 def _constant(tensor, random):
     values = tensor.values(random, tensor.shape) if callable(tensor.values) else tensor.values
     array = np.asarray(values).astype(_DTYPES[tensor.element.stored])
-    literal = str(array.tolist()).lower() if array.dtype == bool else f'"0x{array.tobytes().hex()}"'
+    literal = str(array.tolist()).lower() if tensor.element.stored in ("i1", "i4") else f'"0x{array.tobytes().hex()}"'
     value = f"value = dense<{literal}> : {tensor.type(tensor.element.stored)}"
     if tensor.element.quantized:
         return f'"tfl.pseudo_qconst"() {{qtype = {tensor.type()}, {value}}} : () -> {tensor.type()}'

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lite_cases.case import F32, I8, I32, I64, arg, case, const, per_axis, quantized, weights, zeros
+from lite_cases.case import CASES, F32, I8, I32, I64, Raw, arg, case, const, per_axis, quantized, weights, zeros
 from lite_cases.elementwise import UA, WA, A
 
 SCALES = np.array([0.004, 0.007, 0.002, 0.005])
@@ -83,3 +83,19 @@ for w in (F32, WHOLE):
     operands = arg(2, 3, 3), weights(4, 3, of=w), weights(4, 4, of=w), weights(4), zeros(2, 4)
     case("unidirectional_sequence_rnn", *operands, act="TANH", time_major=False)
     case("svdf", arg(2, 3), weights(4, 3, of=w), weights(4, 3, of=w), weights(2), zeros(2, 12), rank=2, act="RELU")
+    one = lstm_operands(arg(2, 3, 3), w)
+    operands = *one[:18], *one[1:18], *one[18:20] * 2, *[None] * 9
+    case("bidirectional_sequence_lstm", *operands, to=[F32, F32], act="TANH", time_major=False, merge_outputs=False)
+
+HIDDEN = quantized(0.006, 3)
+operands = lstm_operands(arg(2, 12, 3, of=A), WHOLE)
+operands[12:16] = [weights(4, of=quantized(0.005 * 0.031, 0, "i32"))] * 4
+operands[18:20] = const(np.full((2, 4), 3), HIDDEN), const(np.zeros((2, 4)), quantized(2**-12, 0, "i16"))
+gates = {f"input_to_{gate}_intermediate": Raw("tensor<0xf32>") for gate in ("input", "forget", "cell", "output")}
+gates["effective_hidden_scale_intermediate"] = Raw(arg(0, of=HIDDEN).type())
+case("unidirectional_sequence_lstm", *operands, to=HIDDEN, act="TANH", time_major=False, **gates)
+WITHIN_A_STEP = {list(CASES)[-1]}
+
+NIBBLES = per_axis(0, SCALES * 16, "i4")
+for x, b, y in ((F32, F32, F32), (A, per_axis(0, SCALES * 16 * 0.031, "i32"), quantized(0.07, 11))):
+    case("fully_connected", arg(4, 6, of=x), weights(4, 6, of=NIBBLES), weights(4, of=b), to=y, act="NONE", **DENSE)

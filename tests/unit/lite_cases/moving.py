@@ -99,3 +99,6 @@ case("hashtable_find", TABLE, const([5, 0, 1], I64), words("none"), to=Element(S
 case("hashtable_size", TABLE, to=I64)
 case("gather", words("a", "bc", "d"), const([2, 1]), to=Element(STRING), axis=0)
 case("equal", words("a", "bc"), words("bc"), to=BOOL)
+
+for op in ("random_uniform", "random_standard_normal"):
+    case(op, const([2, 3]), to=F32, seed=Raw("5"), seed2=Raw("7"))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from lite_cases import CASES, RECORDED
+from lite_cases.layers import WITHIN_A_STEP
 
 import tfx_opt
 from tfx_opt.interpreter.program import Program
@@ -34,6 +35,8 @@ def test_calls_in_a_row_give_the_same_integers_and_nearly_the_same_floats(name, 
             expected = arrays[f"out{index}"][call, ...]
             if expected.dtype.kind in "fc":
                 np.testing.assert_allclose(actual, expected, rtol=1e-5, atol=1e-5, strict=True)
+            elif name in WITHIN_A_STEP:
+                np.testing.assert_allclose(actual.astype(int), expected.astype(int), atol=1, strict=True)
             else:
                 assert actual.tolist() == expected.tolist()
 

@@ -6,7 +6,6 @@ from typing import NotRequired, TypedDict, Unpack
 
 import numpy as np
 
-from tfx_opt.dialects.tf.kernels.philox import BLOCKS_PER_ELEMENT, Philox
 from tfx_opt.kernels.operands import Ints
 from tfx_opt.kernels.registry import kernel
 from tfx_opt.kernels.state import RunState
@@ -14,6 +13,7 @@ from tfx_opt.kernels.values import Variable
 from tfx_opt.numerics.arrays import Array, check_scalars, check_shape
 from tfx_opt.numerics.dtypes import DType, Kind
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.philox import BLOCKS_PER_ELEMENT, Philox
 
 Distribution = Callable[[Philox, Ints, DType], Array]
 
