@@ -46,7 +46,8 @@ def convolve(
     check_rank(filter, 4, "a filter")
     weights = Weights.of(filter, node.operands[1], 0)
     has_many_scales = weights.scales is not None and bool((weights.scales != weights.scales[0]).any())
-    hybrid = Hybrid(has_many_scales or x.shape[3] != filter.shape[3], _IMAGE)
+    is_by_channel = has_many_scales or x.shape[3] != filter.shape[3]
+    hybrid = Hybrid(is_by_channel, _IMAGE, scales_in_turn=is_by_channel)
     return weigh(product, x, weights, bias, node=node, activation=fused_activation_function, hybrid=hybrid)
 
 

@@ -43,6 +43,8 @@ class Hybrid(NamedTuple):
     is_asymmetric: bool
     axes: tuple[int, ...] = (-1,)
     """Those along which elements share a scale."""
+    scales_in_turn: bool = False
+    """Whether sums meet the two scales one after the other. The last bit can decide how the next op rounds."""
 
 
 def _symmetric(x: Array, axes: tuple[int, ...]) -> tuple[Array, Array]:
@@ -52,12 +54,12 @@ def _symmetric(x: Array, axes: tuple[int, ...]) -> tuple[Array, Array]:
 
 
 def _asymmetric(x: Array, axes: tuple[int, ...]) -> tuple[Array, Array]:
-    low, high = (find(x, axes, keepdims=True, initial=0).astype(np.float64) for find in (np.min, np.max))
-    exact = np.where(low == high, 1, (high - low) / 255)
+    low, high = (find(x, axes, keepdims=True, initial=0) for find in (np.min, np.max))
+    exact = np.where(low == high, 1, (high - low).astype(np.float64) / 255)
     is_low_nearer = 128 - low / exact < 127 + high / exact
     zero = round_half_away(np.where(is_low_nearer, -128 - low / exact, 127 - high / exact)).astype(np.float32)
     scale = exact.astype(np.float32)
-    return np.clip(round_half_away(x * (1 / scale) + zero), -128, 127) - zero, scale
+    return np.clip(round_half_away(x * (1 / scale)) + zero, -128, 127) - zero, scale
 
 
 def float_product(product: Product, x: Array, weights: Weights, hybrid: Hybrid) -> Array:
@@ -67,7 +69,8 @@ def float_product(product: Product, x: Array, weights: Weights, hybrid: Hybrid) 
         return product(x, weights.values)
     require(kind_of(x.dtype) is Kind.FLOAT, "needs an input that is quantized, or of floats")
     steps, scale = (_asymmetric if hybrid.is_asymmetric else _symmetric)(x, hybrid.axes)
-    return product(steps.astype(np.float64), weights.values).astype(np.float32) * (scale * weights.scales)
+    sums = product(steps.astype(np.float64), weights.values).astype(np.float32)
+    return sums * weights.scales * scale if hybrid.scales_in_turn else sums * (weights.scales * scale)
 
 
 def weigh(
