@@ -16,7 +16,7 @@ from tfx_opt.dialects.tf.ops.tf_type import TensorProtoAttr
 from tfx_opt.ir import DenseStringsAttr, ElementsAttr, Operation, Type
 from tfx_opt.ir.elements import element_bytes, is_numeric
 from tfx_opt.ir.locations import node_name
-from tfx_opt.ir.spec import CONSTANT, TERMINATOR
+from tfx_opt.ir.spec import TERMINATOR
 
 _STRUCTURE = {"builtin.module", "func.func", "tf_executor.graph", "tf_executor.island"}
 _V1_CONTROL_FLOW = {
@@ -46,7 +46,7 @@ def summarise(module: Operation) -> Summary:
     calls = CallGraph(module)
     entries = [function for function in calls.functions if function.is_public and not calls.users(function)]
     ops = [op for op in module.walk() if op.name not in _STRUCTURE and TERMINATOR not in op.spec.traits]
-    holders = [op for op in ops if CONSTANT in op.spec.traits or op.name == "tf_saved_model.global_tensor"]
+    holders = [op for op in ops if not op.operands]  # Constants of any kind, and global tensors.
     return {
         "functions": len(calls.functions),
         "inputs": [tensor for function in entries for tensor in _inputs(function)],

@@ -9,6 +9,7 @@ from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Runner
 from tfx_opt.interpreter.session import Session
 from tfx_opt.kernels.state import RunState
+from tfx_opt.tools.summary import summarise
 
 COUNTER = """
 !handle = tensor<!tf_type.resource>
@@ -93,3 +94,8 @@ def test_what_cannot_run_is_an_error_at_the_op(text, old, new, message):
     assert old in text
     with pytest.raises(tfx_opt.DiagnosticError, match=message):
         tfx_opt.run(tfx_opt.parse(text.replace(old, new)), None if "call_once" not in old else [1])
+
+
+def test_a_summary_counts_quantized_weights():
+    """24 weights of one byte, and 4 biases of four."""
+    assert summarise(tfx_opt.parse(CASES["fully_connected-3"]))["constant_bytes"] == 40
