@@ -99,3 +99,14 @@ def test_what_cannot_run_is_an_error_at_the_op(text, old, new, message):
 def test_a_summary_counts_quantized_weights():
     """24 weights of one byte, and 4 biases of four."""
     assert summarise(tfx_opt.parse(CASES["fully_connected-3"]))["constant_bytes"] == 40
+
+
+def test_a_file_with_measured_ranges_runs(tmp_path):
+    text = """func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+      %y = "tfl.neg"(%x) : (tensor<2xf32>) -> tensor<2xf32>
+      %z = "quantfork.stats"(%y) {layerStats = dense<[-1.0, 1.0]> : tensor<2xf32>} : (tensor<2xf32>) -> tensor<2xf32>
+      return %z : tensor<2xf32>
+    }"""
+    module = from_file(text, tmp_path)
+    assert "quantfork.stats" in tfx_opt.to_text(module)
+    assert calls_in_a_row(module, [[3, -4]]) == [[-3, 4]]
