@@ -161,9 +161,9 @@ def _initializer_boundary(target: str, assets: Mapping[str, str]) -> Boundary:
 
 def _lift_out_of_graphs(module: Module) -> None:
     """A graph stays only where TF1 control flow is left in it."""
-    lift = find_pass("tf-executor-to-functional-conversion").function
+    lift = find_pass("tf-lift-island-only-graphs").function
     for function in functions_in(module):
-        lift(function, keep_control_flow=True)
+        lift(function)
 
 
 def _does_nothing(function: Func) -> bool:

@@ -8,27 +8,35 @@ from tfx_opt.pipeline import function_pass
 
 
 @function_pass("tf-executor-to-functional-conversion")
-def lift_graphs(function: Func, *, keep_control_flow: bool = False) -> None:
+def lift_graphs(function: Func) -> None:
     """Replace each graph with its islands' ops, in order.
 
     The graph may hold only islands, so it can have no v1 control flow. As in TensorFlow, an island
     that no fetch depends on then runs too, with a warning if it changes state. `--safe` erases it.
-
-    With `keep-control-flow`, a graph that has v1 control flow stays as it is.
     """
     for graph in function.walk(Graph, post_order=True):
-        if keep_control_flow and not all(isinstance(node, Island) for node in graph.nodes):
-            continue
-        if not may_start(unfetched := unfetched_nodes(graph)):
-            erase_all(unfetched)
-        for node in graph.nodes:
-            if not isinstance(node, Island):
-                raise _unsupported(node)
-            for op in node.body.without_terminator():
-                op.move_before(graph)
-            for output, yielded in zip(node.results, node.yielded):
-                output.replace_uses(yielded)
-        graph.replace_with(data_operands(graph.fetch))
+        _lift(graph)
+
+
+@function_pass("tf-lift-island-only-graphs")
+def lift_island_only_graphs(function: Func) -> None:
+    """Do as `tf-executor-to-functional-conversion`, but leave a graph that has v1 control flow as it is."""
+    for graph in function.walk(Graph, post_order=True):
+        if all(isinstance(node, Island) for node in graph.nodes):
+            _lift(graph)
+
+
+def _lift(graph: Graph) -> None:
+    if not may_start(unfetched := unfetched_nodes(graph)):
+        erase_all(unfetched)
+    for node in graph.nodes:
+        if not isinstance(node, Island):
+            raise _unsupported(node)
+        for op in node.body.without_terminator():
+            op.move_before(graph)
+        for output, yielded in zip(node.results, node.yielded):
+            output.replace_uses(yielded)
+    graph.replace_with(data_operands(graph.fetch))
 
 
 def _unsupported(node: Operation) -> DiagnosticError:

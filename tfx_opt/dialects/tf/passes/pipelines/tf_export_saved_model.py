@@ -15,7 +15,7 @@ def export_saved_model(*, most_constant_bytes: int = _ROOM_FOR_CONSTANTS) -> str
     """
     return f"""
         tf-saved-model-declare-signatures,
-        func.func(tf-executor-graph-pruning, tf-executor-to-functional-conversion{{keep-control-flow=true}}),
+        func.func(tf-executor-graph-pruning, tf-lift-island-only-graphs),
         tf-saved-model-freeze-global-tensors{{allow-mutable-tensors=true}},
         tf-saved-model-unfreeze-mutable-global-tensors{{immutable-too=true}},
         tf-saved-model-arrange-initializers,
