@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from reference_pages.markdown import table
+from tfx_opt.cli.format_flags import add_format_flags
 
 PROJECT = Path(__file__).resolve().parents[2] / "pyproject.toml"
 INTRODUCTION = """\
@@ -36,6 +37,7 @@ def commands() -> Iterator[tuple[str, click.Command]]:
 
 def flag_rows(command: click.Command) -> list[Row]:
     context = click.Context(command)
+    add_format_flags(command)
     options = [each for each in command.params if isinstance(each, click.Option) and "--version" not in each.opts]
     return [(f"`{record[0]}`", record[1]) for option in options if (record := option.get_help_record(context))]
 

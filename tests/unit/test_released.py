@@ -14,6 +14,7 @@ import pytest
 from commands import posix_only, shell
 
 import tfx_opt
+from tfx_opt.cli.format_flags import add_format_flags
 from tfx_opt.pipeline.registry import find_pass
 
 FOLDER = Path(__file__).with_name("released")
@@ -27,6 +28,7 @@ def test_a_command_takes_its_flags(line):
     command = import_module(f"tfx_opt.cli.{SCRIPTS[name].partition(':')[2]}").command
     for each in subcommands:
         command = command.commands[each]
+    add_format_flags(command)
     options = [each for each in command.params if isinstance(each, click.Option)]
     takes_value = {flag: not each.is_flag for each in options for flag in (*each.opts, *each.secondary_opts)}
     promised = PROMISES["commands"][line]

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from tfx_opt.cli.format_flags import add_plugin_flags
+from tfx_opt.cli.format_flags import add_format_flags
 from tfx_opt.cli.outputs import check_outputs
 from tfx_opt.pipeline.plugins import load_plugin_file
 from tfx_opt.pipeline.unknown_names import typo_advice
@@ -31,6 +31,9 @@ class LLVMCommand(click.Command):
     def other_flag_names(self) -> list[str]:
         return []
 
+    def needs_format_flags(self, args: list[str]) -> bool:
+        return True
+
     def invoke(self, ctx: click.Context) -> Any:
         check_outputs(self.name or "", ctx.params)
         return super().invoke(ctx)
@@ -38,7 +41,8 @@ class LLVMCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if any(param.name == "load_pass_plugin" for param in self.params) and not ctx.resilient_parsing:
             _load_plugins(args)  # They come first, since their passes and their formats' options are flags.
-            add_plugin_flags(self)
+            if self.needs_format_flags(args):
+                add_format_flags(self)
         declared = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         options = {
             spelling.lstrip("-"): (spelling, option)

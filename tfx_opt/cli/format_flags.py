@@ -9,12 +9,21 @@ import click
 
 from tfx_opt.cli.options import Command, Flags, with_options
 from tfx_opt.formats.options import Option
-from tfx_opt.formats.registry import DEFAULT, Format, all_formats, known_formats
+from tfx_opt.formats.registry import DEFAULT, FORMATS, Format, all_formats, known_formats
 from tfx_opt.pipeline.option_types import OptionType, type_for
 
 
 def input_options(command: Command) -> Command:
     """Add the flags of a command that reads a module."""
+    return _input_options(command, known_formats())
+
+
+def text_input_options(command: Command) -> Command:
+    """The same, for a command that mostly reads MLIR text: the other formats' flags wait for `add_format_flags`."""
+    return _input_options(command, [format for format in [FORMATS.get(DEFAULT)] if format])
+
+
+def _input_options(command: Command, formats: list[Format]) -> Command:
     return with_options(
         command,
         click.option("--input-format", metavar="FORMAT", help="Read this format, whatever the file looks like."),
@@ -24,7 +33,7 @@ def input_options(command: Command) -> Command:
             metavar="FILE.py",
             help="Add the passes, rules, dialects and formats of a Python file.",
         ),
-        *[click.option(name, **settings) for name, settings in _flags(known_formats(), writes=False)],
+        *[click.option(name, **settings) for name, settings in _flags(formats, writes=False)],
     )
 
 
@@ -35,8 +44,8 @@ def output_options(command: Command) -> Command:
     )
 
 
-def add_plugin_flags(command: click.Command) -> None:
-    """Plugins load after a command is declared."""
+def add_format_flags(command: click.Command) -> None:
+    """Add those that the command was declared without, such as a plugin's."""
     names = {parameter.name for parameter in command.params}
     if "input_format" in names:
         for name, settings in _flags(all_formats(), writes="output_format" in names, taken=names):

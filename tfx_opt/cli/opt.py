@@ -11,7 +11,7 @@ from tfx_opt import __version__
 from tfx_opt.cli.batch import process_file, process_files
 from tfx_opt.cli.dump_flags import complete_pass, complete_pipeline, dump_options, dump_pipeline
 from tfx_opt.cli.flags import LLVMCommand
-from tfx_opt.cli.format_flags import input_options, output_options
+from tfx_opt.cli.format_flags import add_format_flags, output_options, text_input_options
 from tfx_opt.cli.job import Job
 from tfx_opt.cli.options import safe_option, switch
 from tfx_opt.cli.print_flags import printing_options
@@ -32,8 +32,15 @@ class OptCommand(LLVMCommand):
     """Every pass is a flag too."""
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        add_format_flags(self)
         dashes = "--" if incomplete.startswith("--") else "-"
         return super().shell_complete(ctx, incomplete) + complete_pass(dashes, incomplete)
+
+    def needs_format_flags(self, args: list[str]) -> bool:
+        """Only for a flag that is neither ours nor a pass, so that a run on text loads no other format."""
+        own = {spelling.lstrip("-") for param in self.params for spelling in (*param.opts, *param.secondary_opts)}
+        names = [word.lstrip("-").partition("=")[0] for word in args if word.startswith("-") and word != "-"]
+        return not all(name in own or is_pass(name) for name in names)
 
     def other_flag(self, context: click.Context, name: str, value: str) -> bool:
         if is_pass(name):
@@ -80,7 +87,7 @@ class OptCommand(LLVMCommand):
     help="Such as 'builtin.module(func.func(cse),symbol-dce)'.",
 )
 @safe_option
-@input_options
+@text_input_options
 @output_options
 @semantics_options
 @click.option("--split-input-file", metavar="[=MARKER]", help="Process the chunks between '// -----' one by one.")

@@ -24,7 +24,7 @@ def save_module(module: Module, path: str, format: Format, flags: Flags, checks:
         from tfx_opt.formats.graphdef.files import op_defs_from
 
         for check in checks:
-            check.check_export(module, data, path, op_defs_from(flags["tf_custom_opdefs"]))
+            check.check_export(module, data, path, op_defs_from(flags.get("tf_custom_opdefs", ())))
 
     options = options_from(flags, format.write_options, lower=False)
     write_module(module, path, format, options, check_export if checks and format.name in GRAPH_FORMATS else None)

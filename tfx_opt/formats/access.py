@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.foreign import promised_by, refusal
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.options import FormatError, require_options
-from tfx_opt.formats.registry import DEFAULT, Format, all_formats, format_by_suffix, format_named
+from tfx_opt.formats.registry import DEFAULT, Format, all_formats, format_by_suffix, format_named, formats_for
 from tfx_opt.formats.streams import write_pieces, writing
 from tfx_opt.ir.spelling import text_of, to_bytes
 from tfx_opt.ir.verifier import verify
@@ -20,7 +21,8 @@ def input_format(file: InputFile, chosen: str | None = None) -> Format:
     if chosen is not None:
         return format_named(chosen)
     default, named = format_named(DEFAULT), format_by_suffix(file.name)
-    matching = [format for format in all_formats() if format is not default and format.recognises(file)]
+    rivals = formats_for(file.name) if default.recognises(file) else all_formats()
+    matching = [format for format in rivals if format is not default and format.recognises(file)]
     if matching:
         return named if named in matching else matching[-1]
     if named is not None and named.magic is None:
@@ -39,7 +41,7 @@ def output_format(path: str, chosen: str | None = None) -> Format:
         if format.write is None:
             raise FormatError(f"{format.description} can be read, but not written")
         return format
-    writable = [format for format in all_formats() if format.write]
+    writable = [format for format in (all_formats() if os.path.isdir(path) else formats_for(path)) if format.write]
     named = format_by_suffix(path)
     promised = promised_by(path, tuple([suffix for format in writable for suffix in format.suffixes]))
     if promised == "a folder" and (folders := [format for format in writable if format.files]):

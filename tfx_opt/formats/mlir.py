@@ -20,7 +20,12 @@ def source_of(file: InputFile) -> Source:
     return Source(file.read_text(), file.name)
 
 
-@file_format("mlir", suffixes=".mlir", magic=lambda file: bool(re.match(_START, file.head_text)), verifies=True)
+def _is_mlir(file: InputFile) -> bool:
+    # A binary GraphDef can start with a line break and a quote, but it soon has a node's second field.
+    return bool(re.match(_START, file.head_text)) and "\x12" not in file.head_text
+
+
+@file_format("mlir", suffixes=".mlir", magic=_is_mlir, verifies=True)
 class MlirText:
     """MLIR text"""
 

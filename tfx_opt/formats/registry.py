@@ -81,15 +81,24 @@ def all_formats() -> list[Format]:
     return known_formats()
 
 
+def formats_for(path: str) -> list[Format]:
+    """Those that might claim a name. For MLIR text's own names, none of our other formats has to be loaded."""
+    if path != "-" and not path.endswith(".mlir"):
+        return all_formats()
+    format_named(DEFAULT)
+    return [format for name in FORMATS.names() if FORMATS.is_loaded(name) and (format := FORMATS.get(name))]
+
+
 def format_named(name: str) -> Format:
-    formats = {format.name: format for format in all_formats()}
-    if name not in formats:
-        raise FormatError(f"unknown format {name!r}{suggestion(str(name), formats)} There are: {', '.join(formats)}")
-    return formats[name]
+    load_installed_plugins()
+    if isinstance(name, str) and (format := FORMATS.get(name)):
+        return format
+    names = FORMATS.names()
+    raise FormatError(f"unknown format {name!r}{suggestion(str(name), names)} There are: {', '.join(names)}")
 
 
 def format_by_suffix(path: str) -> Format | None:
     """The longest suffix wins, and then a plugin's."""
-    claims = [(suffix, format) for format in reversed(all_formats()) for suffix in format.suffixes]
+    claims = [(suffix, format) for format in reversed(formats_for(path)) for suffix in format.suffixes]
     claims.sort(key=lambda claim: -len(claim[0]))
     return next((format for suffix, format in claims if path.lower().endswith(suffix)), None)

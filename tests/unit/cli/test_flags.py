@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from importlib import import_module
 
 import click
@@ -45,3 +47,11 @@ def test_every_flag_that_help_lists_is_accepted(command, capsys):
 )
 def test_a_switch_is_turned_off_either_way(flag, value):
     assert opt.command.make_context("tfx-opt", [flag]).params["verify_each"] is value
+
+
+def test_a_run_on_text_loads_no_other_format(tmp_path):
+    (tmp_path / "a.mlir").write_text("module {}")
+    command = [sys.executable, "-X", "importtime", "-c", "from tfx_opt.cli.launch import opt; opt()"]
+    imports = subprocess.run([*command, tmp_path / "a.mlir", "-cse"], capture_output=True, text=True, check=True).stderr
+    assert "tfx_opt.text.parser" in imports
+    assert "formats.graphdef" not in imports and "formats.tflite" not in imports
