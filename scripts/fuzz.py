@@ -303,8 +303,40 @@ def meta_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
             yield "meta", data, partial(import_meta_file, data, path, selection)
 
 
+def typed_arguments(function: tfx_opt.Func) -> set[tuple[object, ...]]:
+    """By key or by variable, since the order of a signature's variables means nothing."""
+    return {(type, *attributes.values()) for type, attributes in zip(function.type.inputs, function.argument_attrs())}
+
+
+def write_and_read(data: bytes, path: str) -> None:
+    """What is written must be read back, and be written again with the same signatures."""
+    module = tfx_opt.parse(data)
+    tfx_opt.save(module, f"{path}/first/")
+    try:
+        first = tfx_opt.load(f"{path}/first", all_signatures=True)
+        tfx_opt.save(first, f"{path}/second/")
+        second = tfx_opt.load(f"{path}/second", all_signatures=True)
+    except tfx_opt.DiagnosticError as error:
+        if PASSED_THROUGH.search(error.diagnostics[0].message):
+            raise
+        raise AssertionError(f"unreadable output: {error.diagnostics[0].message}") from None
+    keys = [[(each.symbol, typed_arguments(each)) for each in signatures(model)] for model in (first, second)]
+    assert keys[0] == keys[1], "the signatures have changed"
+
+
+def saved_model_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """IR, whole or mutated, written as a SavedModel. Half of it has variables or initializers."""
+    inputs = [data for data in corpus(args.inputs) if b'"tf.' in data]
+    with_state = [data for data in inputs if b"tf_saved_model" in data] or inputs
+    with tempfile.TemporaryDirectory() as folder:
+        while True:
+            data, donor = rng.choices(rng.choice([inputs, with_state]), k=2)
+            data = rng.choice([data, mutate(rng, data, donor)])
+            yield "saved-model", data, partial(write_and_read, data, folder)
+
+
 def write_tflite(module: tfx_opt.Module) -> bytes:
-    return TensorFlowLite().write(module, flex_ops=True, custom_ops=True)
+    return b"".join(TensorFlowLite().write(module, flex_ops=True, custom_ops=True))
 
 
 def read_write_and_read(data: bytes) -> None:
@@ -360,6 +392,7 @@ TARGETS = {
     "checkpoints": checkpoint_cases,
     "snappy": snappy_cases,
     "meta": meta_cases,
+    "saved-models": saved_model_cases,
     "tflite": tflite_cases,
 }
 
