@@ -3,7 +3,7 @@
 from tfx_opt.ir.dialect import Dialect
 
 _NAMES = """
-    _tf affine async bufferization chlo complex gpu index linalg llvm math memref mhlo pdl sdy
+    _tf affine async bufferization chlo complex gpu index linalg llvm math memref pdl sdy
     shape sparse_tensor stablehlo tf_framework tosa ub vector vhlo
 """
 

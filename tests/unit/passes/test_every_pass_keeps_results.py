@@ -23,8 +23,9 @@ ONLY_LOOKS = {
     "tf-tpu-validate-inputs", "tf-tpu-validate-session-inputs", "tf-verify-for-export", "tf-xla-validate-inputs",
     "verify-clustering-pass", "verify-input-dialect-to-executor-pass", "verify-no-outside-compilation-markers",
     "tf-saved-model-lift-variables-invalid-session-test",
-    "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph", "tf-resource-analyzer-test",
-    "tfl-runtime-verify",
+    "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph",
+    "tf-verify-convertible", "tf-resource-analyzer-test",
+    "tf-print", "tf-test-clustering-policy", "tfl-runtime-verify",
 }  # fmt: skip
 """These verify or print, and change nothing."""
 

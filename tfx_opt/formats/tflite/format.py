@@ -53,12 +53,12 @@ class TensorFlowLite:
         strip_names: Annotated[bool, Flag("strip-debug-info", "Number the inner tensors of a TFLite model.")] = False,
         buffer_offsets: Annotated[bool, Flag("use-buffer-offset", "Put weights after the flatbuffer.")] = False,
         repeat_buffers: Annotated[bool, Flag("disable-buffer-deduping", "Store equal constants apart.")] = False,
-    ) -> bytes:
+    ) -> tuple[bytes, ...]:
         from tfx_opt.formats.tflite.exporter import export_model
         from tfx_opt.formats.tflite.model_parts import ExportOptions
 
         options = ExportOptions(builtin_ops, flex_ops, custom_ops, strip_names, buffer_offsets, not repeat_buffers)
-        return b"".join(export_model(module, options))
+        return tuple(export_model(module, options))
 
 
 def _listed(names: Names) -> Sequence[str]:
