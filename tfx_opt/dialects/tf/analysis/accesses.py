@@ -91,7 +91,7 @@ class AccessAnalysis:
 
     @cached_property
     def _assigns_references(self) -> bool:
-        return any(map(writes_reference, self.aliases.module.walk()))
+        return any(writes_reference(op) for op in self.aliases.module.walk() if op.spec.dialect == "tf")
 
     def _inside(self, op: Operation) -> Accesses:
         return _merged([self.of(inner) for region in op.regions for inner in _ops_of(region)])

@@ -10,7 +10,6 @@ from tfx_opt.ir import (
     FALSE,
     UNKNOWN_LOC,
     Block,
-    Builder,
     DiagnosticError,
     IntegerAttr,
     Location,
@@ -20,8 +19,9 @@ from tfx_opt.ir import (
     Type,
     Value,
 )
+from tfx_opt.ir.attribute_access import NO_ATTRIBUTES
 from tfx_opt.ir.constraints import ANY_TENSOR, BOOL_ATTR, BOOL_TYPE, I32_TYPE, I64_ATTR, STRING_ATTR, exactly, tensor_of
-from tfx_opt.ir.dialect import Dialect
+from tfx_opt.ir.dialect import Dialect, spec_for
 from tfx_opt.ir.interfaces import Dataflow, Forwards, RunsOnce, Wrapper
 from tfx_opt.ir.spec import GRAPH_NODE, HOLDS_CONSTANTS, ONLY_RUNS_OTHERS, TERMINATOR, AttrSpec, Port, RegionSpec
 from tfx_opt.ir.types import OpaqueType, TokenType
@@ -75,9 +75,12 @@ class Island(Operation):
         body = Block()
         for op in ops:
             body.append(op)
-        Builder(body, location=location).op("tf_executor.yield", outputs)
+        # An export builds one island for each op, so this skips the checks of `create`.
+        body.append(Operation(spec_for("tf_executor.yield"), list(outputs), (), NO_ATTRIBUTES, location))
         types = [*[output.type for output in outputs], CONTROL]
-        return Island.create("tf_executor.island", controls, types, regions=[Region(body)], location=location)
+        island = Island(spec_for("tf_executor.island"), list(controls), types, NO_ATTRIBUTES, location)
+        island.set_regions((Region(body),))
+        return island
 
     @property
     def outputs(self) -> Sequence[Value]:

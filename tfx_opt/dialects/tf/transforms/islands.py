@@ -20,7 +20,8 @@ def only_graph(function: Func) -> Graph | None:
 def wrap_in_island(op: Operation, before: Operation, controls: Iterable[Value] = ()) -> Island:
     """Move `op` into an island of its own, in front of the node `before`. Its users get the island's outputs."""
     uses = [result.uses for result in op.results]
-    island = Builder.before(before).insert(Island.build([op], op.results, controls, op.location))
+    island = Island.build([op], op.results, controls, op.location)
+    island.move_before(before)
     for output, old_uses in zip(island.outputs, uses):
         for user, index in old_uses:
             user.set_operand(index, output)
