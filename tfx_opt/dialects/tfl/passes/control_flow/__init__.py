@@ -1,0 +1,1 @@
+"""Passes on loops, branches and functions."""

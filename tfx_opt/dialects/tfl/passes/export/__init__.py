@@ -1,0 +1,1 @@
+"""Passes that fit a module to a file and to TFLite's runtime."""

@@ -1,0 +1,1 @@
+"""Passes that make a `tfl` graph smaller or faster."""

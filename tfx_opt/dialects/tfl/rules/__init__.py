@@ -1,0 +1,1 @@
+"""Folds, canonical forms, and the rules of the passes on `tfl`."""
