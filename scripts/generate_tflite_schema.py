@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write tfx_opt/formats/tflite/schema.json from the facts about TFLite's ops.
+"""Write tfx_opt/formats/tflite/schema.json, and the list of Flex ops, from the facts about TFLite's ops.
 
 Usage: generate_tflite_schema.py [path/to/tfl-op-facts.json]
 """
@@ -12,6 +12,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 FACTS = ROOT.parent / "shared/upstream/tfl-op-facts.json"
 OUTPUT = ROOT / "tfx_opt/formats/tflite/schema.json"
+FLEX_OPS = ROOT / "tfx_opt/dialects/tfl/ops/flex_ops.txt"
 KINDS = {"64-bit": "i64", "any type": "type"}
 
 
@@ -54,8 +55,8 @@ def main() -> None:
     sections = [section(name, schema[name]) for name in ("enums", "unions", "tables")]
     sections.append(section("builtins", {name: builtin(op) for name, op in facts["ops"].items() if "builtin" in op}))
     sections.append(section("versions", facts["versions"]))
-    sections.append(f'"flex_ops":{json.dumps(facts["flex_ops"], indent=0)}')
     OUTPUT.write_text("{\n" + ",\n".join(sections) + "\n}\n")
+    FLEX_OPS.write_text("".join(f"{name}\n" for name in facts["flex_ops"]))
 
 
 if __name__ == "__main__":

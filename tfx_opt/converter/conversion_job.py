@@ -81,7 +81,7 @@ class Converter:
         before = Contents(file.name, {}, count_ops(module), size_on_disk(file.path or "") or file.size)
         notes = _Notes()
         watchers = [*watchers, notes, self.timer]
-        options, optimisation = pipeline.split_at_optimiser(self.pipeline)
+        options, optimisation = pipeline.split_at_optimiser(self.pipeline, self.target)
         PassManager(options, watchers).run(module)
         proof = None
         if check is not None:
@@ -91,7 +91,8 @@ class Converter:
         PassManager(optimisation, watchers).run(module)
         before.signatures = notes.first
         signatures = signatures_of(module, by_node=True) if self.target.is_graph else notes.last
-        after = Contents(self.destination, signatures, notes.ops)
+        is_lowered = self.target.name == "tflite"
+        after = Contents(self.destination, signatures, count_ops(module) if is_lowered else notes.ops)
 
         def check_written(written: InputFile) -> None:
             assert proof is not None

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from tfx_opt.converter.targets import target_named
+from collections.abc import Mapping
+
+from tfx_opt.converter.targets import Target, target_named
 from tfx_opt.pipeline import pipeline
 from tfx_opt.pipeline.errors import PipelineError
-from tfx_opt.pipeline.options import spell_options
+from tfx_opt.pipeline.options import spell_options, spell_pass
 from tfx_opt.pipeline.plan import Nest
-from tfx_opt.pipeline.registry import OptionValue
+from tfx_opt.pipeline.registry import OptionValue, find_pass
 
 NAME = "convert-model"
 _OPTIMISER = "tf-inference-pipeline"
@@ -29,41 +31,51 @@ def convert_model(
     strip_guards: bool = False,
     extra_passes: str = "",
     custom_ops: tuple[str, ...] = (),
+    target_options: tuple[str, ...] = (),
 ) -> str:
     """What `tfx-convert` runs: the passes for its options, `tf-inference-pipeline`, and those of the `target`.
 
-    The options are the command's. Run it with `--safe`, as the command does.
+    The options are the command's. Run it with `--safe`, as the command does. Each of `target-options` is
+    `name=value`, for whichever of the target's pipelines has that option.
     """
     chosen = target_named(target)
     passes = [
         "tf-saved-model-declare-signatures",
-        _with("tf-select-signatures", names=signatures, single=chosen.is_graph),
+        spell_pass(
+            "tf-select-signatures", names=signatures, single=chosen.is_graph, keras_copy=chosen.keeps_keras_copy
+        ),
     ]
     is_cut = new_inputs or new_outputs or keep_outputs
     if is_cut or bind or strip_guards:
         passes.append(_LIFT)
     if is_cut:  # Nothing is simplified yet, so that every node still has its name.
         passes += [_INLINE, "tf-shape-inference" if new_inputs else ""]
-        passes.append(_with("tf-cut-signatures", inputs=new_inputs, outputs=new_outputs, keep=keep_outputs))
+        passes.append(spell_pass("tf-cut-signatures", inputs=new_inputs, outputs=new_outputs, keep=keep_outputs))
     if strip_guards:
         passes.append("tf-functional-control-flow-to-regions,tf-strip-training-ops{strip-guards=true}")
     if bind:
-        passes.append(_with("tf-bind-inputs", values=bind))
+        passes.append(spell_pass("tf-bind-inputs", values=bind))
     if input_shapes or batch_size is not None:
-        passes.append(_with("tf-set-input-shapes", shapes=input_shapes, batch_size=batch_size))
-    verify = _with("tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops)
-    return ",".join(filter(None, [*passes, _OPTIMISER, extra_passes, "tf-name-constants", verify, chosen.pipeline]))
+        passes.append(spell_pass("tf-set-input-shapes", shapes=input_shapes, batch_size=batch_size))
+    verify = spell_pass(
+        "tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops
+    )
+    passes += [chosen.prelude, _OPTIMISER, extra_passes, "tf-name-constants", verify]
+    own = dict(each.partition("=")[::2] for each in target_options)
+    passes += [_with_own(name, own) for name in chosen.pipelines]
+    return ",".join(filter(None, passes))
 
 
-def _with(name: str, **options: OptionValue) -> str:
-    return f"{name}{{{spelled(**options)}}}"
+def _with_own(name: str, options: Mapping[str, str]) -> str:
+    """A target's pipeline, with those of the target's options that it declares."""
+    declared = find_pass(name).defaults
+    return spell_pass(name, **{key: value for key, value in options.items() if key in declared})
 
 
 def spelled(**options: OptionValue) -> str:
     given = {key.replace("_", "-"): value for key, value in options.items() if value not in (None, (), "")}
-    if isinstance(
-        values := given.get("bind"), tuple
-    ):  # JSON has another way to write a quote, and a pipeline has none.
+    values = given.get("bind")
+    if isinstance(values, tuple):  # JSON has another way to write a quote, and a pipeline has none.
         given["bind"] = tuple(
             [each.replace("'", r"\u0027") if '="' in each or "=[" in each else each for each in map(str, values)]
         )
@@ -74,8 +86,9 @@ def spelled(**options: OptionValue) -> str:
     return spell_options(given)
 
 
-def split_at_optimiser(whole: Nest) -> tuple[Nest, Nest]:
+def split_at_optimiser(whole: Nest, target: Target) -> tuple[Nest, Nest]:
     """The passes that say what the model is to compute, and those that must keep that."""
     parts = [Nest(whole.anchor, [item]) for item in whole.items]
-    start = next(index for index, part in enumerate(parts) if _OPTIMISER in next(part.steps()).pipelines)
+    first = target.prelude or _OPTIMISER
+    start = next(index for index, part in enumerate(parts) if first in next(part.steps()).pipelines)
     return Nest(whole.anchor, whole.items[:start]), Nest(whole.anchor, whole.items[start:])

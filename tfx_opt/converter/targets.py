@@ -17,28 +17,40 @@ class Target(NamedTuple):
     description: str
     formats: tuple[str, ...]
     """Those that it is written in. A file's suffix chooses among them; by default it is the first."""
-    pipeline: str = ""
-    """What runs after `tf-inference-pipeline`."""
+    pipelines: tuple[str, ...] = ()
+    """The passes and pipelines that run after `tf-inference-pipeline`."""
+    prelude: str = ""
+    """The pipeline that runs before it."""
     write_options: dict[str, Any] = {}  # noqa: RUF012
     is_folder: bool = False
     is_graph: bool = False
     """True if it holds one signature, whose keys become the names of feeds and fetches."""
     holds_state: bool = True
     holds_assets: bool = True
+    keeps_keras_copy: bool = True
+    """False if Keras's `serve`, which repeats `serving_default`, goes unless it is asked for."""
 
 
 TARGETS = Registry[Target]("target")
 
 for _target in (
-    Target("saved-model", "a SavedModel", ("saved-model",), "tf-export-saved-model", is_folder=True),
+    Target("saved-model", "a SavedModel", ("saved-model",), ("tf-export-saved-model",), is_folder=True),
     Target(
         "frozen-graph",
         "a frozen graph",
         ("graphdef", "graphdef-text"),
-        "tf-signature-to-graph,tf-dialect-to-executor-v2",
+        ("tf-signature-to-graph", "tf-dialect-to-executor-v2"),
         is_graph=True,
         holds_state=False,
         holds_assets=False,
+    ),
+    Target(
+        "tflite",
+        "a TensorFlow Lite model",
+        ("tflite",),
+        ("tfl-convert-pipeline", "tfl-export-pipeline"),
+        prelude="tfl-preserve-pipeline",
+        keeps_keras_copy=False,
     ),
     Target("mlir", "MLIR text", ("mlir",), write_options={"debug_info": True}, holds_assets=False),
 ):
@@ -69,7 +81,8 @@ def target_for(path: str, chosen: str | None = None) -> Target:
         if format is not None and format.name in target.formats and promised != "a part of a SavedModel":
             return target
     problem = f"names {promised}, which is no target" if promised else "names no target"
-    raise FormatError(f"{path} {problem}; end it in / for a SavedModel, .pb or .pbtxt for a frozen graph, or .mlir")
+    endings = "/ for a SavedModel, .pb or .pbtxt for a frozen graph, .tflite or .mlir"
+    raise FormatError(f"{path} {problem}; end it in {endings}")
 
 
 def format_for(target: Target, path: str) -> str:

@@ -72,6 +72,12 @@ def spell_options(given: Mapping[str, OptionValue], defaults: Mapping[str, Optio
     return " ".join(f"{key}={_spell(value)}" for key, value in sorted(shown.items()))
 
 
+def spell_pass(name: str, /, **options: OptionValue) -> str:
+    """A pass for a pipeline's text, as `name{key=value}`. An option that is None or empty is left out."""
+    given = {key.replace("_", "-"): value for key, value in options.items() if value not in (None, (), "")}
+    return f"{name}{{{spell_options(given)}}}"
+
+
 def _spell(value: OptionValue, is_element: bool = False) -> str:
     if isinstance(value, tuple | list):
         return f"{{{','.join(_spell(element, is_element=True) for element in value)}}}"

@@ -28,7 +28,7 @@ class TensorFlowLite:
             Names, Flag("input-arrays", "Tensors of a TFLite model that become arguments.", "NAMES")
         ] = (),
         outputs: Annotated[Names, Flag("output-arrays", "Those that become results.", "NAMES")] = (),
-        prune: Annotated[bool, _PRUNE] = False,
+        prune_unconditionally: Annotated[bool, _PRUNE] = False,
         external_constants: Annotated[
             bool, Flag("use-external-constant", "Give TFLite weights by number only.")
         ] = False,
@@ -38,7 +38,7 @@ class TensorFlowLite:
         from tfx_opt.formats.tflite.importer import ImportOptions, import_model
         from tfx_opt.formats.tflite.subgraph_reader import Cut
 
-        cut = Cut(_listed(inputs), _listed(outputs), prune)
+        cut = Cut(_listed(inputs), _listed(outputs), prune_unconditionally)
         return import_model(file, ImportOptions(cut, external_constants, complex_as_proto))
 
     def write(

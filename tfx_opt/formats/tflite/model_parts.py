@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tfl.ops.flex import is_flex_op
 from tfx_opt.formats.streams import MAX_INPUT_BYTES
 from tfx_opt.formats.tflite.buffers import bytes_of, constant_in_blob
-from tfx_opt.formats.tflite.schema import ENUMS, FLEX_OPS, Explicit, Table
+from tfx_opt.formats.tflite.schema import ENUMS, Explicit, Table
 from tfx_opt.formats.tflite.signatures import tensor_names
 from tfx_opt.formats.tflite.tensors import Unwritable
 from tfx_opt.ir import (
@@ -139,10 +140,6 @@ class ModelParts:
         errors = [op.error("is neither a custom op nor a flex op") for op in ops]
         errors.append((ops[0].enclosing(Func) or ops[0]).plain_error("\n".join(lines)))
         raise DiagnosticError(*[diagnostic for error in errors for diagnostic in error.diagnostics])
-
-
-def is_flex_op(op: Operation) -> bool:
-    return op.name.removeprefix("tf.") in FLEX_OPS
 
 
 def _described(op: Operation) -> str:

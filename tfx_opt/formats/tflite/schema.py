@@ -22,7 +22,6 @@ _SCALARS = {
 ENUMS: dict[str, dict[str, int]] = {name: enum["values"] for name, enum in _TABLE["enums"].items()}
 UNIONS: dict[str, list[str]] = _TABLE["unions"]
 VERSIONS: dict[str, dict[str, Any]] = _TABLE["versions"]
-FLEX_OPS = frozenset(_TABLE["flex_ops"])
 
 
 class Field(NamedTuple):

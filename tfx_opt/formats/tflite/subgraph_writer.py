@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfx_opt.dialects.tfl.ops.attributes import ConstBytesAttr, SparsityAttr
+from tfx_opt.dialects.tfl.ops.flex import is_flex_op
 from tfx_opt.formats.tflite.metadata import Edges
-from tfx_opt.formats.tflite.model_parts import Body, ModelParts, is_flex_op
+from tfx_opt.formats.tflite.model_parts import Body, ModelParts
 from tfx_opt.formats.tflite.operator_options import options_of
 from tfx_opt.formats.tflite.schema import ABSENT, BUILTINS, Builtin, Table
 from tfx_opt.formats.tflite.tensors import (
@@ -127,12 +128,23 @@ class SubgraphWriter:
             add_statistics(self._tensors[index], op)
         elif op.name in _CONSTANTS:
             self._write_constant(op, results[0])
+        elif op.name == "tfl.custom_tf":
+            self._write_wrapped(op, results)
         elif op.name in BUILTINS or op.name.startswith("tf."):
             self._write_operator(op, results)
         elif op.name == "func.call":
             raise op.error("cannot be written: TensorFlow Lite has no calls").hint("run -inline first")
         else:
             raise Unwritable("has no operator in TensorFlow Lite")
+
+    def _write_wrapped(self, wrapper: Operation, results: Sequence[Value]) -> None:
+        """A wrapper only hides its op from passes."""
+        block = wrapper.body
+        inner = block.without_terminator()
+        if len(inner) != 1 or list(block.terminator.operands) != list(inner[0].results):
+            raise Unwritable("must hold one op, and yield its results")
+        self._indices.update(zip(block.arguments, map(self._index, wrapper.operands)))
+        self._write_as(inner[0], results)
 
     def _write_constant(self, op: Operation, result: Value) -> None:
         value = op.attributes.get("value")

@@ -53,16 +53,16 @@ def unportable_ops(module: Operation, with_initializers: bool, defined: Collecti
     for op in _ops_of([*sm.signatures(module), *(sm.initializers(module) if with_initializers else ())]):
         name = op.name.removeprefix("tf.")
         if name in PYTHON_OPS:
-            yield python_call(*_place(op))
+            yield python_call(*place_of(op))
         elif not op.spec.registered and name not in defined and (name == op.name or protos.op_def(name) is None):
-            yield undefined_op(*_place(op))
+            yield undefined_op(*place_of(op))
 
 
 def used_assets(module: Operation, functions: Collection[Func]) -> Iterator[Obstacle]:
     for argument, symbol in sm.bound_inputs(module).items():
         if symbol.name == sm.ASSET and argument.block.parent in functions:
             for user in argument.users:
-                yield Obstacle(*_place(user), f"needs the asset '{symbol.get_str('filename')}'", _KEEP_STATE)
+                yield Obstacle(*place_of(user), f"needs the asset '{symbol.get_str('filename')}'", _KEEP_STATE)
 
 
 def obstacles_to_freezing(module: Operation) -> list[Obstacle]:
@@ -71,15 +71,15 @@ def obstacles_to_freezing(module: Operation) -> list[Obstacle]:
     initialized = _initialized(module)
     found = []
     for name, variable in _variables(module).items():
-        found += [Obstacle(*_place(op), f"writes the variable '{name}'", _KEEP_STATE) for op in variable.writers]
+        found += [Obstacle(*place_of(op), f"writes the variable '{name}'", _KEEP_STATE) for op in variable.writers]
         if not variable.writers and variable.has_value:
             found.append(
-                Obstacle(*_place(variable.op), f"needs the variable '{name}', which cannot be frozen", _KEEP_STATE)
+                Obstacle(*place_of(variable.op), f"needs the variable '{name}', which cannot be frozen", _KEEP_STATE)
             )
     for op in _ops_of(entries):
         if op.name not in _VARIABLES and "shared_name" in op.attributes and _resource_name(op) in initialized:
             kind = "table" if "Table" in op.name else "resource"
-            found.append(Obstacle(*_place(op), f"is a {kind} that an initializer must fill", _KEEP_STATE))
+            found.append(Obstacle(*place_of(op), f"is a {kind} that an initializer must fill", _KEEP_STATE))
     return [*found, *used_assets(module, [*entries, *setup] if found else entries), *empty_variables(module)]
 
 
@@ -88,7 +88,7 @@ def empty_variables(module: Operation) -> Iterator[Obstacle]:
     remedy = "convert the SavedModel, or the .meta file with its checkpoint beside it"
     for name, variable in _variables(module).items():
         if not variable.has_value and not variable.writers:
-            yield Obstacle(*_place(variable.op), f"needs the variable '{name}', which has no value", remedy)
+            yield Obstacle(*place_of(variable.op), f"needs the variable '{name}', which has no value", remedy)
 
 
 class _Variable(NamedTuple):
@@ -129,6 +129,6 @@ def _resource_name(op: Operation) -> str:
     return op.get_str("shared_name") or name_of(op) or ""
 
 
-def _place(op: Operation) -> tuple[str, str]:
+def place_of(op: Operation) -> tuple[str, str]:
     name, line = name_of(op), line_of(op)
     return op.name.removeprefix("tf."), f"in node '{name}'" if name else f"on line {line}" if line else "with no name"

@@ -5,21 +5,27 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.entry_function import FEED_DEFAULTS
 from tfx_opt.dialects.tf.ops.tf_saved_model import EXPORTED_NAMES, exported_names, signatures
-from tfx_opt.dialects.tf.transforms.ports import add_input, input_keys, require_signatures, unknown_name
+from tfx_opt.dialects.tf.transforms.ports import add_input, input_keys, output_keys, require_signatures, unknown_name
 from tfx_opt.ir import DictAttr, erase_all
 from tfx_opt.pipeline import module_pass
 
 _DEFAULT = "serving_default"
+_KERAS_COPY = "serve"
 
 
 @module_pass("tf-select-signatures")
-def select_signatures(module: Module, *, names: tuple[str, ...] = (), single: bool = False) -> None:
+def select_signatures(
+    module: Module, *, names: tuple[str, ...] = (), single: bool = False, keras_copy: bool = True
+) -> None:
     """Keep the signatures in `names`, or all, and make any Placeholder in them an input.
 
-    With `single`, just one stays: the one named, the only one, or `serving_default`.
+    With `single`, just one stays: the one named, the only one, or `serving_default`. Without `keras-copy`, a
+    `serve` that has the inputs and outputs of `serving_default`, as Keras exports it, goes unless it is named.
     """
     functions = require_signatures(module, one_block=False)
     known = [name for function in functions for name in exported_names(function)]
+    if not (keras_copy or names) and _has_keras_copy(functions):
+        known.remove(_KERAS_COPY)
     chosen = _choose(module, known, list(dict.fromkeys(names)), single)
     for function in functions:
         if kept := [name for name in exported_names(function) if name in chosen]:
@@ -30,6 +36,13 @@ def select_signatures(module: Module, *, names: tuple[str, ...] = (), single: bo
     if defaults := module.get_attr(FEED_DEFAULTS, DictAttr):
         staying = {function.symbol for function in signatures(module)}
         module.set_attr(FEED_DEFAULTS, {name: own for name, own in defaults.entries if name in staying})
+
+
+def _has_keras_copy(functions: list[Func]) -> bool:
+    ports = {
+        name: (input_keys(each), output_keys(each), each.type) for each in functions for name in exported_names(each)
+    }
+    return _KERAS_COPY in ports and ports[_KERAS_COPY] == ports.get(_DEFAULT)
 
 
 def _choose(module: Module, known: list[str], names: list[str], single: bool) -> list[str]:

@@ -1,0 +1,44 @@
+from __future__ import annotations
+
+from tfx_opt.pipeline import pipeline
+from tfx_opt.pipeline.options import spell_pass
+
+_INLINE = "inline{default-pipeline=}, symbol-dce"
+_CLEAN = "func.func(canonicalize,cse), symbol-dce"
+
+
+@pipeline("tfl-convert-pipeline")
+def convert_pipeline(
+    *,
+    flex_ops: bool = False,
+    unfold_batchmatmul: bool = False,
+    dynamic_update_slice: bool = False,
+    custom_tensor_lists: bool = False,
+    preserve_assert: bool = False,
+) -> str:
+    """Turn what `tf-inference-pipeline` leaves into optimised `tfl` ops, in floating point.
+
+    A `tf` op that has no builtin stays. With `flex-ops`, so may tensor lists and assertions.
+    """
+    lists = spell_pass(
+        "tfl-lower-static-tensor-list",
+        allow_tensorlist_pass_through=flex_ops,
+        enable_dynamic_update_slice=dynamic_update_slice,
+    )
+    optimize = ["tfl-push-transpose-through-ewise", "tfl-optimize-broadcast-like", "tfl-optimize"]
+    if not unfold_batchmatmul:
+        optimize.append("tfl-optimize-batch-matmul")
+    passes = [
+        "tf-device-decompose-resource-ops, unfreeze-mutable-global-tensors",
+        "tfl-legalize-tensorlist" if custom_tensor_lists else "",
+        f"{lists}, tf-shape-inference, tfl-legalize-tf-while, {_INLINE}, tfl-reduce-while, {_CLEAN}",
+        "tf-shape-inference",
+        f"tfl-prepare-tf{{unfold_batchmatmul={str(unfold_batchmatmul).lower()}}}",
+        "func.func(canonicalize), tf-shape-inference",
+        spell_pass("tfl-legalize-tf", preserve_assert_op=preserve_assert),
+        "tfl-analyze-variables-pass, tfl-legalize-variables-tf, tfl-legalize-hashtables-tf",
+        *optimize,
+        *optimize,  # Each opens chances for those before it.
+        f"tfl-optimize-functional-ops, {_CLEAN}, tfl-insert-call-once-op",
+    ]
+    return ",".join(filter(None, passes))
