@@ -36,6 +36,7 @@ def convert(
     new_outputs: Names | Mapping[str, str] = (),
     strip_guards: bool = False,
     extra_passes: str = "",
+    target_options: Mapping[str, Any] = {},
     check: bool | Mapping[str, Any] = False,
     format: str | None = None,
     **options: Any,
@@ -43,7 +44,8 @@ def convert(
     """Freeze and optimise a model and write it, as `tfx-convert` does. It prints nothing, and returns the summary.
 
     The name of `destination` chooses the target. `new_inputs` and `new_outputs` are layers, or layers by their new
-    keys. `check` is true, or settings such as `{"inputs": arrays, "tolerance": 1e-3, "strict": True}`, as for
+    keys. `target_options` are those of the target's pipelines and writer, such as `{"flex_ops": True}` for TFLite.
+    `check` is true, or settings such as `{"inputs": arrays, "tolerance": 1e-3, "strict": True}`, as for
     `check_pipeline`. `format` and `options` are as for `load`. A model that cannot be converted raises
     `DiagnosticError`, and one that fails the check `SemanticsError`; then nothing has been written.
     """
@@ -51,6 +53,7 @@ def convert(
     require("input_shapes", input_shapes, Mapping, "such as {'pixels': (1, None, None, 3)}")
     require("bind", bind, Mapping, "such as {'keep_prob': 1}")
     require("extra_passes", extra_passes, str)
+    require("target_options", target_options, Mapping, "such as {'flex_ops': True}")
     require("check", check, (bool, Mapping))
     asked = {
         "signatures": _names("signatures", signatures),
@@ -63,7 +66,7 @@ def convert(
         "strip_guards": bool(strip_guards),
         "extra_passes": extra_passes,
     }
-    converter = Converter(checked_path("destination", destination, "a path"), asked, options, target)
+    converter = Converter(checked_path("destination", destination, "a path"), asked, options, target, target_options)
     file = InputFile(source if isinstance(source, bytes) else checked_path("source", source, "a path or bytes"))
     semantics = None
     if check is not False:

@@ -14,9 +14,10 @@ from tfx_opt.cli import semantics
 from tfx_opt.cli.dump_flags import dump_options, dump_pipeline, dumpers
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.format_flags import input_options, options_from
+from tfx_opt.cli.lite_flags import lite_options, target_options_from, with_translator_defaults
 from tfx_opt.cli.loading import open_file
 from tfx_opt.cli.options import Command, Flags, switch
-from tfx_opt.cli.print_flags import printing_options
+from tfx_opt.cli.print_flags import print_options_from, printing_options
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.progress import showing_progress
 from tfx_opt.cli.reporting import report
@@ -30,16 +31,25 @@ def _repeated(flag: str, name: str, metavar: str, help: str) -> Callable[[Comman
     return click.option(flag, name, multiple=True, metavar=metavar, help=help)
 
 
-@click.command("tfx-convert", cls=LLVMCommand)
+class _Command(LLVMCommand):
+    def invoke(self, ctx: click.Context) -> Any:
+        ctx.params.update(with_translator_defaults(ctx.params))
+        if ctx.params["output"] is None:
+            raise click.MissingParameter(ctx=ctx, param_hint="'-o'", param_type="option")
+        return super().invoke(ctx)
+
+
+@click.command("tfx-convert", cls=_Command)
 @click.argument("file", metavar="MODEL", type=click.Path(readable=False))
 @click.option(
     "-o",
     "output",
-    required=True,
     metavar="OUTPUT",
-    help="FOLDER/ is a SavedModel, .pb or .pbtxt a frozen graph, and .mlir text.",
+    help="FOLDER/ is a SavedModel, .pb or .pbtxt a frozen graph, .tflite a TFLite model, and .mlir text.",
 )
-@click.option("--target", metavar="TARGET", help="saved-model, frozen-graph or mlir, whatever the output's name.")
+@click.option(
+    "--target", metavar="TARGET", help="saved-model, frozen-graph, mlir, tflite or tfl, whatever the output's name."
+)
 @_repeated("--signature", "signatures", "NAME", "Keep this signature. By default all, or for a frozen graph one.")
 @click.option("--batch-size", type=click.IntRange(1), metavar="N", help="Fix the first size of each input to N.")
 @_repeated("--input-shape", "input_shapes", "KEY=SIZES", "Fix an input's shape: pixels=1,?,?,3.")
@@ -51,6 +61,7 @@ def _repeated(flag: str, name: str, metavar: str, help: str) -> Callable[[Comman
 @click.option("--extra-passes", metavar="PIPELINE", help="Run these too, after the model is optimised.")
 @semantics.conversion_options
 @click.option("-q", "--quiet", is_flag=True, help="Do not say what was written.")
+@lite_options
 @input_options
 @dump_options
 @printing_options
@@ -58,14 +69,15 @@ def _repeated(flag: str, name: str, metavar: str, help: str) -> Callable[[Comman
 def command(file: str, output: str, **flags: Any) -> None:
     """Freeze and optimise MODEL, and write it as OUTPUT's name asks.
 
-    MODEL is a SavedModel, a GraphDef, a checkpoint's .meta file or MLIR text. Inputs and outputs go by the
+    MODEL is a SavedModel, a GraphDef, a checkpoint's .meta file, a .tflite or MLIR text. Inputs and outputs go by the
     signature's keys. No rewrite that can change a result is made. A flag that takes a name may be repeated.
     """
     from tfx_opt.converter.conversion_job import Converter
 
     check = next(iter(semantics.instrumentation(flags, asked_by="--check")), None)
     source, format = open_file(file, flags)
-    converter = Converter(output, _pipeline_options(flags), options_from(flags, format.read_options), flags["target"])
+    read_options, target_options = options_from(flags, format.read_options), _target_options(output, flags)
+    converter = Converter(output, _pipeline_options(flags), read_options, flags["target"], target_options)
     dump_pipeline(converter.pipeline, flags)
     with showing_progress(converter.timer), check.saving_inputs() if check else nullcontext():
         conversion = converter.run(source, format, watchers=dumpers(flags), check=check, warn=report)
@@ -83,6 +95,14 @@ def _pipeline_options(flags: Flags) -> dict[str, Any]:
     others = ("batch_size", "input_shapes", "bind", "strip_guards", "extra_passes")
     options = {name: tuple([each for text in flags[name] for each in text.split(",")]) for name in lists}
     return options | {name: flags[name] for name in others}
+
+
+def _target_options(output: str, flags: Flags) -> dict[str, Any]:
+    from tfx_opt.converter.targets import target_for
+
+    target = target_for(output, flags["target"])
+    printing = print_options_from(flags)._asdict() if target.name == "tfl" else {}
+    return target_options_from(flags, target.name) | printing
 
 
 def main() -> None:

@@ -34,10 +34,18 @@ if TYPE_CHECKING:
 
 
 class Converter:
-    """`options` are those of the pipeline `convert-model`, and `read_options` those of the source's format."""
+    """`options` are those of the pipeline `convert-model`, and `read_options` those of the source's format.
+
+    `target_options` are those of the target's pipelines and of its format's writer.
+    """
 
     def __init__(
-        self, destination: str, options: Mapping[str, Any], read_options: Mapping[str, Any], target: str | None = None
+        self,
+        destination: str,
+        options: Mapping[str, Any],
+        read_options: Mapping[str, Any],
+        target: str | None = None,
+        target_options: Mapping[str, Any] = {},
     ) -> None:
         self.destination = destination
         self.target = target_for(destination, target)
@@ -48,8 +56,14 @@ class Converter:
         self._op_defs = read_options.get("op_defs") or ()
         custom_ops = tuple([op_def.name for op_def in op_defs_from(self._op_defs)])
         parse_pipeline(options.get("extra_passes") or "")  # On its own, so that an error speaks of what was given.
+        own = self.target.options | dict(target_options)
+        if self.target.prelude and read_options.get("outputs"):
+            own.setdefault("signatures", False)  # As in TensorFlow, feeds and fetches go by their nodes' names.
+        self._write_options = {name: value for name, value in own.items() if name in self._format.write_options}
+        for_passes = pipeline.target_options(self.target, own, self._format.write_options)
+        spelled = pipeline.spelled(**options, target=self.target.name, custom_ops=custom_ops, target_options=for_passes)
         self.pipeline = Nest(MODULE, [])
-        self.pipeline.add(pipeline.NAME, pipeline.spelled(**options, target=self.target.name, custom_ops=custom_ops))
+        self.pipeline.add(pipeline.NAME, spelled)
 
     def run(
         self,
@@ -91,7 +105,7 @@ class Converter:
         PassManager(optimisation, watchers).run(module)
         before.signatures = notes.first
         signatures = signatures_of(module, by_node=True) if self.target.is_graph else notes.last
-        is_lowered = self.target.name == "tflite"
+        is_lowered = bool(self.target.prelude)
         after = Contents(self.destination, signatures, count_ops(module) if is_lowered else notes.ops)
 
         def check_written(written: InputFile) -> None:
@@ -105,7 +119,7 @@ class Converter:
         return Converted(self.target.name, before, after, proof.trials if proof else {})
 
     def _write(self, module: Module, check: Callable[[InputFile], None] | None) -> None:
-        options = dict(self.target.write_options)
+        options = dict(self._write_options)
         if "op_defs" in self._format.write_options:
             options["op_defs"] = self._op_defs
         if check is not None and self.target.is_folder:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from tfx_opt.converter.targets import Target, target_named
 from tfx_opt.pipeline import pipeline
@@ -10,6 +11,7 @@ from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.options import spell_options, spell_pass
 from tfx_opt.pipeline.plan import Nest
 from tfx_opt.pipeline.registry import OptionValue, find_pass
+from tfx_opt.support.suggestions import suggestion
 
 NAME = "convert-model"
 _OPTIMISER = "tf-inference-pipeline"
@@ -60,8 +62,8 @@ def convert_model(
     verify = spell_pass(
         "tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops
     )
-    passes += [chosen.prelude, _OPTIMISER, extra_passes, "tf-name-constants", verify]
     own = dict(each.partition("=")[::2] for each in target_options)
+    passes += [chosen.prelude and _with_own(chosen.prelude, own), _OPTIMISER, extra_passes, "tf-name-constants", verify]
     passes += [_with_own(name, own) for name in chosen.pipelines]
     return ",".join(filter(None, passes))
 
@@ -70,6 +72,18 @@ def _with_own(name: str, options: Mapping[str, str]) -> str:
     """A target's pipeline, with those of the target's options that it declares."""
     declared = find_pass(name).defaults
     return spell_pass(name, **{key: value for key, value in options.items() if key in declared})
+
+
+def target_options(target: Target, given: Mapping[str, Any], others: Collection[str]) -> tuple[str, ...]:
+    """As `convert-model` takes them. Those that are among `others` may also be for someone else."""
+    pipelines = filter(None, [target.prelude, *target.pipelines])
+    declared = [key.replace("-", "_") for name in pipelines for key in find_pass(name).defaults]
+    for name in given:
+        if name not in declared and name not in others:
+            known = sorted({*declared, *others})
+            raise TypeError(f"the target '{target.name}' has no option '{name}'{suggestion(name, known)}")
+    texts = {name: str(value).lower() if isinstance(value, bool) else value for name, value in given.items()}
+    return tuple([f"{name.replace('_', '-')}={text}" for name, text in texts.items() if name in declared])
 
 
 def spelled(**options: OptionValue) -> str:

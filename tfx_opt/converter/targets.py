@@ -21,7 +21,8 @@ class Target(NamedTuple):
     """The passes and pipelines that run after `tf-inference-pipeline`."""
     prelude: str = ""
     """The pipeline that runs before it."""
-    write_options: dict[str, Any] = {}  # noqa: RUF012
+    options: dict[str, Any] = {}  # noqa: RUF012
+    """The defaults that it gives to the options of its pipelines and of its format's writer."""
     is_folder: bool = False
     is_graph: bool = False
     """True if it holds one signature, whose keys become the names of feeds and fetches."""
@@ -32,6 +33,15 @@ class Target(NamedTuple):
 
 
 TARGETS = Registry[Target]("target")
+
+_TFLITE = Target(
+    "tflite",
+    "a TensorFlow Lite model",
+    ("tflite",),
+    ("tfl-convert-pipeline", "tfl-export-pipeline"),
+    prelude="tfl-preserve-pipeline",
+    keeps_keras_copy=False,
+)
 
 for _target in (
     Target("saved-model", "a SavedModel", ("saved-model",), ("tf-export-saved-model",), is_folder=True),
@@ -44,15 +54,9 @@ for _target in (
         holds_state=False,
         holds_assets=False,
     ),
-    Target(
-        "tflite",
-        "a TensorFlow Lite model",
-        ("tflite",),
-        ("tfl-convert-pipeline", "tfl-export-pipeline"),
-        prelude="tfl-preserve-pipeline",
-        keeps_keras_copy=False,
-    ),
-    Target("mlir", "MLIR text", ("mlir",), write_options={"debug_info": True}, holds_assets=False),
+    Target("mlir", "MLIR text", ("mlir",), options={"debug_info": True}, holds_assets=False),
+    _TFLITE,
+    _TFLITE._replace(name="tfl", description="the same as MLIR text", formats=("mlir",), options={"custom_ops": True}),
 ):
     TARGETS.add(_target.name, _target)
 

@@ -34,7 +34,9 @@ class GraphOptions(TypedDict, total=False):
     as_function: Annotated[
         bool, Flag("tf-graph-as-function", "Take arguments and results from _Arg and _Retval nodes.")
     ]
-    upgrade_legacy: Annotated[bool, Flag("tf-upgrade-legacy", "Turn Switch, Merge, Enter and Exit into If and While.")]
+    upgrade_legacy: Annotated[
+        bool | None, Flag("tf-upgrade-legacy", "Turn Switch, Merge, Enter and Exit into If and While.")
+    ]
     legacy_fed_inputs: Annotated[
         bool, Flag("tf-convert-legacy-fed-inputs", "Treat a fed LegacyFedInput as a Placeholder.")
     ]

@@ -62,7 +62,7 @@ def import_options_from(options: GraphOptions) -> ImportOptions:
     return ImportOptions(
         infer_shapes=options.get("infer_shapes") is not False,
         use_output_shapes=options.get("use_output_shapes", False),
-        upgrade_legacy=options.get("upgrade_legacy", False),
+        upgrade_legacy=bool(options.get("upgrade_legacy")),
         original_function_names=options.get("original_function_names", False),
         op_defs=op_defs_from(options.get("op_defs") or ()),
         debug_info=read_message("GraphDebugInfo", read_bytes(traces), traces)[0] if traces else None,

@@ -10,6 +10,7 @@ _CLEAN = "func.func(canonicalize,cse), symbol-dce"
 @pipeline("tfl-convert-pipeline")
 def convert_pipeline(
     *,
+    builtin_ops: bool = True,
     flex_ops: bool = False,
     unfold_batchmatmul: bool = False,
     dynamic_update_slice: bool = False,
@@ -18,8 +19,10 @@ def convert_pipeline(
 ) -> str:
     """Turn what `tf-inference-pipeline` leaves into optimised `tfl` ops, in floating point.
 
-    A `tf` op that has no builtin stays. With `flex-ops`, so may tensor lists and assertions.
+    A `tf` op that has no builtin stays. With `flex-ops`, so may tensor lists. Without `builtin-ops`, all stay.
     """
+    if not builtin_ops:
+        return "unfreeze-mutable-global-tensors, tfl-legalize-tf-while, tfl-insert-call-once-op"
     lists = spell_pass(
         "tfl-lower-static-tensor-list",
         allow_tensorlist_pass_through=flex_ops,

@@ -1,15 +1,18 @@
 from __future__ import annotations
 
 from tfx_opt.pipeline import pipeline
+from tfx_opt.pipeline.options import spell_pass
 
 _FAKE_QUANTS = "tf.FakeQuantWithMinMaxArgs,tf.FakeQuantWithMinMaxVars,tf.FakeQuantWithMinMaxVarsPerChannel"
 
 
 @pipeline("tfl-preserve-pipeline")
-def preserve_pipeline() -> str:
+def preserve_pipeline(*, upgrade_legacy: bool = True) -> str:
     """Put into `tfl` ops what `tf-inference-pipeline` would fold or inline away: fake quantization, and composites."""
     return f"""
-        tf-executor-graph-pruning, tf-functionalize-control-flow, tf-executor-to-functional-conversion,
+        tf-executor-graph-pruning,
+        {spell_pass("tfl-functionalize-control-flow", upgrade_legacy=upgrade_legacy)},
+        tf-executor-to-functional-conversion,
         tfl-raise-custom-ops{{test-raise-tf-targets={_FAKE_QUANTS}}},
         tfl-prepare-composite-funcs-tf
     """
