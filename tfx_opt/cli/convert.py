@@ -21,6 +21,7 @@ from tfx_opt.cli.print_flags import print_options_from, printing_options
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.progress import showing_progress
 from tfx_opt.cli.reporting import report
+from tfx_opt.formats.registry import DEFAULT, format_named
 from tfx_opt.support.files import is_stream
 
 if TYPE_CHECKING:
@@ -101,8 +102,11 @@ def _target_options(output: str, flags: Flags) -> dict[str, Any]:
     from tfx_opt.converter.targets import target_for
 
     target = target_for(output, flags["target"])
-    printing = print_options_from(flags)._asdict() if target.name == "tfl" else {}
-    return target_options_from(flags, target.name) | printing
+    options = target_options_from(flags, target.name)
+    if target.name == "tfl":
+        printing = print_options_from(flags)
+        options |= {name: getattr(printing, name) for name in format_named(DEFAULT).write_options}
+    return options
 
 
 def main() -> None:

@@ -27,14 +27,15 @@ _VALUES = {
     "tf-input-max-values": ("input_maxima", "NUMBERS", "The greatest."),
     "quant-stats": ("statistics", "FILE", "The ranges of other tensors, as a QuantizationInfo in text."),
 }
-_ALWAYS_SO = (
+_IGNORED = (
     "guarantee-all-funcs-one-use",
     "convert_tf_while_to_tfl_while",
     "savedmodel-signaturedefs-to-mlir",
     "savedmodel-objectgraph-to-mlir",
     "input-mlir",
+    "mlir-pretty-debuginfo",
 )
-"""These ask for what is done anyway, or say what the source is, which is seen from the file."""
+"""These ask for what is done anyway, or say what the source is, which the file shows. The last is cosmetic."""
 
 
 def lite_options(command: Command) -> Command:
@@ -49,7 +50,7 @@ def lite_options(command: Command) -> Command:
         ),
         *[switch(flag, help) for flag, (_, help) in _SWITCHES.items()],
         *[click.option(f"--{flag}", metavar=metavar, help=help) for flag, (_, metavar, help) in _VALUES.items()],
-        *[click.option(f"--{flag}", is_flag=True, hidden=True) for flag in _ALWAYS_SO],
+        *[click.option(f"--{flag}", is_flag=True, hidden=True) for flag in _IGNORED],
     )
 
 
