@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tfx_opt.converter import pipeline
+from tfx_opt.converter.placing import placed, placing_errors
 from tfx_opt.converter.reading import read_source
 from tfx_opt.converter.summary import Contents, Converted, Signature, count_ops, signatures_of, size_on_disk
 from tfx_opt.converter.targets import format_for, target_for
@@ -18,10 +18,9 @@ from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.options import FormatError
 from tfx_opt.formats.output_folder import require_expendable
 from tfx_opt.formats.registry import Format
-from tfx_opt.ir import Diagnostic, DiagnosticError, Operation
+from tfx_opt.ir import Diagnostic, Operation
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.hazards import avoiding_hazards
-from tfx_opt.ir.locations import FileLoc, fuse
 from tfx_opt.pipeline.manager import Instrumentation, PassManager
 from tfx_opt.pipeline.plan import Nest, Step, parse_pipeline
 from tfx_opt.pipeline.registry import MODULE
@@ -79,10 +78,11 @@ class Converter:
         warnings: list[Diagnostic] = []
 
         def on_warning(warning: Diagnostic) -> None:
-            warnings.append(_placed(warning, file))
+            warnings.append(placed(warning, file))
             warn(warning)
 
-        with avoiding_hazards(), handling_diagnostics(on_warning), _placing_errors(file):
+        has_traces = bool(self._read_options.get("debug_info"))
+        with avoiding_hazards(), handling_diagnostics(on_warning), placing_errors(file, in_python=has_traces):
             conversion = self._convert(file, format, watchers, check)
         conversion.warnings = warnings
         return conversion
@@ -153,21 +153,3 @@ class _Notes(Instrumentation):
             self.first = self.first or signatures_of(op)
         elif step.name == "tf-verify-convertible":
             self.last, self.ops = signatures_of(op), count_ops(op)
-
-
-@contextmanager
-def _placing_errors(file: InputFile) -> Iterator[None]:
-    try:
-        yield
-    except DiagnosticError as error:
-        for diagnostic in error.diagnostics:
-            _placed(diagnostic, file)
-        raise
-
-
-def _placed(diagnostic: Diagnostic, file: InputFile) -> Diagnostic:
-    """An imported op has no place in a file, so the model is named."""
-    for each in (diagnostic, *diagnostic.notes):
-        if each.position is None:
-            each.location = fuse([FileLoc(file.name, 0, 0), each.location])
-    return diagnostic
