@@ -107,7 +107,7 @@ def simplify_arithmetic(op: Operation, constants: Constants) -> Value | Attribut
     for outer, other in [(x, y)] if op.name == "arith.subi" else [(x, y), (y, x)]:
         if op.name == "arith.andi" and (inner := outer.defined_by(op.name)) and other in inner.operands:
             return outer
-        if inner := outer.defined_by(_UNDOES.get(op.name, "")):
+        if op.name in _UNDOES and (inner := outer.defined_by(_UNDOES[op.name])):
             if inner.operands[1] is other:
                 return inner.operands[0]
             if inner.operands[0] is other and inner.name != "arith.subi":
