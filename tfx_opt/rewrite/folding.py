@@ -18,7 +18,7 @@ from tfx_opt.ir.interfaces import ControlFlow
 from tfx_opt.ir.spec import CONSTANT, IDEMPOTENT, INVOLUTION, NO_CONSTANT_FOLD
 from tfx_opt.ir.storage import array_type, holds_nothing, quantization_of
 from tfx_opt.kernels import KernelError, has_kernel
-from tfx_opt.rewrite.registry import fold
+from tfx_opt.rewrite.registry import evaluator, fold
 from tfx_opt.rewrite.rule_set import Constants, Folded
 
 _MOST_OPERAND_BITS = 1 << 30
@@ -48,7 +48,7 @@ def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
     if INVOLUTION in traits and (inner := op.operands[0].defined_by(op.name)):
         return inner.operands[:1]
     if op.spec.owner.evaluates and (None not in constants or 0 in (op.results[0].type.shape or ())):
-        return _fold_by_policy(op, constants)
+        return (evaluator.get(op.spec.dialect) or _fold_by_policy)(op, constants)
     return None
 
 

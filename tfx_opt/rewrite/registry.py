@@ -28,3 +28,6 @@ canonical = RuleSet("canonical")
 
 fold = _Folds("fold")
 """The folds, which every pass that uses the driver applies, as do `sccp` and shape inference."""
+
+evaluator = Registry[Callable[[Any, Constants], Folded | None]]("evaluator")
+"""By dialect: folds the ops that have only constant operands, where the dialect has limits of its own for that."""
