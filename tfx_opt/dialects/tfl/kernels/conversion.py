@@ -78,4 +78,8 @@ def to_quantized(x: Array, *, node: Operation) -> Array:
 
 @elementwise("tfl.cast", takes=Kind.NUMBER | Kind.BOOL)
 def cast(x: Array, *, result_dtype: DType) -> Array:
+    """TFLite saturates a float at the ends of some integer types. For the others, such a cast is not defined."""
+    if x.dtype == np.float32 and result_dtype in (np.int32, np.int16, np.uint8):
+        limits = np.iinfo(result_dtype)
+        x = np.clip(x.astype(np.float64), limits.min, limits.max)
     return (x if kind_of(result_dtype) is Kind.COMPLEX else x.real).astype(result_dtype)
