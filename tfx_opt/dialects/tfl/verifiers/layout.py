@@ -19,6 +19,8 @@ from tfx_opt.shapes.dims import replaced
 @checks_constants("tfl.reshape")
 def _reshape(op: Operation) -> None:
     tensor, output = op.operands[0].type, op.result.type
+    if (rank := op.operands[1].type.rank) not in (None, 1):
+        raise op.error(f"requires 'shape' to be rank 1, but got {rank}")
     open_axes = [axis for axis, size in enumerate(constant_ints(op.operands[1]) or ()) if size == -1]
     if len(open_axes) > 1:
         raise op.error(

@@ -1,0 +1,1 @@
+"""The folds of `tfl` ops."""
