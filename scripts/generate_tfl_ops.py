@@ -130,6 +130,8 @@ def traits_of(name: str, facts: Row) -> list[str]:
         traits.append(spec.NO_CONSTANT_FOLD)
     if "stateful_operands" in facts or "random" in name or "multinomial" in name:  # Each copy would have its own state.
         traits.append(spec.CANNOT_DUPLICATE)
+    if name.removeprefix("tfl.") == "while":  # Each of its regions becomes a subgraph, with constants of its own.
+        traits.append(spec.HOLDS_CONSTANTS)
     if same_scale := facts.get("quantization", {}).get("same_scale"):
         traits.append(table.SAME_SCALE if same_scale is True else table.SAME_SCALE_BUT_UINT8)
     return traits

@@ -53,3 +53,14 @@ def inline_block(block: Block, before: Operation, arguments: Sequence[Value] = (
     for op in block.without_terminator():
         op.move_before(before)
     return list(block.terminator.operands)
+
+
+def drop_operands(op: Operation, indices: Collection[int]) -> None:
+    op.set_operands([value for index, value in enumerate(op.operands) if index not in indices])
+
+
+def drop_results(branch: Operation, indices: Collection[int]) -> None:
+    """Drop unused results of an op, and what each of its regions yields for them."""
+    for region in branch.regions:
+        drop_operands(region.entry.terminator, indices)
+    branch.set_results([result for result in branch.results if result.index not in indices])

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 
 from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.func import Func
@@ -11,6 +11,8 @@ from tfx_opt.ir import Block, Operation, Value
 from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.ir.spec import CONSTANT, FEED
 from tfx_opt.pipeline import function_pass
+from tfx_opt.rewrite.loops import drop_dead_variables
+from tfx_opt.rewrite.regions import drop_results
 
 _LOOP = "tf.WhileRegion"
 _CONTROL_FLOW = (_LOOP, "tf.IfRegion", "tf.CaseRegion")
@@ -33,7 +35,7 @@ def trim_control_flow(function: Func) -> None:
             if _is_plain_loop(op):
                 _capture_invariants(op)
                 _merge_equal_variables(op)
-                _drop_dead_variables(op)
+                drop_dead_variables(op, _must_run)
         # What an outer op drops, the inner ones need not compute.
         for op in reversed(inside_out):
             if op.block is not None:
@@ -45,11 +47,9 @@ def _drop_unused(op: Operation) -> None:
         op.erase()
         return
     if _is_plain_loop(op):
-        _drop_dead_variables(op)
+        drop_dead_variables(op, _must_run)
     elif op.name != _LOOP and (unused := {result.index for result in op.results if not result.is_used}):
-        for region in op.regions:
-            _drop_operands(region.entry.terminator, unused)
-        op.set_results([result for result in op.results if result.is_used])
+        drop_results(op, unused)
     if all(is_effect_free(each) or _only_holds_ops(each) for each in op.walk()):
         op.set_attr("is_stateless", True)
 
@@ -60,10 +60,6 @@ def _only_holds_ops(op: Operation) -> bool:
 
 def _must_run(op: Operation) -> bool:
     return not all(_only_holds_ops(each) or is_needed_only_for_results(each) for each in op.walk())
-
-
-def _drop_operands(op: Operation, indices: Collection[int]) -> None:
-    op.set_operands([value for index, value in enumerate(op.operands) if index not in indices])
 
 
 def _blocks(loop: Operation) -> tuple[Block, Block]:
@@ -106,38 +102,3 @@ def _merge_equal_variables(loop: Operation) -> None:
         update = (step.name, frozenset(step.attributes.items()), operands, following.index, following.type)
         if (twin := earliest.setdefault((loop.operands[index], update), index)) != index:
             _substitute(zip(_copies(loop, index), _copies(loop, twin)))
-
-
-def _drop_dead_variables(loop: Operation) -> None:
-    condition, body = _blocks(loop)
-    live, needed = _liveness(loop)
-    if not (dead := set(range(len(loop.results))) - live):
-        return
-    _drop_operands(body.terminator, dead)
-    _drop_operands(loop, dead)
-    for op in reversed(body.without_terminator()):
-        if op not in needed:
-            op.erase()
-    loop.set_results([result for result in loop.results if result.index in live])
-    condition.erase_arguments(dead)
-    body.erase_arguments(dead)
-
-
-def _liveness(loop: Operation) -> tuple[set[int], set[Operation]]:
-    """The variables that matter, and the ops of the body that do."""
-    condition, body = _blocks(loop)
-    live: set[int] = set()
-    needed = {op for op in body.without_terminator() if _must_run(op)}
-    pending = [value for op in needed for inner in op.walk() for value in inner.operands]
-    pending += [body.arguments[copy.index] for copy in (*loop.results, *condition.arguments) if copy.is_used]
-    while pending:
-        value = pending.pop()
-        if value.block is not body:
-            continue
-        if value.op is None and value.index not in live:
-            live.add(value.index)
-            pending.append(body.terminator.operands[value.index])
-        elif value.op is not None and value.op not in needed:
-            needed.add(value.op)
-            pending += [operand for inner in value.op.walk() for operand in inner.operands]
-    return live, needed
