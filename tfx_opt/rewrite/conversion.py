@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from tfx_opt.ir import Operation, Type, Value
 from tfx_opt.ir.dialect import DIALECTS, spec_for
-from tfx_opt.rewrite.conversion_driver import ConversionDriver
+from tfx_opt.rewrite.conversion_driver import Check, ConversionDriver
 from tfx_opt.rewrite.conversion_rules import BoundRule, Renaming
 from tfx_opt.rewrite.expressions import OpExpression
 from tfx_opt.rewrite.patterns import Pattern, is_known_op
@@ -23,6 +23,8 @@ class Conversion:
     An op that neither lists is converted if a rule can, and may stay; but without `illegal`, only `legal` ops and
     those of `builtin` and `func` may. `types` says what a type becomes, as a mapping or a function that gives None
     for no change. `cast(value, type)` gives the expression that stands where converted meets unconverted.
+
+    A `partial` conversion leaves what it cannot convert, and makes no op that it could not convert in turn.
     """
 
     def __init__(
@@ -32,6 +34,7 @@ class Conversion:
         illegal: Sequence[str] = (),
         types: TypeRule | Mapping[Type, Type] | None = None,
         cast: Callable[[Value, Type], object] | None = None,
+        partial: bool = False,
     ) -> None:
         if isinstance(legal, str) or isinstance(illegal, str) or not (legal or illegal):
             raise TypeError("a Conversion takes `legal` or `illegal`, each a list of dialects and ops")
@@ -41,6 +44,7 @@ class Conversion:
         self.legal_dialects = [name for name in legal if "." not in name]
         self.types = types.get if isinstance(types, Mapping) else types
         self.cast = cast
+        self.partial = partial
         self._unlisted = None if illegal else False
         self._legality: dict[str, bool | Callable[[Operation], object]] = {}
         self._legality |= dict.fromkeys(() if illegal else ("builtin", "func"), True)
@@ -68,8 +72,8 @@ class Conversion:
         """Decorate the rule for these ops, or for all the ops of a dialect. It is bound as a kernel is.
 
         Positional parameters are the converted operands. Keyword-only ones are attributes, or one of `node`,
-        `regions`, `result_types` and `build`. It returns an expression, a value or a list of them; or it raises
-        `Decline`, before it has changed anything.
+        `regions`, `result_types`, `draft` and `build`. It returns an expression, a value or a list of them; or it
+        raises `Decline`, before it has changed anything.
         """
         _require_known(names)
 
@@ -94,9 +98,16 @@ class Conversion:
             raise TypeError("only a @pattern can be added: declare other rules with .op() or .rename()")
         self._rules.setdefault(name, []).append(pattern)
 
-    def apply(self, *roots: Operation) -> None:
-        """Convert these ops and all inside them, or raise one error that lists the illegal ops that are left."""
-        ConversionDriver(self).run(roots)
+    def apply(self, *roots: Operation, check: Check | None = None) -> None:
+        """Convert these ops and all inside them, or raise one error that lists the illegal ops that are left.
+
+        `check` sees each legal op that a rule would make, and may raise `Decline`.
+        """
+        ConversionDriver(self, check).run(roots)
+
+    def why_not(self, op: Operation, check: Check | None = None) -> list[str] | None:
+        """Why each of the op's rules declines, or None if one applies. Nothing is changed."""
+        return ConversionDriver(self, check).why_not(op, ())
 
     def legality(self, name: str) -> bool | Callable[[Operation], object] | None:
         """None for an op that is converted if it can be."""

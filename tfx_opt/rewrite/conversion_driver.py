@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.analysis.nodes import describe, place_of
 from tfx_opt.dialects.func import FunctionLike
-from tfx_opt.ir import Builder, Diagnostic, DiagnosticError, Operation, Value
+from tfx_opt.ir import Block, Builder, Diagnostic, DiagnosticError, Operation, Value
 from tfx_opt.ir.dialect import Dialect, dialect_named
 from tfx_opt.ir.interfaces import ControlFlow
 from tfx_opt.ir.operation import Op
@@ -26,6 +26,8 @@ from tfx_opt.rewrite.watching import EXPLANATIONS
 
 if TYPE_CHECKING:
     from tfx_opt.rewrite.conversion import Conversion
+
+Check = Callable[[Operation], None]
 
 _MOST_STEPS = 64
 """From an op of the input to a legal one. This turns rules that go round in a circle into an error."""
@@ -47,14 +49,15 @@ class _Recorder(Builder):
 class _Step(Target):
     """One try of one rule on one op."""
 
-    def __init__(self, conversion: Conversion, types: TypeConverter, op: Operation) -> None:
-        self._conversion = conversion
-        self._types = types
+    def __init__(self, driver: ConversionDriver, op: Operation, history: tuple[str, ...]) -> None:
+        self._driver = driver
+        self._conversion = driver.conversion
         self._op = op
+        self._history = history
         self.casts: list[Value] = []
 
     def adapt(self, value: Value) -> Value:
-        converted = self._types.converted(value, self._op)
+        converted = self._driver.types.converted(value, self._op)
         if converted is not value:
             self.casts.append(converted)
         return converted
@@ -69,13 +72,34 @@ class _Step(Target):
     def is_final(self, name: str) -> bool:
         return self._conversion.legality(name) is not False
 
+    def check(self, op: Operation) -> None:
+        is_legal = self._driver.is_legal(op)
+        if is_legal and self._driver.check:
+            self._driver.check(op)
+        super().check(op)
+        if self._conversion.partial and is_legal is False:
+            reasons = self._driver.why_not(op, self._history)
+            if reasons is not None:
+                raise Decline(reasons[0] if reasons else f"there is no rule for '{op.name}'")
+
+
+class _Trial(_Step):
+    """A try that only asks whether the rule applies."""
+
+    def adapt(self, value: Value) -> Value:
+        return value
+
+    def finish(self, draft: Draft, build: Builder) -> None:
+        draft.discard()
+
 
 class ConversionDriver:
-    def __init__(self, conversion: Conversion) -> None:
-        self._conversion = conversion
+    def __init__(self, conversion: Conversion, check: Check | None = None) -> None:
+        self.conversion = conversion
+        self.check = check
         self._rules_for = cache(conversion.rules_for)
         self._legality = cache(conversion.legality)
-        self._types = TypeConverter(conversion.types)
+        self.types = TypeConverter(conversion.types)
         self._pending: list[Operation] = []
         self._history: dict[Operation, tuple[str, ...]] = {}
         """For each op that was queued: the names of those that it came from."""
@@ -90,15 +114,30 @@ class ConversionDriver:
             self._queue([root], ())
             while self._pending:
                 self._visit(self._pending.pop())
-        for cast in self._types.settle():
+        for cast in self.types.settle():
             self._spell_out(cast)
         scopes = dict.fromkeys([root if root.block or not parent else parent for root, parent in zip(roots, parents)])
         ops = [op for scope in scopes for op in scope.walk(post_order=True)]
-        if left := [op for op in ops if op in self._reasons]:
+        if not self.conversion.partial and (left := [op for op in ops if op in self._reasons]):
             raise self._error(left)
         if EDITS.count != edits:
             for op in ops:  # Some passes go by the order of uses, which should be as if the IR had just been read.
                 op.set_operands(op.operands)
+
+    def is_legal(self, op: Operation) -> bool | None:
+        legality = self._legality(op.name)
+        return bool(legality(op)) if callable(legality) else legality
+
+    def why_not(self, op: Operation, history: tuple[str, ...]) -> list[str] | None:
+        history, reasons = _extended(history, op), []
+        for rule in self._rules_for(op.name):
+            try:
+                self._try(rule, op, _Trial(self, op, history), Builder(Block()))
+            except Decline as decline:
+                reasons.append(str(decline) or "it declined")
+            else:
+                return None
+        return reasons
 
     def _queue(self, ops: Sequence[Operation], history: tuple[str, ...]) -> None:
         """An op comes off the stack before those inside it. A region that was only moved is on it already."""
@@ -111,15 +150,13 @@ class ConversionDriver:
                 self._pending.append(op)
 
     def _visit(self, op: Operation) -> None:
-        if op.block is None or self._types.is_cast(op):
+        if op.block is None or self.types.is_cast(op):
             return
         if op in self._absorbed and not op.is_used and is_dead_if_unused(op):
             self._absorbed.update([operand.op for operand in op.operands])
             op.erase()
             return
-        legality = self._legality(op.name)
-        if callable(legality):
-            legality = bool(legality(op))
+        legality = self.is_legal(op)
         if legality is False or (legality is None and self._rules_for(op.name)):
             reasons = self._convert(op)
             if op.block is None:
@@ -127,11 +164,11 @@ class ConversionDriver:
             if legality is False:
                 self._reasons[op] = reasons
                 return
-        if self._conversion.types and self._passes_values_on(op):
-            if not self._types.touches(op):
+        if self.conversion.types and self._passes_values_on(op):
+            if not self.types.touches(op):
                 self._retyped.add(op)
-            elif self._types.fits(op):
-                self._types.retype(op)
+            elif self.types.fits(op):
+                self.types.retype(op)
                 self._retyped.add(op)
 
     def _passes_values_on(self, op: Operation) -> bool:
@@ -143,11 +180,9 @@ class ConversionDriver:
 
     def _convert(self, op: Operation) -> list[str]:
         """Replace the op, or return why each rule declined."""
-        history, reasons = (*self._history[op], op.name), []
-        if len(history) > _MOST_STEPS:
-            raise op.error(f"is converted without end, through {', '.join(dict.fromkeys(history))}")
+        history, reasons = _extended(self._history[op], op), []
         for rule in self._rules_for(op.name):
-            step, build, reason = _Step(self._conversion, self._types, op), _Recorder(op), None
+            step, build, reason = _Step(self, op, history), _Recorder(op), None
             try:
                 values = self._try(rule, op, step, build)
             except Decline as decline:
@@ -155,9 +190,9 @@ class ConversionDriver:
                 reasons.append(f"{rule.__name__}: {reason}")
             else:
                 self._absorbed.update([operand.op for operand in op.operands])
-                self._types.replace(op, values)
+                self.types.replace(op, values)
                 self._queue(build.built, history)
-            self._types.drop_unused_casts(step.casts)
+            self.types.drop_unused_casts(step.casts)
             if (explanations := EXPLANATIONS.get()) and rule.__name__ in explanations.names:
                 explanations.say(rule.__name__, op, reason)
             if reason is None:
@@ -165,11 +200,12 @@ class ConversionDriver:
         return reasons
 
     def _try(self, rule: Any, op: Operation, step: _Step, build: Builder) -> list[Value]:
-        types = [self._types.convert(type) for type in op.result_types]
+        types = [self.types.convert(type) for type in op.result_types]
         if isinstance(rule, Pattern):
             return rule.apply(op, build, step, types)
-        site = Site(op, [step.adapt(operand) for operand in op.operands], types, build)
-        draft, edits = Draft(op, {}, op.location, step), EDITS.count
+        draft = Draft(op, {}, op.location, step)
+        site = Site(op, [step.adapt(operand) for operand in op.operands], types, build, draft)
+        edits = EDITS.count
         try:
             replacement = rule(site)
             if replacement is None:
@@ -186,16 +222,16 @@ class ConversionDriver:
                 fault = f"changed the IR and then declined{f' ({decline})' if str(decline) else ''}"
                 raise blame(op, rule, fault).hint("decide first, and build after") from None
             raise
-        draft.commit(build)
-        return checked_values(op, rule, values)
+        step.finish(draft, build)
+        return values if isinstance(step, _Trial) else checked_values(op, rule, values)
 
     def _spell_out(self, cast: Operation) -> None:
-        if self._conversion.cast is None:
+        if self.conversion.cast is None:
             return
         source, type = cast.operands[0], cast.result.type
         draft = Draft(cast, {}, cast.location, Target())
         try:
-            expression = self._conversion.cast(source, type)
+            expression = self.conversion.cast(source, type)
             if expression is None:
                 raise Decline("`cast` gives none")
             values = draft.values(expression, [type])
@@ -214,3 +250,9 @@ class ConversionDriver:
                 f"  {describe(place_of(op))}{origin}: {'; '.join(self._reasons[op]) or 'there is no rule for it'}"
             )
         return DiagnosticError(Diagnostic("error", left[0].location, "\n".join(lines), left[0]))
+
+
+def _extended(history: tuple[str, ...], op: Operation) -> tuple[str, ...]:
+    if len(history) >= _MOST_STEPS:
+        raise op.error(f"is converted without end, through {', '.join(dict.fromkeys([*history, op.name]))}")
+    return (*history, op.name)

@@ -10,6 +10,7 @@ from tfx_opt.analysis.constants import constant_of
 from tfx_opt.ir import Attribute, Builder, Operation, Type, Value
 from tfx_opt.ir.dialect import spec_for
 from tfx_opt.rewrite.attribute_values import carried_over, meaningful_attributes, require_defaults, to_python
+from tfx_opt.rewrite.drafting import Draft
 from tfx_opt.rewrite.expressions import Constant, Decline, OpExpression, annotated_name
 
 
@@ -20,11 +21,13 @@ class Site(NamedTuple):
     operands: Sequence[Value]
     result_types: Sequence[Type]
     build: Builder
+    draft: Draft
 
 
 _SUPPLIED: dict[str, Callable[[Site], object]] = {
     "node": lambda site: site.op,
     "build": lambda site: site.build,
+    "draft": lambda site: site.draft,
     "regions": lambda site: site.op.regions,
     "result_types": lambda site: site.result_types,
 }

@@ -33,6 +33,15 @@ class Target:
         """Whether an op of this name will stay, and so must be valid."""
         return True
 
+    def check(self, op: Operation) -> None:
+        """Raise `Decline` if this new op is of no use."""
+        if self.is_final(op.name):
+            _require_valid(op)
+
+    def finish(self, draft: Draft, build: Builder) -> None:
+        """What becomes of a draft that has passed every check."""
+        draft.commit(build)
+
 
 class Draft:
     """The ops that are to take the place of `root`. An op that would not be valid is a `Decline`."""
@@ -45,6 +54,17 @@ class Draft:
         self._ops: list[Operation] = []
         self._built: dict[OpExpression, Operation] = {}
         self._wanted: dict[OpExpression, dict[int, Type]] = {}
+        self._retyped: dict[Value, Type] = {}
+
+    def __call__(self, term: Expression | Value) -> Value:
+        """Build an expression at once, which fixes its place and gives its type."""
+        value = self._value(term)
+        assert value is not None
+        return value
+
+    def results(self, expression: OpExpression) -> Sequence[Value]:
+        """The same, for an op with any number of results."""
+        return self._op(expression).results
 
     def values(self, replacement: Any, types: Sequence[Type]) -> list[Value]:
         """What replaces each result of the root. A new op that gives one has its type, from `types`."""
@@ -56,6 +76,8 @@ class Draft:
             if isinstance(item, OpExpression | Result):
                 expression, index = (item.op, item.index) if isinstance(item, Result) else (item, 0)
                 self._wanted.setdefault(expression, {})[index] = type
+            elif isinstance(item, Value) and item.op in self._ops:
+                self._retyped[item] = type
         return [
             self._value(item) or self._constant(item, type, self._root.spec.owner) for item, type in zip(items, types)
         ]
@@ -65,6 +87,8 @@ class Draft:
             if expression.regions or expression.successors:
                 op.set_regions(expression.regions)
                 op.set_successors(expression.successors)
+        for value, type in self._retyped.items():
+            value.set_type(type)
         for op in self._ops:
             build.insert(op)
 
@@ -109,8 +133,7 @@ class Draft:
             op = self._create(spec, operands, self._types(expression, spec, operands, attributes), attributes)
             self._built[expression] = op
             self._ops.append(op)
-            if self._target.is_final(op.name):
-                _require_valid(op)
+            self._target.check(op)
         return self._built[expression]
 
     def _create(self, spec: OpSpec, operands: list[Value], types: list[Type], attributes: Any) -> Operation:

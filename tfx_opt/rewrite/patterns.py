@@ -118,7 +118,7 @@ class Pattern:
                 draft.discard()
                 raise blame(op, self, f"cannot build its replacement: {error}") from error
             else:
-                draft.commit(build)
+                target.finish(draft, build)
                 return values
         raise Decline(matcher.reason)
 

@@ -35,15 +35,7 @@ Term = Expression | Value
 
 
 class Steps(Draft):
-    """The ops of a replacement. Calling it builds an expression at once, which fixes its place and gives its type."""
-
-    def __call__(self, term: Term) -> Value:
-        value = self._value(term)
-        assert value is not None
-        return value
-
-    def results(self, expression: OpExpression) -> Sequence[Value]:
-        return self._op(expression).results
+    """The ops of a replacement. They get no empty device."""
 
     def with_type(self, value: Value, type: Type) -> Value:
         """What was inferred for a result may be more or less exact than the type that its users expect."""
