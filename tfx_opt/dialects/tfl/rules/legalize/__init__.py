@@ -1,0 +1,1 @@
+"""The rules that turn `tf` ops into `tfl` ops."""

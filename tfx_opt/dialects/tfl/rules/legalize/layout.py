@@ -1,0 +1,141 @@
+"""Ops that make tensors, measure them, or only move their elements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tfx_opt.analysis.constants import constant_ints, constant_tensor
+from tfx_opt.dialects.tf.rules.building import splat_value
+from tfx_opt.dialects.tf.rules.lowering.steps import Term, require
+from tfx_opt.dialects.tfl.ops.attributes import MirrorPadAttr
+from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, PLAIN, as_i32, axis_of, ints_of, tfl
+from tfx_opt.ir import Attribute, DenseElementsAttr, Operation, Type, Value
+from tfx_opt.rewrite.expressions import Ops
+
+LEGALIZE.rename({
+    "tf.BroadcastArgs": "tfl.broadcast_args", "tf.BroadcastTo": "tfl.broadcast_to", "tf.ExpandDims": "tfl.expand_dims",
+    "tf.Fill": "tfl.fill", "tf.MatrixDiag": "tfl.matrix_diag", "tf.MatrixSetDiag": "tfl.matrix_set_diag",
+    "tf.Pad": "tfl.pad", "tf.PadV2": "tfl.padv2", "tf.Range": "tfl.range", "tf.Rank": "tfl.rank",
+    "tf.Shape": "tfl.shape", "tf.Slice": "tfl.slice", "tf.Squeeze": "tfl.squeeze", "tf.Tile": "tfl.tile",
+    "tf.XlaDynamicUpdateSlice": "tfl.dynamic_update_slice",
+})  # fmt: skip
+
+_WITH_INDICES = {
+    "tf.BatchToSpaceND": "batch_to_space_nd", "tf.Reshape": "reshape", "tf.RFFT2D": "rfft2d",
+    "tf.SpaceToBatchND": "space_to_batch_nd", "tf.Transpose": "transpose",
+}  # fmt: skip
+
+
+@LEGALIZE.op("tf.Const")
+def constant(*, value: Attribute, result_types: Sequence[Type]) -> Term:
+    """The weights are shared, not copied."""
+    if isinstance(value, DenseElementsAttr) and value.type is result_types[0]:
+        return Ops("arith").constant(value=value)
+    return tfl.pseudo_const(value=value)
+
+
+@LEGALIZE.op(
+    "tf.CheckNumerics", "tf.DeepCopy", "tf.EnsureShape", "tf.GuaranteeConst", "tf.Identity", "tf.IdentityN",
+    "tf.PlaceholderWithDefault", "tf.PreventGradient", "tf.Snapshot", "tf.StopGradient",
+)  # fmt: skip
+def forward(*operands: Value, node: Operation) -> list[Value]:
+    return list(operands)
+
+
+@LEGALIZE.op("tf.NoOp")
+def nothing() -> list[Value]:
+    return []
+
+
+@LEGALIZE.op(*_WITH_INDICES)
+def narrow_indices(x: Value, *indices: Value, node: Operation) -> Term:
+    return tfl[_WITH_INDICES[node.name]](x, *map(as_i32, indices))
+
+
+@LEGALIZE.op("tf.ShapeN")
+def shapes(*operands: Value) -> list[Term]:
+    return [tfl.shape(x) for x in operands]
+
+
+@LEGALIZE.op("tf.ConcatV2")
+def concatenate(parts: list[Value], axis: Value) -> Term:
+    return tfl.concatenation(*parts, axis=axis_of(axis), **PLAIN)
+
+
+@LEGALIZE.op("tf.Concat")
+def concatenate_after_axis(axis: Value, parts: list[Value]) -> Term:
+    return concatenate(parts, axis)
+
+
+@LEGALIZE.op("tf.Pack")
+def pack(*parts: Value, axis: int = 0) -> Term:
+    return tfl.pack(*parts, axis=axis, values_count=len(parts))
+
+
+@LEGALIZE.op("tf.Unpack")
+def unpack(x: Value, *, result_types: Sequence[Type], axis: int = 0) -> Term:
+    return tfl.unpack(x, axis=axis, num=len(result_types))
+
+
+@LEGALIZE.op("tf.Split")
+def split(axis: Value, x: Value, *, result_types: Sequence[Type]) -> Term:
+    return tfl.split(axis, x, num_splits=len(result_types))
+
+
+@LEGALIZE.op("tf.SplitV")
+def split_by_sizes(x: Value, sizes: Value, axis: Value, *, result_types: Sequence[Type]) -> Term:
+    return tfl.split_v(x, as_i32(sizes), axis, num_splits=len(result_types))
+
+
+@LEGALIZE.op("tf.StridedSlice")
+def strided_slice(x: Value, *bounds: Value, node: Operation) -> Term:
+    masks = {name: node.get_int(name) for name in node.spec.attributes}
+    return tfl.strided_slice(x, *map(as_i32, bounds), offset=False, **masks)
+
+
+@LEGALIZE.op("tf.MirrorPad")
+def mirror_pad(x: Value, paddings: Value, *, mode: str) -> Term:
+    return tfl.mirror_pad(x, paddings, mode=MirrorPadAttr(mode))
+
+
+@LEGALIZE.op("tf.ReverseV2")
+def reverse(x: Value, axes: Value) -> Term:
+    """The kernel reverses only a run of neighbouring axes."""
+    numbers, rank = constant_ints(axes), x.type.rank
+    if numbers is None or len(numbers) == 1:
+        require(axes.type.size == 1, "TFLite needs its axes to be constant, or else only one")
+        return tfl.reverse_v2(x, as_i32(axes))
+    runs: list[list[int]] = []
+    for axis in sorted(number % rank if rank else number for number in numbers):
+        if rank and runs and runs[-1][-1] == axis - 1:
+            runs[-1].append(axis)
+        else:
+            runs.append([axis])
+    turned: Term = x
+    for run in runs:
+        turned = tfl.reverse_v2(turned, run).typed(x.type)
+    return turned
+
+
+@LEGALIZE.op("tf.ReverseSequence")
+def reverse_sequence(x: Value, lengths: Value, *, seq_dim: int, batch_dim: int = 0) -> Term:
+    return tfl.reverse_sequence(x, lengths, seq_dim=seq_dim, batch_dim=batch_dim)
+
+
+def _require_main_diagonal(k: Value) -> None:
+    require(not any(ints_of(k, "the diagonal's offset")), "TFLite has this op only for the main diagonal")
+
+
+@LEGALIZE.op("tf.MatrixDiagV2", "tf.MatrixDiagV3")
+def matrix_diagonal(diagonal: Value, k: Value, rows: Value, columns: Value, padding: Value, *, align: str = "") -> Term:
+    _require_main_diagonal(k)
+    square = {-1, (diagonal.type.shape or (-1,))[-1]}
+    require({*ints_of(rows, "its size"), *ints_of(columns, "its size")} <= square, "TFLite makes only square matrices")
+    require(splat_value(constant_tensor(padding)) == 0, "TFLite fills the matrix only with a constant 0")
+    return tfl.matrix_diag(diagonal)
+
+
+@LEGALIZE.op("tf.MatrixSetDiagV2", "tf.MatrixSetDiagV3")
+def set_matrix_diagonal(x: Value, diagonal: Value, k: Value, *, align: str = "") -> Term:
+    _require_main_diagonal(k)
+    return tfl.matrix_set_diag(x, diagonal)

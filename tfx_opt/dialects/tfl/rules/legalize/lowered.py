@@ -1,0 +1,38 @@
+"""The lowerings of `tf` that serve for an op that TFLite lacks, or lacks for some type or rank."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import unwrap
+from typing import Any
+
+from tfx_opt.dialects.tf.rules.lowering.families import FAMILIES
+from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE
+from tfx_opt.ir import Operation, Value
+from tfx_opt.rewrite.drafting import Draft
+from tfx_opt.rewrite.patterns import Pattern
+
+_LOWERED = """
+    AddN BatchToSpaceND BiasAddGrad DivNoNan DynamicStitch Empty Inv InvertPermutation IsInf IsNan L2Loss Lgamma
+    MatrixBandPart MulNoNan OnesLike Pack ParallelDynamicStitch Reciprocal Roll RsqrtGrad Selu Size SpaceToBatchND
+    SparseMatMul SparseSoftmaxCrossEntropyWithLogits SquaredDifference TanhGrad TruncateDiv Xdivy Xlog1py Xlogy
+    ZerosLike _UnaryOpsComposition
+"""
+
+
+def add_lowerings() -> None:
+    """Call it last, since an op's first rule wins."""
+    for name in [f"tf.{name}" for name in _LOWERED.split()]:
+        for rule in [rule for family in FAMILIES for rule in family.of(name)]:
+            if isinstance(rule, Pattern):
+                LEGALIZE.add(name, rule)
+            else:
+                LEGALIZE.op(name)(_as_conversion_rule(unwrap(rule)))
+
+
+def _as_conversion_rule(lowering: Callable[..., Any]) -> Callable[..., Any]:
+    def rule(*operands: Value, node: Operation, draft: Draft) -> Any:
+        return lowering(node, draft)
+
+    rule.__name__ = lowering.__name__
+    return rule
