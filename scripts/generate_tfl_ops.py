@@ -137,6 +137,12 @@ def traits_of(name: str, facts: Row) -> list[str]:
     return traits
 
 
+def quantization_row(facts: Row) -> Row:
+    """Whether it has one scale is a trait, and the other facts repeat these."""
+    kept = ("quantizable", "fixed_output", "coefficient", "bias", "dynamic_range")
+    return {key: value for key, value in facts.get("quantization", {}).items() if key in kept}
+
+
 def op_row(name: str, facts: Row) -> Row:
     optional = {
         "attrs": {attribute["name"]: attribute_row(attribute) for attribute in facts["attributes"]},
@@ -146,6 +152,7 @@ def op_row(name: str, facts: Row) -> Row:
         "runtime_in": runtime_types(facts["operands"]),
         "runtime_out": runtime_types(facts["results"]),
         "runtime_checks": conditions(name, facts, runtime=True),
+        "quantization": quantization_row(facts),
     }
     ports = {"in": [port_row(port) for port in facts["operands"]], "out": [port_row(port) for port in facts["results"]]}
     return ports | {key: value for key, value in optional.items() if value}

@@ -88,8 +88,6 @@ def type_for_constant(
     low, high = stored.min(others).astype(np.float64), stored.max(others).astype(np.float64)
     if not (np.isfinite(low).all() and np.isfinite(high).all()):
         return None
-    if not low.any() and not high.any():  # Any scale holds zeros, and a tiny one would make multipliers overflow.
-        low, high = low - 1, high + 1
     count = 1 if axis is None else values.shape[axis]
     return type_for_range(np.broadcast_to(low, count), np.broadcast_to(high, count), scheme, axis, expressed)
 
@@ -135,9 +133,15 @@ def as_signed(type: UniformType) -> UniformType:
 def range_of(type: UniformType) -> tuple[float, float]:
     """The least and the greatest real value."""
     scales, zero_points = np.array(type.scales), np.array(type.zero_points)
-    return float(((type.limits[0] - zero_points) * scales).min()), float(
-        ((type.limits[1] - zero_points) * scales).max()
-    )
+    lows, highs = [(limit - zero_points) * scales for limit in type.limits]
+    return float(lows.min()), float(highs.max())
+
+
+def covers(type: UniformType, low: float, high: float) -> bool:
+    """Whether it holds that range, to within a step: putting 0 on the grid moves the ends of a type's own range."""
+    least, greatest = range_of(type)
+    slack = 1.01 * max(type.scales)
+    return least - slack <= low and high <= greatest + slack
 
 
 def quantize_array(values: Array, type: UniformType) -> Array:
