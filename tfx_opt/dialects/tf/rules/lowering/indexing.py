@@ -54,13 +54,13 @@ def scatter_by_adding(op: Operation, steps: Steps) -> Term:
     require(is_number_or_bool(x), "it scatters no numbers")
     numeric = I32 if element is I1 else element
     updated = _overwrite(op, steps, steps(cast(x, numeric)), indices, steps(cast(updates, numeric)))
-    if not (isinstance(element, IntegerType) and _are_distinct(indices)):
+    if not (isinstance(element, IntegerType) and are_distinct(indices)):
         change = "this TensorScatterUpdate becomes a sum, wrong if an index repeats or it overwrites a NaN or infinity"
         require(take_hazard(op, change), "it is a hazard")
     return cast(updated, element)
 
 
-def _are_distinct(indices: Value) -> bool:
+def are_distinct(indices: Value) -> bool:
     shape, numbers = indices.type.shape, constant_ints(indices)
     if shape is None or len(shape) < 2:
         return False

@@ -1,0 +1,41 @@
+"""Matrix products take the form of a fully connected layer, whose weights have one row for each output."""
+
+from __future__ import annotations
+
+from tfx_opt.dialects.tfl.rules.prepare.constants import free_if_unused, transposed_weights
+from tfx_opt.ir import DYNAMIC, I32, Builder, DenseElementsAttr, Operation, TensorType, Value
+from tfx_opt.rewrite.rule_set import RuleSet
+from tfx_opt.rewrite.worklist import Rewriter
+
+MATRICES = RuleSet()
+
+_SWAP = (1, 0)
+
+
+@MATRICES("tf.MatMul")
+def transpose_right_operand_only(op: Operation, build: Rewriter) -> bool:
+    x, weights = op.operands
+    if op.get_flag("transpose_a"):
+        _set(build, op, _transposed(build, x), weights, transpose_b=op.get_flag("transpose_b"))
+    elif not op.get_flag("transpose_b"):
+        _set(build, op, x, _transposed(build, weights), transpose_b=True)
+    else:
+        return False
+    return True
+
+
+def _transposed(build: Builder, x: Value) -> Value:
+    """As in TensorFlow, the types are left for shape inference to find."""
+    if moved := transposed_weights(build, x, _SWAP):
+        return moved
+    order = DenseElementsAttr.of(TensorType((2,), I32), _SWAP)
+    unsized = build("tf.Const", type=TensorType((DYNAMIC,), I32), value=order)
+    return build("tf.Transpose", x, unsized, type=TensorType(None, x.type.element))
+
+
+def _set(build: Rewriter, op: Operation, x: Value, y: Value, *, transpose_b: bool) -> None:
+    old = dict.fromkeys(op.operands)
+    product = build("tf.MatMul", x, y, like=op, transpose_a=False, transpose_b=transpose_b, grad_a=False, grad_b=False)
+    build.replace(op, [product])
+    for value in old:
+        free_if_unused(build, value)
