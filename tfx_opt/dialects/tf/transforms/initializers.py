@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops import tf_saved_model as sm
+from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.tf_type import ResourceType
-from tfx_opt.dialects.tf.ops.variables import HANDLE
+from tfx_opt.dialects.tf.ops.variables import HANDLE, build_assign
 from tfx_opt.dialects.tf.transforms.islands import only_graph, wrap_in_island
-from tfx_opt.ir import Builder, Location, Operation, SymbolRefAttr, SymbolTable, TensorType, Value
+from tfx_opt.ir import Builder, Location, Operation, SymbolRefAttr, SymbolTable, TensorType, Value, erase_all
 from tfx_opt.support.naming import UniqueNames
 
 
@@ -67,3 +68,21 @@ def replace_arguments(function: Func, sources: Mapping[Value, Operation]) -> Non
             value = wrap_in_island(source, first).outputs[0] if graph else source.result
             argument.replace_uses(value)
     function.erase_arguments([argument.index for argument in sources])
+
+
+def unfreeze(module: Operation, tensors: Sequence[sm.GlobalTensor], initializer: Func) -> None:
+    """Turn each of these global tensors into a `tf.VarHandleOp`, which `initializer` assigns first of all."""
+    names, bound = unused_variable_names(module), sm.bound_inputs(module)
+    handles: dict[Operation, Operation] = {}
+    for tensor in tensors:
+        stem = (tensor.get_str("sym_name") or "").lstrip("_")  # The runtime reserves names that start with `_`.
+        handles[tensor] = new_handle(names.claim(stem or "variable", "_"), tensor.type, tensor.location)
+    for function in functions_in(module):
+        if replaced := [argument for argument in function.arguments if bound.get(argument) in handles]:
+            replace_arguments(function, {argument: handles[bound[argument]].clone() for argument in replaced})
+    first = initializer.body.first
+    for tensor in tensors:
+        if tensor.value is not None:
+            build = Builder(initializer.body, first, tensor.location)
+            build_assign(build, build.insert(handles[tensor]).result, build_constant(build, tensor.value))
+    erase_all(tensors)
