@@ -386,14 +386,16 @@ def _of_kind(ops: Iterable[Operation], kind: type[Operation] | str | None) -> It
         return ops
     if isinstance(kind, str):
         require_op_name(kind)
-        return (op for op in ops if op.name == kind)
+        return [op for op in ops if op.name == kind]
     require("kind", kind, type, "or else one op's name")
-    return (op for op in ops if isinstance(op, kind))
+    return [op for op in ops if isinstance(op, kind)]
 
 
 def _split(values: Sequence[Value], ports: Sequence[Port], sizes: list[int] | None) -> list[Sequence[Value]]:
     if sizes is None:
         variadic = sum([port.variadic for port in ports])
+        if not variadic and len(values) == len(ports):
+            return [[value] for value in values]
         share, spare = divmod(len(values) - len(ports) + variadic, max(variadic, 1))
         sizes = [share if port.variadic else 1 for port in ports]
         if spare:  # MLIR does not insist that the values share out evenly.

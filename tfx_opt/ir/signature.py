@@ -18,9 +18,8 @@ def check_signature(op: Operation) -> None:
         _check_segments(op, "operand", OPERAND_SEGMENTS, len(op.operands), spec.operands)
     if SIZED_RESULTS in spec.traits:
         _check_segments(op, "result", RESULT_SEGMENTS, len(op.results), spec.results)
-    for name, declared in sorted(spec.attributes.items()):
-        if name not in op.attributes and not declared.optional:
-            raise op.error(f"requires attribute '{name}'")
+    if missing := [name for name, each in spec.attributes.items() if not each.optional and name not in op.attributes]:
+        raise op.error(f"requires attribute '{min(missing)}'")
     for name, declared in spec.attributes.items():
         if name in op.attributes and not declared.constraint.accepts(op.attributes[name]):
             raise op.error(f"attribute '{name}' failed to satisfy constraint: {declared.constraint.description}")

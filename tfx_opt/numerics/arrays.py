@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from contextvars import ContextVar
-from typing import Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from tfx_opt.numerics.dtypes import DType, Kind, is_narrow_float, kind_of
 from tfx_opt.numerics.errors import KernelError, UnsupportedError
 
-Array: TypeAlias = NDArray[Any]
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Indices: TypeAlias = Annotated[Array, Kind.INTEGER]
 """Integers of any width, given to the kernel as int64."""
 Mask: TypeAlias = Annotated[Array, Kind.BOOL]

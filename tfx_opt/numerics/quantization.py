@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-from numpy.typing import DTypeLike
 
 from tfx_opt.ir.storage import Quantized
 from tfx_opt.numerics.arrays import Array, check_size, has_nan, normalize_axis, round_half_away
 from tfx_opt.numerics.dtypes import dtype_of, finite_range
 from tfx_opt.numerics.errors import require
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
 
 
 def steps_of(stored: Array, meaning: Quantized) -> Array:

@@ -122,7 +122,8 @@ class ConversionDriver:
             raise self._error(left)
         if EDITS.count != edits:
             for op in ops:  # Some passes go by the order of uses, which should be as if the IR had just been read.
-                op.set_operands(op.operands)
+                if op.operands:
+                    op.set_operands(op.operands)
 
     def is_legal(self, op: Operation) -> bool | None:
         legality = self._legality(op.name)

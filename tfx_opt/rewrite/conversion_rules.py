@@ -42,12 +42,12 @@ class BoundRule:
         self._operands = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
         self._keywords = [p for p in parameters if p.kind is p.KEYWORD_ONLY]
         self._named = {parameter.name for parameter in self._keywords}
+        self._required = sum([parameter.default is parameter.empty for parameter in self._operands])
         self._takes_more_operands = any(p.kind is p.VAR_POSITIONAL for p in parameters)
         self._takes_more_attributes = any(p.kind is p.VAR_KEYWORD for p in parameters)
 
     def can_take(self, count: int) -> bool:
-        required = sum([parameter.default is parameter.empty for parameter in self._operands])
-        return required <= count and (self._takes_more_operands or count <= len(self._operands))
+        return self._required <= count and (self._takes_more_operands or count <= len(self._operands))
 
     def __call__(self, site: Site) -> object:
         keywords: dict[str, object] = {}

@@ -6,11 +6,11 @@ Lark's own run-time would do, but importing it takes longer than a small run doe
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from itertools import count
 from operator import itemgetter
 from typing import Any
 
@@ -25,7 +25,7 @@ MAX_STACK = 1000
 
 _MAX_FRAGMENTS = 40  # Each within another takes frames of Python's stack.
 _SHORTCUTS_PAY_FROM = 8192  # In shorter text they save less time than their regexes take to compile.
-_OWN_REGEX_PAYS_FROM = 200
+_OWN_REGEX_PAYS_FROM = 400
 _GAP = r"\s*+(?://[^\n]*+\s*+)*+"
 _LITERAL = r"[#!]?[A-Za-z_][\w$.]*+|->|::|\{-#|#-\}|.|\Z"
 _WORDS = ("NAME", "HASH_NAME", "BANG_NAME")
@@ -37,6 +37,7 @@ Picker = Callable[[list[Any]], Any]
 Matcher = Callable[[str, int], Any]
 
 _skip_gap: Matcher = re.compile(_GAP, re.ASCII).match
+_TOKENS_READ: Counter[tuple[str, ...]] = Counter()
 
 
 class State:
@@ -46,18 +47,17 @@ class State:
         self.number = number
         self.forced, self.actions = tables.state(number)
         names = [name for name in tables.patterns if name in self.actions]
-        if shortcuts:
-            self.match = _matcher(tables, tuple(names))
-        else:
-            self.match = self._warming_up(tables, [name for name in names if not name.startswith(SHORTCUT_PREFIX)])
+        if not shortcuts:
+            names = [name for name in names if not name.startswith(SHORTCUT_PREFIX)]
+        self.match = self._warming_up(tables, tuple(names))
 
-    def _warming_up(self, tables: Tables, names: list[str]) -> Matcher:
-        """Tries the terminals one by one, until the state has read enough tokens to pay for a regex of its own."""
-        tokens = count()
+    def _warming_up(self, tables: Tables, names: tuple[str, ...]) -> Matcher:
+        """Tries the terminals one by one, until states like this have read enough tokens to pay for one regex."""
 
         def match(text: str, position: int) -> Any:
-            if next(tokens) == _OWN_REGEX_PAYS_FROM:
-                self.match = _matcher(tables, tuple(names))
+            _TOKENS_READ[names] += 1
+            if _TOKENS_READ[names] > _OWN_REGEX_PAYS_FROM:
+                self.match = _matcher(tables, names)
             position = _skip_gap(text, position).end()
             for name in names:
                 if found := _terminal(name, tables.patterns[name])(text, position):

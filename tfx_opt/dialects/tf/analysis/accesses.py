@@ -189,7 +189,9 @@ def _is_inert(op: Operation) -> bool:
     """Whether the op has no effect, or none but to read references."""
     if op.spec.dialect != "tf":
         return is_effect_free(op)
-    return not may_have_side_effects(op) or (not is_call(op) and memory_effects(op) == [READS_REFERENCE])
+    if not may_have_side_effects(op):
+        return True
+    return reads_reference(op) and not is_call(op) and memory_effects(op) == [READS_REFERENCE]
 
 
 def _add(accesses: dict[Resource, int], more: Accesses) -> None:

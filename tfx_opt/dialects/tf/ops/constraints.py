@@ -103,7 +103,8 @@ def type_constraint(names: str) -> TypeConstraint:
 
 def tensor_of_any(sets: Sequence[TypeConstraint]) -> TypeConstraint:
     description = " or ".join(members.description for members in sets)
-    return common.tensor_of(TypeConstraint(description, lambda element: any(s.accepts(element) for s in sets)))
+    accepts = cache(lambda element: any(members.accepts(element) for members in sets))
+    return common.tensor_of(TypeConstraint(description, accepts))
 
 
 def attribute_constraint(kind: str, minimum: int | None = None, choices: Sequence[str] = ()) -> AttrConstraint:

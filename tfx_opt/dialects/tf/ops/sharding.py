@@ -23,8 +23,8 @@ EVERYWHERE = StringAttr("")
 
 _MOST_CORES = 1 << 20
 _NUMBERS = r"\d{1,9}(?:,\d{1,9})*"
-_WHOLE = re.compile(r"\{(replicated|manual|unknown)\}|\{maximaldevice=(\d{1,9})\}")
-_TILED = re.compile(
+_WHOLE = r"\{(replicated|manual|unknown)\}|\{maximaldevice=(\d{1,9})\}"
+_TILED = (
     rf"\{{devices=\[(?P<tiles>{_NUMBERS})\](?:(?P<cores>{_NUMBERS})|<=\[(?P<mesh>{_NUMBERS})\](?:T\((?P<axes>{_NUMBERS})\))?)"
     r"(?:(?P<last>last_tile_dim_replicate)|last_tile_dims=\{(?P<groups>[a-z,]*)\})?\}"
 )
@@ -94,9 +94,9 @@ def _from_message(message: protos.Proto) -> Sharding:
 
 
 def _from_text(text: str) -> Sharding:
-    if whole := _WHOLE.fullmatch(text):
+    if whole := re.fullmatch(_WHOLE, text):
         return Sharding(whole[1].upper()) if whole[1] else Sharding("MAXIMAL", cores=(int(whole[2]),))
-    if tiled := _TILED.fullmatch(text):
+    if tiled := re.fullmatch(_TILED, text):
         tiles, cores, mesh, axes = [_numbers(tiled[name]) for name in ("tiles", "cores", "mesh", "axes")]
         groups = ["REPLICATED"] if tiled["last"] else re.findall("[A-Z]+", (tiled["groups"] or "").upper())
         return Sharding("OTHER", tiles, cores or _transposed_range(mesh, axes), tuple(groups))

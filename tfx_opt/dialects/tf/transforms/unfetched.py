@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from tfx_opt.analysis.callee_effects import state_change_in
-from tfx_opt.dialects.tf.analysis.producers import is_plainly_all_fetched, needed_by
+from tfx_opt.dialects.tf.analysis.producers import unneeded_nodes
 from tfx_opt.dialects.tf.ops.computed_effects import MUST_EXECUTE
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
 from tfx_opt.ir import Operation
@@ -17,12 +17,7 @@ _MUST_EXECUTE = Effect("Write", MUST_EXECUTE)
 
 
 def unfetched_nodes(graph: Graph) -> list[Operation]:
-    if is_plainly_all_fetched(graph):
-        return []
-    nodes = graph.nodes
-    needed = needed_by([graph.fetch])
-    needed |= needed_by([node for node in nodes if node not in needed and _is_wanted_by_bridge(node)])
-    return [node for node in nodes if node not in needed]
+    return unneeded_nodes(graph, _is_wanted_by_bridge)
 
 
 def _is_wanted_by_bridge(node: Operation) -> bool:

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.producers import is_plainly_all_fetched, needed_by
+from tfx_opt.dialects.tf.analysis.producers import unneeded_nodes
 from tfx_opt.dialects.tf.ops.computed_effects import CHECK_NUMERICS
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
@@ -21,20 +21,13 @@ def prune_graphs(function: Func, *, ops_to_preserve: tuple[str, ...] = ()) -> No
     In a function that has one, a `tf.CheckNumerics` is pruned like any node, since a session would not run it.
     """
     optional = CHECK_NUMERICS if ENTRY_FUNCTION in function.attributes else None
+
+    def must_stay(op: Operation) -> bool:
+        return op.name in ops_to_preserve or (_MUST_EXECUTE in op.spec.effects and op.name != optional)
+
     for graph in function.walk(Graph, post_order=True):
-        if is_plainly_all_fetched(graph):
-            continue
-        live = needed_by([graph.fetch, *_preserved_nodes(graph, ops_to_preserve, optional)])
-        dead = [node for node in graph.nodes if node not in live]
+        dead = unneeded_nodes(graph, lambda node: bool(node.regions) and any(map(must_stay, node.walk())))
         if dead and function.symbol == "main" and ENTRY_FUNCTION not in function.attributes:
             function.advise("@main is not pruned, because it has no 'tf.entry_function' attribute to name its outputs")
             return
         erase_all(dead)
-
-
-def _preserved_nodes(graph: Graph, names: tuple[str, ...], optional: str | None) -> list[Operation]:
-    preserved = [
-        op for op in graph.walk() if op.name in names or (_MUST_EXECUTE in op.spec.effects and op.name != optional)
-    ]
-    nodes = [graph.body.ancestor_of(op) for op in preserved]
-    return [node for node in nodes if node is not None and node.regions]
