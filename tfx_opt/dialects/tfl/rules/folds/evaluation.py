@@ -15,6 +15,7 @@ from tfx_opt.rewrite.rule_set import Constants, Folded
 _SMALL_BYTES = 1 << 16
 """A result up to this size may come from operands of any size."""
 _MOST_GROWTH = 2
+_MOST_DIVIDED_BYTES = 1 << 27
 _MOST_EXPANDED = 1 << 22
 """How many elements a kernel may expand splats to."""
 
@@ -45,6 +46,8 @@ def _is_left_by_tensorflow(op: Operation) -> bool:
     """Folding these would be right, but tests of TensorFlow's output expect them to stay."""
     if op.name in ("tfl.floor", "tfl.exp"):
         return op.result.type.element is not F32
+    if op.name == "tfl.div":
+        return _file_bytes(op.operand_types) > _MOST_DIVIDED_BYTES
     if op.name == "tfl.concatenation":
         return not op.result.type.has_static_shape
     return op.name == "tfl.fully_connected"  # But for one row.

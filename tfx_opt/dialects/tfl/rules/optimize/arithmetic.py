@@ -1,0 +1,100 @@
+"""Arithmetic with constants."""
+
+from __future__ import annotations
+
+import math
+
+from tfx_opt.analysis.constants import constant_of
+from tfx_opt.dialects.tfl.rules.optimize.operands import (
+    MOST_BROADCAST_RANK,
+    activation_of,
+    broadcasts_into,
+    float_array,
+    has_rank_at_most,
+    is_float,
+    is_plain,
+    number_beside,
+    producer,
+    sole_producer,
+    static_shape,
+)
+from tfx_opt.dialects.tfl.rules.optimize.replacements import rebuild, scalar
+from tfx_opt.ir import Builder, Operation, Value
+from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.rewrite.rule_set import RuleSet
+
+rules = RuleSet()
+late = RuleSet()
+
+_ROOTS = {0.5: "tfl.sqrt", -0.5: "tfl.rsqrt"}
+
+
+@rules("tfl.pow")
+def simple_power(op: Operation, build: Builder) -> Value | None:
+    x, constant = op.operands
+    exponent = number_beside(constant, x)
+    if exponent == 1 and x.type is op.result.type:
+        return x
+    if exponent == 2:
+        return build("tfl.mul", x, x, like=op, fused_activation_function="NONE")
+    return build(_ROOTS[exponent], x, like=op) if exponent in _ROOTS else None
+
+
+@rules("tfl.div")
+def divide_by_constant(op: Operation, build: Builder) -> Value | None:
+    x, divisor = op.operands
+    if constant_of(x) or (array := float_array(divisor)) is None or not has_rank_at_most(MOST_BROADCAST_RANK, divisor):
+        return None
+    import numpy as np
+
+    from tfx_opt.numerics.arrays import compact
+
+    with np.errstate(all="ignore"):
+        if not np.isfinite(np.reciprocal(compact(array))).all():
+            return None
+    one = scalar(build, 1, divisor.type.element)
+    reciprocal = build("tfl.div", one, divisor, type=divisor.type, fused_activation_function="NONE")
+    return build("tfl.mul", x, reciprocal, like=op, fused_activation_function=activation_of(op))
+
+
+@rules("tfl.add")
+@late("tfl.mul")
+def merge_constants(op: Operation, build: Builder) -> Value | None:
+    """(x + a) + b is x + (a + b), and so for products. A factor may belong to an activation, so those wait."""
+    inner = sole_producer(op.operands[0], op.name)
+    if not inner or not is_plain(op.result) or not has_rank_at_most(MOST_BROADCAST_RANK, op.result):
+        return None
+    (x, first), second = inner.operands, op.operands[1]
+    if constant_of(x) or not all(constant_of(each) and static_shape(each) is not None for each in (first, second)):
+        return None
+    smaller, larger = sorted([first, second], key=lambda each: (each.type.size, each.type.rank))
+    if not broadcasts_into(smaller.type.shape, larger.type.shape):
+        return None
+    if op.name == "tfl.mul" and not all(map(_is_moderate, (first, second))):
+        return None
+    return rebuild(build, op, [x, rebuild(build, inner, [first, second], larger.type)], op.result.type)
+
+
+def _is_moderate(factor: Value) -> bool:
+    """Whether a product of two such stays well within a float's range."""
+    array = float_array(factor)
+    if array is None or array.itemsize < 4:
+        return False
+    from tfx_opt.numerics.arrays import compact
+
+    sizes = abs(compact(array))
+    return bool(((sizes == 0) | ((math.ldexp(1, -60) < sizes) & (sizes < math.ldexp(1, 60)))).all())
+
+
+@rules("tfl.add")
+def add_computed_zero(op: Operation, build: Builder) -> Value | None:
+    """x + (y - y)"""
+    for x, zero in (op.operands, op.operands[::-1]):
+        difference = producer(zero, "tfl.sub")
+        if not difference or difference.operands[0] is not difference.operands[1] or activation_of(op) != "NONE":
+            continue
+        if x.type is not op.result.type or not is_plain(x) or not broadcasts_into(zero.type.shape, x.type.shape):
+            continue
+        if not is_float(x) or take_hazard(op, "takes y - y for 0, which it is not if y is infinite or NaN"):
+            return x
+    return None

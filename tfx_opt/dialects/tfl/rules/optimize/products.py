@@ -1,0 +1,115 @@
+"""Hard swish and GELU. Frameworks group their factors in many ways, so these rules read a product as a whole."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from tfx_opt.dialects.tfl.rules.optimize.operands import (
+    activation_of,
+    is_about,
+    is_float,
+    number_beside,
+    producer,
+    sole_producer,
+    split_number,
+)
+from tfx_opt.ir import Builder, Operation, Value
+from tfx_opt.rewrite.rule_set import RuleSet
+
+rules = RuleSet()
+
+_MULTIPLYING = ("tfl.mul", "tfl.div", "tfl.neg", "tfl.square", "tfl.pow")
+_DEEPEST = 4
+"""No formula here nests its products deeper."""
+
+_CUBIC_TERM = 0.044715
+
+
+class Product(NamedTuple):
+    coefficient: float
+    factors: list[Value]
+
+    def is_power(self, x: Value, exponent: int, coefficient: float) -> bool:
+        return self.factors == [x] * exponent and is_about(self.coefficient, coefficient)
+
+
+def _product_of(value: Value, depth: int = _DEEPEST) -> Product:
+    """A value that other ops use too is one factor, since it has to be computed anyway."""
+    op = sole_producer(value, *_MULTIPLYING) if depth else None
+    return (op and _expand(op, depth - 1)) or Product(1, [value])
+
+
+def _expand(op: Operation, depth: int) -> Product | None:
+    x = op.operands[0]
+    if op.name == "tfl.neg":
+        return _scaled(_product_of(x, depth), -1)
+    if op.name == "tfl.square":
+        return Product(1, [x, x])
+    if op.name == "tfl.mul":
+        if parts := split_number(op):
+            return _scaled(_product_of(parts[0], depth), parts[1])
+        left, right = [_product_of(operand, depth) for operand in op.operands]
+        return Product(left.coefficient * right.coefficient, left.factors + right.factors)
+    number = number_beside(op.operands[1], x)
+    if op.name == "tfl.pow":
+        return Product(1, [x] * int(number)) if number in (2, 3) else None
+    return _scaled(_product_of(x, depth), 1 / number) if number else None
+
+
+def _scaled(product: Product, number: float) -> Product:
+    return Product(product.coefficient * number, product.factors)
+
+
+def _gated(op: Operation, coefficient: float) -> list[tuple[Value, Value]]:
+    """Both ways to read the op as `coefficient * x * gate`."""
+    product = _expand(op, _DEEPEST) if is_float(op.result) and activation_of(op) == "NONE" else None
+    if not product or len(product.factors) != 2 or not is_about(product.coefficient, coefficient):
+        return []
+    first, second = product.factors
+    return [(first, second), (second, first)]
+
+
+@rules("tfl.mul", "tfl.div")
+def hard_swish(op: Operation, build: Builder) -> Value | None:
+    """x * relu6(x + 3) / 6"""
+    for x, gate in _gated(op, 1 / 6):
+        relu = gate.defined_by("tfl.relu6")
+        shift = (relu.operands[0] if relu else gate).defined_by("tfl.add")
+        if shift and activation_of(shift) == ("NONE" if relu else "RELU6") and split_number(shift) == (x, 3):
+            return build("tfl.hard_swish", x, like=op)
+    return None
+
+
+@rules("tfl.mul", "tfl.div")
+def gelu(op: Operation, build: Builder) -> Value | None:
+    """x * (1 + erf(x / sqrt 2)) / 2, the same with `erfc`, or its approximation with `tanh`."""
+    for x, gate in _gated(op, 0.5):
+        if _is_function_of(gate, "tf.Erfc", x, -math.sqrt(0.5)):
+            return build("tfl.gelu", x, like=op, approximate=False)
+        shift = producer(gate, "tfl.add")
+        if not shift or not (parts := split_number(shift)) or parts[1] != 1:
+            continue
+        if _is_function_of(parts[0], "tf.Erf", x, math.sqrt(0.5)):
+            return build("tfl.gelu", x, like=op, approximate=False)
+        if _approximates_erf(parts[0], x):
+            return build("tfl.gelu", x, like=op, approximate=True)
+    return None
+
+
+def _is_function_of(value: Value, name: str, x: Value, coefficient: float) -> bool:
+    function = value.defined_by(name)
+    return function is not None and _product_of(function.operands[0]).is_power(x, 1, coefficient)
+
+
+def _approximates_erf(value: Value, x: Value) -> bool:
+    """Whether it is tanh(sqrt(2 / pi) * (x + 0.044715 * x^3))."""
+    if not (tanh := value.defined_by("tfl.tanh")):
+        return False
+    coefficient, factors = _product_of(tanh.operands[0])
+    if len(factors) != 1 or not (polynomial := sole_producer(factors[0], "tfl.add")):
+        return False
+    terms = [_scaled(_product_of(term), coefficient) for term in polynomial.operands]
+    linear, cubic = sorted(terms, key=lambda term: len(term.factors))
+    slope = math.sqrt(2 / math.pi)
+    return linear.is_power(x, 1, slope) and cubic.is_power(x, 3, slope * _CUBIC_TERM)
