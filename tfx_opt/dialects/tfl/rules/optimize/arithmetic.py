@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.tfl.rules.optimize.operands import (
@@ -18,10 +19,15 @@ from tfx_opt.dialects.tfl.rules.optimize.operands import (
     sole_producer,
     static_shape,
 )
-from tfx_opt.dialects.tfl.rules.optimize.replacements import rebuild, scalar
+from tfx_opt.dialects.tfl.rules.optimize.replacements import div, rebuild, tfl
 from tfx_opt.ir import Builder, Operation, Value
 from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.rewrite.expressions import Attrs, Constant, Sides, Variable, computed
+from tfx_opt.rewrite.patterns import pattern
 from tfx_opt.rewrite.rule_set import RuleSet
+
+if TYPE_CHECKING:
+    from tfx_opt.numerics.arrays import Array
 
 rules = RuleSet()
 late = RuleSet()
@@ -40,21 +46,23 @@ def simple_power(op: Operation, build: Builder) -> Value | None:
     return build(_ROOTS[exponent], x, like=op) if exponent in _ROOTS else None
 
 
-@rules("tfl.div")
-def divide_by_constant(op: Operation, build: Builder) -> Value | None:
-    x, divisor = op.operands
-    if constant_of(x) or (array := float_array(divisor)) is None or not has_rank_at_most(MOST_BROADCAST_RANK, divisor):
-        return None
+def _is_variable(value: Value) -> bool:
+    return is_float(value) and not constant_of(value)
+
+
+def _has_reciprocal(divisor: Array) -> bool:
     import numpy as np
 
     from tfx_opt.numerics.arrays import compact
 
     with np.errstate(all="ignore"):
-        if not np.isfinite(np.reciprocal(compact(array))).all():
-            return None
-    one = scalar(build, 1, divisor.type.element)
-    reciprocal = build("tfl.div", one, divisor, type=divisor.type, fused_activation_function="NONE")
-    return build("tfl.mul", x, reciprocal, like=op, fused_activation_function=activation_of(op))
+        return divisor.ndim <= MOST_BROADCAST_RANK and bool(np.isfinite(np.reciprocal(compact(divisor))).all())
+
+
+@pattern(rules)
+def divide_by_constant(x: Variable, divisor: Constant, rest: Attrs) -> Sides:
+    reciprocal = div(computed(lambda divisor: divisor.dtype.type(1), divisor), divisor.attribute).typed(divisor)
+    return tfl.div(x.where(_is_variable), divisor.where(_has_reciprocal), **rest), tfl.mul(x, reciprocal, **rest)
 
 
 @rules("tfl.add")
