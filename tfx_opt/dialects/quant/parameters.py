@@ -14,6 +14,7 @@ from tfx_opt.ir.storage import Quantized
 from tfx_opt.numerics.arrays import Array, compact, round_half_away
 from tfx_opt.numerics.constants import to_constant
 from tfx_opt.numerics.dtypes import dtype_of
+from tfx_opt.numerics.fake_quantization import level_of_zero
 from tfx_opt.numerics.quantization import quantize
 
 NARROWEST_RANGE = 1e-6
@@ -75,6 +76,21 @@ def type_for_range(
     return UniformType(
         scheme.storage, expressed, tuple(scales.tolist()), tuple(map(int, zero_points)), axis, scheme.limits
     )
+
+
+def type_for_fake_quantization(low: Array, high: Array, scheme: Scheme, axis: int | None = None) -> UniformType:
+    """The type with just the levels of a fake quantization to `scheme.bits`, which need not fill its storage.
+
+    Such an op moves its float32 range, and does not widen it, to make 0 a level.
+    """
+    is_tiny = high - low <= NARROWEST_RANGE
+    lows = np.where(is_tiny, np.float32(-NARROWEST_RANGE / 2), low).reshape(-1)
+    highs = np.where(is_tiny, np.float32(NARROWEST_RANGE / 2), high).reshape(-1)
+    first, last = int(scheme.narrow), 2**scheme.bits - 1
+    scales = tuple(((highs.astype(np.float64) - lows) / (last - first)).tolist())
+    offset = 2 ** (scheme.bits - 1) if scheme.signed else 0
+    zero_points = tuple(int(level) - offset for level in level_of_zero(lows, highs, first, last))
+    return UniformType(scheme.storage, F32, scales, zero_points, axis, (first - offset, last - offset))
 
 
 def type_for_constant(

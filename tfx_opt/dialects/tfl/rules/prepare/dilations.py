@@ -126,11 +126,9 @@ def _dilate(chain: _Chain, build: Rewriter) -> bool:
         if list(map(sum, amounts)) != list(map(sum, same)) or not take_hazard(chain.conv, change):
             return False
         amounts = same
-    if chain.bias and count + 1 == len(axes):
-        if not take_hazard(
-            chain.bias, "this bias moves out of the blocks, though it runs along an axis that they split"
-        ):
-            return False
+    change = "this bias moves out of the blocks, though it runs along an axis that they split"
+    if chain.bias and count + 1 == len(axes) and not take_hazard(chain.bias, change):
+        return False
     _rewrite(chain, build, axes, dilations, amounts, same)
     return True
 
