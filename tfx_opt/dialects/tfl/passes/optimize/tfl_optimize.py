@@ -37,7 +37,10 @@ _MAIN = [
     *[arithmetic.rules, logic.rules, reductions.rules, indexing.rules, layout.rules, reordering.rules],
 ]
 
-_LATE = [layer_inputs.late, dense.late, matmuls.late, layout.late, arithmetic.late, reductions.late, indexing.late]
+_LATE = [
+    *[layer_inputs.late, dense.late, matmuls.late, layout.late, reordering.late],
+    *[arithmetic.late, reductions.late, indexing.late],
+]
 
 _round_trips = RuleSet()
 

@@ -14,6 +14,7 @@ from tfx_opt.dialects.tfl.rules.optimize.operands import (
     sole_producer,
     split_number,
 )
+from tfx_opt.dialects.tfl.rules.optimize.replacements import scalar
 from tfx_opt.ir import Builder, Operation, Value
 from tfx_opt.rewrite.rule_set import RuleSet
 
@@ -22,6 +23,9 @@ rules = RuleSet()
 _MULTIPLYING = ("tfl.mul", "tfl.div", "tfl.neg", "tfl.square", "tfl.pow")
 _DEEPEST = 4
 """No formula here nests its products deeper."""
+
+_LEAST = 1e-4
+"""A coefficient between this and its reciprocal fits any float."""
 
 _CUBIC_TERM = 0.044715
 
@@ -61,39 +65,48 @@ def _scaled(product: Product, number: float) -> Product:
     return Product(product.coefficient * number, product.factors)
 
 
-def _gated(op: Operation, coefficient: float) -> list[tuple[Value, Value]]:
-    """Both ways to read the op as `coefficient * x * gate`."""
-    product = _expand(op, _DEEPEST) if is_float(op.result) and activation_of(op) == "NONE" else None
-    if not product or len(product.factors) != 2 or not is_about(product.coefficient, coefficient):
+def _gated(op: Operation) -> list[tuple[Value, Value, float]]:
+    """Both ways to read the op as `x * gate * coefficient`."""
+    product = _expand(op, _DEEPEST) if is_float(op.result) else None
+    if not product or len(product.factors) != 2 or not _LEAST < abs(product.coefficient) < 1 / _LEAST:
         return []
     first, second = product.factors
-    return [(first, second), (second, first)]
+    return [(first, second, product.coefficient), (second, first, product.coefficient)]
+
+
+def _times(activation: Value, factor: float, op: Operation, build: Builder) -> Value:
+    """A formula's own factor may have gone into the next layer's weights. What makes up for it will follow."""
+    if is_about(factor, 1) and activation_of(op) == "NONE":
+        return activation
+    constant = scalar(build, factor, activation.type.element)
+    return build("tfl.mul", activation, constant, like=op, fused_activation_function=activation_of(op))
 
 
 @rules("tfl.mul", "tfl.div")
 def hard_swish(op: Operation, build: Builder) -> Value | None:
     """x * relu6(x + 3) / 6"""
-    for x, gate in _gated(op, 1 / 6):
+    for x, gate, coefficient in _gated(op):
         relu = gate.defined_by("tfl.relu6")
         shift = (relu.operands[0] if relu else gate).defined_by("tfl.add")
-        if shift and activation_of(shift) == ("NONE" if relu else "RELU6") and split_number(shift) == (x, 3):
-            return build("tfl.hard_swish", x, like=op)
+        if not shift or activation_of(shift) != ("NONE" if relu else "RELU6") or split_number(shift) != (x, 3):
+            continue
+        if gate.use_count == 1 or is_about(coefficient, 1 / 6):
+            return _times(build("tfl.hard_swish", x, like=op), coefficient * 6, op, build)
     return None
 
 
 @rules("tfl.mul", "tfl.div")
 def gelu(op: Operation, build: Builder) -> Value | None:
     """x * (1 + erf(x / sqrt 2)) / 2, the same with `erfc`, or its approximation with `tanh`."""
-    for x, gate in _gated(op, 0.5):
-        if _is_function_of(gate, "tf.Erfc", x, -math.sqrt(0.5)):
-            return build("tfl.gelu", x, like=op, approximate=False)
+    for x, gate, coefficient in _gated(op):
         shift = producer(gate, "tfl.add")
-        if not shift or not (parts := split_number(shift)) or parts[1] != 1:
-            continue
-        if _is_function_of(parts[0], "tf.Erf", x, math.sqrt(0.5)):
-            return build("tfl.gelu", x, like=op, approximate=False)
-        if _approximates_erf(parts[0], x):
-            return build("tfl.gelu", x, like=op, approximate=True)
+        curve, offset = (shift and split_number(shift)) or (gate, 0)
+        if offset == 0:
+            is_exact = _is_function_of(curve, "tf.Erfc", x, -math.sqrt(0.5))
+        else:
+            is_exact = offset == 1 and _is_function_of(curve, "tf.Erf", x, math.sqrt(0.5))
+        if is_exact or (offset == 1 and _approximates_erf(curve, x)):
+            return _times(build("tfl.gelu", x, like=op, approximate=not is_exact), coefficient * 2, op, build)
     return None
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from tfx_opt.analysis.constants import constant_ints, constant_of
 from tfx_opt.dialects.tfl.rules.optimize.layers import DENSE, LAYERS
 from tfx_opt.dialects.tfl.rules.optimize.operands import (
@@ -21,8 +19,10 @@ from tfx_opt.dialects.tfl.rules.optimize.replacements import array_constant, reb
 from tfx_opt.ir import Builder, Operation, Value
 from tfx_opt.ir.types import Shape, broadcast_shapes
 from tfx_opt.rewrite.rule_set import RuleSet
+from tfx_opt.rewrite.worklist import Rewriter
 
 rules = RuleSet()
+late = RuleSet()
 
 _ARITHMETIC = ("tfl.add", "tfl.sub", "tfl.mul", "tfl.div")
 _BINARY = (*_ARITHMETIC, "tfl.floor_div", "tfl.floor_mod", "tfl.maximum", "tfl.minimum")
@@ -107,23 +107,20 @@ def _is_broadcast_anyway(op: Operation, side: int, smaller: Shape) -> bool:
     return broadcast_shapes(smaller, other) == broadcast_shapes(shape, other)
 
 
-@rules(*_ARITHMETIC)
-def reshape_that_broadcasts(op: Operation, build: Builder) -> Value | None:
-    """One that only adds axes of size 1 in front, if it then goes altogether."""
-    for side, value in enumerate(op.operands):
-        source = value.defined_by("tfl.reshape")
-        before, after = source and static_shape(source.operands[0]), static_shape(value)
-        if not source or before is None or after is None or not _ends_with(after, before):
-            continue
-        is_needless = op.operands[1 - side] is not value and _is_broadcast_anyway(op, side, before)
-        if is_needless and math.prod(before) == math.prod(after) and _feeds_only_arithmetic(value):
-            operands = [source.operands[0] if operand is value else operand for operand in op.operands]
-            return rebuild(build, op, operands, op.result.type)
-    return None
-
-
-def _feeds_only_arithmetic(value: Value) -> bool:
-    return all(user.name in _ARITHMETIC for user in value.users)
+@late("tfl.reshape")
+def reshape_that_broadcasts(op: Operation, rewriter: Rewriter) -> bool:
+    """One that only adds axes of size 1 in front, which each of its users would add itself."""
+    x, shape = op.operands[0], static_shape(op.result)
+    before = static_shape(x)
+    if before is None or shape is None or not _ends_with(shape, before) or x.type.element is not op.result.type.element:
+        return False
+    for user, side in op.result.uses:
+        if user.name not in _ARITHMETIC or user.operands[1 - side] is op.result:
+            return False
+        if not _is_broadcast_anyway(user, side, before):
+            return False
+    rewriter.replace(op, [x])
+    return True
 
 
 @rules(*_ARITHMETIC)
