@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from tfx_opt.api import checked_path
 from tfx_opt.converter.conversion_job import Converter
+from tfx_opt.converter.quantization.settings import Settings
 from tfx_opt.converter.summary import Converted
 from tfx_opt.formats.access import input_format
 from tfx_opt.formats.input_file import InputFile
@@ -37,6 +38,13 @@ def convert(
     strip_guards: bool = False,
     extra_passes: str = "",
     target_options: Mapping[str, Any] = {},
+    quantize: str | None = None,
+    calibration: str | os.PathLike[str] | Mapping[str, ArrayLike] | None = None,
+    per_tensor: bool = False,
+    input_type: str = "float32",
+    output_type: str = "float32",
+    keep_float: Names = (),
+    max_error: float | None = None,
     check: bool | Mapping[str, Any] = False,
     format: str | None = None,
     **options: Any,
@@ -45,6 +53,8 @@ def convert(
 
     The name of `destination` chooses the target. `new_inputs` and `new_outputs` are layers, or layers by their new
     keys. `target_options` are those of the target's pipelines and writer, such as `{"flex_ops": True}` for TFLite.
+    `quantize` is "dynamic", "float16" or "int8", and the keywords after it are the command's flags. `calibration` is
+    an `.npz` file or its arrays, for each of which a list of samples will do, and then they may differ in shape.
     `check` is true, or settings such as `{"inputs": arrays, "tolerance": 1e-3, "strict": True}`, as for
     `check_pipeline`. `format` and `options` are as for `load`. A model that cannot be converted raises
     `DiagnosticError`, and one that fails the check `SemanticsError`; then nothing has been written.
@@ -66,7 +76,16 @@ def convert(
         "strip_guards": bool(strip_guards),
         "extra_passes": extra_passes,
     }
-    converter = Converter(checked_path("destination", destination, "a path"), asked, options, target, target_options)
+    require("quantize", quantize, (str, NoneType), "such as 'int8'")
+    require("input_type", input_type, str, "such as 'uint8'")
+    require("output_type", output_type, str, "such as 'uint8'")
+    require("max_error", max_error, (float, int, NoneType))
+    if calibration is not None and not isinstance(calibration, Mapping):
+        calibration = checked_path("calibration", calibration, "a path, or arrays by the keys of the inputs")
+    kept = _names("keep_float", keep_float)
+    quantization = Settings(quantize, calibration, bool(per_tensor), input_type, output_type, kept, max_error)
+    path = checked_path("destination", destination, "a path")
+    converter = Converter(path, asked, options, target, target_options, quantization)
     file = InputFile(source if isinstance(source, bytes) else checked_path("source", source, "a path or bytes"))
     semantics = None
     if check is not False:

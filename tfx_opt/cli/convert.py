@@ -20,6 +20,7 @@ from tfx_opt.cli.options import Command, Flags, switch
 from tfx_opt.cli.print_flags import print_options_from, printing_options
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.progress import showing_progress
+from tfx_opt.cli.quantize_flags import quantization_from, quantize_options
 from tfx_opt.cli.reporting import report
 from tfx_opt.formats.registry import DEFAULT, format_named
 from tfx_opt.support.files import is_stream
@@ -60,6 +61,7 @@ class _Command(LLVMCommand):
 @_repeated("--new-output", "new_outputs", "[KEY=]LAYER", "End at this layer or node: its result becomes an output.")
 @switch("strip-guards", "Remove Assert and CheckNumerics.")
 @click.option("--extra-passes", metavar="PIPELINE", help="Run these too, after the model is optimised.")
+@quantize_options
 @semantics.conversion_options
 @click.option("-q", "--quiet", is_flag=True, help="Do not say what was written.")
 @lite_options
@@ -78,7 +80,9 @@ def command(file: str, output: str, **flags: Any) -> None:
     check = next(iter(semantics.instrumentation(flags, asked_by="--check")), None)
     source, format = open_file(file, flags)
     read_options, target_options = options_from(flags, format.read_options), _target_options(output, flags)
-    converter = Converter(output, _pipeline_options(flags), read_options, flags["target"], target_options)
+    converter = Converter(
+        output, _pipeline_options(flags), read_options, flags["target"], target_options, quantization_from(flags)
+    )
     dump_pipeline(converter.pipeline, flags)
     with showing_progress(converter.timer), check.saving_inputs() if check else nullcontext():
         conversion = converter.run(source, format, watchers=dumpers(flags), check=check, warn=report)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tfx_opt.converter import pipeline
 from tfx_opt.converter.placing import placed, placing_errors
+from tfx_opt.converter.quantization.settings import Settings
 from tfx_opt.converter.reading import read_source
 from tfx_opt.converter.summary import Contents, Converted, Signature, count_ops, signatures_of, size_on_disk
 from tfx_opt.converter.targets import format_for, target_for
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.formats.access import output_format, write_module
+from tfx_opt.formats.access import bytes_of, encode, output_format, write_module
 from tfx_opt.formats.graphdef.files import op_defs_from
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.options import FormatError
@@ -29,6 +31,7 @@ from tfx_opt.support.files import require_replaceable
 from tfx_opt.support.folders import replacing_folder
 
 if TYPE_CHECKING:
+    from tfx_opt.converter.proof import Proof
     from tfx_opt.interpreter.check import SemanticsCheck
 
 
@@ -45,9 +48,12 @@ class Converter:
         read_options: Mapping[str, Any],
         target: str | None = None,
         target_options: Mapping[str, Any] = {},
+        quantization: Settings = Settings(),  # noqa: B008
     ) -> None:
         self.destination = destination
         self.target = target_for(destination, target)
+        quantization.require_sense(self.target)
+        self._quantization = quantization
         self.timer = Timer()
         self._format = output_format(destination, format_for(self.target, destination))
         self._signatures = options.get("signatures", ())
@@ -60,6 +66,8 @@ class Converter:
             own.setdefault("signatures", False)  # As in TensorFlow, feeds and fetches go by their nodes' names.
         self._write_options = {name: value for name, value in own.items() if name in self._format.write_options}
         for_passes = pipeline.target_options(self.target, own, self._format.write_options)
+        if quantization.quantize:
+            for_passes += pipeline.assigned(quantization.pipeline_options)
         spelled = pipeline.spelled(**options, target=self.target.name, custom_ops=custom_ops, target_options=for_passes)
         self.pipeline = Nest(MODULE, [])
         self.pipeline.add(pipeline.NAME, spelled)
@@ -90,33 +98,56 @@ class Converter:
     def _convert(
         self, file: InputFile, format: Format, watchers: Sequence[Instrumentation], check: SemanticsCheck | None
     ) -> Converted:
+        notes = _Notes()
+        watchers = [*watchers, notes, self.timer]
+        stages = pipeline.stages_of(self.pipeline, self.target, self._quantization.quantize)
+        quantizer = None
+        if self._quantization.quantize:
+            from tfx_opt.converter.quantization.quantizer import Quantizer
+
+            quantizer = Quantizer(self._quantization, PassManager(stages.quantization, watchers), self.timer)
         with self.timer.timing("Reading"):
             module = read_source(file, format, self._read_options, self.target, self._signatures)
         before = Contents(file.name, {}, count_ops(module), size_on_disk(file.path or "") or file.size)
-        notes = _Notes()
-        watchers = [*watchers, notes, self.timer]
-        options, optimisation = pipeline.split_at_optimiser(self.pipeline, self.target)
-        PassManager(options, watchers).run(module)
-        proof = None
-        if check is not None:
-            from tfx_opt.converter.proof import Proof
-
-            proof = Proof(check, module, optimisation, self.target)
-        PassManager(optimisation, watchers).run(module)
+        PassManager(stages.options, watchers).run(module)
+        if quantizer:
+            quantizer.read_samples(module)
+        proof = self._proof(check, module, stages.unquantized)
+        PassManager(stages.optimisation, watchers).run(module)
         before.signatures = notes.first
         signatures = signatures_of(module, by_node=True) if self.target.is_graph else notes.last
-        is_lowered = bool(self.target.prelude)
-        after = Contents(self.destination, signatures, count_ops(module) if is_lowered else notes.ops)
-
-        def check_written(written: InputFile) -> None:
-            assert proof is not None
-            with self.timer.timing("Checking"):
-                proof.compare(written, self._format, signatures, self._op_defs)
-
+        after = Contents(self.destination, signatures, notes.ops)
+        converted = Converted(self.target.name, before, after, proof.trials if proof else {})
+        if quantizer:
+            if proof:  # Quantization is meant to change results, so the source is compared with the file in floats.
+                self._check(proof, self._unquantized_file(module, stages.export), signatures)
+            module, converted.quantized = quantizer.quantize(module)
+            after.signatures = signatures_of(module)
+            proof = self._proof(check, module, stages.export)
+            PassManager(stages.export, watchers).run(module)
+        if self.target.prelude:
+            after.ops = count_ops(module)
         with self.timer.timing("Writing"):
-            self._write(module, check_written if proof else None)
+            self._write(module, partial(self._check, proof, promised=signatures) if proof else None)
         after.bytes = size_on_disk(self.destination)
-        return Converted(self.target.name, before, after, proof.trials if proof else {})
+        return converted
+
+    def _proof(self, check: SemanticsCheck | None, module: Module, passes: Nest) -> Proof | None:
+        if check is None:
+            return None
+        from tfx_opt.converter.proof import Proof
+
+        return Proof(check, module, passes, self.target)
+
+    def _check(self, proof: Proof, written: InputFile, promised: Mapping[str, Signature]) -> None:
+        with self.timer.timing("Checking"):
+            proof.compare(written, self._format, promised, self._op_defs)
+
+    def _unquantized_file(self, module: Module, export: Nest) -> InputFile:
+        copy = module.clone()
+        with handling_diagnostics(lambda warning: None):  # The export that counts will have the same.
+            PassManager(export).run(copy)
+        return InputFile(bytes_of(encode(copy, self.destination, self._format, self._write_options)))
 
     def _write(self, module: Module, check: Callable[[InputFile], None] | None) -> None:
         options = dict(self._write_options)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from tfx_opt.converter.targets import Target, target_named
 from tfx_opt.pipeline import pipeline
@@ -38,7 +39,7 @@ def convert_model(
     """What `tfx-convert` runs: the passes for its options, `tf-inference-pipeline`, and those of the `target`.
 
     The options are the command's. Run it with `--safe`, as the command does. Each of `target-options` is
-    `name=value`, for whichever of the target's pipelines has that option.
+    `name=value`, for whichever of the target's pipelines has that option. `quantize=MODE` adds one that quantizes.
     """
     chosen = target_named(target)
     passes = [
@@ -64,7 +65,8 @@ def convert_model(
     )
     own = dict(each.partition("=")[::2] for each in target_options)
     passes += [chosen.prelude and _with_own(chosen.prelude, own), _OPTIMISER, extra_passes, "tf-name-constants", verify]
-    passes += [_with_own(name, own) for name in chosen.pipelines]
+    quantizer = [chosen.quantizers[own["quantize"]]] if own.get("quantize") in chosen.quantizers else []
+    passes += [_with_own(name, own) for name in (*chosen.pipelines[:-1], *quantizer, *chosen.pipelines[-1:])]
     return ",".join(filter(None, passes))
 
 
@@ -82,8 +84,13 @@ def target_options(target: Target, given: Mapping[str, Any], others: Collection[
         if name not in declared and name not in others:
             known = sorted({*declared, *others})
             raise TypeError(f"the target '{target.name}' has no option '{name}'{suggestion(name, known)}")
-    texts = {name: str(value).lower() if isinstance(value, bool) else value for name, value in given.items()}
-    return tuple([f"{name.replace('_', '-')}={text}" for name, text in texts.items() if name in declared])
+    return assigned({name: value for name, value in given.items() if name in declared})
+
+
+def assigned(options: Mapping[str, Any]) -> tuple[str, ...]:
+    """Each as `name=value`."""
+    texts = {name: str(value).lower() if isinstance(value, bool) else value for name, value in options.items()}
+    return tuple([f"{name.replace('_', '-')}={text}" for name, text in texts.items()])
 
 
 def spelled(**options: OptionValue) -> str:
@@ -100,9 +107,26 @@ def spelled(**options: OptionValue) -> str:
     return spell_options(given)
 
 
-def split_at_optimiser(whole: Nest, target: Target) -> tuple[Nest, Nest]:
-    """The passes that say what the model is to compute, and those that must keep that."""
-    parts = [Nest(whole.anchor, [item]) for item in whole.items]
-    first = target.prelude or _OPTIMISER
-    start = next(index for index, part in enumerate(parts) if first in next(part.steps()).pipelines)
-    return Nest(whole.anchor, whole.items[:start]), Nest(whole.anchor, whole.items[start:])
+class Stages(NamedTuple):
+    """A conversion's pipeline, in its order."""
+
+    options: Nest
+    """The passes that say what the model is to compute."""
+    optimisation: Nest
+    """Those that must keep that. Unless the model is quantized, they are all the rest."""
+    quantization: Nest
+    export: Nest
+
+    @property
+    def unquantized(self) -> Nest:
+        return Nest(self.optimisation.anchor, self.optimisation.items + self.export.items)
+
+
+def stages_of(whole: Nest, target: Target, mode: str | None) -> Stages:
+    """`mode` is that of quantization."""
+    owners = [next(Nest(whole.anchor, [item]).steps()).pipelines for item in whole.items]
+    optimiser = next(index for index, own in enumerate(owners) if (target.prelude or _OPTIMISER) in own)
+    quantizing = [index for index, own in enumerate(owners) if mode and target.quantizers[mode] in own]
+    start, end = (quantizing[0], quantizing[-1] + 1) if quantizing else (len(owners), len(owners))
+    cuts = pairwise([0, optimiser, start, end, len(owners)])
+    return Stages(*[Nest(whole.anchor, whole.items[first:last]) for first, last in cuts])

@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass, field
 
 from tfx_opt.analysis.nodes import is_optional_feed, name_of, nodes_in, payload
+from tfx_opt.converter.quantization.report import Quantized
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.entry_function import entry_names
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
@@ -47,13 +48,18 @@ class Converted:
     checked: dict[str, int] = field(default_factory=dict)
     """For each signature that was checked, the number of sets of inputs."""
     warnings: list[Diagnostic] = field(default_factory=list)
+    quantized: Quantized | None = None
+    """What quantization did and cost, if it was asked for."""
 
     def __str__(self) -> str:
         lines = [f"read  {self.before.path}: {self.before}", f"wrote {self.after.path}: {self.after}"]
         for name, signature in self.after.signatures.items():
             lines.append(f"  {name}{signature}")
             if count := self.checked.get(name):
-                lines.append(f"    gives the source's results on {count} set{'s' * (count != 1)} of inputs")
+                gives = "before quantization, gave" if self.quantized else "gives"
+                lines.append(f"    {gives} the source's results on {count} set{'s' * (count != 1)} of inputs")
+        if self.quantized:
+            lines.append(str(self.quantized))
         return "\n".join(lines)
 
 
@@ -86,8 +92,12 @@ def size_on_disk(path: str) -> int:
 
 
 def _listed(tensors: dict[str, Type]) -> str:
-    spelled = {key: str(type).replace("!tf_type.", "") for key, type in tensors.items()}
-    return ", ".join([f"{key}: {type.removeprefix('tensor<').removesuffix('>')}" for key, type in spelled.items()])
+    return ", ".join([f"{key}: {spell_type(type)}" for key, type in tensors.items()])
+
+
+def spell_type(type: Type) -> str:
+    """Such as `1x?x3xf32`."""
+    return str(type).replace("!tf_type.", "").removeprefix("tensor<").removesuffix(">")
 
 
 def _size(count: int) -> str:

@@ -23,6 +23,8 @@ class Target(NamedTuple):
     """The pipeline that runs before it."""
     options: dict[str, Any] = {}  # noqa: RUF012
     """The defaults that it gives to the options of its pipelines and of its format's writer."""
+    quantizers: dict[str, str] = {}  # noqa: RUF012
+    """By mode: the pipeline that quantizes it, just before the last of `pipelines`."""
     is_folder: bool = False
     is_graph: bool = False
     """True if it holds one signature, whose keys become the names of feeds and fetches."""
@@ -40,6 +42,11 @@ _TFLITE = Target(
     ("tflite",),
     ("tfl-convert-pipeline", "tfl-export-pipeline"),
     prelude="tfl-preserve-pipeline",
+    quantizers={
+        "dynamic": "tfl-quantize-weights-pipeline",
+        "float16": "tfl-quantize-weights-pipeline",
+        "int8": "tfl-quantize-calibrated-pipeline",
+    },
     keeps_keras_copy=False,
 )
 

@@ -90,12 +90,17 @@ def write_module(
         return
     content = encode(module, path, format, options)
     if check is not None:
-        check(b"".join(content) if isinstance(content, tuple) else to_bytes("".join(map(text_of, content))))
+        check(bytes_of(content))
     if isinstance(content, tuple):
         with writing(path) as output:
             output.writelines(content)
     else:
         write_pieces(path, content)
+
+
+def bytes_of(content: tuple[bytes, ...] | list[str | bytes]) -> bytes:
+    """The whole of a file that `encode` gave in pieces."""
+    return b"".join(content) if isinstance(content, tuple) else to_bytes("".join(map(text_of, content)))
 
 
 def _written(module: Module, path: str, format: Format, options: Mapping[str, object]) -> Any:

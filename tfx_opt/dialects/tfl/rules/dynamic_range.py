@@ -7,7 +7,8 @@ from collections.abc import Callable
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.quant.marks import is_kept_float
 from tfx_opt.dialects.quant.types import UniformType
-from tfx_opt.dialects.tfl.transforms.hybrid_ops import HYBRID_OPS, custom_op_settings, weight_positions
+from tfx_opt.dialects.tfl.ops.table import TABLE
+from tfx_opt.dialects.tfl.transforms.hybrid_ops import custom_op_settings, hybrid_of
 from tfx_opt.ir import F32, Operation, Value
 from tfx_opt.rewrite.rule_set import RuleSet
 from tfx_opt.rewrite.worklist import Rewriter
@@ -31,19 +32,19 @@ def add_dynamic_range_rules(
     def use_hybrid_kernel(op: Operation, rewriter: Rewriter) -> bool:
         if is_blocked(op) or is_kept_float(op) or (weight_only and op.name not in _NEVER_WEIGHT_ONLY):
             return False
-        weights = {at: _quantized_weights(op.operands[at]) for at in weight_positions(op)}
-        axis = HYBRID_OPS[op.name].axis
-        if op.results[0].type.element is not F32 or not all(each and _suits(each, axis) for each in weights.values()):
+        hybrid = hybrid_of(op.name)
+        if hybrid is None or op.results[0].type.element is not F32:
             return False
-        return _take(op, weights, rewriter)
+        weights = {at: _quantized_weights(op.operands[at]) for at in hybrid.positions_in(op)}
+        return all(each and _suits(each, hybrid.axis) for each in weights.values()) and _take(op, weights, rewriter)
 
     def use_custom_kernel(op: Operation, rewriter: Rewriter) -> bool:
         if op.get_str("custom_code") not in hybrid_codes or is_blocked(op) or is_kept_float(op):
             return False
         return _take(op, dict(enumerate(map(_quantized_weights, op.operands))), rewriter)
 
-    for name, hybrid in HYBRID_OPS.items():
-        if hybrid.has_kernel:
+    for name in TABLE.names():
+        if (hybrid := hybrid_of(name)) and hybrid.has_kernel:
             rules.add(name, use_hybrid_kernel)
     rules.add("tfl.custom", use_custom_kernel)
 

@@ -2,44 +2,40 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
+from tfx_opt.dialects.tfl.ops.table import facts_of
 from tfx_opt.ir import Operation
 from tfx_opt.ir.types import NoneType
 
+_ALSO_HAVE_KERNELS = ("tfl.embedding_lookup", "tfl.transpose_conv")
+"""The runtime takes quantized weights for these too, though their definitions do not say so."""
+
 
 class Hybrid(NamedTuple):
-    weights: tuple[int, ...] = (1,)
+    weights: tuple[int, ...]
     """The operands' positions. A kernel takes all of them quantized, or none."""
-    axis: int | None = None
+    axis: int | None
     """Along which each may have its own scales."""
-    has_kernel: bool = True
+    has_kernel: bool
     """False if the weights have to be dequantized first."""
+    is_asymmetric: bool
+    """Whether its input is to be quantized with a zero point."""
+
+    def positions_in(self, op: Operation) -> list[int]:
+        """Those of the weights that the op has."""
+        return [at for at in self.weights if at < len(op.operands) and not isinstance(op.operands[at].type, NoneType)]
 
 
-_CELL = (*range(1, 12), 16)
-_BACKWARD_CELL = (*range(18, 29), 33)
-
-HYBRID_OPS = {
-    "tfl.batch_matmul": Hybrid(),
-    "tfl.bidirectional_sequence_lstm": Hybrid((*_CELL, *_BACKWARD_CELL, *range(40, 48))),
-    "tfl.conv_2d": Hybrid(axis=0),
-    "tfl.depthwise_conv_2d": Hybrid(axis=3),
-    "tfl.embedding_lookup": Hybrid(axis=0),
-    "tfl.fully_connected": Hybrid(axis=0),
-    "tfl.gather": Hybrid((0,), has_kernel=False),
-    "tfl.lstm": Hybrid(_CELL),
-    "tfl.svdf": Hybrid((1, 2)),
-    "tfl.transpose_conv": Hybrid(axis=0),
-    "tfl.unidirectional_sequence_lstm": Hybrid(_CELL),
-    "tfl.unidirectional_sequence_rnn": Hybrid((1, 2)),
-}
-
-
-def weight_positions(op: Operation) -> list[int]:
-    """Those of the weights that the op has."""
-    positions = HYBRID_OPS[op.name].weights if op.name in HYBRID_OPS else ()
-    return [at for at in positions if at < len(op.operands) and not isinstance(op.operands[at].type, NoneType)]
+@cache
+def hybrid_of(name: str) -> Hybrid | None:
+    facts = facts_of(name).get("quantization", {}) if name.startswith("tfl.") else {}
+    if not (dynamic := facts.get("dynamic_range")):
+        return None
+    axis = 0 if name == "tfl.embedding_lookup" else facts.get("coefficient", {}).get("dimension")
+    has_kernel = dynamic["hybrid_kernel"] or name in _ALSO_HAVE_KERNELS
+    return Hybrid(tuple(dynamic["operands"]), axis, has_kernel, dynamic["sets_asymmetric_quantize_inputs"])
 
 
 def custom_op_settings(text: str) -> dict[str, str]:

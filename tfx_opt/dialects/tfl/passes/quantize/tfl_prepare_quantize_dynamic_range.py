@@ -8,7 +8,7 @@ from tfx_opt.dialects.quant.marks import STATS, is_kept_float
 from tfx_opt.dialects.quant.parameters import type_for_constant
 from tfx_opt.dialects.quant.types import UniformType
 from tfx_opt.dialects.tfl.ops.table import stateful_operands
-from tfx_opt.dialects.tfl.transforms.hybrid_ops import HYBRID_OPS, custom_op_settings, weight_positions
+from tfx_opt.dialects.tfl.transforms.hybrid_ops import custom_op_settings, hybrid_of
 from tfx_opt.ir import F32, Block, Builder, DenseElementsAttr, Operation, TensorType, Value
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.spec import CONSTANT, TERMINATOR
@@ -20,10 +20,6 @@ from tfx_opt.rewrite.greedy import apply_rules
 from tfx_opt.rewrite.rule_set import RuleSet
 
 _HALF = np.finfo(np.float16)
-_ASYMMETRIC = "asymmetric_quantize_inputs"
-
-_cleanup = RuleSet()
-_cleanup.add(STATS, lambda op, rewriter: op.operands[0])
 
 
 @function_pass("tfl-prepare-quantize-dynamic-range")
@@ -45,7 +41,9 @@ def prepare_dynamic_range(
     An op with the attribute `quant.keep_float` is left alone, and measured ranges are dropped.
     """
     custom = _custom_positions(enable_custom_op_quantization)
-    apply_rules(function, _cleanup)  # It also brings every constant to the top.
+    for stats in function.walk(STATS):
+        stats.replace_with(stats.operands[0])
+    apply_rules(function, RuleSet())  # This folds, and brings every constant to the top.
     narrowed = _Narrowed()
     for op in function.walk():
         if is_kept_float(op) or TERMINATOR in op.spec.traits:
@@ -55,12 +53,14 @@ def prepare_dynamic_range(
         elif op.name == "tfl.custom":
             for position in custom.get(op.get_str("custom_code") or "", ()):
                 _quantize_operands(op, [position], None, min_elements_for_weights, narrowed)
-        elif op.name in HYBRID_OPS:
+        elif hybrid := hybrid_of(op.name):
             is_by_channel = enable_dynamic_range_per_channel_quantization and (
                 op.name != "tfl.fully_connected" or enable_dynamic_range_per_channel_quantization_for_dense_layers
             )
-            axis = HYBRID_OPS[op.name].axis if is_by_channel else None
-            _quantize_operands(op, weight_positions(op), axis, min_elements_for_weights, narrowed)
+            axis = hybrid.axis if is_by_channel else None
+            is_quantized = _quantize_operands(op, hybrid.positions_in(op), axis, min_elements_for_weights, narrowed)
+            if is_quantized and hybrid.is_asymmetric:
+                op.set_attr("asymmetric_quantize_inputs", True)
     narrowed.erase_originals()
 
 
@@ -105,19 +105,19 @@ def _floats_of(value: Value, least: int) -> Array | None:
     return to_array(constant) if value.type.element is F32 and constant.size >= least else None
 
 
-def _quantize_operands(op: Operation, positions: list[int], axis: int | None, least: int, narrowed: _Narrowed) -> None:
+def _quantize_operands(op: Operation, positions: list[int], axis: int | None, least: int, narrowed: _Narrowed) -> bool:
+    """All of them, or none."""
     types = {}
     for position in positions:
         values = _floats_of(op.operands[position], least) if position < len(op.operands) else None
         if values is None or (axis is not None and axis >= values.ndim):
-            return
+            return False
         if not (type := type_for_constant(values, axis=axis)):
-            return
+            return False
         types[position] = type
     for position, type in types.items():
         narrowed.use(op, position, type)
-    if types and _ASYMMETRIC in op.spec.attributes:
-        op.set_attr(_ASYMMETRIC, True)
+    return bool(types)
 
 
 def _quantized(build: Builder, constant: Value, element: UniformType) -> Value:

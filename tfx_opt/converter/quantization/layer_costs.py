@@ -1,0 +1,119 @@
+"""The error that each quantized layer adds by itself.
+
+As the float model runs, each layer's twin is run beside it on the float model's own tensors, so that no error comes
+from earlier layers. A twin that rounds nothing passes on the error that it is given, and if that grows there, it
+counts against the layer that it came from.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from tfx_opt.converter.quantization.layers import Twins
+from tfx_opt.converter.quantization.output_errors import power, squared_distance
+from tfx_opt.interpreter.conversion import meant
+from tfx_opt.ir import Operation, Value
+from tfx_opt.ir.storage import quantization_of
+from tfx_opt.kernels import KernelError
+from tfx_opt.kernels.evaluation import BoundKernel
+from tfx_opt.kernels.state import RunState
+from tfx_opt.kernels.values import RunValue
+from tfx_opt.numerics.arrays import Array
+from tfx_opt.numerics.quantization import quantize
+
+
+class _Held(NamedTuple):
+    value: RunValue
+    culprit: Operation | None = None
+    """The layer that most of its error comes from."""
+    error: float = 0
+
+
+class LayerCosts:
+    """An observer of the float model."""
+
+    def __init__(self, layers: Iterable[Operation], twins: Twins) -> None:
+        self._twins = twins
+        self._rounds = {layer: twins.rounds(layer) for layer in layers if layer in twins.ops}
+        self._held: dict[Value, _Held] = {}
+        """By the quantized model's values."""
+        self._kernels: dict[Operation, BoundKernel] = {}
+        self._state = RunState()
+        self._results: list[RunValue] = []
+        """Those of the twin that ran last."""
+        self._culprit: Operation | None = None
+        self._tallies: dict[tuple[Operation, Value], list[float]] = defaultdict(lambda: [0.0, 0.0])
+
+    def __call__(self, value: Value, exact: RunValue) -> None:
+        twin = self._twins.values.get(value)
+        if twin is None:
+            return
+        layer = value.op if value.op in self._rounds else None
+        if layer is not None and value.index == 0:
+            self._run(layer)
+        result = self._results[value.index] if layer is not None and self._culprit is not None else None
+        if (
+            layer is None
+            or self._culprit is None
+            or not isinstance(result, np.ndarray)
+            or not isinstance(exact, np.ndarray)
+        ):
+            self._hold_exact(twin, exact, None, 0)
+            return
+        error = self._charge(self._culprit, value, exact, meant(result, twin.type))
+        if self._rounds[layer]:
+            self._hold_exact(twin, exact, layer, error)
+        else:
+            self._held[twin] = _Held(result, self._culprit, error)
+
+    def costs(self) -> dict[Operation, float]:
+        """The root mean square of each layer's error over that of the tensor that has it, the worst layer first."""
+        costs: dict[Operation, float] = defaultdict(float)
+        for (culprit, _), (noise, signal) in self._tallies.items():
+            costs[culprit] = max(costs[culprit], _ratio(noise, signal))
+        return {layer: costs[layer] for layer in sorted(costs, key=lambda layer: -costs[layer]) if costs[layer]}
+
+    def _run(self, layer: Operation) -> None:
+        twin, self._culprit = self._twins.ops[layer], None
+        try:
+            operands = list(map(self._value_of, twin.operands))
+            worst = max(operands, key=lambda operand: operand.error)
+            if culprit := layer if self._rounds[layer] else worst.culprit:
+                self._results, self._culprit = self._evaluate(twin, operands), culprit
+        except KernelError:  # Then this layer goes unmeasured. The model as a whole has been seen to run.
+            return
+
+    def _value_of(self, value: Value) -> _Held:
+        """What has no twin is a constant or a cast, and is worked out when it is needed."""
+        if value in self._held:
+            return self._held[value]
+        if value.op is None or value.op.regions:
+            raise KernelError("has an operand that the float model does not have")
+        operands = list(map(self._value_of, value.op.operands))
+        result = self._evaluate(value.op, operands)[value.index]
+        return operands[0]._replace(value=result) if operands else _Held(result)
+
+    def _evaluate(self, op: Operation, operands: list[_Held]) -> list[RunValue]:
+        if op not in self._kernels:
+            self._kernels[op] = BoundKernel(op)
+        return self._kernels[op]([operand.value for operand in operands], self._state)
+
+    def _hold_exact(self, twin: Value, exact: RunValue, culprit: Operation | None, error: float) -> None:
+        if isinstance(exact, np.ndarray) and exact.dtype.kind == "f" and (meaning := quantization_of(twin.type)):
+            exact = quantize(np.nan_to_num(exact), meaning, np.float32)
+        self._held[twin] = _Held(exact, culprit, error)
+
+    def _charge(self, culprit: Operation, value: Value, exact: Array, actual: Array) -> float:
+        noise, signal = squared_distance(exact, actual), power(exact)
+        tally = self._tallies[culprit, value]
+        tally[:] = tally[0] + noise, tally[1] + signal
+        return _ratio(noise, signal)
+
+
+def _ratio(noise: float, signal: float) -> float:
+    return math.sqrt(noise / (signal or 1))

@@ -1,0 +1,205 @@
+"""Quantizes one model: calibrates it, runs the target's pipeline on a copy, and measures the result."""
+
+from __future__ import annotations
+
+import gc
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tfx_opt.converter.quantization.calibration import Extremes, is_activation
+from tfx_opt.converter.quantization.layer_costs import LayerCosts
+from tfx_opt.converter.quantization.layers import Twins, layer_name, layers_named, layers_of
+from tfx_opt.converter.quantization.output_errors import Reference
+from tfx_opt.converter.quantization.playing import Player, Port
+from tfx_opt.converter.quantization.report import Layer, Quantized
+from tfx_opt.converter.quantization.samples import Data, missing_data
+from tfx_opt.converter.quantization.search import keep_fewest
+from tfx_opt.converter.quantization.settings import CALIBRATED, FLOAT, Settings
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.quant.marks import KEEP_FLOAT, note_range
+from tfx_opt.dialects.tf.ops.tf_saved_model import signatures
+from tfx_opt.dialects.tf.transforms.ports import input_keys, output_keys, signature_name
+from tfx_opt.interpreter.files import folder_of
+from tfx_opt.ir import F32, UNIT, Diagnostic, Operation, Value
+from tfx_opt.ir.diagnostics import emit, handling_diagnostics
+from tfx_opt.kernels.values import RunValue
+from tfx_opt.pipeline.manager import PassManager
+from tfx_opt.pipeline.timing import Timer
+
+_WORK_FOR_REPORT = 60_000_000
+"""The errors are measured on the first samples, until the float model has handled so many elements."""
+_WORK_OF_AN_OP = 20_000
+_FEWEST_FOR_REPORT = 4
+_SHARE_FOR_COSTS = 4
+"""A layer has many more elements than an output, so its cost is measured on a quarter as many samples."""
+
+
+@dataclass
+class _Trial:
+    module: Module
+    kept: Sequence[Operation]
+    twins: Twins
+    warnings: list[Diagnostic]
+    errors: dict[Port, float] = field(default_factory=dict)
+
+    @property
+    def error(self) -> float:
+        return max(self.errors.values(), default=0)
+
+
+class Quantizer:
+    """Make it before the model is read, and `read_samples` before it is converted, so that bad data fails early."""
+
+    def __init__(self, settings: Settings, passes: PassManager, timer: Timer) -> None:
+        self._settings = settings
+        self._passes = passes
+        self._timer = timer
+        self._data = None if settings.calibration is None else Data(settings.calibration)
+        self._player: Player | None = None
+        self._reference = Reference()
+        self._ranges: dict[Value, tuple[float, float]] = {}
+        self._unbounded: list[Operation] = []
+        self._calls_for_costs = 0
+        self._trials = 0
+
+    def read_samples(self, source: Module) -> None:
+        if self._data is not None:
+            self._player = Player(self._data.calls(source), folder_of(source), self._timer)
+            self._data = None
+        elif self._settings.quantize == CALIBRATED:
+            raise missing_data(source, CALIBRATED)
+
+    def quantize(self, module: Module) -> tuple[Module, Quantized]:
+        """`module` is left as it is."""
+        layers = layers_of(module)
+        named = layers_named(module, layers, self._settings.keep_float)
+        if self._player:
+            self._calibrate(self._player, module, layers)
+        limit = self._settings.max_error
+        if limit is None:
+            trial = self._try(module, named)
+        else:
+            trial = keep_fewest(
+                lambda more: self._try(module, [*named, *more]),
+                lambda trial: trial.error <= limit,
+                lambda trial: list(self._costs(module, layers, trial)),
+            )
+        report = self._report(module, layers, trial)
+        if limit is not None and self._trials > 1 and not report.quantized_layers:
+            raise module.plain_error(f"no layer can be quantized within --max-error {limit:g}")
+        if limit is not None and trial.error > limit:
+            raise module.plain_error(
+                f"cannot meet --max-error {limit:g}: with every layer to blame in float, the error is {trial.error:.3g}"
+            )
+        for warning in trial.warnings:
+            emit(warning)
+        if not report.quantized_layers:
+            module.advise(f"nothing was quantized: {self._why_nothing(layers, named)}")
+        _require_port_types(trial.module, self._settings)
+        return trial.module, report
+
+    def _calibrate(self, player: Player, module: Module, layers: Sequence[Operation]) -> None:
+        """One run of the float model gives the ranges, and the outputs to compare with."""
+        extremes = Extremes(module) if self._settings.quantize == CALIBRATED else None
+        work = 0
+
+        def observe(value: Value, tensor: RunValue) -> None:
+            nonlocal work
+            work += _WORK_OF_AN_OP + (tensor.size if isinstance(tensor, np.ndarray) else 0)
+            if extremes:
+                extremes(value, tensor)
+
+        for_report = 0
+        for call, outputs in zip(player.calls, player.play(module, "Calibrating", observe=observe)):
+            is_for_report = work <= _WORK_FOR_REPORT or call.index < _FEWEST_FOR_REPORT
+            for_report += is_for_report
+            self._reference.add(outputs, keep=is_for_report or self._settings.max_error is not None)
+        self._calls_for_costs = max(for_report // _SHARE_FOR_COSTS, sum(call.index == 0 for call in player.calls))
+        if extremes:
+            self._ranges = extremes.ranges()
+            self._set_aside(layers, extremes)
+
+    def _set_aside(self, layers: Sequence[Operation], extremes: Extremes) -> None:
+        """Warn of the layers that the data gives no range for."""
+        unreached = []
+        for layer in layers:
+            if any(value in extremes.unbounded for value in (*layer.operands, *layer.results)):
+                self._unbounded.append(layer)
+            elif any(is_activation(value) and value not in self._ranges for value in layer.results):
+                unreached.append(layer)
+        for found, reason in ((self._unbounded, "an infinity or a NaN"), (unreached, "no numbers")):
+            if found:
+                others = f", as do {len(found) - 1} more" * (len(found) > 1)
+                found[0].advise(f"'{layer_name(found[0])}' meets {reason} in calibration, so it stays float{others}")
+
+    def _try(self, module: Module, kept: Sequence[Operation]) -> _Trial:
+        if self._trials:
+            gc.collect()  # The collector is paused, and the weights of earlier trials would pile up.
+        self._trials += 1
+        values: dict[Value, Value] = {}
+        copy = module.clone(values)
+        for layer in (*kept, *self._unbounded):
+            if twin := values[layer.results[0]].op:
+                twin.set_attr(KEEP_FLOAT, UNIT)
+        for value, (low, high) in self._ranges.items():
+            if value.is_used:
+                note_range(values[value], low, high)
+        warnings: list[Diagnostic] = []
+        with handling_diagnostics(warnings.append):
+            self._passes.run(copy)
+        for op in copy.walk():
+            op.remove_attr(KEEP_FLOAT)
+        trial = _Trial(copy, kept, Twins(module, copy), warnings)
+        if self._player:
+            played = self._player.play(copy, "Measuring the error", len(self._reference.kept))
+            trial.errors = self._reference.errors(played, self._settings.max_error or math.inf)
+        return trial
+
+    def _costs(self, module: Module, layers: Sequence[Operation], trial: _Trial) -> dict[Operation, float]:
+        costs = LayerCosts(layers, trial.twins)
+        if self._player:
+            deque(self._player.play(module, "Measuring the layers", self._calls_for_costs, costs), maxlen=0)
+        return costs.costs()
+
+    def _report(self, module: Module, layers: Sequence[Operation], trial: _Trial) -> Quantized:
+        count = sum(map(trial.twins.is_quantized, layers))
+        report = Quantized(str(self._settings.quantize), len(layers), count, list(map(_described, trial.kept)))
+        report.trials = self._trials
+        if self._player:
+            report.samples, report.measured_samples = len(self._player.calls), len(self._reference.kept)
+            report.costs = [(_described(layer), cost) for layer, cost in self._costs(module, layers, trial).items()]
+            for (signature, key), error in trial.errors.items():
+                report.errors.setdefault(signature, {})[key] = error
+        return report
+
+    def _why_nothing(self, layers: Sequence[Operation], named: Sequence[Operation]) -> str:
+        if not layers:
+            return "the model computes nothing in float32"
+        if named:
+            return "--keep-float names every layer that could be"
+        if self._settings.quantize == CALIBRATED:
+            return "none of its float32 ops has an integer kernel"
+        return "the model has no float32 weights large enough to gain by it"
+
+
+def _described(layer: Operation) -> Layer:
+    return Layer(layer_name(layer), layer.name)
+
+
+def _require_port_types(module: Module, settings: Settings) -> None:
+    for function in signatures(module):
+        sides = (
+            ("input", settings.input_type, zip(input_keys(function), function.type.inputs)),
+            ("output", settings.output_type, zip(output_keys(function), function.type.results)),
+        )
+        for side, wanted, ports in sides:
+            for key, type in ports:
+                if wanted != FLOAT and type.element is F32:
+                    raise function.plain_error(
+                        f"the {side} '{key}' of '{signature_name(function)}' cannot be {wanted}: "
+                        "calibration found no finite range for it"
+                    )
