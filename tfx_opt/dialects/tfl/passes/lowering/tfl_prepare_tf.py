@@ -56,15 +56,8 @@ def prepare_tf(
 @cache
 def _last_rules(unfold_batches: bool, allow_halves: bool) -> RuleSet:
     convolutions = convolution_rules((F32, F16, BF16) if allow_halves else (F32,))
-    families = [
-        CONSTANTS,
-        IDENTITIES,
-        convolutions,
-        EINSUM,
-        MATRICES,
-        SLICES,
-        SUBSTITUTES,
-        TRANSPOSES,
-        QUANTIZED_LAYOUT,
-    ]
-    return combined([*families, UNROLL_BATCHES] if unfold_batches else families)
+    families = [CONSTANTS, IDENTITIES, convolutions, EINSUM, MATRICES, SLICES, SUBSTITUTES]
+    families += [TRANSPOSES, QUANTIZED_LAYOUT]
+    if unfold_batches:
+        families.append(UNROLL_BATCHES)
+    return combined(families)

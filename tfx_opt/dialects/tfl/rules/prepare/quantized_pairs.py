@@ -8,14 +8,14 @@ from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.quant.parameters import Scheme, type_for_fake_quantization, type_for_range
 from tfx_opt.dialects.quant.types import UniformType, full_range
 from tfx_opt.dialects.tf.ops.constants import build_constant
-from tfx_opt.ir import DYNAMIC, Builder, DenseElementsAttr, Operation, TensorType, Value
+from tfx_opt.ir import DYNAMIC, Builder, DenseElementsAttr, IntegerType, Operation, TensorType, Value
 from tfx_opt.ir.hazards import is_safe, take_hazard
 from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.constants import to_array, to_constant
 
 
 def add_pair(fake: Operation, *, use_num_bits: bool) -> None:
-    """Put the pair behind `fake`, or with `--safe` in its place. Nothing is done unless its range is a valid constant."""
+    """Put the pair behind `fake`, or with `--safe` in its place. A range that is no constant stops this."""
     scheme = Scheme(fake.get_int("num_bits") or 8, signed=False, narrow=fake.get_flag("narrow_range"))
     ends = _range_of(fake)
     if ends is None or not 2 <= scheme.bits <= 16:
@@ -65,9 +65,7 @@ def _replace_exactly(fake: Operation, low: Array, high: Array, scheme: Scheme, a
         _round_behind(fake, fake.result, type)  # The fake op folds, and so settles ties as in training.
         return
     if scheme.bits <= 4:
-        type = UniformType(
-            Scheme(signed=False).storage, type.expressed, type.scales, type.zero_points, axis, type.limits
-        )
+        type = UniformType(IntegerType(8, "ui"), type.expressed, type.scales, type.zero_points, axis, type.limits)
     _round_behind(fake, _clamped(Builder.before(fake), x, type), type)
     fake.erase()
 

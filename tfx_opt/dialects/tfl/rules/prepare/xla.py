@@ -29,7 +29,7 @@ def _dimension_numbers(op: Operation, kind: str) -> protos.Proto:
     text = op.get_attr("dimension_numbers", StringAttr)
     try:
         return protos.decode(f"xla.{kind}DimensionNumbers", text.data if text else b"")
-    except ValueError:
+    except protos.ProtoError:
         raise Decline("its dimension numbers cannot be read") from None
 
 
