@@ -18,7 +18,7 @@ def placing_errors(file: InputFile, *, in_python: bool = False) -> Iterator[None
     except DiagnosticError as error:
         for diagnostic in error.diagnostics:
             if in_python:
-                _move_to_python(diagnostic)
+                _move_to_python(diagnostic, file)
             placed(diagnostic, file)
         raise
 
@@ -31,9 +31,9 @@ def placed(diagnostic: Diagnostic, file: InputFile) -> Diagnostic:
     return diagnostic
 
 
-def _move_to_python(diagnostic: Diagnostic) -> None:
+def _move_to_python(diagnostic: Diagnostic, file: InputFile) -> None:
     name = node_name(diagnostic.location)
-    frames = [part for part in diagnostic.location.walk() if isinstance(part, FileLoc)]
+    frames = [part for part in diagnostic.location.walk() if isinstance(part, FileLoc) and part.file != file.name]
     if name and frames:
         diagnostic.op, diagnostic.location = None, NameLoc(name, frames[0])
         diagnostic.notes[:0] = [Diagnostic("note", frame, "called from") for frame in frames[1:]]
