@@ -28,6 +28,7 @@ _OPS_LIKE = {
     "ArgMax": "arg_max arg_min",
     "BatchMatMulV2": "batch_matmul",
     "BatchToSpaceND": "batch_to_space_nd",
+    "Bitcast": "bitcast",
     "BroadcastArgs": "broadcast_args",
     "BroadcastTo": "broadcast_to",
     "ExpandDims": "expand_dims",
@@ -167,9 +168,14 @@ def _broadcast(op: Query) -> Dims:
     return reduce(dims.broadcast, op.shapes)
 
 
-@_shape_of("rank hashtable_size")
-def _one_number(op: Query) -> Dims:
-    return SCALAR if op.op.name == "tfl.rank" else (1,)
+@_shape_of("rank")
+def _scalar(op: Query) -> Dims:
+    return SCALAR
+
+
+@_shape_of("hashtable hashtable_size")
+def _one_element(op: Query) -> Dims:
+    return (1,)
 
 
 @_shape_of("pseudo_const pseudo_qconst pseudo_sparse_const pseudo_sparse_qconst")
@@ -202,6 +208,15 @@ def _gather(op: Query) -> Dims:
 @_shape_of("embedding_lookup")
 def _embedding_lookup(op: Query) -> Dims:
     return dims.gathered(op.shape(1), op.shape(0), 0, 0)
+
+
+@_shape_of("dilate")
+def _dilate(op: Query) -> Dims:
+    shape, dilations = op.shape(0), op.ints(1)
+    if shape is None or dilations is None:
+        return dims.unknown(op.operand_type(0).rank)
+    dims.require(len(dilations) == len(shape) and min(dilations, default=1) > 0, "needs a positive dilation per axis")
+    return tuple([(size - 1) * dilation + 1 if size > 0 else size for size, dilation in zip(shape, dilations)])
 
 
 @_shape_of("sparse_to_dense")
@@ -271,6 +286,23 @@ def _recurrent(op: Query) -> Dims:
     if size == DYNAMIC and len(op.shape(state) or ()) == 2:
         size = dims.dim(op.shape(state), -1)
     return dims.joined(dims.part(op.shape(0), 0, -1), (size,))
+
+
+@_shape_of("bidirectional_sequence_lstm")
+def _bidirectional(op: Query) -> list[Dims]:
+    """Merged, the rows of both directions are side by side in the first result, and the second is not used."""
+    steps, sizes = dims.part(op.shape(0), 0, -1), [dims.dim(op.shape(weights), -1) for weights in (8, 25)]
+    if op.flag("merge_outputs"):
+        return [dims.joined(steps, (dims.total(sizes),)), None]
+    return [dims.joined(steps, (size,)) for size in sizes]
+
+
+@_shape_of("basic_lstm")
+def _basic_lstm(op: Query) -> list[Dims]:
+    """The output and the state, then the joined inputs and the gates."""
+    batch, (gates, width) = op.ranked(0, 2)[0], op.ranked(2, 2)
+    units = dims.divided(gates, 4)
+    return [(batch, size) for size in (units, units, width, gates)]
 
 
 @_shape_of("svdf")

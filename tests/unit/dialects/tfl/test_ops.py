@@ -66,12 +66,19 @@ def test_every_row_makes_a_spec_and_every_rule_has_a_row():
         ("split_v", ["2x6xf32", [1, -1], 1], "num_splits = 2 : i32", ["2x1xf32", "2x5xf32"]),
         ("squeeze", ["1x3x1xf32"], "", ["3xf32"]),
         ("select_v2", ["2x1xi1", "3xf32", "f32"], "", ["2x3xf32"]),
+        ("dilate", ["3x?xf32", [2, 3], "f32"], "", ["5x?xf32"]),
+        ("bitcast", ["3xi32"], "", ["3x4xi8"]),
         ("topk_v2", ["2x6xf32", 2], "", ["2x2xf32", "2x2xi32"]),
     ],
 )
 def test_result_shapes(name, operands, attributes, expected):
     op = build(name, operands, [f"*x{result.rpartition('x')[2]}" for result in expected], attributes)
     assert op.spec.owner.infer_types(op) == [parse_type(f"tensor<{result}>") for result in expected]
+
+
+def test_a_basic_lstm_has_a_shape_for_each_result():
+    op = build("basic_lstm", ["2x3xf32", "2x5xf32", "20x8xf32", "20xf32", "2x5xf32"], ["?x?xf32"] * 4)
+    assert [type.shape for type in op.spec.owner.infer_types(op)] == [(2, 5), (2, 5), (2, 8), (2, 20)]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import reduce
 from typing import NamedTuple
 
 from tfx_opt.analysis.constants import constant_of
@@ -29,7 +29,11 @@ def optimize_broadcast_like(function: Func, *, unsafe_fuse_dynamic_shaped_broadc
     less to compute. With `unsafe-fuse-dynamic-shaped-broadcast`, sizes that are not known are taken to be equal.
     """
     rules = RuleSet()
-    rules(*_WIDEST)(partial(_broadcast_implicitly, trusts_unknown=unsafe_fuse_dynamic_shaped_broadcast))
+
+    @rules(*_WIDEST)
+    def broadcast_implicitly(op: Operation, build: Builder) -> Value | None:
+        return _with_smaller_operand(op, build, unsafe_fuse_dynamic_shaped_broadcast)
+
     rules(*BINARY_OPS, "tfl.cast")(_broadcast_afterwards)
     apply_rules(function, rules)
 
@@ -56,7 +60,7 @@ def _can_broadcast(op: Operation) -> bool:
     return op.name != "tfl.select" or op.operands[0].type.rank in (0, op.result.type.rank)
 
 
-def _broadcast_implicitly(op: Operation, build: Builder, *, trusts_unknown: bool) -> Value | None:
+def _with_smaller_operand(op: Operation, build: Builder, trusts_unknown: bool) -> Value | None:
     if not _can_broadcast(op):
         return None
     for position, operand in enumerate(op.operands):
@@ -116,7 +120,7 @@ def _broadcast_afterwards(op: Operation, build: Builder) -> Value | None:
     type = op.result.type
     if type.size is None or type.element not in (F32, I32, I64, I1) or (op.name in _WIDEST and not _can_broadcast(op)):
         return None
-    spreads = [_spread_of(operand) if operand.users == [op] else None for operand in op.operands]
+    spreads = [_spread_of(operand) if operand.use_count == 1 else None for operand in op.operands]
     operands = [spread.source if spread else operand for spread, operand in zip(spreads, op.operands)]
     if not any(spreads) or not all(operand.type.has_static_shape for operand in operands):
         return None

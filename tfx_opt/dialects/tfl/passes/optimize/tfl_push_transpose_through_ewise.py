@@ -48,11 +48,9 @@ def transpose_constant_instead(op: Operation, build: Builder) -> Value | None:
         transpose = transpose_of(x)
         if transpose is None or x.users != [op] or x.type.shape != op.result.type.shape:
             continue
-        if (
-            _is_free_to_transpose(other)
-            and other.type.rank in (0, x.type.rank)
-            and _can_transpose_result(op, transpose)
-        ):
+        if other.type.rank not in (0, x.type.rank) or not _is_free_to_transpose(other):
+            continue
+        if _can_transpose_result(op, transpose):
             if other.type.rank:
                 other = transposed(build, other, inverse_of(transpose.order))
             operands = [transpose.source if operand is x else other for operand in op.operands]
