@@ -17,7 +17,7 @@ def verify_builtins(module: Module, *, flex_ops: bool = False, custom_ops: bool 
 
     `flex-ops` allows those that TensorFlow's kernels can run inside TFLite, and `custom-ops` allows any.
     """
-    left = [op for op in module.walk() if op.spec.dialect == "tf" and op.name != "tf.If"]
+    left = [op for op in module.walk() if op.spec.dialect == "tf" and op.name not in ("tf.Const", "tf.If")]
     refused = [op for op in left if not custom_ops and not (flex_ops and is_flex_op(op))]
     if refused:
         raise refusal(module, map(_obstacle, refused))

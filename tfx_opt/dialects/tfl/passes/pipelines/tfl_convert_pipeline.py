@@ -12,6 +12,7 @@ def convert_pipeline(
     *,
     builtin_ops: bool = True,
     flex_ops: bool = False,
+    custom_ops: bool = False,
     unfold_batchmatmul: bool = False,
     dynamic_update_slice: bool = False,
     custom_tensor_lists: bool = False,
@@ -19,10 +20,12 @@ def convert_pipeline(
 ) -> str:
     """Turn what `tf-inference-pipeline` leaves into optimised `tfl` ops, in floating point.
 
-    A `tf` op that has no builtin stays. With `flex-ops`, so may tensor lists. Without `builtin-ops`, all stay.
+    A `tf` op that has no builtin is an error, unless `flex-ops` or `custom-ops` allows it: see `tfl-verify-builtins`.
+    Without `builtin-ops`, every op stays a `tf` op.
     """
+    verify = spell_pass("tfl-verify-builtins", flex_ops=flex_ops, custom_ops=custom_ops)
     if not builtin_ops:
-        return "unfreeze-mutable-global-tensors, tfl-legalize-tf-while, tfl-insert-call-once-op"
+        return f"unfreeze-mutable-global-tensors, tfl-legalize-tf-while, tfl-insert-call-once-op, {verify}"
     lists = spell_pass(
         "tfl-lower-static-tensor-list",
         allow_tensorlist_pass_through=flex_ops,
@@ -43,5 +46,6 @@ def convert_pipeline(
         *optimize,
         *optimize,  # Each opens chances for those before it.
         f"tfl-optimize-functional-ops, {_CLEAN}, tfl-insert-call-once-op",
+        verify,
     ]
     return ",".join(filter(None, passes))

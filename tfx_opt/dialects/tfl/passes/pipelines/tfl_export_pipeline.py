@@ -7,18 +7,15 @@ from tfx_opt.pipeline.options import spell_pass
 @pipeline("tfl-export-pipeline")
 def export_pipeline(
     *,
-    flex_ops: bool = False,
-    custom_ops: bool = False,
     signatures: bool = True,
     reduce_type_precision: bool = False,
     unfold_splats: bool = False,
 ) -> str:
     """Fit a converted module to a file, and verify that TFLite's runtime has a kernel for each of its ops.
 
-    `flex-ops` and `custom-ops` go to `tfl-verify-builtins`, and `signatures` to `tfl-name-entries`.
+    `signatures` goes to `tfl-name-entries`.
     """
     passes = [
-        spell_pass("tfl-verify-builtins", flex_ops=flex_ops, custom_ops=custom_ops),
         "tfl-raise-custom-ops, func.func(canonicalize)",
         "tfl-reduce-type-precision" if reduce_type_precision else "",
         "tfl-cleanup-optimization-barrier, tfl-split-merged-operands",
