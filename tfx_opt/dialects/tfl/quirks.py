@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 
-from tfx_opt.ir import I32
+from tfx_opt.ir import I32, Builder, DenseElementsAttr, TensorType
 
 _MASK = (1 << 64) - 1
 _SEED, _K0, _K2 = 0xFF51AFD7ED558CCD, 0xC3A5C85C97CB3127, 0x9AE16A3B2F90404F
@@ -34,3 +34,9 @@ def _rotate(word: int, count: int) -> int:
 def _fold(word: int) -> int:
     word &= _MASK
     return word ^ word >> 47
+
+
+def leave_unused_axis(build: Builder) -> None:
+    """Where it lengthens a tensor list, TensorFlow builds a constant -1 and never uses it."""
+    value = DenseElementsAttr.of(TensorType((), I32), [-1])
+    build("arith.constant", type=value.type, value=value)

@@ -257,6 +257,8 @@ class SubgraphWriter:
         is_if = builtin.code == "IF"
         if is_if and op.operands[0].type.element is not I1:
             raise Unwritable("needs a condition of type i1 in TensorFlow Lite")
+        if op.regions and not is_if and not op.body.terminator.operands:
+            raise Unwritable("has a condition with no result")
         if op.regions:
             (first, second), extra = self._subgraphs_of_regions(op, ("then", "else") if is_if else ("cond", "body"))
         else:

@@ -129,12 +129,13 @@ def test_an_invalid_op_is_refused(name, operands, results, attributes, message):
 
 
 FLAG, NOTHING = '{ "tfl.yield"(%x) : (tensor<i1>) -> () }', '{ "tfl.yield"() : () -> () }'
+TWO = '{ "tfl.yield"(%x, %x) : (tensor<i1>, tensor<i1>) -> () }'
 
 
 @pytest.mark.parametrize(
     ("op", "message"),
     [
-        (f'"tfl.while"() ({NOTHING}, {NOTHING}) : () -> ()', "the condition yields to be 1, but found 0"),
+        (f'"tfl.while"() ({TWO}, {NOTHING}) : () -> ()', "the condition yields to be 1, but found 2"),
         (f'"tfl.while"() ({FLAG}, {FLAG}) : () -> ()', "the body yields to be 0, but found 1"),
         (f'"tfl.if"(%x) ({NOTHING}, {FLAG}) : (tensor<i1>) -> ()', "the else branch yields to be 0"),
         (f'%r = "tfl.if"(%x) ({FLAG}, {FLAG}) : (tensor<i1>) -> tensor<f32>', "the then branch yields 'tensor<i1>'"),

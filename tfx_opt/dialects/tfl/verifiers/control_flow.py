@@ -42,7 +42,8 @@ def _loop(op: Operation) -> None:
             raise op.error("condition function's argument type does not match body function's argument type")
     _require_as_many(op, "the number of the body's arguments", body.argument_types, len(op.operands))
     _require_as_many(op, "the number of values that the body yields", _yielded(body), len(op.operands))
-    _require_as_many(op, "the number of values that the condition yields", _yielded(condition), 1)
+    if op.operands or _yielded(condition):  # TensorFlow's tests have loops with nothing at all in them.
+        _require_as_many(op, "the number of values that the condition yields", _yielded(condition), 1)
 
 
 @checks_regions("tfl.if")
