@@ -36,11 +36,13 @@ def convert_pipeline(
         optimize.append("tfl-optimize-batch-matmul")
     passes = [
         "tf-device-decompose-resource-ops, unfreeze-mutable-global-tensors",
+        "tfl-tensor-arrays-to-lists",
         "tfl-legalize-tensorlist" if custom_tensor_lists else "",
-        f"{lists}, tf-shape-inference, tfl-legalize-tf-while, {_INLINE}, tfl-reduce-while, {_CLEAN}",
+        f"{lists}, tf-shape-inference, tfl-lower-branches, tfl-legalize-tf-while, {_INLINE}",
+        f"tf-region-control-flow-to-functional, tfl-reduce-while, {_CLEAN}",
         "tf-shape-inference",
         f"tfl-prepare-tf{{unfold_batchmatmul={str(unfold_batchmatmul).lower()}}}",
-        "func.func(canonicalize), tf-shape-inference",
+        f"func.func(canonicalize), {_INLINE}, tf-shape-inference",  # A branch whose choice is known is now a call.
         spell_pass("tfl-legalize-tf", preserve_assert_op=preserve_assert),
         "tfl-analyze-variables-pass, tfl-legalize-variables-tf, tfl-legalize-hashtables-tf",
         *optimize,
