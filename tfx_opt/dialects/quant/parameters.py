@@ -111,7 +111,7 @@ def type_for_constant(
 def type_for_bias(
     factors: Sequence[UniformType], axis: int = 0, *, bits: int = 32, float_scale: bool = False
 ) -> UniformType | None:
-    """The type in which products of `factors` are summed. `axis` counts only if a factor has scales along one.
+    """The type in which products of `factors` are summed. `axis` counts only if a factor has several scales.
 
     None if their counts of scales differ, or if the product is too small or too large for a scale.
     """
@@ -125,7 +125,7 @@ def type_for_bias(
         return None
     if float_scale:
         scales = scales.astype(np.float32)
-    has_axis = any(factor.axis is not None for factor in factors)
+    has_axis = scales.size > 1
     return UniformType(
         IntegerType(bits), factors[0].expressed, tuple(scales.tolist()), (0,) * scales.size, axis if has_axis else None
     )

@@ -95,7 +95,7 @@ class UniformType(QuantizedType):
         self.axis = axis
 
     @property
-    def stored_as(self) -> Storage:
+    def stored_as(self) -> Quantized:
         limits = self.limits if self.is_narrow else None
         if self.axis is None:
             return Quantized(self.storage, self.scales[0], self.zero_points[0], None, limits)

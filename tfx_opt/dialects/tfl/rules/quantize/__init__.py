@@ -1,0 +1,1 @@
+"""Rules on quantized `tfl` ops, and on the casts around them."""

@@ -1,0 +1,1 @@
+"""What the passes that quantize a TFLite model share."""
