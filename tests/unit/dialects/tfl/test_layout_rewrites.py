@@ -149,6 +149,7 @@ def program(make, seed):
         (broadcasts, "tfl-optimize-broadcast-like"),
         (spread_products, "tfl-optimize-broadcast-like"),
         (products, "tfl-optimize-batch-matmul"),
+        (products, "tfl-optimize"),
     ],
 )
 def test_results_stay_and_the_runtime_has_the_kernels(make, pipeline):

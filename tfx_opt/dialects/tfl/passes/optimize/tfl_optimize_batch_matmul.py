@@ -7,6 +7,7 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.quant.types import QuantizedType, UniformType
 from tfx_opt.dialects.tf.rules.building import cannot_widen, splat_value
 from tfx_opt.dialects.tfl.ops.constraints import NONE
+from tfx_opt.dialects.tfl.rules.adjoints import ADJOINTS, can_flip_adjoint, with_adjoint_of
 from tfx_opt.dialects.tfl.rules.transposes import (
     has_scale_per_axis,
     index_vector,
@@ -21,7 +22,6 @@ from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.greedy import apply_rules
 from tfx_opt.rewrite.rule_set import RuleSet
 
-_ADJOINTS = ("adj_x", "adj_y")
 _ASYMMETRIC = "asymmetric_quantize_inputs"
 _WIDEST_PRODUCT = 5
 
@@ -53,17 +53,11 @@ def _untransposed(matrices: Value) -> Value | None:
     return transpose.source if transpose and transpose.order == last_two_swapped(len(transpose.order)) else None
 
 
-def _with_adjoint_of(op: Operation, build: Builder, position: int, operand: Value) -> Value:
-    operands, flag = list(op.operands), _ADJOINTS[position]
-    operands[position] = operand
-    return build.op(op.name, operands, op.result_types, {**op.attributes, flag: not op.get_flag(flag)}).result
-
-
 @_products("tfl.batch_matmul")
 def absorb_transpose(op: Operation, build: Builder) -> Value | None:
     for position, operand in enumerate(op.operands):
-        if source := _untransposed(operand):
-            return _with_adjoint_of(op, build, position, source)
+        if (source := _untransposed(operand)) and can_flip_adjoint(op, position):
+            return with_adjoint_of(build, op, position, source)
     return None
 
 
@@ -75,13 +69,13 @@ def absorb_transpose_of_groups(op: Operation, build: Builder) -> Value | None:
         if reshape is None or operand.use_count > 1 or reshape.operands[0].use_count > 1:
             continue
         transpose = transpose_of(reshape.operands[0])
-        if transpose is None or has_scale_per_axis(operand.type):
+        if transpose is None or has_scale_per_axis(operand.type) or not can_flip_adjoint(op, position):
             continue
         if not (transpose.source.type.has_static_shape and operand.type.has_static_shape):
             continue
         *batch, rows, columns = operand.type.shape or ()
         if _swapped_groups(transpose.source.type.shape or (), transpose.order) == (columns, rows):
-            return _with_adjoint_of(op, build, position, reshaped(build, transpose.source, (*batch, columns, rows)))
+            return with_adjoint_of(build, op, position, reshaped(build, transpose.source, (*batch, columns, rows)))
     return None
 
 
@@ -157,7 +151,7 @@ def multiply_untransposed(op: Operation, build: Builder) -> Value | None:
     if not _is_plain_product(op):
         return None
     x, y, _ = op.operands
-    flags = dict.fromkeys([*_ADJOINTS, _ASYMMETRIC], False)
+    flags = dict.fromkeys([*ADJOINTS, _ASYMMETRIC], False)
     if source := _untransposed(y):
         return build.op("tfl.batch_matmul", [x, source], op.result_types, flags).result
     source = _untransposed(x)

@@ -24,8 +24,12 @@ def keep_rank(op: Operation, constants: Constants) -> Value | None:
 
 
 @fold("tfl.reshape")
-def keep_static_shape(op: Operation, constants: Constants) -> Value | None:
-    return _operand_if_same_type(op) if op.result.type.has_static_shape else None
+def keep_shape(op: Operation, constants: Constants) -> Value | None:
+    """One size that is not known follows from the others, unless the tensor is empty anyway."""
+    shape = op.result.type.shape
+    if shape is None or shape.count(DYNAMIC) > (0 if 0 in shape else 1):
+        return None
+    return _operand_if_same_type(op)
 
 
 @fold("tfl.reshape")

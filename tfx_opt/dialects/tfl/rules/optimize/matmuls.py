@@ -6,6 +6,7 @@ import math
 
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.quant.types import UniformType
+from tfx_opt.dialects.tfl.rules.adjoints import ADJOINTS, can_flip_adjoint, with_adjoint_of
 from tfx_opt.dialects.tfl.rules.optimize.layers import DENSE
 from tfx_opt.dialects.tfl.rules.optimize.operands import (
     ACTIVATION,
@@ -29,7 +30,6 @@ late = RuleSet()
 canonical_forms = RuleSet()
 
 MATMUL = "tfl.batch_matmul"
-_ADJOINTS = ("adj_x", "adj_y")
 _MOST_RANK = 5
 
 
@@ -76,12 +76,12 @@ def _swaps_last_axes(op: Operation | None) -> bool:
 def _is_dense_layer(op: Operation) -> bool:
     """Whether the product is of rows with a transposed matrix."""
     weights = op.operands[1].defined_by("tfl.transpose")
-    return not any(map(op.get_flag, _ADJOINTS)) and permutation_of(weights) == [1, 0]
+    return not any(map(op.get_flag, ADJOINTS)) and permutation_of(weights) == [1, 0]
 
 
 def _as_dense_layer(op: Operation, weights: Value, build: Builder) -> Value:
     bias = build("tfl.no_value", type=NoneType(), value=UNIT)
-    attributes = {name: value for name, value in op.attributes.items() if name not in _ADJOINTS}
+    attributes = {name: value for name, value in op.attributes.items() if name not in ADJOINTS}
     options: dict[str, AttributeLike] = {ACTIVATION: "NONE", "keep_num_dims": True, "weights_format": "DEFAULT"}
     return build.op(DENSE, [op.operands[0], weights, bias], op.result_types, {**attributes, **options}).result
 
@@ -104,19 +104,13 @@ def matmul_as_dense(op: Operation, build: Builder) -> Value | None:
     return _as_dense_layer(op, source.source, build) if source and is_of_floats and _is_dense_layer(op) else None
 
 
-def _with_adjoint_of(build: Builder, op: Operation, side: int, operand: Value) -> Value:
-    operands, adjoint = list(op.operands), _ADJOINTS[side]
-    operands[side] = operand
-    return rebuild(build, op, operands, op.result.type, **{adjoint: not op.get_flag(adjoint)})
-
-
 @rules(MATMUL)
 def transpose_as_adjoint(op: Operation, build: Builder) -> Value | None:
     """A product that is a dense layer is left to become one."""
     for side, operand in enumerate(op.operands):
-        source = operand.defined_by("tfl.transpose")
+        source = operand.defined_by("tfl.transpose") if can_flip_adjoint(op, side) else None
         if source and _swaps_last_axes(source) and is_plain(operand) and not (side == 1 and _is_dense_layer(op)):
-            return _with_adjoint_of(build, op, side, source.operands[0])
+            return with_adjoint_of(build, op, side, source.operands[0])
     return None
 
 
@@ -140,7 +134,7 @@ def rotation_as_adjoint(op: Operation, build: Builder) -> Value | None:
             continue
         shape = static_shape(rotate.operands[0])
         if shape and operand.type.shape == _as_matrix(shape, split)[::-1]:
-            return _with_adjoint_of(build, op, side, reshape(build, rotate.operands[0], _as_matrix(shape, split)))
+            return with_adjoint_of(build, op, side, reshape(build, rotate.operands[0], _as_matrix(shape, split)))
     return None
 
 
@@ -157,7 +151,7 @@ def _swapped(build: Builder, product: Operation) -> Value:
     """The transpose of a ranked product."""
     *batch, height, width = product.result.type.shape or ()
     type = shaped(product.result, (*batch, width, height))
-    adj_x, adj_y = map(product.get_flag, _ADJOINTS)
+    adj_x, adj_y = map(product.get_flag, ADJOINTS)
     return rebuild(build, product, product.operands[::-1], type, adj_x=not adj_y, adj_y=not adj_x)
 
 
