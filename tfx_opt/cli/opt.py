@@ -18,6 +18,7 @@ from tfx_opt.cli.print_flags import printing_options
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.semantics import semantics_options
 from tfx_opt.pipeline.option_types import option_type
+from tfx_opt.pipeline.options import spell_options
 from tfx_opt.pipeline.registry import RENAMED, find_pass, is_pass, pass_names
 from tfx_opt.pipeline.unknown_names import missing_pass_message
 from tfx_opt.text.sources import SPLIT_MARKER
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 _PASS_FLAGS = "tfx_opt.pass_flags"
+_GIVEN_OPTION_FLAGS = "tfx_opt.option_flags"
+_OPTION_FLAGS = {"quant-test-stats": ("quant-import-stats", "stats")}
+"""TensorFlow has a flag of its own for these options of passes."""
 
 
 class OptCommand(LLVMCommand):
@@ -43,6 +47,9 @@ class OptCommand(LLVMCommand):
         return not all(name in own or is_pass(name) for name in names)
 
     def other_flag(self, context: click.Context, name: str, value: str) -> bool:
+        if name in _OPTION_FLAGS:
+            context.meta.setdefault(_GIVEN_OPTION_FLAGS, {})[name] = value
+            return True
         if is_pass(name):
             context.meta.setdefault(_PASS_FLAGS, []).append((name, value))
         elif not context.resilient_parsing and (name in RENAMED or missing_pass_message(name)):
@@ -129,7 +136,7 @@ def command(context: click.Context, /, files: tuple[str, ...], output: str, **fl
 
         list_passes()
         return 0
-    job = Job(flags | {"pass_flags": context.meta.get(_PASS_FLAGS, [])})
+    job = Job(flags | {"pass_flags": _pass_flags(context)})
     dump_pipeline(job.pipeline, flags)
     workers = flags["jobs"] or os.cpu_count() or 1
     if flags["output_dir"] is not None and output == "-":
@@ -143,6 +150,18 @@ def command(context: click.Context, /, files: tuple[str, ...], output: str, **fl
 
         show_timing(job.timer)
     return job.failed
+
+
+def _pass_flags(context: click.Context) -> list[tuple[str, str]]:
+    """The passes that were given as flags, each with its options."""
+    passes: list[tuple[str, str]] = context.meta.get(_PASS_FLAGS, [])
+    for flag, value in context.meta.get(_GIVEN_OPTION_FLAGS, {}).items():
+        owner, option = _OPTION_FLAGS[flag]
+        if owner not in dict(passes):
+            raise click.UsageError(f"--{flag} does nothing without the flag --{owner}; in a pipeline, set '{option}'")
+        given = spell_options({option: value})
+        passes = [(name, f"{options} {given}" if name == owner else options) for name, options in passes]
+    return passes
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""The passes that know quantization, and no dialect of ops."""
