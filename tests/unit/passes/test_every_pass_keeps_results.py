@@ -26,6 +26,7 @@ ONLY_LOOKS = {
     "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph",
     "tf-verify-convertible", "tf-resource-analyzer-test",
     "tf-print", "tf-test-clustering-policy", "tfl-runtime-verify",
+    "tfl-verify-builtins",
 }  # fmt: skip
 """These verify or print, and change nothing."""
 

@@ -1,0 +1,116 @@
+"""`convert` to a `.tflite`: the file computes what the source did, and what cannot be converted is explained."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tfx_opt
+from tfx_opt import DiagnosticError, SemanticsError, convert, load, run, to_text
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+PIXELS = np.random.default_rng(0).normal(size=(2, 8, 8, 1)).astype(np.float32)
+T = "tensor<2xf32>"
+VARIABLE = f"tensor<!tf_type.resource<{T}>>"
+ERF = f"""func.func @main(%x: {T}) -> {T} {{
+  %0 = "tf.Erf"(%x) : ({T}) -> {T} loc("act")
+  return %0 : {T}
+}}""".encode()
+
+
+def signature(name, op, output="y"):
+    return f"""func.func @{name}(%x: {T} {{tf_saved_model.index_path = ["x"]}})
+        -> ({T} {{tf_saved_model.index_path = ["{output}"]}}) attributes {{tf_saved_model.exported_names = ["{name}"]}} {{
+      %0 = "tf.{op}"(%x) : ({T}) -> {T}
+      return %0 : {T}
+    }}"""
+
+
+def model(*parts):
+    return "\n".join(["module attributes {tf_saved_model.semantics} {", *parts, "}"]).encode()
+
+
+COUNTER = model(
+    f'"tf_saved_model.global_tensor"() {{is_mutable, sym_name = "total", type = {T}, value = dense<10.0> : {T}}}'
+    " : () -> ()",
+    f"""func.func @add(%x: {T} {{tf_saved_model.index_path = ["x"]}},
+        %total: {VARIABLE} {{tf_saved_model.bound_input = @total}})
+        -> ({T} {{tf_saved_model.index_path = ["sum"]}}) attributes {{tf_saved_model.exported_names = ["add"]}} {{
+      "tf.AssignAddVariableOp"(%total, %x) : ({VARIABLE}, {T}) -> ()
+      %0 = "tf.ReadVariableOp"(%total) : ({VARIABLE}) -> {T}
+      return %0 : {T}
+    }}""",
+)
+
+
+def command(*arguments):
+    script = "from tfx_opt.cli.launch import convert; convert()"
+    return subprocess.run([sys.executable, "-c", script, *map(str, arguments)], capture_output=True, check=False)
+
+
+def test_a_saved_model_becomes_builtins_that_give_its_results(tmp_path):
+    converted = convert(EXAMPLES / "tiny_cnn", tmp_path / "cnn.tflite", check=True)
+    assert converted.checked == {"serving_default": 3}
+    written = load(tmp_path / "cnn.tflite")
+    assert {op.name.partition(".")[0] for op in written.walk()} == {"builtin", "func", "tfl"}
+    expected = run(load(EXAMPLES / "tiny_cnn"), [PIXELS]).results
+    np.testing.assert_allclose(run(written, [PIXELS]).results[0], expected[0], atol=1e-5)
+
+
+def test_a_tflite_source_keeps_its_state(tmp_path):
+    convert(COUNTER, tmp_path / "first.tflite")
+    convert(tmp_path / "first.tflite", tmp_path / "second.tflite")
+    written = load(tmp_path / "second.tflite")
+    assert run(written, {"x": np.float32([1, 2])}).results[0].tolist() == [11, 12]
+    assert len(list(written.walk("tfl.assign_variable"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("output", "asked", "kept"),
+    [("y", (), ["serving_default"]), ("y", "serve", ["serve"]), ("other", (), ["serve", "serving_default"])],
+)
+def test_only_a_copy_of_the_default_signature_is_dropped(tmp_path, output, asked, kept):
+    source = model(signature("serve", "Neg", output), signature("serving_default", "Neg"))
+    assert sorted(convert(source, tmp_path / "m.tflite", signatures=asked).after.signatures) == kept
+
+
+def test_an_op_with_no_builtin_is_refused_unless_it_may_be_flex(tmp_path):
+    with pytest.raises(DiagnosticError, match=r"(?s)Erf in node 'act' has no builtin.*-emit-select-tf-ops"):
+        convert(ERF, tmp_path / "m.tflite")
+    assert not list(tmp_path.iterdir())
+    convert(ERF, tmp_path / "m.tflite", target_options={"flex_ops": True})
+    assert 'custom_code = "FlexErf"' in to_text(load(tmp_path / "m.tflite"))
+
+
+def test_an_unknown_option_of_the_target_is_an_error(tmp_path):
+    with pytest.raises(TypeError, match="no option 'flex_op'; did you mean 'flex_ops'"):
+        convert(ERF, tmp_path / "m.tflite", target_options={"flex_op": True})
+
+
+def test_the_check_names_the_pass_that_miscompiles_on_the_way_to_tfl(tmp_path, monkeypatch):
+    from tfx_opt.kernels import KERNELS
+
+    monkeypatch.setitem(KERNELS._items, "tfl.neg", [KERNELS.get("tfl.abs")])
+    with pytest.raises(SemanticsError, match="tfl-legalize-tf"):
+        convert(model(signature("serving_default", "Neg")), tmp_path / "m.tflite", check=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_chosen_fetches_go_to_stdout_as_a_flatbuffer_with_no_signature(tmp_path):
+    (graph := tmp_path / "g.pbtxt").write_text(
+        'node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }'
+        'node { name: "y" op: "Neg" input: "x" attr { key: "T" value { type: DT_FLOAT } } }'
+    )
+    done = command(graph, "-tf-input-arrays=x", "-tf-input-shapes=2", "-tf-output-arrays=y")
+    assert done.returncode == 0, done.stderr
+    text = to_text(tfx_opt.load(done.stdout))
+    assert 'inputs = "x", outputs = "y"' in text
+    assert "tf_saved_model" not in text
+
+
+def test_a_flag_for_tflite_is_refused_for_another_target(tmp_path):
+    done = command(EXAMPLES / "tiny_cnn", "-o", tmp_path / "m.pb", "-emit-select-tf-ops")
+    assert done.returncode != 0
+    assert b"--emit-select-tf-ops is for a TFLite model" in done.stderr
