@@ -147,7 +147,13 @@ class Converter:
         copy = module.clone()
         with handling_diagnostics(lambda warning: None):  # The export that counts will have the same.
             PassManager(export).run(copy)
-        return InputFile(bytes_of(encode(copy, self.destination, self._format, self._write_options)))
+        return self._draft(bytes_of(encode(copy, self.destination, self._format, self._write_options)))
+
+    def _draft(self, data: bytes) -> InputFile:
+        """What is about to be written, under the name that it will have."""
+        file = InputFile(data)
+        file.name = self.destination
+        return file
 
     def _write(self, module: Module, check: Callable[[InputFile], None] | None) -> None:
         options = dict(self._write_options)
@@ -159,7 +165,7 @@ class Converter:
                 check(InputFile(draft))
                 require_expendable(self.destination, self._format, ())  # The check takes a while.
         else:
-            on_bytes = None if check is None else lambda data: check(InputFile(data))
+            on_bytes = None if check is None else lambda data: check(self._draft(data))
             write_module(module, self.destination, self._format, options, on_bytes)
 
     def _require_writable(self, file: InputFile) -> None:

@@ -60,6 +60,7 @@ def convert_model(
         passes.append(spell_pass("tf-bind-inputs", values=bind))
     if input_shapes or batch_size is not None:
         passes.append(spell_pass("tf-set-input-shapes", shapes=input_shapes, batch_size=batch_size))
+    passes.append(chosen.fitting)
     verify = spell_pass(
         "tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops
     )

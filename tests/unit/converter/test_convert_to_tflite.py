@@ -22,7 +22,8 @@ ERF = f"""func.func @main(%x: {T}) -> {T} {{
 
 def signature(name, op, output="y"):
     return f"""func.func @{name}(%x: {T} {{tf_saved_model.index_path = ["x"]}})
-        -> ({T} {{tf_saved_model.index_path = ["{output}"]}}) attributes {{tf_saved_model.exported_names = ["{name}"]}} {{
+        -> ({T} {{tf_saved_model.index_path = ["{output}"]}})
+        attributes {{tf_saved_model.exported_names = ["{name}"]}} {{
       %0 = "tf.{op}"(%x) : ({T}) -> {T}
       return %0 : {T}
     }}"""
@@ -82,6 +83,22 @@ def test_an_op_with_no_builtin_is_refused_unless_it_may_be_flex(tmp_path):
     assert not list(tmp_path.iterdir())
     convert(ERF, tmp_path / "m.tflite", target_options={"flex_ops": True})
     assert 'custom_code = "FlexErf"' in to_text(load(tmp_path / "m.tflite"))
+
+
+@pytest.mark.parametrize(
+    ("options", "feeds", "expected"),
+    [
+        ({}, {}, [3, 6]),
+        ({"bind": {"keep_prob": 0.5}}, {}, [6, 12]),
+        ({"new_inputs": "keep_prob"}, {"keep_prob": 3}, [1, 2]),
+    ],
+)
+def test_an_optional_input_is_fixed_bound_or_required(tmp_path, options, feeds, expected):
+    source = EXAMPLES / "passes/tfl-fix-optional-inputs.mlir"
+    converted = convert(source, tmp_path / "m.tflite", check=True, **options)
+    assert len(converted.warnings) == (0 if options else 1)
+    results = run(load(tmp_path / "m.tflite"), {"input_0": np.float32([3, 6]), **feeds}).results
+    assert results[0].tolist() == expected
 
 
 def test_an_unknown_option_of_the_target_is_an_error(tmp_path):

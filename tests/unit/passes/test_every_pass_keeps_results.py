@@ -59,7 +59,13 @@ CHANGES_STATE = {
 }  # fmt: skip
 """These bring in a file or a session that the check does not have, or drop what one will supply."""
 
-CHANGES_SIGNATURE = {"tf-bind-inputs", "tf-cut-signatures", "tf-select-signatures", "tf-set-input-shapes"}
+CHANGES_SIGNATURE = {
+    "tfl-fix-optional-inputs",
+    "tf-bind-inputs",
+    "tf-cut-signatures",
+    "tf-select-signatures",
+    "tf-set-input-shapes",
+}
 """These change what a model takes or gives, as they are asked to. `tests/unit/convert` runs their results."""
 
 EXEMPT = {*CHANGES_SIGNATURE, *CHANGES_STATE, *ONLY_LOOKS, *NEEDS_KERNEL, *HAS_NO_FUNCTION}

@@ -1,4 +1,4 @@
-// RUN: tfx-opt %s -tfl-fix-optional-inputs --check-semantics 2> %t | FileCheck %s
+// RUN: tfx-opt %s -tfl-fix-optional-inputs 2> %t | FileCheck %s
 // RUN: FileCheck %s --check-prefix=SAID < %t
 
 // SAID: warning: the optional input 'gain' keeps its default in a TFLite model; --bind gain=VALUE
