@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from tfx_opt.dialects.tf.analysis.references import reads_reference
-from tfx_opt.ir import Builder, Operation, TensorType, Type, Value
+from tfx_opt.dialects.tf.ops.constants import build_constant
+from tfx_opt.ir import I64, Builder, Operation, TensorType, Type, Value
 from tfx_opt.rewrite.pins import is_pinned
 
 Item = TypeVar("Item")
@@ -24,10 +25,13 @@ class Images(NamedTuple):
 
 
 IMAGES = {
+    "tf.AvgPool": Images(),
     "tf.BiasAdd": Images(),
     "tf.Conv2D": Images(),
     "tf.Conv2DBackpropFilter": Images(operands=(0, 2), results=()),
     "tf.Conv2DBackpropInput": Images(operands=(2,)),
+    "tf.DepthwiseConv2dNative": Images(),
+    "tf.FusedBatchNorm": Images(),
     "tf.FusedBatchNormGradV3": Images(operands=(0, 1)),
     "tf.FusedBatchNormV2": Images(),
     "tf.FusedBatchNormV3": Images(),
@@ -82,6 +86,26 @@ def switch_format(op: Operation, *, spell_defaults: bool) -> None:
             op.set_attr(name, permute(numbers, permutation, _NUMBERS_PER_AXIS[name]))
     for index in IMAGES[op.name].results:
         permute_result(op.results[index], permutation)
+
+
+def switch_between_transposes(op: Operation) -> None:
+    """Give the op the other format, and transpose its images on the way in and out."""
+    source, images = op.get_str("data_format") or "", IMAGES[op.name]
+    target = OTHER_FORMAT[source]
+    switch_format(op, spell_defaults=True)
+
+    build = Builder.before(op)
+    there = build_constant(build, PERMUTATION_TO[target], I64)
+    for index in images.operands:
+        op.set_operand(index, transpose(build, op.operands[index], PERMUTATION_TO[target], there))
+
+    build = Builder.after(op)
+    back = build_constant(build, PERMUTATION_TO[source], I64)
+    for index in images.results:
+        uses = op.results[index].uses
+        restored = transpose(build, op.results[index], PERMUTATION_TO[source], back)
+        for user, position in uses:
+            user.set_operand(position, restored)
 
 
 def permute_result(result: Value, permutation: Sequence[int]) -> None:

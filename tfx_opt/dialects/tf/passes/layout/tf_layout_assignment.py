@@ -4,22 +4,20 @@ import re
 from typing import Literal
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.device_names import DEVICES, devices_of, parse_device
 from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.dialects.tf.transforms.data_formats import (
     IMAGES,
     OTHER_FORMAT,
-    PERMUTATION_TO,
     can_switch_format,
-    switch_format,
-    transpose,
+    switch_between_transposes,
 )
-from tfx_opt.ir import F32, I64, Builder, DictAttr, Operation
+from tfx_opt.ir import F32, Builder, DictAttr, Operation
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.types import F16
 from tfx_opt.pipeline import function_pass
 
+_NOT_ASSIGNED = ("tf.AvgPool", "tf.DepthwiseConv2dNative", "tf.FusedBatchNorm")
 _FIRST_WITH_TENSOR_CORES = 7
 _COMPUTE_CAPABILITY = re.compile(r"#tf_type\.gpu_device_metadata<.*\bcc_major\s*=\s*(\d{1,9})")
 
@@ -37,7 +35,7 @@ def assign_layouts(function: Func, *, force_data_format: Literal["", "NHWC", "NC
         return
     tensor_cores = module is not None and _has_tensor_cores(module)
     for op in function.walk():
-        if op.name in IMAGES and can_switch_format(op):
+        if op.name in IMAGES and op.name not in _NOT_ASSIGNED and can_switch_format(op):
             target = force_data_format or _fastest_format(op, tensor_cores)
             if target and target != op.get_str("data_format"):
                 _change_format(op, target)
@@ -75,25 +73,11 @@ def _fastest_format(op: Operation, tensor_cores: bool) -> str | None:
 
 
 def _change_format(op: Operation, target: str) -> None:
-    source, images = OTHER_FORMAT[target], IMAGES[op.name]
-    switch_format(op, spell_defaults=True)
-
-    build = Builder.before(op)
     if (index := _sizes_to_permute(op)) is not None:
-        op.set_operand(
-            index, build("tf.DataFormatVecPermute", op.operands[index], src_format=source, dst_format=target)
-        )
-    there = build_constant(build, PERMUTATION_TO[target], I64)
-    for index in images.operands:
-        op.set_operand(index, transpose(build, op.operands[index], PERMUTATION_TO[target], there))
-
-    build = Builder.after(op)
-    back = build_constant(build, PERMUTATION_TO[source], I64)
-    for index in images.results:
-        uses = op.results[index].uses
-        restored = transpose(build, op.results[index], PERMUTATION_TO[source], back)
-        for user, position in uses:
-            user.set_operand(position, restored)
+        build, source = Builder.before(op), OTHER_FORMAT[target]
+        sizes = build("tf.DataFormatVecPermute", op.operands[index], src_format=source, dst_format=target)
+        op.set_operand(index, sizes)
+    switch_between_transposes(op)
 
 
 def _sizes_to_permute(op: Operation) -> int | None:

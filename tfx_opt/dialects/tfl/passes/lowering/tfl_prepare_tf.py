@@ -5,6 +5,7 @@ from functools import cache
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.rules.lowering.einsum import EINSUM
 from tfx_opt.dialects.tf.rules.lowering.matrices import UNROLL_BATCHES
+from tfx_opt.dialects.tf.rules.lowering.quantization import FAKE_QUANTIZE
 from tfx_opt.dialects.tf.rules.lowering.steps import combined
 from tfx_opt.dialects.tfl.rules.prepare.constants import CONSTANTS
 from tfx_opt.dialects.tfl.rules.prepare.convolutions import convolution_rules
@@ -18,6 +19,7 @@ from tfx_opt.dialects.tfl.rules.prepare.slices import SLICES
 from tfx_opt.dialects.tfl.rules.prepare.substitutes import SUBSTITUTES
 from tfx_opt.dialects.tfl.rules.prepare.transposes import TRANSPOSES
 from tfx_opt.dialects.tfl.rules.prepare.xla import XLA
+from tfx_opt.ir.hazards import is_safe
 from tfx_opt.ir.types import BF16, F16, F32
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.greedy import apply_rules
@@ -43,21 +45,23 @@ def prepare_tf(
 
     Fake quantization with a constant range gets a `tfl.quantize` and a `tfl.dequantize`, also where a `tfl.custom_tf`
     has hidden it. Their type has all the levels of its storage, or with `use-fake-quant-num-bits` or `--safe` those of
-    the fake op. With `--safe` they take its place.
+    the fake op. With `--safe` they take its place, and one that TFLite has no type for becomes arithmetic.
 
     `unfold_batchmatmul` writes a batch of products as one for each. `allow-bf16-and-f16-type-legalization` also
     converts the convolutions of those types, which TFLite's own kernels cannot run.
     """
     apply_rules(function, _FIRST)
     convert_fake_quantization(function, use_num_bits=use_fake_quant_num_bits)
-    apply_rules(function, _last_rules(unfold_batchmatmul, allow_bf16_and_f16_type_legalization))
+    apply_rules(function, _last_rules(unfold_batchmatmul, allow_bf16_and_f16_type_legalization, is_safe()))
 
 
 @cache
-def _last_rules(unfold_batches: bool, allow_halves: bool) -> RuleSet:
+def _last_rules(unfold_batches: bool, allow_halves: bool, safe: bool) -> RuleSet:
     convolutions = convolution_rules((F32, F16, BF16) if allow_halves else (F32,))
     families = [CONSTANTS, IDENTITIES, convolutions, EINSUM, MATRICES, SLICES, SUBSTITUTES]
     families += [TRANSPOSES, QUANTIZED_LAYOUT]
     if unfold_batches:
         families.append(UNROLL_BATCHES)
+    if safe:
+        families.append(FAKE_QUANTIZE)
     return combined(families)

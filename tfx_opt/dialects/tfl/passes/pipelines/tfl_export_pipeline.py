@@ -16,7 +16,7 @@ def export_pipeline(
     `signatures` goes to `tfl-name-entries`.
     """
     passes = [
-        "tfl-raise-custom-ops, func.func(canonicalize)",
+        "tfl-store-quantized-weights, tfl-raise-custom-ops, func.func(canonicalize)",
         "tfl-reduce-type-precision" if reduce_type_precision else "",
         "tfl-cleanup-optimization-barrier, tfl-split-merged-operands",
         "unfold-large-splat-constant" if unfold_splats else "",

@@ -13,6 +13,7 @@ def preserve_pipeline(*, upgrade_legacy: bool = True) -> str:
         tf-executor-graph-pruning,
         {spell_pass("tfl-functionalize-control-flow", upgrade_legacy=upgrade_legacy)},
         tf-executor-to-functional-conversion,
+        tfl-put-channels-last,
         tfl-raise-custom-ops{{test-raise-tf-targets={_FAKE_QUANTS}}},
         tfl-prepare-composite-funcs-tf
     """

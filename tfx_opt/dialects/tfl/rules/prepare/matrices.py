@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tfl.rules.prepare.constants import free_if_unused, transposed_weights
 from tfx_opt.ir import DYNAMIC, I32, Builder, DenseElementsAttr, Operation, TensorType, Value
+from tfx_opt.ir.hazards import is_safe
 from tfx_opt.rewrite.rule_set import RuleSet
 from tfx_opt.rewrite.worklist import Rewriter
 
@@ -25,9 +27,12 @@ def transpose_right_operand_only(op: Operation, build: Rewriter) -> bool:
 
 
 def _transposed(build: Builder, x: Value) -> Value:
-    """As in TensorFlow, the types are left for shape inference to find."""
     if moved := transposed_weights(build, x, _SWAP):
         return moved
+    if is_safe() and x.type.shape is not None:
+        type = TensorType(x.type.shape[::-1], x.type.element)
+        return build("tf.Transpose", x, build_constant(build, _SWAP), type=type)
+    # TensorFlow leaves these types unknown, which keeps the transpose of quantized weights from folding.
     order = DenseElementsAttr.of(TensorType((2,), I32), _SWAP)
     unsized = build("tf.Const", type=TensorType((DYNAMIC,), I32), value=order)
     return build("tf.Transpose", x, unsized, type=TensorType(None, x.type.element))
