@@ -10,6 +10,7 @@ import numpy as np
 
 from tfx_opt.ir import Attribute, Operation, Region, Type
 from tfx_opt.ir.locations import node_name
+from tfx_opt.ir.spec import PURE
 from tfx_opt.ir.storage import holds_nothing, is_reference, quantization_of
 from tfx_opt.ir.types import NoneType, TupleType
 from tfx_opt.kernels.binding import assign_operands, regions_named, signature_of
@@ -54,7 +55,10 @@ class RegionFunction:
 class BoundKernel:
     """An op's kernel with its attributes read. It is good until the op is edited."""
 
-    __slots__ = ("_kernel", "_slots", "_keywords", "_regions", "_needs_state", "_result_types", "_real_types")
+    __slots__ = (
+        "_kernel", "_slots", "_keywords", "_regions", "_needs_state", "_result_types", "_real_types", "_is_fixed",
+        "_fixed",
+    )  # fmt: skip
 
     def __init__(self, op: Operation) -> None:
         self._kernel = kernel_for(op.name)
@@ -88,21 +92,29 @@ class BoundKernel:
                 self._regions[name] = regions
             elif keyword.default is keyword.empty:
                 raise KernelError(f"requires attribute '{name}'")
+        self._is_fixed = not (op.operands or op.regions or self._needs_state) and PURE in op.spec.traits
+        self._fixed: list[RunValue] | None = None
+        """The results of a constant, once it has run."""
 
     def __call__(
         self, operands: Sequence[RunValue], state: RunState, run_region: RegionRunner | None = None
     ) -> list[RunValue]:
+        if self._fixed is not None:
+            return list(self._fixed)
         keywords = {**self._keywords, "state": state} if self._needs_state else self._keywords
         if self._regions:
             keywords = keywords | self._region_functions(run_region)
         limit = MAX_ELEMENTS.set(state.max_elements)
         try:
             with np.errstate(all="ignore"):
-                return self._run(operands, keywords)
+                results = self._run(operands, keywords)
         except _NUMPY_ERRORS as error:
             raise KernelError(f"cannot run on ({_describe(operands)}): {str(error).strip()}") from error
         finally:
             MAX_ELEMENTS.reset(limit)
+        if self._is_fixed and not any(isinstance(result, Variable) for result in results):
+            self._fixed = list(results)
+        return results
 
     def _region_functions(self, run: RegionRunner | None) -> dict[str, object]:
         if run is None:

@@ -113,8 +113,16 @@ def replace_nans(array: Array, replacement: float) -> Array:
     return np.where(np.isnan(array), replacement, array) if kind_of(array.dtype) is Kind.FLOAT else array
 
 
+_NEARLY_HALF: dict[object, np.floating] = {
+    np.dtype(kind): np.nextafter(kind(0.5), kind(0)) for kind in (np.float32, np.float64)
+}
+"""A whole half would carry the number just below a half up to 1."""
+
+
 def round_half_away(array: Array) -> Array:
     """C's `round`, where numpy's takes a half to the even side."""
+    if (nearly_half := _NEARLY_HALF.get(getattr(array, "dtype", None))) is not None:
+        return np.asarray(np.trunc(array + np.copysign(nearly_half, array)))
     whole = np.trunc(array)
     return np.where(np.abs(array - whole) >= 0.5, whole + np.sign(array), whole)
 

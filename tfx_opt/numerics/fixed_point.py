@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ _SHORT_BITS = 15
 
 def saturate(x: Array, bits: int = _BITS) -> Array:
     """Clamp to a signed integer that has `bits` beside its sign."""
-    return np.clip(x, -(1 << bits), (1 << bits) - 1)
+    return np.asarray(np.minimum(np.maximum(x, -(1 << bits)), (1 << bits) - 1))
 
 
 def high_product(x: Array, fraction: Array, bits: int = _BITS) -> Array:
@@ -64,7 +65,9 @@ class Multiplier(NamedTuple):
 
     def apply(self, x: Array) -> Array:
         """For values of 32 bits. It rounds twice: after the product, and after the shift."""
-        raised = saturate(saturate(x) << np.maximum(self.exponent, 0))
+        raised = saturate(x)
+        if (self.exponent > 0).any():
+            raised = saturate(raised << np.maximum(self.exponent, 0))
         return rounding_shift(high_product(raised, self.fraction), np.maximum(-self.exponent, 0))
 
     def apply_wide(self, x: Array) -> Array:
@@ -75,4 +78,8 @@ class Multiplier(NamedTuple):
 
 
 def rescale(x: Array, factor: ArrayLike) -> Array:
-    return Multiplier.of(factor).apply(x)
+    multiplier = _one_multiplier(float(factor)) if isinstance(factor, float | np.floating) else Multiplier.of(factor)
+    return multiplier.apply(x)
+
+
+_one_multiplier = lru_cache(maxsize=4096)(Multiplier.of)

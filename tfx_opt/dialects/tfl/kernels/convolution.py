@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tfx_opt.dialects.tfl.kernels.grids import activate, bounds_of, grid_of, is_quantized
-from tfx_opt.dialects.tfl.kernels.weights import Hybrid, Weights, add_bias, weigh
+from tfx_opt.dialects.tfl.kernels.weights import Hybrid, Weights, add_bias, dense_product, weigh
 from tfx_opt.ir import Operation
 from tfx_opt.kernels.operands import AnyArray, Ints
 from tfx_opt.kernels.registry import kernel
@@ -14,7 +14,7 @@ from tfx_opt.numerics.arrays import Array, check_rank
 from tfx_opt.numerics.dtypes import Kind
 from tfx_opt.numerics.errors import require
 from tfx_opt.numerics.fixed_point import rounding_divide
-from tfx_opt.numerics.windows import Geometry
+from tfx_opt.numerics.windows import Geometry, Windows
 
 _IMAGE = (1, 2, 3)
 
@@ -40,7 +40,14 @@ def convolve(
     fused_activation_function: str, node: Operation, **options: Any,
 ) -> Array:  # fmt: skip
     def product(image: Array, taps: Array) -> Array:
-        return convolution.convolve(image, taps.transpose(1, 2, 3, 0), **_geometry(**options))
+        if image.shape[3] != taps.shape[3] or not (image.size and taps.size):
+            return convolution.convolve(image, taps.transpose(1, 2, 3, 0), **_geometry(**options))
+        is_pointwise = taps.shape[1:3] == (1, 1) and options["stride_h"] == options["stride_w"] == 1
+        patches = (
+            image if is_pointwise else Windows(image.shape, taps.shape[1:3], **_geometry(**options)).patches(image)
+        )
+        matrix = taps.reshape(len(taps), -1)
+        return dense_product(patches.reshape(-1, matrix.shape[1]), matrix).reshape(*patches.shape[:3], len(taps))
 
     check_rank(x, 4, "an input")
     check_rank(filter, 4, "a filter")
@@ -60,7 +67,10 @@ def convolve_depthwise(
 
     def product(image: Array, taps: Array) -> Array:
         by_input = taps.reshape(*taps.shape[1:3], x.shape[3], -1)
-        return convolution.convolve_depthwise(image, by_input, **_geometry(**options))
+        if by_input.shape[3] != 1:
+            return convolution.convolve_depthwise(image, by_input, **_geometry(**options))
+        patches = Windows(image.shape, taps.shape[1:3], **_geometry(**options)).patches(image)
+        return np.asarray(np.einsum("bhwijc,ijc->bhwc", patches, taps[0].astype(image.dtype, copy=False)))
 
     check_rank(x, 4, "an input")
     fits = filter.ndim == 4 and len(filter) == 1 and x.shape[3] and filter.shape[3] % x.shape[3] == 0

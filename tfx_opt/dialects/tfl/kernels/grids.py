@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from tfx_opt.ir import Operation, Value
+from tfx_opt.ir import Operation, Type, Value
 from tfx_opt.ir.storage import quantization_of
 from tfx_opt.numerics.arrays import Array, round_half_away
 from tfx_opt.numerics.dtypes import Kind, finite_range, kind_of
@@ -17,6 +18,7 @@ from tfx_opt.numerics.quantization import limits_of
 _BOUNDS = {"NONE": (-math.inf, math.inf), "RELU": (0, math.inf), "RELU6": (0, 6), "RELU_N1_TO_1": (-1, 1)}
 Bounds = tuple[float, float]
 UNBOUNDED = _BOUNDS["NONE"]
+_MOST_CACHED = 4096
 
 
 class Grid(NamedTuple):
@@ -32,9 +34,15 @@ class Grid(NamedTuple):
 
     def store(self, steps: Array, bounds: Bounds = UNBOUNDED) -> Array:
         """The inverse of `steps`, saturating. `bounds` are real numbers."""
-        ends = round_half_away(np.array(bounds, np.float32) / self.scale) + self.zero_point
-        lowest, highest = np.clip(ends.astype(np.float64), *self.limits).astype(np.int64)
-        return np.asarray(np.clip(steps + self.zero_point, lowest, highest))
+        lowest, highest = _stored_bounds(self, bounds)
+        return np.asarray(np.minimum(np.maximum(steps + self.zero_point, lowest), highest))
+
+
+@lru_cache(maxsize=_MOST_CACHED)
+def _stored_bounds(grid: Grid, bounds: Bounds) -> tuple[np.int64, np.int64]:
+    ends = round_half_away(np.array(bounds, np.float32) / grid.scale) + grid.zero_point
+    lowest, highest = np.clip(ends.astype(np.float64), *grid.limits).astype(np.int64)
+    return lowest, highest
 
 
 def is_quantized(node: Operation) -> bool:
@@ -43,9 +51,14 @@ def is_quantized(node: Operation) -> bool:
 
 
 def grid_of(value: Value) -> Grid:
-    meaning = quantization_of(value.type)
+    return _grid_of_type(value.type)
+
+
+@lru_cache(maxsize=_MOST_CACHED)
+def _grid_of_type(type: Type) -> Grid:
+    meaning = quantization_of(type)
     if meaning is None:
-        raise KernelError(f"cannot mix '{value.type}' with quantized tensors")
+        raise KernelError(f"cannot mix '{type}' with quantized tensors")
     require(np.size(meaning.scale) == 1, "needs one scale for the whole of a tensor that is not its weights")
     return Grid(np.float32(np.ravel(meaning.scale)[0]), int(np.ravel(meaning.zero_point)[0]), limits_of(meaning))
 
@@ -69,7 +82,7 @@ def clamp(x: Array, bounds: Bounds) -> Array:
     if kind_of(x.dtype) is Kind.INTEGER:
         least, greatest = finite_range(x.dtype)
         lowest, highest = max(lowest, least), min(highest, greatest)
-    return np.asarray(np.clip(x, lowest, highest))
+    return np.asarray(x.clip(lowest, highest))
 
 
 def activate(x: Array, activation: str) -> Array:

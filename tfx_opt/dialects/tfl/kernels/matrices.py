@@ -3,7 +3,7 @@
 import numpy as np
 
 from tfx_opt.dialects.tfl.kernels.grids import is_quantized
-from tfx_opt.dialects.tfl.kernels.weights import Hybrid, Weights, weigh
+from tfx_opt.dialects.tfl.kernels.weights import Hybrid, Weights, dense_product, weigh
 from tfx_opt.ir import Operation
 from tfx_opt.kernels.operands import AnyArray
 from tfx_opt.kernels.registry import kernel
@@ -24,7 +24,7 @@ def fully_connected(
     fits = width and (x.shape[-1:] == (width,) if keep_num_dims else x.size % width == 0)
     require(fits, f"cannot apply a filter of shape {list(filter.shape)} to shape {list(x.shape)}")
     return weigh(
-        lambda rows, matrix: batch_matmul(rows, matrix.T), x.reshape(-1, width),
+        dense_product, x.reshape(-1, width),
         Weights.of(filter, node.operands[1], 0), bias,
         node=node, activation=fused_activation_function, hybrid=Hybrid(asymmetric_quantize_inputs), rounds_once=True,
     ).reshape(*(x.shape[:-1] if keep_num_dims else [x.size // width]), len(filter))  # fmt: skip
@@ -40,7 +40,8 @@ def multiply_batches(
     if not is_quantized(node) and x.dtype == y.dtype == np.int8:  # Plain bytes are summed in 32 bits.
         x, y = x.astype(np.int32), y.astype(np.int32)
     return weigh(
-        lambda left, right: batch_matmul(left, right, adj_y=adj_y), x.swapaxes(-1, -2) if adj_x else x,
+        lambda left, right: batch_matmul(left, right.astype(left.dtype, copy=False), adj_y=adj_y),
+        x.swapaxes(-1, -2) if adj_x else x,
         Weights.of(y, node.operands[1], -2 if adj_y else -1), None,
         node=node, activation="NONE", hybrid=Hybrid(asymmetric_quantize_inputs),
     )  # fmt: skip

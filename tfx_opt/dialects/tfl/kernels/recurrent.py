@@ -61,7 +61,9 @@ class _Layer:
             is_real = self.is_quantized
             weights = Weights(self.real(at), None) if is_real else Weights.of(self.stored(at), self._value(at), 0)
             self._weights[at] = weights
-        return float_product(lambda rows, matrix: rows @ matrix.T, x, self._weights[at], self._hybrid)
+        return float_product(
+            lambda rows, matrix: rows @ matrix.T.astype(rows.dtype, copy=False), x, self._weights[at], self._hybrid
+        )
 
     def biased(self, x: Array, at: int) -> Array:
         return add_bias(x, self.real(at) if self.has(at) else None)

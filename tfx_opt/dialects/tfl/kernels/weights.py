@@ -10,19 +10,24 @@ import numpy as np
 from tfx_opt.dialects.tfl.kernels.grids import activate, bounds_of, grid_of
 from tfx_opt.ir import Operation, Value
 from tfx_opt.ir.storage import quantization_of
-from tfx_opt.numerics.arrays import Array, check_shape, round_half_away, widen
+from tfx_opt.numerics.arrays import Array, check_shape, check_size, round_half_away, widen
 from tfx_opt.numerics.dtypes import Kind, kind_of
 from tfx_opt.numerics.errors import require
 from tfx_opt.numerics.fixed_point import Multiplier, rescale, saturate
 from tfx_opt.numerics.quantization import steps_of
 
 Product = Callable[[Array, Array], Array]
-"""Linear in both an input and weights. Its result has the channels last."""
+"""Linear in both an input and weights. Its result has the channels last.
+
+A quantized input comes as doubles, whose sums are exact here and much faster than integers'.
+"""
+
+_WEIGHTS_AT_ONCE = 1 << 17
 
 
 class Weights(NamedTuple):
     values: Array
-    """If quantized, steps from zero. They are doubles, whose sums are exact here and much faster than integers'."""
+    """If quantized, integer steps from zero."""
     scales: Array | None
     """One, or one for each channel of the result. None unless quantized."""
 
@@ -34,7 +39,19 @@ class Weights(NamedTuple):
         scales = np.array(meaning.scale, np.float32).reshape(-1)
         fits = scales.size == 1 or meaning.axis == channel_axis % stored.ndim
         require(fits, f"needs weights with one scale, or one for each index of axis {channel_axis % stored.ndim}")
-        return Weights(steps_of(stored, meaning).astype(np.float64), scales)
+        is_symmetric = not any(meaning.zero_point) if meaning.axis is not None else not meaning.zero_point
+        return Weights(stored if is_symmetric and stored.dtype == np.int8 else steps_of(stored, meaning), scales)
+
+
+def dense_product(rows: Array, matrix: Array) -> Array:
+    """`rows` times the transpose of `matrix`. Integer weights are widened in pieces that fit the cache."""
+    check_size((len(rows), len(matrix)))
+    rows = np.ascontiguousarray(rows)
+    if matrix.dtype == rows.dtype or not matrix.size:
+        return np.asarray(rows @ np.ascontiguousarray(matrix).T)
+    step = max(_WEIGHTS_AT_ONCE // matrix.shape[1], 1)
+    pieces = [rows @ matrix[start : start + step].astype(rows.dtype).T for start in range(0, len(matrix), step)]
+    return np.concatenate(pieces, axis=1)
 
 
 class Hybrid(NamedTuple):
