@@ -23,6 +23,7 @@ A quantized input comes as doubles, whose sums are exact here and much faster th
 """
 
 _WEIGHTS_AT_ONCE = 1 << 17
+_FEW_ROWS = 32
 
 
 class Weights(NamedTuple):
@@ -48,10 +49,15 @@ def dense_product(rows: Array, matrix: Array) -> Array:
     check_size((len(rows), len(matrix)))
     rows = np.ascontiguousarray(rows)
     if matrix.dtype == rows.dtype or not matrix.size:
-        return np.asarray(rows @ np.ascontiguousarray(matrix).T)
+        return _times_transposed(rows, np.ascontiguousarray(matrix))
     step = max(_WEIGHTS_AT_ONCE // matrix.shape[1], 1)
-    pieces = [rows @ matrix[start : start + step].astype(rows.dtype).T for start in range(0, len(matrix), step)]
-    return np.concatenate(pieces, axis=1)
+    pieces = (matrix[start : start + step].astype(rows.dtype) for start in range(0, len(matrix), step))
+    return np.concatenate([_times_transposed(rows, piece) for piece in pieces], axis=1)
+
+
+def _times_transposed(rows: Array, matrix: Array) -> Array:
+    """With few rows, BLAS is half as fast again if the weights come first."""
+    return np.ascontiguousarray((matrix @ rows.T).T if len(rows) <= _FEW_ROWS else rows @ matrix.T)
 
 
 class Hybrid(NamedTuple):
