@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfx_opt.ir import DYNAMIC, Builder, Operation, Value
+from tfx_opt.ir import DYNAMIC, FALSE, TRUE, Builder, Operation, Value
 
 ADJOINTS = ("adj_x", "adj_y")
 
@@ -23,5 +23,5 @@ def with_adjoint_of(build: Builder, product: Operation, side: int, operand: Valu
     """The same product, given the transpose of its operand on one side."""
     operands, flag = list(product.operands), ADJOINTS[side]
     operands[side] = operand
-    attributes = {**product.attributes, flag: not product.get_flag(flag)}
+    attributes = {**product.attributes, flag: FALSE if product.get_flag(flag) else TRUE}
     return build.op(product.name, operands, product.result_types, attributes).result

@@ -19,6 +19,7 @@ from tfx_opt.dialects.tfl.rules.optimize import (
     products,
     reductions,
     reordering,
+    run_time_shapes,
 )
 from tfx_opt.ir import Builder, Operation, Value
 from tfx_opt.pipeline import function_pass
@@ -27,7 +28,7 @@ from tfx_opt.rewrite.folding import fold_op
 from tfx_opt.rewrite.registry import canonical
 from tfx_opt.rewrite.rule_set import Rule, RuleSet
 
-_EARLY = [dense.early, matmuls.early, layout.early]
+_EARLY = [run_time_shapes.rules, dense.early, matmuls.early, layout.early]
 """Layers take in the reshapes around them, before other ops move in between."""
 
 _MAIN = [
@@ -35,6 +36,7 @@ _MAIN = [
     *[products.rules, activations.rules, normalization.rules],
     *[clamps.rules, layer_outputs.rules, layer_inputs.rules, one_hot.rules, dense.rules, matmuls.rules],
     *[arithmetic.rules, logic.rules, reductions.rules, indexing.rules, layout.rules, reordering.rules],
+    run_time_shapes.rules,
 ]
 
 _LATE = [

@@ -97,11 +97,13 @@ def weigh_by_fully_connected(op: Operation, build: Builder) -> Value | None:
         x = transposed(build, x, last_two_swapped(x.type.rank))
     if not op.get_flag("adj_y"):
         weights = transposed(build, weights, [1, 0])
-    return build(
+    layer = build(
         "tfl.fully_connected", x, weights, build("tfl.no_value", type=NONE, value=UNIT), like=op,
         fused_activation_function="NONE", keep_num_dims=True, weights_format="DEFAULT",
-        **({_ASYMMETRIC: True} if op.get_flag(_ASYMMETRIC) else {}),
     )  # fmt: skip
+    if layer.op and op.get_flag(_ASYMMETRIC):
+        layer.op.set_attr(_ASYMMETRIC, True)
+    return layer
 
 
 def _suits_fully_connected(op: Operation) -> bool:

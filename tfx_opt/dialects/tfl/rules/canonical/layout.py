@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.rules.building import index_constant
+from tfx_opt.dialects.tfl.rules.transposes import reshaped
 from tfx_opt.ir import I32, Builder, Operation, TensorType, Value
 from tfx_opt.rewrite.registry import canonical
 
@@ -10,7 +10,7 @@ from tfx_opt.rewrite.registry import canonical
 @canonical("tfl.reshape")
 def reshape_once(op: Operation, build: Builder) -> Value | None:
     inner = op.operands[0].defined_by("tfl.reshape")
-    return inner and build("tfl.reshape", inner.operands[0], op.operands[1], like=op)
+    return build("tfl.reshape", inner.operands[0], op.operands[1], like=op) if inner else None
 
 
 @canonical("tfl.broadcast_to")
@@ -36,10 +36,14 @@ def pack_unpacked(op: Operation, build: Builder) -> Value | None:
 @canonical("tfl.pack")
 def pack_one_by_reshaping(op: Operation, build: Builder) -> Value | None:
     type = op.result.type
-    if len(op.operands) != 1 or not type.has_static_shape or type.element is not op.operands[0].type.element:
+    if (
+        len(op.operands) != 1
+        or type.size is None
+        or type.size >= 1 << 31
+        or type.element is not op.operands[0].type.element
+    ):
         return None
-    shape = index_constant(type.shape or (), I32)
-    return shape and build("tfl.reshape", *op.operands, build("arith.constant", type=shape.type, value=shape), like=op)
+    return reshaped(build, op.operands[0], type.shape or ())
 
 
 @canonical("tfl.concatenation")

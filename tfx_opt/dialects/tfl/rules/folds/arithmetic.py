@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 
 from tfx_opt.dialects.tf.rules.building import cannot_widen, splat_value
-from tfx_opt.ir import F32, F64, FloatType, IntegerType, Operation, Value
+from tfx_opt.ir import F32, F64, FloatType, IntegerType, Operation, Type, Value
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.spec import COMMUTATIVE
 from tfx_opt.rewrite.registry import fold
@@ -21,7 +21,7 @@ _NEUTRAL = {
     "tfl.maximum": -math.inf,
     "tfl.minimum": math.inf,
 }
-_LARGEST = {F32: (2 - 2**-23) * 2.0**127, F64: sys.float_info.max}
+_LARGEST: dict[Type, float] = {F32: (2 - 2**-23) * 2.0**127, F64: sys.float_info.max}
 
 
 def _with_splat(op: Operation, constants: Constants, number: float) -> Iterator[tuple[Value, Value]]:
