@@ -40,10 +40,10 @@ class Flow(NamedTuple):
         holders += [user.parent for user, _ in self.passed if user.name == "func.return"]
         return list({holder: None for holder in holders if isinstance(holder, Func)})
 
-    def may_change_signatures(self) -> bool:
-        """Ask last, since it warns of each public function."""
-        public = [function for function in self.functions if function.is_public]
-        return all(take_hazard(function, "the signature of this public function changes") for function in public)
+    @property
+    def public_functions(self) -> list[Func]:
+        """To change the flow's type is a hazard if there are any."""
+        return [function for function in self.functions if function.is_public]
 
 
 class Flows:
@@ -130,6 +130,8 @@ def retype(flow: Flow, type: TensorType) -> None:
 
     At the edges of regions the shape is left to tf-shape-inference, as in TensorFlow.
     """
+    for function in flow.public_functions:
+        take_hazard(function, "the signature of this public function changes")
     for value in flow.received:
         holder = value.op or (value.block and value.block.parent)
         is_at_region = holder is not None and bool(holder.regions) and not isinstance(holder, Func)

@@ -6,6 +6,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr, VariantType
 from tfx_opt.dialects.tfl.transforms.flows import IDENTICAL_SHAPES, Flow, Flows, retype, settle
 from tfx_opt.ir import I32, I64, Builder, DenseElementsAttr, Operation, Shape, TensorType, TypeAttr, Value
+from tfx_opt.ir.hazards import is_safe
 from tfx_opt.pipeline import module_pass
 
 _NEW = "tf.TensorArrayV3"
@@ -46,8 +47,7 @@ def _is_plain(array: Operation, handle: Flow, flow: Flow) -> bool:
         and set(flow.sources) == {array.results[1], *[op.result for op in writes]}
         and all(op.is_used for op in writes)
         and max(forks.values(), default=1) == 1
-        and handle.may_change_signatures()
-        and flow.may_change_signatures()
+        and not (is_safe() and (handle.public_functions or flow.public_functions))
     )
 
 

@@ -20,7 +20,7 @@ def export_pipeline(
         "tfl-reduce-type-precision" if reduce_type_precision else "",
         "tfl-cleanup-optimization-barrier, tfl-split-merged-operands",
         "unfold-large-splat-constant" if unfold_splats else "",
-        "tfl-while-loop-outline, tfl-if-outline, tfl-runtime-verify",
+        "tfl-guard-loops, tfl-while-loop-outline, tfl-if-outline, tfl-runtime-verify",
         spell_pass("tfl-name-entries", signatures=signatures),
     ]
     return ",".join(filter(None, passes))

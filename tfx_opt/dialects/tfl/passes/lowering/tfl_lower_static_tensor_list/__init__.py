@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.tf_type import VariantType
+from tfx_opt.dialects.tf.transforms.shape_inference import ModuleInference
 from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.lowering import Lowering
 from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.planning import (
     EDITS,
@@ -14,6 +15,8 @@ from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.planning 
 from tfx_opt.dialects.tfl.transforms.flows import Flows, retype, settle
 from tfx_opt.ir import Builder, Diagnostic, DiagnosticError, Operation, Value
 from tfx_opt.pipeline import module_pass
+
+_MOST_SWEEPS = 10
 
 
 @module_pass("tfl-lower-static-tensor-list")
@@ -36,13 +39,23 @@ def lower_tensor_lists(
     if not any(map(is_list_op, module.walk())):
         return
     _separate_new_lists(module)
-    plans, errors = _plan_lists(module, default_to_single_batch)
+    while True:
+        plans, errors = _plan_lists(module, default_to_single_batch)
+        ready = [plan for plan in plans if plan.is_final] or plans
+        _lower(module, ready, enable_dynamic_update_slice)
+        if not ready or (len(ready) == len(plans) and not errors):
+            break
+        # What is read from these lists may be what is written to the others.
+        ModuleInference(module, _MOST_SWEEPS).run()
     if errors and not allow_tensorlist_pass_through:
         raise DiagnosticError(*errors)
+
+
+def _lower(module: Operation, plans: list[Plan], updates_in_place: bool) -> None:
     plan_of = {op: plan for plan in plans for op in plan.ops}
     for plan in plans:
         retype(plan.flow, plan.type)
-    lowering = Lowering(module, enable_dynamic_update_slice)
+    lowering = Lowering(module, updates_in_place)
     for op in module.walk():
         if op in plan_of:
             lowering.replace(op, plan_of[op])
@@ -68,7 +81,8 @@ def _plan_lists(module: Module, single_batch: bool) -> tuple[list[Plan], list[Di
         try:
             plans.append(plan_list(flow, single_batch))
         except Unsupported as reason:
-            errors += reason.op.plain_error(f"cannot replace this tensor list with a tensor: {reason}").diagnostics
+            error = reason.op.plain_error(f"cannot replace this tensor list with a tensor: {reason}")
+            errors += error.hint("with -emit-select-tf-ops, tfx-convert leaves it to TensorFlow's kernels").diagnostics
     return plans, errors
 
 

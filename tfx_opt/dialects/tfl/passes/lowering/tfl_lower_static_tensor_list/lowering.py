@@ -181,7 +181,7 @@ def _item_lengths(tensor: Value, type: Type, rows: Rows) -> Value:
 
 def _scatter(op: Operation, plan: Plan, rows: Rows) -> list[Value]:
     tensor, new_rows, indices = op.operands
-    if _is_every_row(indices, dim(tensor.type.shape, 0)):
+    if op in plan.filling or _is_every_row(indices, dim(tensor.type.shape, 0)):
         return [new_rows]
     tensor = _widened(tensor, new_rows, plan, rows)
     if dim(plan.type.shape, 0) == DYNAMIC:

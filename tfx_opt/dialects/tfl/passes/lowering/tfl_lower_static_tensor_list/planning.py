@@ -12,6 +12,7 @@ from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.constants
 from tfx_opt.dialects.tfl.transforms.flows import IDENTICAL_SHAPES, Flow
 from tfx_opt.ir import DYNAMIC, DenseElementsAttr, Operation, TensorType, Type, TypeAttr, Value
 from tfx_opt.ir.elements import is_numeric
+from tfx_opt.ir.hazards import is_safe
 from tfx_opt.ir.types import common_shape, shapes_are_compatible
 from tfx_opt.shapes.dims import Dims, dim, joined, part, same_shape, unknown
 from tfx_opt.support.walks import reachable
@@ -59,12 +60,19 @@ class Plan:
     """That of the tensor, at any time."""
     starts: dict[Operation, Start]
     constants: dict[Operation, ListConstant]
+    filling: set[Operation]
+    """The scatters that write all of a new list."""
     element_shape: DenseElementsAttr | None
     """The constant that the list was made with, if `tf.TensorListElementShape` asks for it."""
 
     @property
     def item_shape(self) -> Dims:
         return part(self.type.shape, 1)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it needs to know no more of what is written to the list."""
+        return is_static(self.item_shape) or all(op in self.filling for op in self.ops if op.name in _WRITTEN_OPERAND)
 
     @property
     def takes_shape_later(self) -> bool:
@@ -93,10 +101,10 @@ def plan_list(flow: Flow, single_batch: bool) -> Plan:
     if any(_may_resize(op, length) for op in users):
         length = DYNAMIC
     type = TensorType(joined((length,), shape), _element(makers, users, constants))
-    plan = Plan(flow, [*makers, *users], type, starts, constants, _declared_shape(makers, users))
-    if not flow.may_change_signatures():
+    filling = {op for op in writes if op.name == SCATTER and _fills_new_list(op)}
+    if is_safe() and flow.public_functions:
         raise Unsupported(makers[0], "it passes through a public function, whose signature would change")
-    return plan
+    return Plan(flow, [*makers, *users], type, starts, constants, filling, _declared_shape(makers, users))
 
 
 def _users(flow: Flow) -> list[Operation]:
@@ -169,7 +177,9 @@ def _item_shape(makers: list[Operation], writes: list[Operation], constants: dic
     for op in writes:
         shape = op.operands[_WRITTEN_OPERAND[op.name]].type.shape
         given.append(part(shape, 1) if op.name == SCATTER else shape)
-    return _merged(declared, common_shape(given))
+    # The items must be alike, so one of unknown rank has the rank of the others.
+    rank = next((len(shape) for shape in given if shape is not None), None)
+    return _merged(declared, common_shape([unknown(rank) if shape is None else shape for shape in given]))
 
 
 def _start(new: Operation, shape: Dims, users: list[Operation], single_batch: bool) -> Start:
@@ -232,8 +242,17 @@ def initial_length(maker: Operation) -> int:
     return max((constant_ints(maker.operands[1]) or [DYNAMIC])[0], DYNAMIC)
 
 
+def _fills_new_list(scatter: Operation) -> bool:
+    """Whether it writes each item of a new list in turn, as `unstack` does."""
+    new, counting = scatter.operands[0].defined_by("tf.TensorListReserve"), scatter.operands[2].defined_by("tf.Range")
+    if new is None or counting is None:
+        return False
+    start, limit, step = counting.operands
+    return constant_ints(start) == [0] and constant_ints(step) == [1] and limit is new.operands[1]
+
+
 def _may_resize(op: Operation, length: int) -> bool:
-    if op.name == SCATTER:
+    if op.name == SCATTER and not _fills_new_list(op):
         indices = constant_ints(op.operands[2])
         return indices is None or max(indices, default=-1) >= length
     return op.name in _RESIZES or op.get_flag("resize_if_index_out_of_bounds")

@@ -135,16 +135,10 @@ class Rows:
 
     def scatter(self, tensor: Value, indices: Value, rows: Value) -> Value:
         """One gather from the old rows and the new, so that any type will do, and the last of equal indices wins."""
-        length, count = dim(tensor.type.shape, 0), dim(indices.type.shape, 0)
-        zero, one, end = self.number(0), self.number(1), self.length(tensor)
-        old = self.build("tf.Range", zero, end, one, type=vector_type(length))
-        new = self.build(
-            "tf.Range", end, self.build("tf.AddV2", end, self.length(indices)), one, type=vector_type(count)
-        )
-        column = self.build("tf.ExpandDims", old, one, type=TensorType((length, 1), I32))
-        is_hit = self.build("tf.Equal", column, indices, type=TensorType((length, count), I1))
-        candidates = self.build("tf.SelectV2", is_hit, new, column, type=TensorType((length, count), I32))
-        # The old row is a candidate even if there are no indices.
-        candidates = self.build("tf.Concat", one, column, candidates, type=TensorType((length, DYNAMIC), I32))
-        chosen = self.build("tf.Max", candidates, one, type=old.type, keep_dims=False)
-        return self.gather(self.concatenate([tensor, rows], with_length(tensor.type)), chosen, tensor.type)
+        one, length = self.number(1), self.length(tensor)
+        end = self.build("tf.AddV2", length, self.length(indices))
+        old = self.build("tf.Range", self.number(0), length, one, type=vector_type(dim(tensor.type.shape, 0)))
+        new = self.build("tf.Range", length, end, one, type=vector_type())
+        latest = self.build("tf.UnsortedSegmentMax", new, indices, length, type=old.type)
+        both = self.concatenate([tensor, rows], with_length(tensor.type))
+        return self.gather(both, self.build("tf.Maximum", old, latest), tensor.type)
