@@ -36,12 +36,9 @@ def pack_unpacked(op: Operation, build: Builder) -> Value | None:
 @canonical("tfl.pack")
 def pack_one_by_reshaping(op: Operation, build: Builder) -> Value | None:
     type = op.result.type
-    if (
-        len(op.operands) != 1
-        or type.size is None
-        or type.size >= 1 << 31
-        or type.element is not op.operands[0].type.element
-    ):
+    if len(op.operands) != 1 or type.element is not op.operands[0].type.element:
+        return None
+    if type.size is None or I32.wrap(type.size) != type.size:
         return None
     return reshaped(build, op.operands[0], type.shape or ())
 
