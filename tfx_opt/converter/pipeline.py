@@ -65,7 +65,8 @@ def convert_model(
         "tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops
     )
     own = dict(each.partition("=")[::2] for each in target_options)
-    passes += [chosen.prelude and _with_own(chosen.prelude, own), _OPTIMISER, extra_passes, "tf-name-constants", verify]
+    optimiser = spell_pass(_OPTIMISER, carry_shifts="quantize" not in own)
+    passes += [chosen.prelude and _with_own(chosen.prelude, own), optimiser, extra_passes, "tf-name-constants", verify]
     quantizer = [chosen.quantizers[own["quantize"]]] if own.get("quantize") in chosen.quantizers else []
     passes += [_with_own(name, own) for name in (*chosen.pipelines[:-1], *quantizer, *chosen.pipelines[-1:])]
     return ",".join(filter(None, passes))

@@ -150,6 +150,8 @@ class SubgraphWriter:
         value = op.attributes.get("value")
         if not isinstance(value, ElementsAttr):
             raise Unwritable("is not a tensor")
+        if op.name == "tfl.pseudo_const" and value.type.element is not result.type.element:
+            raise Unwritable(f"holds '{value.type}', which is not its type '{result.type}'")
         is_variable = IS_VARIABLE in op.attributes
         may_share = not is_variable and result not in self._returned
         buffer = self._parts.add_constant(op.attributes.get("compressed_data", value), may_share)

@@ -66,7 +66,9 @@ def verify_broadcast(op: Operation) -> None:
 
 def _constant(op: Operation) -> None:
     value = op.get_attr("value", ElementsAttr)
-    if value is not None and not are_broadcast_compatible(value.type, op.result.type):
+    if value is None or (op.spec.dialect != "tf" and value.type.element is not op.result.type.element):
+        return  # TFLite's constant may claim any other type. It can then be neither run nor written.
+    if not are_broadcast_compatible(value.type, op.result.type):
         raise result_mismatch(op, [value.type])
 
 

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.pipeline import pipeline
+from tfx_opt.pipeline.options import spell_pass
 
 _LIFT = """
     func.func(tf-executor-graph-pruning),
@@ -16,7 +17,6 @@ _FREEZE = """
     func.func(tf-simplify-for-inference,cse,tf-trim-control-flow),
     tf-shape-inference{max-iterations=100}
 """
-_FOLD = "func.func(tf-simplify-for-inference,tf-fold-scales,tf-simplify-for-inference,cse)"
 _OUTLINE = """
     func.func(tf-capture-shared-weights),
     tf-region-control-flow-to-functional,
@@ -27,13 +27,16 @@ _OUTLINE = """
 
 
 @pipeline("tf-inference-pipeline")
-def inference_pipeline(*, strip_guards: bool = False) -> str:
+def inference_pipeline(*, strip_guards: bool = False, carry_shifts: bool = True) -> str:
     """Freeze, inline and optimise a model that is only to be run.
 
     It takes any module that was loaded, and leaves functions with no graphs or regions. Variables that nothing
     writes become constants; the others stay, as do tables and initializers. Batch norms, scales and biases are
-    folded into weights. `strip-guards` removes `tf.Assert` and `tf.CheckNumerics`.
+    folded into weights. `strip-guards` removes `tf.Assert` and `tf.CheckNumerics`, and `carry-shifts` is
+    that of `tf-fold-scales`.
     """
     strip = f"func.func(tf-strip-training-ops{{strip-guards={str(strip_guards).lower()}}})"
+    scales = spell_pass("tf-fold-scales", carry_shifts=carry_shifts)
+    fold = f"func.func(tf-simplify-for-inference,{scales},tf-simplify-for-inference,cse)"
     # A variable that only a dead branch writes is frozen the second time.
-    return ",".join([_LIFT, strip, _FREEZE, _FREEZE, _FOLD, _OUTLINE])
+    return ",".join([_LIFT, strip, _FREEZE, _FREEZE, fold, _OUTLINE])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -41,10 +42,10 @@ class _Fold(NamedTuple):
     rest: Array
 
 
-def fold_scales(function: Func) -> None:
+def fold_scales(function: Func, *, carry_shifts: bool) -> None:
     with np.errstate(all="ignore"):
         _sweep(function, _into_producer)
-        if _sweep(function, _into_consumer):
+        if _sweep(function, partial(_into_consumer, carry_shifts=carry_shifts)):
             _sweep(function, _into_producer)  # The consumer may now have two biases.
         for run in runs_in(function):
             _shorten(run)
@@ -102,13 +103,13 @@ def _into_producer(run: Run) -> _Fold | None:
     return None if is_settled else _Fold(run, linear, factor, ZERO, shift)
 
 
-def _into_consumer(run: Run) -> _Fold | None:
+def _into_consumer(run: Run, *, carry_shifts: bool) -> _Fold | None:
     """w (x * s + t) is (w s) x + w t. Where zeros are padded in, it is (w s) (x + t / s)."""
     scale, shift = run.affine
     is_bias = not run.affine.scales and (run.ops[0].name == "tf.BiasAdd" or as_linear(run.source.op))
     if is_bias or not can_put_off(shift, run.result.type):
         return None
-    if found := _consumer(run.result, run.affine):
+    if found := _consumer(run.result, run.affine, only_reshapes=run.affine.shifts and not carry_shifts):
         linear, (factor, offset) = found
         if not run.affine.shifts:
             return _Fold(run, linear, factor, ZERO, ZERO)
@@ -126,7 +127,7 @@ def _takes_bias(linear: Linear, bias: Array) -> bool:
     return type.shape is not None and Affine(ONE, bias).fits(type)
 
 
-def _consumer(value: Value, affine: Affine) -> tuple[Linear, Affine] | None:
+def _consumer(value: Value, affine: Affine, *, only_reshapes: bool = False) -> tuple[Linear, Affine] | None:
     """The op with weights that `value` leads to, and `affine` lined up with those."""
     for _ in range(_LONGEST_PATH):
         op = only_user(value)
@@ -137,7 +138,7 @@ def _consumer(value: Value, affine: Affine) -> tuple[Linear, Affine] | None:
             if op.operands[linear.data_index] is not value or scale is None or shift is None:
                 break
             return linear, Affine(scale, shift)
-        if (carried := carrying.after(op, value, affine)) is None:
+        if (only_reshapes and op.name not in RESHAPES) or (carried := carrying.after(op, value, affine)) is None:
             break
         value, affine = op.result, carried
     return None
