@@ -2,7 +2,7 @@
 
 import numpy as np
 from kernel_cases import cases_by_op, recording
-from kernel_cases.case import Case, Var, _attribute
+from kernel_cases.case import Case, Var, attribute_of
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.tf_type import VARIANT, ResourceType, VariantType
@@ -51,7 +51,7 @@ def blurred_function(name, case, dtypes, chance, blur):
         return function.body.add_argument(blurred(operand))
 
     def op_of(part, result_dtypes):
-        attributes = {key: _attribute(value) for key, value in part.attributes.items()}
+        attributes = {key: attribute_of(value) for key, value in part.attributes.items()}
         types = recording.result_types(result_dtypes)
         if "element_dtype" in attributes and types[0].element is VARIANT:
             types[0] = TensorType(None, VariantType((TensorType(None, attributes["element_dtype"]),)))

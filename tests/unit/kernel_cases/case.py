@@ -121,9 +121,9 @@ class Inputs:
         return self(dtype, 5)
 
 
-def _attribute(value):
+def attribute_of(value):
     if isinstance(value, list):
-        return list(map(_attribute, value))
+        return list(map(attribute_of, value))
     if isinstance(value, np.dtype):
         return element_type_of(value)
     if isinstance(value, np.ndarray):
@@ -147,7 +147,7 @@ def run_case(case, result_types_of, prepare=lambda array: array):
 
 
 def _evaluate(case, values, result_types):
-    attributes = {name: _attribute(value) for name, value in case.attributes.items()}
+    attributes = {name: attribute_of(value) for name, value in case.attributes.items()}
     operands = [Value(type_of(value), None, 0) for value in values]
     return evaluate(Operation.create(f"tf.{case.op}", operands, result_types, attributes), values, RunState())
 

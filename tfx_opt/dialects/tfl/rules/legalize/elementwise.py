@@ -9,7 +9,6 @@ from tfx_opt.dialects.tf.rules.building import tf
 from tfx_opt.dialects.tf.rules.lowering.steps import Term, is_float, ranked_shape, require, shape_type, vector
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, PLAIN, tfl
 from tfx_opt.ir import DYNAMIC, I64, FloatType, Operation, TensorType, Type, Value
-from tfx_opt.ir.hazards import is_safe, take_hazard
 from tfx_opt.rewrite.drafting import Draft
 from tfx_opt.rewrite.expressions import OpExpression
 from tfx_opt.shapes.dims import broadcast
@@ -35,9 +34,6 @@ _BROADCASTING = _ARITHMETIC | {
     "tf.Maximum": "maximum", "tf.Minimum": "minimum", "tf.NotEqual": "not_equal", "tf.Pow": "pow",
     "tf.RightShift": "right_shift", "tf.SelectV2": "select_v2", "tf.SquaredDifference": "squared_difference",
 }  # fmt: skip
-
-_SOFTPLUS_IS_LINEAR = 20
-"""From here on, `softplus(x)` rounds to `x` in `f32`."""
 
 
 def _have_one_shape(operands: Sequence[Value]) -> bool:
@@ -97,17 +93,3 @@ def cast(x: Value, *, result_types: Sequence[Type], Truncate: bool = False) -> T
     if Truncate and isinstance(source, FloatType) and isinstance(target, FloatType):
         require(target.width > source.width or target is source, "TFLite's CAST rounds, and this one truncates")
     return tfl.cast(x)
-
-
-@LEGALIZE.op("tf.Softsign")
-def softsign(x: Value) -> Term:
-    return tf.RealDiv(x, tf.AddV2(tf.Abs(x), 1))
-
-
-@LEGALIZE.op("tf.Softplus")
-def softplus(x: Value, *, node: Operation, draft: Draft) -> Term:
-    if is_safe():
-        return tf.Maximum(x, tf.Log(tf.AddV2(tf.Exp(tf.Minimum(x, _SOFTPLUS_IS_LINEAR)), 1)))
-    naive = draft(tf.Log(tf.AddV2(tf.Exp(x), 1)))
-    take_hazard(node, "this Softplus becomes log(exp(x) + 1), which overflows from x = 89")
-    return naive

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from tfx_opt.analysis.constants import constant_ints, constant_tensor
 from tfx_opt.dialects.tf.rules.building import splat_value
-from tfx_opt.dialects.tf.rules.lowering.steps import Term, require
+from tfx_opt.dialects.tf.rules.lowering.steps import Term, require, scalar
 from tfx_opt.dialects.tfl.ops.attributes import MirrorPadAttr
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, PLAIN, as_i32, axis_of, ints_of, tfl
-from tfx_opt.ir import Attribute, DenseElementsAttr, Operation, Type, Value
+from tfx_opt.ir import DYNAMIC, I32, Attribute, DenseElementsAttr, Operation, Type, Value
 from tfx_opt.rewrite.expressions import Ops
+from tfx_opt.shapes.dims import dim
 
 LEGALIZE.rename({
     "tf.BroadcastArgs": "tfl.broadcast_args", "tf.BroadcastTo": "tfl.broadcast_to", "tf.ExpandDims": "tfl.expand_dims",
@@ -77,9 +78,23 @@ def unpack(x: Value, *, result_types: Sequence[Type], axis: int = 0) -> Term:
     return tfl.unpack(x, axis=axis, num=len(result_types))
 
 
+@LEGALIZE.op("tf.Unpack")
+def gather_each(x: Value, *, result_types: Sequence[Type], axis: int = 0) -> list[Term]:
+    """This kernel has more types."""
+    return [tfl.gather(x, scalar(index, I32), axis=axis, batch_dims=0) for index in range(len(result_types))]
+
+
 @LEGALIZE.op("tf.Split")
 def split(axis: Value, x: Value, *, result_types: Sequence[Type]) -> Term:
     return tfl.split(axis, x, num_splits=len(result_types))
+
+
+@LEGALIZE.op("tf.Split")
+def split_equally(axis: Value, x: Value, *, result_types: Sequence[Type]) -> Term:
+    """This kernel has more types."""
+    size = dim(result_types[0].shape, axis_of(axis))
+    require(size != DYNAMIC, "the size of its parts is unknown")
+    return tfl.split_v(x, [size] * len(result_types), axis, num_splits=len(result_types))
 
 
 @LEGALIZE.op("tf.SplitV")

@@ -1,9 +1,13 @@
-"""The conversion, with all its rules."""
+"""The conversion, with all its rules. Of an op's rules the first wins, so the builtins come before the substitutes."""
 
-from tfx_opt.dialects.tfl.rules.legalize import elementwise, fake_quantization, hints, indexing, layout, networks  # noqa: F401
+from importlib import import_module
+
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE
-from tfx_opt.dialects.tfl.rules.legalize.lowered import add_lowerings
 
 __all__ = ["LEGALIZE"]
 
-add_lowerings()
+_BUILTINS = ("elementwise", "layout", "indexing", "networks", "pools", "fake_quantization", "hints")
+_SUBSTITUTES = ("widening", "formulas", "scatters", "lowered")
+
+for _name in (*_BUILTINS, *_SUBSTITUTES):
+    import_module(f"{__package__}.{_name}")

@@ -16,18 +16,8 @@ _LOWERED = """
     AddN BatchToSpaceND BiasAddGrad DivNoNan DynamicStitch Empty Inv InvertPermutation IsInf IsNan L2Loss Lgamma
     MatrixBandPart MulNoNan OnesLike Pack ParallelDynamicStitch Reciprocal Roll RsqrtGrad Selu Size SpaceToBatchND
     SparseMatMul SparseSoftmaxCrossEntropyWithLogits SquaredDifference TanhGrad TruncateDiv Xdivy Xlog1py Xlogy
-    ZerosLike _UnaryOpsComposition
+    SeluGrad SoftmaxCrossEntropyWithLogits SqrtGrad ZerosLike _UnaryOpsComposition
 """
-
-
-def add_lowerings() -> None:
-    """Call it last, since an op's first rule wins."""
-    for name in [f"tf.{name}" for name in _LOWERED.split()]:
-        for rule in [rule for family in FAMILIES for rule in family.of(name)]:
-            if isinstance(rule, Pattern):
-                LEGALIZE.add(name, rule)
-            else:
-                LEGALIZE.op(name)(_as_conversion_rule(unwrap(rule)))
 
 
 def _as_conversion_rule(lowering: Callable[..., Any]) -> Callable[..., Any]:
@@ -36,3 +26,11 @@ def _as_conversion_rule(lowering: Callable[..., Any]) -> Callable[..., Any]:
 
     rule.__name__ = lowering.__name__
     return rule
+
+
+for _name in [f"tf.{name}" for name in _LOWERED.split()]:
+    for _rule in [rule for family in FAMILIES for rule in family.of(_name)]:
+        if isinstance(_rule, Pattern):
+            LEGALIZE.add(_name, _rule)
+        else:
+            LEGALIZE.op(_name)(_as_conversion_rule(unwrap(_rule)))
