@@ -7,7 +7,7 @@ from tfx_opt.pipeline import module_pass
 
 @module_pass("tfl-legalize-hashtables-tf")
 def legalize_hashtables(module: Module) -> None:
-    """Turn lookup tables into TFLite's, which map strings to `i64` or `i64` to strings.
+    """Turn lookup tables into TFLite's, which map strings to integers or integers to strings.
 
     Nothing changes if any table has other types, or if one is not only filled, searched and measured.
     """

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 from tfx_opt.analysis.constants import constant_ints, constant_tensor
 from tfx_opt.dialects.tf.ops.tf_type import STRING
-from tfx_opt.dialects.tf.rules.lowering.steps import Term, is_number_or_bool, require, shaped, vector
+from tfx_opt.dialects.tf.rules.lowering.steps import Term, is_number_or_bool, require, scalar, shaped, vector
 from tfx_opt.dialects.tfl.ops.constraints import NONE
-from tfx_opt.ir import I32, UNIT, DenseElementsAttr, TensorType, Type, Value
+from tfx_opt.ir import I32, I64, UNIT, DenseElementsAttr, TensorType, Type, Value
 from tfx_opt.rewrite.conversion import Conversion
 from tfx_opt.rewrite.expressions import Decline, OpExpression, Ops
 
@@ -42,9 +42,18 @@ def as_i32(indices: Value) -> Term | DenseElementsAttr:
         return indices
     constant, numbers = constant_tensor(indices), constant_ints(indices)
     if constant is None or numbers is None:
-        return tfl.cast(indices).typed(TensorType(indices.type.shape, I32))
+        wide: Term = indices
+        if _has_huge_part(indices):
+            wide = tfl.maximum(tfl.minimum(indices, scalar(_LARGEST_I32, I64)), scalar(-_LARGEST_I32, I64))
+        return tfl.cast(wide).typed(TensorType(indices.type.shape, I32))
     clamped = [max(-_LARGEST_I32, min(number, _LARGEST_I32)) for number in numbers]
     return DenseElementsAttr.of(TensorType(constant.type.shape, I32), clamped)
+
+
+def _has_huge_part(indices: Value) -> bool:
+    joined = indices.defined_by("tf.Pack", "tf.ConcatV2")
+    parts = joined.operands if joined else ()
+    return any(abs(number) > _LARGEST_I32 for part in parts for number in constant_ints(part) or ())
 
 
 def ints_of(value: Value, what: str) -> list[int]:

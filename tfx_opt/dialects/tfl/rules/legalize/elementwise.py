@@ -10,8 +10,8 @@ from tfx_opt.dialects.tf.rules.lowering.steps import Term, is_float, ranked_shap
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, PLAIN, tfl
 from tfx_opt.ir import DYNAMIC, I64, FloatType, Operation, TensorType, Type, Value
 from tfx_opt.rewrite.drafting import Draft
-from tfx_opt.rewrite.expressions import OpExpression
-from tfx_opt.shapes.dims import broadcast
+from tfx_opt.rewrite.expressions import Decline, OpExpression
+from tfx_opt.shapes.dims import ShapeError, broadcast
 
 LEGALIZE.rename({
     "tf.Abs": "tfl.abs", "tf.AddN": "tfl.add_n", "tf.Bitcast": "tfl.bitcast", "tf.Bucketize": "tfl.bucketize",
@@ -62,7 +62,10 @@ def broadcast_in_kernel(*operands: Value, node: Operation) -> Term:
 @LEGALIZE.op(*_BROADCASTING)
 def broadcast_first(*operands: Value, node: Operation, draft: Draft) -> Term:
     """Each kernel broadcasts only up to some rank."""
-    shape = reduce(broadcast, [operand.type.shape for operand in operands])
+    try:
+        shape = reduce(broadcast, [operand.type.shape for operand in operands])
+    except ShapeError:
+        raise Decline("the shapes of its operands do not fit") from None
     if shape is not None and all(operand.type.has_static_shape for operand in operands):
         sizes = vector(shape)
         wide = [x if x.type.shape == shape else _broadcast_to(x, sizes, shape) for x in operands]

@@ -15,9 +15,9 @@ def _round_trip(node: Operation, x: Value, low: float, high: float) -> Term:
 
     scheme = Scheme(node.get_int("num_bits") or 8, signed=False, narrow=node.get_flag("narrow_range"))
     require(low < high and 2 <= scheme.bits <= 16, "its range or its number of bits is not valid")
-    if scheme.bits != scheme.storage.width or not low <= 0 <= high:
-        change = f"this fake quantization gets all {scheme.storage.width} bits of its storage, and a range that holds 0"
-        require(take_hazard(node, change), "TFLite quantizes only to 4, 8 or 16 bits, in a range that holds 0")
+    if scheme.bits != scheme.storage.width or scheme.narrow or not low <= 0 <= high:
+        change = f"this fake quantization gets every level of {scheme.storage.width} bits, and a range that holds 0"
+        require(take_hazard(node, change), "TFLite quantizes to every level of a type, in a range that holds 0")
     quantized = TensorType(x.type.shape, type_for_range(low, high, scheme))
     return tfl.dequantize(tfl.quantize(x, qtype=quantized).typed(quantized))
 

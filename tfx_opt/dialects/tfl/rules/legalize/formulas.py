@@ -7,7 +7,7 @@ import math
 from tfx_opt.dialects.tf.rules.building import tf
 from tfx_opt.dialects.tf.rules.lowering.steps import Term, is_float, is_integer, require
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE
-from tfx_opt.ir import Operation, Value
+from tfx_opt.ir import IntegerType, Operation, Value
 from tfx_opt.ir.hazards import is_safe, take_hazard
 from tfx_opt.rewrite.drafting import Draft
 
@@ -89,6 +89,12 @@ def remainder(x: Value, y: Value) -> Term:
     return tf.Sub(x, tf.Mul(tf.Div(x, y), y))
 
 
+@LEGALIZE.op("tf.TruncateDiv")
+def truncated_quotient(x: Value, y: Value) -> Term:
+    quotient = tf.Div(x, y)
+    return tf.Mul(tf.Floor(tf.Abs(quotient)), tf.Sign(quotient)) if is_float(x) else quotient
+
+
 def _require_integers(x: Value) -> None:
     require(is_integer(x), f"TFLite has no such op for {x.type.element}")
 
@@ -128,4 +134,6 @@ def round_integers(x: Value) -> Term:
 
 @LEGALIZE.op("tf.Invert")
 def invert_bits(x: Value) -> Term:
-    return tf.Sub(-1, x)
+    element = x.type.element
+    assert isinstance(element, IntegerType)
+    return tf.Sub(element.wrap(-1), x)

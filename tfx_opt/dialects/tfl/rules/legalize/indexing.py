@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.rules.lowering.steps import Term, require
+from tfx_opt.analysis.constants import constant_ints
+from tfx_opt.dialects.tf.rules.building import tf
+from tfx_opt.dialects.tf.rules.lowering.steps import Term, require, scalar
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, as_i32, axis_of, tfl
-from tfx_opt.ir import I32, I64, Operation, TensorType, Value
-from tfx_opt.rewrite.drafting import Draft
+from tfx_opt.ir import DYNAMIC, I32, I64, Operation, Value
+from tfx_opt.shapes.dims import dim
 
 LEGALIZE.rename({
-    "tf.ArgMax": "tfl.arg_max", "tf.ArgMin": "tfl.arg_min", "tf.Unique": "tfl.unique", "tf.Where": "tfl.where",
+    "tf.ArgMax": "tfl.arg_max", "tf.ArgMin": "tfl.arg_min", "tf.Multinomial": "tfl.multinomial",
+    "tf.Unique": "tfl.unique", "tf.Where": "tfl.where",
 })  # fmt: skip
 
 _WITH_INDICES = {
     "tf.All": "reduce_all", "tf.Any": "reduce_any", "tf.Cumsum": "cumsum", "tf.Max": "reduce_max", "tf.Mean": "mean",
-    "tf.Min": "reduce_min", "tf.Prod": "reduce_prod", "tf.SegmentSum": "segment_sum", "tf.Sum": "sum",
+    "tf.Min": "reduce_min", "tf.Prod": "reduce_prod", "tf.SegmentSumV2": "unsorted_segment_sum", "tf.Sum": "sum",
     "tf.UnsortedSegmentMax": "unsorted_segment_max", "tf.UnsortedSegmentMin": "unsorted_segment_min",
     "tf.UnsortedSegmentProd": "unsorted_segment_prod", "tf.UnsortedSegmentSum": "unsorted_segment_sum",
 }  # fmt: skip
@@ -22,6 +25,16 @@ _WITH_INDICES = {
 @LEGALIZE.op(*_WITH_INDICES)
 def reduce(x: Value, *indices: Value, node: Operation, **flags: object) -> Term:
     return tfl[_WITH_INDICES[node.name]](x, *map(as_i32, indices), **flags)
+
+
+@LEGALIZE.op("tf.SegmentSum")
+def sum_segments(x: Value, ids: Value, *, node: Operation) -> Term:
+    """The builtin of this name fails if a segment is empty."""
+    numbers = constant_ints(ids)
+    if numbers and set(numbers) == set(range(numbers[-1] + 1)):
+        return tfl.segment_sum(x, as_i32(ids))
+    count = dim(node.result.type.shape, 0)
+    return tf.UnsortedSegmentSum(x, ids, tf.AddV2(tf.Max(ids, [0]), 1) if count == DYNAMIC else scalar(count, I32))
 
 
 @LEGALIZE.op("tf.Gather")
@@ -65,21 +78,7 @@ def top_k(x: Value, k: Value, *, sorted: bool = True) -> Term:
     return tfl.topk_v2(x, as_i32(k))
 
 
-@LEGALIZE.op("tf.NonMaxSuppressionV4", "tf.NonMaxSuppressionV5")
-def suppress(*operands: Value, node: Operation, draft: Draft, pad_to_max_output_size: bool = False) -> list[Term]:
-    """The kernel always pads its results. Without padding, they end at the count that it gives."""
-    builtin = tfl.non_max_suppression_v4 if node.name.endswith("4") else tfl.non_max_suppression_v5
-    *selected, count = draft.results(builtin(*operands).typed(*node.result_types))
-    if pad_to_max_output_size or node.results[0].type.has_static_shape:
-        return [*selected, count]
-    size = tfl.reshape(count, [1]).typed(TensorType((1,), I32))
-    return [*[tfl.slice(padded, [0], size) for padded in selected], count]
-
-
 @LEGALIZE.op("tf.RandomUniform", "tf.RandomStandardNormal")
 def random(shape: Value, *, node: Operation, **seeds: object) -> Term:
     builtin = tfl.random_uniform if node.name == "tf.RandomUniform" else tfl.random_standard_normal
     return builtin(as_i32(shape), **seeds)
-
-
-LEGALIZE.rename({"tf.Multinomial": "tfl.multinomial"})

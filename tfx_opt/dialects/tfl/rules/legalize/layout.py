@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from tfx_opt.analysis.constants import constant_ints, constant_tensor
-from tfx_opt.dialects.tf.rules.building import splat_value
-from tfx_opt.dialects.tf.rules.lowering.steps import Term, require, scalar
+from tfx_opt.dialects.tf.rules.building import splat_value, tf
+from tfx_opt.dialects.tf.rules.lowering.steps import (
+    Term,
+    is_number_or_bool,
+    require,
+    reshape,
+    scalar,
+    shape_of,
+    static_shape,
+    vector,
+)
 from tfx_opt.dialects.tfl.ops.attributes import MirrorPadAttr
-from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, PLAIN, as_i32, axis_of, ints_of, tfl
+from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, PLAIN, as_i32, axis_of, ints_of, permuted, tfl
 from tfx_opt.ir import DYNAMIC, I32, Attribute, DenseElementsAttr, Operation, Type, Value
+from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.rewrite.drafting import Draft
 from tfx_opt.rewrite.expressions import Ops
 from tfx_opt.shapes.dims import dim
 
@@ -53,9 +65,38 @@ def narrow_indices(x: Value, *indices: Value, node: Operation) -> Term:
     return tfl[_WITH_INDICES[node.name]](x, *map(as_i32, indices))
 
 
+@LEGALIZE.op("tf.Transpose")
+def transpose_runs(x: Value, order: Value, *, draft: Draft) -> Term:
+    """The rank is less without axes of size 1, and with those merged that stay neighbours."""
+    shape, axes = static_shape(x), ints_of(order, "its permutation")
+    require(sorted(axes) == list(range(len(shape))), "it has no permutation")
+    kept = [axis for axis, size in enumerate(shape) if size != 1]
+    runs = _runs([kept.index(axis) for axis in axes if axis in kept])
+    merged = draft(reshape(x, [math.prod(shape[kept[index]] for index in run) for run in sorted(runs)]))
+    moved = draft(permuted(merged, [sorted(runs).index(run) for run in runs]))
+    return reshape(moved, [shape[axis] for axis in axes])
+
+
+def _runs(axes: list[int]) -> list[list[int]]:
+    """Each is of axes that follow one another."""
+    runs: list[list[int]] = []
+    for axis in axes:
+        if runs and runs[-1][-1] == axis - 1:
+            runs[-1].append(axis)
+        else:
+            runs.append([axis])
+    return runs
+
+
 @LEGALIZE.op("tf.ShapeN")
 def shapes(*operands: Value) -> list[Term]:
     return [tfl.shape(x) for x in operands]
+
+
+@LEGALIZE.op("tf.OnesLike", "tf.ZerosLike")
+def fill_like(x: Value, *, node: Operation) -> Term:
+    require(is_number_or_bool(x), f"TFLite has no such op for {x.type.element}")
+    return tf.Fill(shape_of(x), scalar(int(node.name == "tf.OnesLike"), x.type.element))
 
 
 @LEGALIZE.op("tf.ConcatV2")
@@ -94,7 +135,7 @@ def split_equally(axis: Value, x: Value, *, result_types: Sequence[Type]) -> Ter
     """This kernel has more types."""
     size = dim(result_types[0].shape, axis_of(axis))
     require(size != DYNAMIC, "the size of its parts is unknown")
-    return tfl.split_v(x, [size] * len(result_types), axis, num_splits=len(result_types))
+    return tfl.split_v(x, vector([size] * len(result_types), I32), axis, num_splits=len(result_types))
 
 
 @LEGALIZE.op("tf.SplitV")
@@ -104,7 +145,16 @@ def split_by_sizes(x: Value, sizes: Value, axis: Value, *, result_types: Sequenc
 
 @LEGALIZE.op("tf.StridedSlice")
 def strided_slice(x: Value, *bounds: Value, node: Operation) -> Term:
-    masks = {name: node.get_int(name) for name in node.spec.attributes}
+    """TensorFlow ignores some bits of the masks, which TFLite would heed."""
+    masks = {name: node.get_int(name) or 0 for name in node.spec.attributes}
+    masks["begin_mask"] &= ~masks["shrink_axis_mask"]
+    if (count := bounds[0].type.size) is not None:
+        meant = {name: mask % (1 << count) for name, mask in masks.items()}
+        if meant != masks and not take_hazard(node, "this slice keeps bits of its masks that are past its bounds"):
+            masks = meant
+        added = (meant["new_axis_mask"] & ~meant["ellipsis_mask"]).bit_count()
+        is_idle = meant["ellipsis_mask"] and x.type.rank == count - added - 1
+        require(not is_idle, "TFLite needs an ellipsis to stand for at least one axis")
     return tfl.strided_slice(x, *map(as_i32, bounds), offset=False, **masks)
 
 
@@ -120,15 +170,10 @@ def reverse(x: Value, axes: Value) -> Term:
     if numbers is None or len(numbers) == 1:
         require(axes.type.size == 1, "TFLite needs its axes to be constant, or else only one")
         return tfl.reverse_v2(x, as_i32(axes))
-    runs: list[list[int]] = []
-    for axis in sorted(number % rank if rank else number for number in numbers):
-        if rank and runs and runs[-1][-1] == axis - 1:
-            runs[-1].append(axis)
-        else:
-            runs.append([axis])
+    runs = _runs(sorted(number % rank for number in numbers)) if rank else [[number] for number in numbers]
     turned: Term = x
     for run in runs:
-        turned = tfl.reverse_v2(turned, run).typed(x.type)
+        turned = tfl.reverse_v2(turned, vector(run, I32)).typed(x.type)
     return turned
 
 

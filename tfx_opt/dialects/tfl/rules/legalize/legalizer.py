@@ -6,7 +6,7 @@ from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE
 
 __all__ = ["LEGALIZE"]
 
-_BUILTINS = ("elementwise", "layout", "indexing", "networks", "pools", "fake_quantization", "hints")
+_BUILTINS = ("elementwise", "layout", "indexing", "networks", "pools", "suppression", "fake_quantization", "hints")
 _SUBSTITUTES = ("widening", "formulas", "scatters", "lowered")
 
 for _name in (*_BUILTINS, *_SUBSTITUTES):

@@ -7,16 +7,18 @@ from inspect import unwrap
 from typing import Any
 
 from tfx_opt.dialects.tf.rules.lowering.families import FAMILIES
+from tfx_opt.dialects.tf.rules.lowering.quantization import fake_quantize, fake_quantize_to_attributes
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE
 from tfx_opt.ir import Operation, Value
 from tfx_opt.rewrite.drafting import Draft
+from tfx_opt.rewrite.expressions import Constant
 from tfx_opt.rewrite.patterns import Pattern
 
 _LOWERED = """
     AddN BatchToSpaceND BiasAddGrad DivNoNan DynamicStitch Empty Inv InvertPermutation IsInf IsNan L2Loss Lgamma
-    MatrixBandPart MulNoNan OnesLike Pack ParallelDynamicStitch Reciprocal Roll RsqrtGrad Selu Size SpaceToBatchND
-    SparseMatMul SparseSoftmaxCrossEntropyWithLogits SquaredDifference TanhGrad TruncateDiv Xdivy Xlog1py Xlogy
-    SeluGrad SoftmaxCrossEntropyWithLogits SqrtGrad ZerosLike _UnaryOpsComposition
+    MatrixBandPart MulNoNan Pack ParallelDynamicStitch Reciprocal Roll RsqrtGrad Selu SeluGrad Size
+    SoftmaxCrossEntropyWithLogits SpaceToBatchND SparseMatMul SparseSoftmaxCrossEntropyWithLogits SqrtGrad
+    SquaredDifference TanhGrad  Xdivy Xlog1py Xlogy _UnaryOpsComposition
 """
 
 
@@ -26,6 +28,16 @@ def _as_conversion_rule(lowering: Callable[..., Any]) -> Callable[..., Any]:
 
     rule.__name__ = lowering.__name__
     return rule
+
+
+@LEGALIZE.op("tf.FakeQuantWithMinMaxArgs")
+def range_as_operands(x: Value, *, node: Operation, draft: Any) -> Any:
+    return fake_quantize_to_attributes(node, draft)
+
+
+@LEGALIZE.op("tf.FakeQuantWithMinMaxVars")
+def round_in_floats(x: Value, low: Constant, high: Constant, *, node: Operation, draft: Any) -> Any:
+    return fake_quantize(node, draft)
 
 
 for _name in [f"tf.{name}" for name in _LOWERED.split()]:

@@ -1,12 +1,24 @@
-"""Products, convolutions and the other layers. `tfl-prepare-tf` has done the plain 2D convolutions."""
+"""Products, convolutions and the other layers."""
 
 from __future__ import annotations
 
-from tfx_opt.dialects.tf.rules.lowering.steps import Term, cast, require, scalar, shaped, static_shape
+import math
+
+from tfx_opt.dialects.tf.rules.building import splat, tf
+from tfx_opt.dialects.tf.rules.lowering.steps import Term, cast, require, reshape, scalar, shaped, static_shape, vector
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, PLAIN, as_i32, no_value, permuted, tfl
-from tfx_opt.dialects.tfl.rules.legalize.windows import has_channels_first, sliding_of, spatial, with_channels_last
-from tfx_opt.ir import F32, Operation, Value
+from tfx_opt.dialects.tfl.rules.legalize.windows import (
+    explicit_paddings,
+    has_channels_first,
+    sliding_of,
+    spatial,
+    with_channels_last,
+)
+from tfx_opt.ir import F32, I32, Operation, Value
 from tfx_opt.rewrite.drafting import Draft
+from tfx_opt.rewrite.expressions import OpExpression
+
+_MOST_MATRIX_AXES = 5
 
 
 @LEGALIZE.op("tf.MatMul")
@@ -21,8 +33,24 @@ def multiply_batches(x: Value, y: Value, *, node: Operation) -> Term:
     return tfl.batch_matmul(x, y, adj_x=node.get_flag("adj_x"), adj_y=node.get_flag("adj_y"))
 
 
-def _dilations(node: Operation) -> dict[str, object]:
-    return {f"dilation_{axis}_factor": factor for axis, factor in zip("dhw", spatial(node, "dilations"))}
+@LEGALIZE.op("tf.BatchMatMul", "tf.BatchMatMulV2", "tf.BatchMatMulV3")
+def multiply_merged_batches(x: Value, y: Value, *, node: Operation, draft: Draft) -> Term:
+    """The kernel has at most three axes of batches."""
+    shape = static_shape(node.result)
+    require(len(shape) > _MOST_MATRIX_AXES, "it has few axes")
+
+    def merged(factor: Value) -> Term:
+        matrix = static_shape(factor)[-2:]
+        if factor.type.shape != (*shape[:-2], *matrix):
+            factor = draft(tf.BroadcastTo(factor, vector([*shape[:-2], *matrix])))
+        return reshape(factor, [math.prod(shape[:-2]), *matrix])
+
+    product = tfl.batch_matmul(merged(x), merged(y), adj_x=node.get_flag("adj_x"), adj_y=node.get_flag("adj_y"))
+    return reshape(draft(product.typed(shaped([math.prod(shape[:-2]), *shape[-2:]], node.result))), shape)
+
+
+def _dilations(node: Operation, axes: str) -> dict[str, object]:
+    return {f"dilation_{axis}_factor": factor for axis, factor in zip(axes, spatial(node, "dilations"))}
 
 
 def _sizes_with_channels_last(node: Operation, sizes: Value) -> object:
@@ -30,14 +58,35 @@ def _sizes_with_channels_last(node: Operation, sizes: Value) -> object:
     require(sizes.type.size in (None, rank), f"TFLite needs all {rank} sizes of its result")
     if not has_channels_first(node):
         return as_i32(sizes)
-    return tfl.gather(as_i32(sizes), [0, *range(2, rank), 1], axis=0, batch_dims=0)
+    return tfl.gather(as_i32(sizes), vector([0, *range(2, rank), 1], I32), axis=0, batch_dims=0)
+
+
+@LEGALIZE.op("tf.Conv2D", "tf.DepthwiseConv2dNative")
+def convolution(x: Value, filter: Value, *, node: Operation, draft: Draft) -> Term:
+    """For those that `tfl-prepare-tf` leaves, which have their channels first or a narrow type."""
+    require(filter.type.has_static_shape, "TFLite needs the shape of its filter to be known")
+    height, width, inputs, outputs = static_shape(filter)
+    sliding = sliding_of(node, "hw") | _dilations(node, "hw")
+    if node.name == "tf.Conv2D":
+        builtin, weights = tfl.conv_2d, permuted(filter, (3, 0, 1, 2))
+    else:
+        sliding["depth_multiplier"], outputs = outputs, inputs * outputs
+        builtin, weights = tfl.depthwise_conv_2d, tfl.reshape(filter, vector([1, height, width, outputs], I32))
+    bias = splat(shaped([outputs], x), 0)
+    return with_channels_last(node, draft, x, lambda x: builtin(x, weights, bias, **sliding))
+
+
+@LEGALIZE.op("tf.Conv2D", "tf.DepthwiseConv2dNative")
+def pad_and_convolve(x: Value, filter: Value, *, node: Operation, **attributes: object) -> Term:
+    attributes |= {"padding": "VALID", "explicit_paddings": None}
+    return OpExpression(node.name, [tf.Pad(x, explicit_paddings(node)), filter], attributes)
 
 
 def _dilated(filter: Value, dilations: list[int]) -> Term:
     """With zeros between its taps."""
     factors = [*dilations, 1, 1]
     shape = [(size - 1) * factor + 1 for size, factor in zip(static_shape(filter), factors)]
-    return tfl.dilate(filter, factors, scalar(0, filter.type.element)).typed(shaped(shape, filter))
+    return tfl.dilate(filter, vector(factors, I32), scalar(0, filter.type.element)).typed(shaped(shape, filter))
 
 
 @LEGALIZE.op("tf.Conv2DBackpropInput")
@@ -51,13 +100,13 @@ def transposed_convolution(sizes: Value, filter: Value, x: Value, *, node: Opera
 
 @LEGALIZE.op("tf.Conv3D")
 def volume_convolution(x: Value, filter: Value, *, node: Operation, draft: Draft) -> Term:
-    sliding = sliding_of(node, "dhw") | _dilations(node)
+    sliding = sliding_of(node, "dhw") | _dilations(node, "dhw")
     return with_channels_last(node, draft, x, lambda x: tfl.conv_3d(x, filter, no_value(), **sliding))
 
 
 @LEGALIZE.op("tf.Conv3DBackpropInputV2")
 def transposed_volume_convolution(sizes: Value, filter: Value, x: Value, *, node: Operation, draft: Draft) -> Term:
-    sliding, shape = sliding_of(node, "dhw") | _dilations(node), _sizes_with_channels_last(node, sizes)
+    sliding, shape = sliding_of(node, "dhw") | _dilations(node, "dhw"), _sizes_with_channels_last(node, sizes)
     return with_channels_last(node, draft, x, lambda x: tfl.conv_3d_transpose(shape, filter, x, no_value(), **sliding))
 
 

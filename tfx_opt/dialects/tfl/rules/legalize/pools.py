@@ -8,7 +8,7 @@ from tfx_opt.dialects.tf.rules.building import tf
 from tfx_opt.dialects.tf.rules.lowering.steps import Term, require, shaped, size_of
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, ints_of, tfl
 from tfx_opt.dialects.tfl.rules.legalize.windows import explicit_paddings, sliding_of, spatial, with_channels_last
-from tfx_opt.ir import DYNAMIC, I32, DenseElementsAttr, Operation, TensorType, Value
+from tfx_opt.ir import DYNAMIC, Operation, Value
 from tfx_opt.rewrite.drafting import Draft
 from tfx_opt.rewrite.expressions import OpExpression
 
@@ -23,8 +23,7 @@ def pool(x: Value, *, node: Operation, draft: Draft) -> Term:
 
 @LEGALIZE.op("tf.MaxPool")
 def pad_and_pool(x: Value, *, node: Operation, ksize: object, strides: object, data_format: str) -> Term:
-    widths = DenseElementsAttr.of(TensorType((4, 2), I32), explicit_paddings(node))
-    padded = tf.PadV2(x, widths, -math.inf)
+    padded = tf.PadV2(x, explicit_paddings(node), -math.inf)
     return tf.MaxPool(padded, ksize=ksize, strides=strides, padding="VALID", data_format=data_format)
 
 

@@ -7,6 +7,7 @@ from tfx_opt.dialects.tfl.rules.legalize.legalizer import LEGALIZE
 from tfx_opt.dialects.tfl.rules.legalize.runtime import require_kernel
 from tfx_opt.dialects.tfl.rules.legalize.variables import VARIABLES, is_foreign_use
 from tfx_opt.ir import Operation
+from tfx_opt.ir.hazards import avoiding_hazards
 
 
 def why_not_legal(op: Operation) -> str:
@@ -18,5 +19,6 @@ def why_not_legal(op: Operation) -> str:
         return reasons[0] if reasons else "another op on variables has none, and TFLite cannot share a variable with it"
     if is_foreign_use(op):
         return "TFLite can only read and assign a variable"
-    reasons = LEGALIZE.why_not(op, require_kernel)
+    with avoiding_hazards():
+        reasons = LEGALIZE.why_not(op, require_kernel)
     return reasons[0] if reasons else "it appeared only after tfl-legalize-tf had run"

@@ -14,17 +14,17 @@ _WIDER |= {IntegerType(width, sign): I32 for width in (8, 16) for sign in ("i", 
 
 _ON_ANY_TYPE = """
     Abs Add AddN AddV2 ArgMax ArgMin BatchToSpaceND BroadcastTo ConcatV2 Cumsum DepthToSpace Div Equal Fill FloorDiv
-    FloorMod GatherNd GatherV2 Greater GreaterEqual Less LessEqual MatrixDiagV3 MatrixSetDiagV3 Max Maximum Min Minimum
-    MirrorPad Mul Neg NotEqual OneHot Pack Pad PadV2 Prod Range RealDiv ResizeNearestNeighbor ReverseSequence
-    ReverseV2 ScatterNd SegmentSum Select SelectV2 Sign Slice SpaceToBatchND SpaceToDepth Split SplitV StridedSlice Sub
-    Sum Tile TopKV2 Transpose Unique Unpack UnsortedSegmentProd UnsortedSegmentSum Where ZerosLike
+    FloorMod GatherNd GatherV2 Greater GreaterEqual Less LessEqual MatrixDiagV3 MatrixSetDiagV3 Maximum Minimum
+    MirrorPad Mul Neg NotEqual OneHot Pack Pad PadV2 Prod Range RealDiv ResizeNearestNeighbor ReverseSequence ReverseV2
+    ScatterNd SegmentSum Select SelectV2 Sign Slice SpaceToBatchND SpaceToDepth Split SplitV StridedSlice Sub Sum Tile
+    TopKV2 Transpose Unique Unpack UnsortedSegmentProd UnsortedSegmentSum Where ZerosLike
 """
 """Cut back to its own width, the wide result is the narrow one."""
 
 _ON_FLOATS = """
-    Atan2 AvgPool BatchMatMul BatchMatMulV2 BatchMatMulV3 Ceil Conv2DBackpropInput Conv3D Cos Elu Exp Floor LRN
-    LeakyRelu Log LogSoftmax MatMul MaxPool Mean Pow Relu Relu6 Rint Round Rsqrt Sigmoid Sin Softmax Sqrt
-    SquaredDifference Tanh
+    Atan2 AvgPool BatchMatMul BatchMatMulV2 BatchMatMulV3 Ceil Conv2D Conv2DBackpropInput Conv3D Cos
+    DepthwiseConv2dNative Elu Exp Expm1 Floor LRN LeakyRelu Log Log1p LogSoftmax MatMul Max MaxPool Mean Min Pow Relu
+    Relu6 Rint Round Rsqrt Selu Sigmoid Sin Softmax Softplus Sqrt SquaredDifference Tanh
 """
 
 _DATA_PORTS = {"tf.Fill": 1, "tf.OneHot": 2, "tf.ScatterNd": 1, "tf.Select": 1, "tf.SelectV2": 1, "tf.Split": 1,
@@ -36,7 +36,7 @@ _DATA_PORTS = {"tf.Fill": 1, "tf.OneHot": 2, "tf.ScatterNd": 1, "tf.Select": 1, 
 def widen(*operands: Value, node: Operation, draft: Draft, **attributes: object) -> list[Term]:
     first = _DATA_PORTS.get(node.name, 0)
     narrow = operands[first].type.element
-    require(narrow in _WIDER, f"TFLite has no wider type than {narrow}")
+    require(narrow in _WIDER, f"TFLite has no such op for {narrow}")
     inputs = [
         *operands[:first],
         *[cast(x, _WIDER[narrow]) if x.type.element is narrow else x for x in operands[first:]],
@@ -52,5 +52,5 @@ def widen(*operands: Value, node: Operation, draft: Draft, **attributes: object)
 
 @LEGALIZE.op(*[f"tf.{name}" for name in _ON_FLOATS.split()])
 def widen_floats(*operands: Value, node: Operation, draft: Draft, **attributes: object) -> list[Term]:
-    require(node.result.type.element in (F16, BF16), "it has no narrow floats")
+    require(node.result.type.element in (F16, BF16), f"TFLite has no such op for {node.result.type.element}")
     return widen(*operands, node=node, draft=draft, **attributes)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from tfx_opt.dialects.tf.rules.lowering.steps import Term, require
 from tfx_opt.dialects.tfl.rules.legalize.conversion import PLAIN, permuted
-from tfx_opt.ir import Operation, TensorType, Value
+from tfx_opt.ir import I32, DenseElementsAttr, Operation, TensorType, Value
 from tfx_opt.rewrite.drafting import Draft
 from tfx_opt.rewrite.expressions import OpExpression
 
@@ -47,9 +47,9 @@ def sliding_of(node: Operation, axes: str) -> dict[str, object]:
     return {**strides, "padding": _padding(node), **PLAIN}
 
 
-def explicit_paddings(node: Operation) -> list[int]:
+def explicit_paddings(node: Operation) -> DenseElementsAttr:
     """Before and after each axis."""
     widths, channels = node.get_ints("explicit_paddings") or [], 2 if has_channels_first(node) else 6
     require(node.get_str("padding") == "EXPLICIT" and len(widths) == 8, "it has no explicit paddings")
     require(not any(widths[:2] + widths[channels : channels + 2]), "it pads its batch or its channels")
-    return widths
+    return DenseElementsAttr.of(TensorType((4, 2), I32), widths)
