@@ -41,6 +41,11 @@ def _call_once(machine: Machine, op: Operation, operands: Values, environment: E
     return []
 
 
+@HANDLERS("tfl.custom_tf")
+def _wrapped_op(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
+    return machine.run_region(op, op.regions[0], operands, environment)
+
+
 def _add_variable(inputs: Inputs, handle: Operation) -> None:
     key = handle.get_str("container") or "", handle.get_str("shared_name") or ""
     if key not in inputs.variables or inputs.variables[key].type is None:

@@ -125,7 +125,24 @@ def require_inferred_shapes(op: Operation) -> None:
         raise result_mismatch(op, inferred)
 
 
+def _wrapped_types(wrapper: Operation, types: list[Type]) -> list[Type]:
+    """What the op inside a `tfl.custom_tf` would give for the wrapper's own operands."""
+    block = wrapper.regions[0].blocks[0] if wrapper.regions and wrapper.regions[0].blocks else None
+    inner = block.first if block else None
+    if block is None or inner is None or inner.regions or len(wrapper.operands) != len(block.arguments):
+        return types
+    if inner.operands != list(block.arguments) or list(inner.results) != block.terminator.operands:
+        return types
+    probe = Operation(inner.spec, list(wrapper.operands), types, inner.attributes, inner.location)
+    try:
+        return inner.spec.owner.infer_types(probe) if len(types) == len(inner.results) else types
+    finally:
+        probe.erase()
+
+
 def _inferred(op: Operation, types: list[Type]) -> list[Type]:
+    if op.name == "tfl.custom_tf":
+        return _wrapped_types(op, types)
     function = shape_function(op.name)
     return types if function is None else returned_types(function, _LiteQuery(op, _Constants()), types)
 

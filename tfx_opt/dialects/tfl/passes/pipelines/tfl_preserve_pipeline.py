@@ -8,7 +8,10 @@ _FAKE_QUANTS = "tf.FakeQuantWithMinMaxArgs,tf.FakeQuantWithMinMaxVars,tf.FakeQua
 
 @pipeline("tfl-preserve-pipeline")
 def preserve_pipeline(*, upgrade_legacy: bool = True) -> str:
-    """Put into `tfl` ops what `tf-inference-pipeline` would fold or inline away: fake quantization, and composites."""
+    """Put into `tfl` ops what `tf-inference-pipeline` would fold or inline away: fake quantization, and composites.
+
+    It also puts channels last, so that the inference pipeline cancels the transposes between layers.
+    """
     return f"""
         tf-executor-graph-pruning,
         {spell_pass("tfl-functionalize-control-flow", upgrade_legacy=upgrade_legacy)},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tfl.rules.prepare.constants import free_if_unused, transposed_weights
 from tfx_opt.ir import DYNAMIC, I32, Builder, DenseElementsAttr, Operation, TensorType, Value
@@ -16,14 +17,32 @@ _SWAP = (1, 0)
 
 @MATRICES("tf.MatMul")
 def transpose_right_operand_only(op: Operation, build: Rewriter) -> bool:
-    x, weights = op.operands
     if op.get_flag("transpose_a"):
+        x, weights = op.operands
         _set(build, op, _transposed(build, x), weights, transpose_b=op.get_flag("transpose_b"))
     elif not op.get_flag("transpose_b"):
-        _set(build, op, x, _transposed(build, weights), transpose_b=True)
+        _transpose_right(build, op)
     else:
         return False
     return True
+
+
+def _transpose_right(build: Rewriter, op: Operation) -> None:
+    """All the products with one constant share its transpose, as those of an unrolled loop do."""
+    weights, products = op.operands[1], [op]
+    if weights.op is not None and constant_of(weights) is not None:
+        products = [user for user in weights.users if _takes_untransposed(user, weights)]
+        build.move_to(weights.op)
+        build.location = op.location
+    moved = _transposed(build, weights)
+    for product in products:
+        build.move_to(product)
+        _set(build, product, product.operands[0], moved, transpose_b=True)
+
+
+def _takes_untransposed(op: Operation, weights: Value) -> bool:
+    is_plain = op.name == "tf.MatMul" and not op.get_flag("transpose_a") and not op.get_flag("transpose_b")
+    return is_plain and op.operands[1] is weights
 
 
 def _transposed(build: Builder, x: Value) -> Value:

@@ -58,21 +58,26 @@ def _picked(options: Options, kinds: _Kinds) -> Options:
 def _flexbuffer(options: Options) -> bytes:
     from flatbuffers import flexbuffers
 
+    values = {name: _plain_value(name, option) for name, option in options.items()}
     builder = flexbuffers.Builder()
     with builder.Map():
-        for name, option in options.items():
+        for name, value in values.items():
             builder.Key(name)
-            if isinstance(option, IntegerAttr | FloatAttr) or (isinstance(option, StringAttr) and _is_text(option)):
-                builder.Add(option.value)
-            elif isinstance(option, ArrayAttr) and (numbers := _integers(option)) is not None:
-                builder.TypedVectorFromElements(numbers, flexbuffers.Type.INT)
+            if isinstance(value, list):
+                builder.TypedVectorFromElements(value, flexbuffers.Type.INT)
             else:
-                raise Unfit(f"the option '{name}' is no number, text or list of integers")
+                builder.Add(value)
     return bytes(builder.Finish())
 
 
-def _is_text(string: StringAttr) -> bool:
-    return string.data.decode(errors="replace") == string.value
+def _plain_value(name: str, option: Attribute) -> float | str | list[int]:
+    if isinstance(option, IntegerAttr | FloatAttr):
+        return option.value
+    if isinstance(option, StringAttr) and option.data.decode(errors="replace") == option.value:
+        return option.value
+    if isinstance(option, ArrayAttr) and (numbers := _integers(option)) is not None:
+        return numbers
+    raise Unfit(f"the option '{name}' is no number, text or list of integers")
 
 
 def _integers(array: ArrayAttr) -> list[int] | None:
