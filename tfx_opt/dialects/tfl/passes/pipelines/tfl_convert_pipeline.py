@@ -36,9 +36,10 @@ def convert_pipeline(
         optimize.append("tfl-optimize-batch-matmul")
     passes = [
         "tf-device-decompose-resource-ops, unfreeze-mutable-global-tensors",
-        "tfl-tensor-arrays-to-lists",
+        "tfl-tensor-arrays-to-lists, tfl-infer-loop-shapes",
         "tfl-legalize-tensorlist" if custom_tensor_lists else "",
-        f"{lists}, tf-shape-inference, tfl-lower-branches, tfl-legalize-tf-while, {_INLINE}",
+        f"{lists}, tf-shape-inference, tfl-infer-loop-shapes",
+        f"tfl-lower-branches, tfl-legalize-tf-while, {_INLINE}",
         f"tf-region-control-flow-to-functional, tfl-reduce-while, {_CLEAN}",
         "tf-shape-inference",
         f"tfl-prepare-tf{{unfold_batchmatmul={str(unfold_batchmatmul).lower()}}}",

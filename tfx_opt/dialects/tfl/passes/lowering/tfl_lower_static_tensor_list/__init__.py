@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.tf_type import VariantType
-from tfx_opt.dialects.tf.transforms.shape_inference import ModuleInference
 from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.lowering import Lowering
 from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.planning import (
     EDITS,
@@ -13,10 +12,9 @@ from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.planning 
     plan_list,
 )
 from tfx_opt.dialects.tfl.transforms.flows import Flows, retype, settle
+from tfx_opt.dialects.tfl.transforms.loop_shapes import infer_with_loops
 from tfx_opt.ir import Builder, Diagnostic, DiagnosticError, Operation, Value
 from tfx_opt.pipeline import module_pass
-
-_MOST_SWEEPS = 10
 
 
 @module_pass("tfl-lower-static-tensor-list")
@@ -46,7 +44,7 @@ def lower_tensor_lists(
         if not ready or (len(ready) == len(plans) and not errors):
             break
         # What is read from these lists may be what is written to the others.
-        ModuleInference(module, _MOST_SWEEPS).run()
+        infer_with_loops(module)
     if errors and not allow_tensorlist_pass_through:
         raise DiagnosticError(*errors)
 
