@@ -114,7 +114,8 @@ def _is_distrusted_call(op: Operation) -> bool:
 
 def _computes_no_effects(op: Operation) -> bool:
     computed = op.interface(Effects)
-    return computed is not None and not computed.effects
+    effects = computed.effects if computed else None
+    return effects is not None and not effects
 
 
 @cache

@@ -207,6 +207,7 @@ class Dialect:
         """The op's result types, with all that its operands and attributes add to them.
 
         Where a pattern is building the op, a result may still be `UNINFERRED`. Leave it so if the op does not say.
+        If the number of results is not fixed, the op may have none yet, and then the answer may have them all.
         """
         return op.result_types
 

@@ -219,12 +219,12 @@ class MemoryEffect(NamedTuple):
 class Effects(Interface):
     """For an op whose effects depend on its operands or attributes, and so cannot be listed in its spec."""
 
-    def __init__(self, compute: Callable[[Operation], Sequence[MemoryEffect]]) -> None:
+    def __init__(self, compute: Callable[[Operation], Sequence[MemoryEffect] | None]) -> None:
         if not callable(compute):
             raise TypeError("Effects takes a function from an op to its effects")
         self._compute = compute
 
     @property
-    def effects(self) -> Sequence[MemoryEffect]:
-        """What the function lists for this op."""
+    def effects(self) -> Sequence[MemoryEffect] | None:
+        """What the function lists for this op. None is anything."""
         return self._compute(self.op)

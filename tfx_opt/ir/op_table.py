@@ -14,11 +14,14 @@ Row = dict[str, Any]
 
 
 class OpTable:
-    """The file `ops.tsv` in the folder of `beside`. `type_constraint` gives the meaning of a port's short form."""
+    """The file `ops.tsv` in the folder of `beside`. `type_constraint` gives the meaning of a port's short form.
 
-    def __init__(self, dialect: str, beside: str, type_constraint: Callable[[str], TypeConstraint]) -> None:
+    A table that serves several dialects names none, and its rows have their ops' full names.
+    """
+
+    def __init__(self, dialect: str | None, beside: str, type_constraint: Callable[[str], TypeConstraint]) -> None:
         self.path = os.path.join(os.path.dirname(beside), "ops.tsv")
-        self._prefix = f"{dialect}."
+        self._prefix = f"{dialect}." if dialect else ""
         self._type_constraint = type_constraint
         self.facts_of = cache(self._find)
         """The row for an op such as "dialect.name"; empty if there is none."""
@@ -30,7 +33,7 @@ class OpTable:
 
     def _find(self, name: str) -> Row:
         table, short = self._text, name.removeprefix(self._prefix)
-        start = table.find(key := f"\n{short}\t") if short.isidentifier() else -1
+        start = table.find(key := f"\n{short}\t") if short.isprintable() else -1
         return {} if start < 0 else dict(json.loads(table[start + len(key) : table.index("\n", start + len(key))]))
 
     def names(self) -> list[str]:

@@ -75,6 +75,8 @@ class AttrConstraint(NamedTuple):
     """The type of the number, or of the numbers in a dense array."""
     cases: tuple[tuple[str, Attribute], ...] = ()
     """For an enum, each value with its keyword."""
+    make: Callable[[Any], Attribute | None] | None = None
+    """The attribute for a Python value that a rule gives, or None, where the usual forms would not be accepted."""
 
 
 ANY_TYPE = TypeConstraint("any type", lambda _: True)

@@ -208,6 +208,11 @@ class _Instance:
     def verify(self) -> None:
         """A class may define this, and raise a ValueError for fields that make no sense."""
 
+    @staticmethod
+    def as_fields(text: str) -> str:
+        """A class with a notation of its own defines `spell`, and this, which turns it into `name = value, ...`."""
+        return text
+
     def spell(self, show: Speller) -> str:
         return self.layout.spell(self, show)
 

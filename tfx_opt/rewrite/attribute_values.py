@@ -70,6 +70,8 @@ def to_python(attribute: Attribute | None) -> Any:
 
 def as_declared(value: Any, declared: AttrSpec | None) -> Attribute | None:
     """The attribute for a Python value, in the form that the op asks for. None stands for an absent one."""
+    if value is not None and declared and declared.constraint.make and (made := declared.constraint.make(value)):
+        return made
     if value is None or isinstance(value, Attribute):
         return value
     if _is_numpy(value):

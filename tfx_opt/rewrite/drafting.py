@@ -179,6 +179,8 @@ class Draft:
         if not spec.registered or any(port.variadic for port in spec.results):
             count = max(wanted, default=-1) + 1
             if expression not in self._wanted:
+                if found := self._inferred(spec, operands, [], attributes):
+                    return found
                 raise TypeError(f"the number of results of '{spec.name}' is not fixed: give them with .typed(...)")
         if all(index in wanted for index in range(count)):
             return [wanted[index] for index in range(count)]
@@ -186,6 +188,10 @@ class Draft:
         types = [
             wanted.get(index) or _declared_type(spec, ports[index], operands, attributes) for index in range(count)
         ]
+        types = self._inferred(spec, operands, types, attributes)
+        return [wanted.get(index, type) for index, type in enumerate(types)]
+
+    def _inferred(self, spec: OpSpec, operands: list[Value], types: list[Type], attributes: Any) -> list[Type]:
         probe = self._create(spec, operands, types, attributes)
         try:
             types = spec.owner.infer_types(probe)
@@ -193,7 +199,7 @@ class Draft:
             probe.erase()
         if UNINFERRED in types:
             raise TypeError(f"the result type of '{spec.name}' cannot be inferred: give it with .typed(...)")
-        return [wanted.get(index, type) for index, type in enumerate(types)]
+        return types
 
     def _given_type(self, item: Any) -> Type:
         if value := self._value(item):

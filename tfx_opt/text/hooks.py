@@ -12,6 +12,7 @@ from tfx_opt.ir.dialect import spec_for
 from tfx_opt.support.registry import Registry
 
 if TYPE_CHECKING:
+    from tfx_opt.text.assembly.elements import Element
     from tfx_opt.text.assembly.syntax import Syntax
 
 PrintFunction = Callable[[Any, Any], None]
@@ -19,6 +20,9 @@ PrintFunction = Callable[[Any, Any], None]
 
 DECLARED = Registry["Syntax"]("op-syntax")
 """By op: what `Dialect.syntax` declared."""
+
+DIRECTIVES = Registry[Callable[..., "Element"]]()
+"""By name: makes the element for `custom<Name>($a, ...)` from the op's spec and those names."""
 
 RULE_MODULES = Registry[ModuleType]("syntax")
 """By owner: the module whose function `name` reduces the rules that the grammar calls `owner__name`."""

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from tfx_opt.ir.diagnostics import DiagnosticError, error_at
 from tfx_opt.ir.locations import Source, SourceLoc
@@ -65,6 +65,13 @@ class State:
             return _terminal("_", _LITERAL)(text, position)
 
         return match
+
+
+class Stack(NamedTuple):
+    """Where the parser stands. Each value is that of the symbol between a state and the next."""
+
+    states: list[State]
+    values: list[Any]
 
 
 class _Lazy(dict[int, Any]):
@@ -160,7 +167,7 @@ class Parser:
     def error(self, message: str, offset: int | None = None) -> DiagnosticError:
         return error_at(SourceLoc(self.source, self.start if offset is None else offset), message)
 
-    def unexpected(self, state: State, token: str, offset: int, previous_end: int) -> DiagnosticError:
+    def unexpected(self, stack: Stack, token: str, offset: int, previous_end: int) -> DiagnosticError:
         raise NotImplementedError
 
     def op_terminal(self, word: str) -> str | None:
@@ -221,7 +228,7 @@ class Parser:
                     if kind[0] == "'" and (terminal := self.op_terminal(token)) in state.actions:
                         kind = terminal
                         continue
-                    raise self.unexpected(state, text[token_start:token_end], token_start, position)
+                    raise self.unexpected(Stack(stack, values), text[token_start:token_end], token_start, position)
                 if action >= 0:
                     state = states[action]
                     stack.append(state)

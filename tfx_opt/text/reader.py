@@ -7,7 +7,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tfx_opt.dialects.builtin import Metadata
-from tfx_opt.ir import Attribute, AttributeLike, Block, DiagnosticError, Location, Operation, Region, Type, Value
+from tfx_opt.ir import (
+    Attribute,
+    AttributeLike,
+    Block,
+    Diagnostic,
+    DiagnosticError,
+    Location,
+    Operation,
+    Region,
+    Type,
+    Value,
+)
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes, freeze
 from tfx_opt.ir.attributes import DistinctAttr
 from tfx_opt.ir.dialect import DIALECTS, spec_for
@@ -15,7 +26,7 @@ from tfx_opt.ir.locations import Source, SourceLoc
 from tfx_opt.ir.spec import TERMINATOR, OpSpec
 from tfx_opt.text.extensions import request
 from tfx_opt.text.hooks import DEFAULT_PREFIXES, OLD_KEYWORDS, OLD_OPS, declared_syntax
-from tfx_opt.text.lalr import Parser, State
+from tfx_opt.text.lalr import Parser, Stack
 from tfx_opt.text.syntax_errors import explain_unexpected
 
 if TYPE_CHECKING:
@@ -91,8 +102,8 @@ class Reader(Parser):
         self._values: dict[str, Value] = {}
         self._undefined: dict[str, tuple[Value, int]] = {}
 
-    def unexpected(self, state: State, token: str, offset: int, previous_end: int) -> DiagnosticError:
-        return explain_unexpected(self, state, token, offset, previous_end)
+    def unexpected(self, stack: Stack, token: str, offset: int, previous_end: int) -> DiagnosticError:
+        return explain_unexpected(self, stack, token, offset, previous_end)
 
     def require_dialect(self, dialect: str, what: str) -> None:
         if not self.allow_unregistered and dialect not in DIALECTS:
@@ -175,8 +186,9 @@ class Reader(Parser):
         if count > MAX_IMPLIED_RESULTS:
             raise self.custom_error(op_name, f"would have {count} results; the limit is {MAX_IMPLIED_RESULTS}")
 
-    def custom_error(self, op_name: str, message: str) -> DiagnosticError:
-        return self.error(f"custom op '{op_name}' {message}")
+    def custom_error(self, op_name: str, *messages: str, offset: int | None = None) -> DiagnosticError:
+        here = SourceLoc(self.source, self.start if offset is None else offset)
+        return DiagnosticError(*[Diagnostic("error", here, f"custom op '{op_name}' {each}") for each in messages])
 
     # Values
 

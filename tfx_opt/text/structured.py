@@ -26,7 +26,7 @@ def read_fields(reader: Reader, layout: Layout, body: str) -> Any:
     """The type or attribute whose fields are written in `body`."""
     if (layout, body) not in reader.memo:
         try:
-            reader.memo[layout, body] = layout.made(**_values(reader, layout, _split(body)))
+            reader.memo[layout, body] = layout.made(**_values(reader, layout, _split(layout.made.as_fields(body))))
         except (TypeError, ValueError) as error:
             raise reader.error(f"invalid '{layout.name}': {error}") from None
     return reader.memo[layout, body]
@@ -89,4 +89,4 @@ def _split(text: str) -> list[str]:
         elif not piece.startswith("//"):
             items[-1].append(piece)
     texts = ["".join(item).strip() for item in items]
-    return [] if texts == [""] else texts
+    return texts if texts[-1] else texts[:-1]  # A comma may end the list.

@@ -3,35 +3,46 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from tfx_opt.ir import DiagnosticError
 from tfx_opt.ir.dialect import dialect_named, spec_for
 from tfx_opt.text.hooks import RULE_MODULES
-from tfx_opt.text.lalr import Parser, State
+from tfx_opt.text.lalr import Stack, State
 from tfx_opt.text.tables import SHORTCUT_PREFIX, literal_key
+
+if TYPE_CHECKING:
+    from tfx_opt.text.assembly.syntax import Syntax
+    from tfx_opt.text.reader import Reader
 
 # If a state accepts one of these symbols, that is the best short account of what it wants.
 _SUMMARIES = {
     "RESULTS": "operation name in quotes",
     "attribute": "attribute value",
     "simple_type": "type",
+    "keyword": "valid keyword",
     "literal": "element literal of primitive type",
     "plain_location": "location instance",
     "key": "attribute name",
     "generic_op": "operation name in quotes",
 }
+_IN_CUSTOM_OPS = {"type": "non-function type", "'->'": "'->' in function type"}
 _TERMINALS = {
     "VALUE": "SSA operand",
     "SYMBOL": "valid '@'-identifier for symbol name",
     "BLOCK_NAME": "block name",
     "NATURAL": "integer",
+    "INTEGER": "integer value",
     "$END": "end of input",
 }
 
 
-def explain_unexpected(parser: Parser, state: State, token: str, offset: int, previous_end: int) -> DiagnosticError:
+def explain_unexpected(parser: Reader, stack: Stack, token: str, offset: int, previous_end: int) -> DiagnosticError:
+    state = stack.states[-1]
     if token == '"':
-        return parser.error("expected '\"' in string literal", offset)
+        if not (string := re.compile(parser.tables.patterns["STRING"]).match(parser.text, offset)):
+            return parser.error("expected '\"' in string literal", offset)
+        token = string[0]
     if token == "\x1b":
         error = parser.error("the input holds a terminal's colour codes", offset)
         return error.hint("save the IR with -o or a redirect, rather than from a coloured log")
@@ -42,7 +53,33 @@ def explain_unexpected(parser: Parser, state: State, token: str, offset: int, pr
     found = f"{token[:30]!r}" if token else "the end of the input"
     # What is missing at the end of a line belongs to that line, not to the next.
     is_later_line = "\n" in parser.text[previous_end:offset] and "RESULTS" not in state.actions
-    return parser.error(f"expected {_wanted(state)}, but found {found}", previous_end if is_later_line else offset)
+    place = previous_end if is_later_line else offset
+    syntax, states = _declared_op(parser, stack)
+    if syntax is None:
+        return parser.error(f"expected {_wanted(state)}, but found {found}", place)
+    wanted = _IN_CUSTOM_OPS.get(_wanted(state), _wanted(state))
+    messages = [f"expected {wanted}, but found {found}", *_complaints(syntax, states)]
+    return parser.custom_error(syntax.spec.name, *messages, offset=place)
+
+
+def _declared_op(parser: Reader, stack: Stack) -> tuple[Syntax | None, list[State]]:
+    """The syntax of the op that is being read, if it is a declared one, and the states that are inside that op."""
+    start = max([index for index, state in enumerate(stack.states) if "op" in state.actions], default=len(stack.values))
+    if start == len(stack.values) or "RESULTS" in stack.states[-1].actions:
+        return None, []
+    head = stack.values[start]
+    return parser.syntaxes.get(head) if isinstance(head, str) else None, stack.states[start + 1 :]
+
+
+def _complaints(syntax: Syntax, states: list[State]) -> list[str]:
+    """What the element that is being read has to add."""
+    for state, following in zip(states, [*states[1:], None]):
+        for element in syntax.leaves:
+            end = state.actions.get(element.rule)
+            is_unfinished = end is not None and (following is None or following.number != end)
+            if is_unfinished and (complaint := element.complaint(has_begun=following is not None)):
+                return [complaint]
+    return []
 
 
 def _wanted(state: State) -> str:
@@ -55,7 +92,7 @@ def _wanted(state: State) -> str:
     return f"{', '.join(others[:8])} or {last}" if others else last
 
 
-def _unknown_custom_op(parser: Parser, name: str, offset: int) -> DiagnosticError:
+def _unknown_custom_op(parser: Reader, name: str, offset: int) -> DiagnosticError:
     dialect, dot, _ = name.partition(".")
     error = parser.error(f"custom op '{name}' is unknown", offset)
     is_all_generic = getattr(RULE_MODULES.get(dialect), "HAS_ONLY_GENERIC_OPS", False)

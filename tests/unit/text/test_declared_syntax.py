@@ -146,7 +146,7 @@ def test_an_op_that_its_format_cannot_express_prints_generically(body):
     [
         ("%0 = demo.compare EQ, %arg0, %arg0 : f32", "custom op 'demo.compare' expected one of LT, GT, but found 'EQ'"),
         ("%0 = demo.add %arg0 : f32", "expected ',', but found ':'"),
-        ("%0 = demo.add %arg0, %arg0 : (f32) -> f32", "expected 2 operand types but had 1"),
+        ("%0 = demo.add %arg0, %arg0 : (f32) -> f32", "2 operands present, but expected 1"),
         ("%0 = demo.pool %arg0, window = <sizes = []> : f32", "cannot derive the type of 'result' from 'f32'"),
         ("%0 = demo.concat dim = 1 {dim = 2} : () -> f32", "attribute 'dim' occurs more than once"),
         ("demo.zip() with (%arg0, %arg0)", "equally many"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tfx_opt.ir import (
+    I1,
     Attribute,
     DenseArrayAttr,
     ElementsAttr,
@@ -26,6 +27,8 @@ class Kind:
     """Any attribute, in full."""
 
     rule = "attribute"
+    complaint: str | None = None
+    """What to add to a syntax error inside it."""
 
     def read(self, reader: Reader, child: Any) -> Attribute:
         """Raises a ValueError that says what was expected."""
@@ -82,10 +85,11 @@ class Number(Kind):
 
 
 class Numbers(Kind):
-    rule = "scalar_list"
+    complaint = "expected ']' to end a list of numbers"
 
     def __init__(self, type: IntegerType | FloatType) -> None:
         self.type = type
+        self.rule = "integer_list" if isinstance(type, IntegerType) and type is not I1 else "scalar_list"
 
     def read(self, reader: Reader, child: list[str]) -> Attribute:
         return DenseArrayAttr(self.type, tuple([scalar_value(reader, token, self.type) for token in child]))

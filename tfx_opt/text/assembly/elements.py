@@ -42,13 +42,21 @@ class Element:
     has_child = True
     space = ""
     """What is printed before it."""
+    brings_space = False
+    """Whether it may print nothing, and so prints that space itself."""
+    attributes: Sequence[str] = ()
+    """The attributes that it writes."""
     operands: Sequence[Port] = ()
     """The operands that it names."""
     typed: Sequence[Port] = ()
     """The operands and results whose types it gives."""
 
     def read(self, reader: Reader, parsed: Parsed, child: Any) -> None:
-        """Raises a ValueError that says what is wrong."""
+        """Raises a ValueError, each of whose arguments says what is wrong."""
+
+    def complaint(self, has_begun: bool) -> str | None:
+        """What to add to a syntax error in it, or at its start."""
+        return None
 
     def is_needed(self, op: Operation, values: Values) -> bool:
         """Whether something would be lost by leaving it out. Types are asked of the `Syntax`."""
@@ -89,6 +97,7 @@ class Flag(Literal):
     def __init__(self, text: str, name: str) -> None:
         self.text = text
         self.name = name
+        self.attributes = [name]
         self.rule = f"flag_{text.encode().hex()}"
 
     def read(self, reader: Reader, parsed: Parsed, child: str) -> None:
@@ -156,6 +165,7 @@ class EntryArguments(Element):
 class NamedAttribute(Element):
     def __init__(self, declared: AttrSpec, kind: Kind) -> None:
         self.name = declared.name
+        self.attributes = [declared.name]
         self.declared = declared
         self.kind = kind
         self.rule = kind.rule
@@ -164,7 +174,10 @@ class NamedAttribute(Element):
         parsed.attributes[self.name] = self.kind.read(reader, child)
 
     def is_needed(self, op: Operation, values: Values) -> bool:
-        return op.attributes.get(self.name) is not op.spec.filled_defaults.get(self.name)
+        return op.attributes.get(self.name) not in (None, self.declared.default)
+
+    def complaint(self, has_begun: bool) -> str | None:
+        return self.kind.complaint if has_begun else None
 
     def fits(self, printer: Printer, op: Operation, values: Values) -> bool:
         value = op.attributes.get(self.name)
@@ -175,7 +188,9 @@ class NamedAttribute(Element):
 
 
 class Dictionary(Element):
-    """The attributes that stand nowhere else. It brings its own space."""
+    """The attributes that stand nowhere else, and are not at their defaults."""
+
+    brings_space = True
 
     def __init__(self, keyword: bool) -> None:
         self.keyword = keyword
@@ -188,7 +203,7 @@ class Dictionary(Element):
     def spell(self, printer: Printer, op: Operation, values: Values) -> str:
         if op.attributes.keys() <= self.left_out:
             return ""
-        defaults = [name for name, value in op.spec.filled_defaults.items() if op.attributes.get(name) is value]
+        defaults = [name for name, each in op.spec.attributes.items() if op.attributes.get(name) is each.default]
         return printer.attributes(op, *self.left_out, *defaults, keyword=self.keyword)
 
 
@@ -246,11 +261,17 @@ class SameType(FunctionalType):
     rule = "type"
 
     def read(self, reader: Reader, parsed: Parsed, child: Type) -> None:
-        if isinstance(child, FunctionType):
-            super().read(reader, parsed, child)
+        if not isinstance(child, FunctionType):
+            for port in self.typed:
+                count = len(parsed.names.get(port.name, ())) if port.variadic else 1
+                parsed.types[port.name] = [child] * count
             return
-        for port in self.typed:
-            parsed.types[port.name] = [child] * len(parsed.names.get(port.name, ())) if port.variadic else (child,)
+        if len(self.results) == 1 and len(child.results) != 1:
+            raise ValueError("expected single output")
+        counts = [len(parsed.names.get(port.name, ())) if port.variadic else 1 for port in self.inputs]
+        if sum(counts) != len(child.inputs):
+            raise ValueError(f"{sum(counts)} operands present, but expected {len(child.inputs)}")
+        super().read(reader, parsed, child)
 
     def spell(self, printer: Printer, op: Operation, values: Values) -> str:
         types = _types_of(self.typed, values)

@@ -10,7 +10,7 @@ from tfx_opt.ir.attributes import UnitAttr
 from tfx_opt.ir.spec import OpSpec, Port
 from tfx_opt.text.assembly import elements as e
 from tfx_opt.text.assembly.attribute_kinds import kind_for
-from tfx_opt.text.hooks import DECLARED, DEFAULT_PREFIXES, OLD_KEYWORDS, OLD_OPS
+from tfx_opt.text.hooks import DECLARED, DEFAULT_PREFIXES, DIRECTIVES, OLD_KEYWORDS, OLD_OPS
 
 _TOKEN = re.compile(r"`[^`]*`|\$?[\w-]+|\S")
 _LITERAL = re.compile(r"[A-Za-z_][\w$.]*|->|[:,=<>(){}\[\]?+*|]", re.ASCII)
@@ -95,6 +95,8 @@ class _FormatParser:
                 if any(port.variadic for port in results):
                     raise ValueError("same-type cannot say how many results there are")
                 return e.SameType(inputs, results)
+            case "custom":
+                return self.custom()
             case "entry-arguments":
                 operand, *regions = self.arguments(token)
                 port = next((port for port in self.spec.operands if f"${port.name}" == operand), None)
@@ -103,6 +105,14 @@ class _FormatParser:
                     raise ValueError("entry-arguments takes an operand, and the regions that receive it")
                 return e.EntryArguments(port, [names.index(region) for region in regions])
         raise ValueError(f"'{token}' is no directive; a literal goes in backquotes, and a variable after a '$'")
+
+    def custom(self) -> e.Element:
+        self.take("<")
+        name = self.take()
+        self.take(">")
+        if (make := DIRECTIVES.get(name)) is None:
+            raise ValueError(f"there is no directive custom<{name}>")
+        return make(self.spec, *[argument.removeprefix("$") for argument in self.arguments(name)])
 
     def arguments(self, directive: str, count: int | None = None) -> list[str]:
         self.take("(")
@@ -188,7 +198,7 @@ def _add_spaces(elements: Sequence[e.Element]) -> None:
             clings = element.text in tuple(">)}]," if after_sign else "<>(){}[],")
             element.space = " " if wants_space and not clings else ""
             wants_space, after_sign = element.text not in tuple("<({["), not element.text[0].isidentifier()
-        elif isinstance(element, e.Dictionary):
+        elif element.brings_space:
             after_sign = False
         else:
             element.space = " " if wants_space or not after_sign else ""

@@ -41,7 +41,7 @@ class Syntax:
         self.leaves = e.leaves(self.elements)
         self.binding = next((each for each in self.leaves if isinstance(each, e.EntryArguments)), None)
         self.dictionary = next((each for each in self.leaves if isinstance(each, e.Dictionary)), None)
-        self.own_attributes = [each.name for each in self.leaves if isinstance(each, e.NamedAttribute | e.Flag)]
+        self.own_attributes = [name for each in self.leaves for name in each.attributes]
         self._segment_sizes = {OPERAND_SEGMENTS: spec.operands} if SIZED_OPERANDS in spec.traits else {}
         self._segment_sizes |= {RESULT_SEGMENTS: spec.results} if SIZED_RESULTS in spec.traits else {}
         self.own_attributes += self._segment_sizes
@@ -144,7 +144,7 @@ class Syntax:
             reader.entry_arguments = [block_argument(reader, *pair, None) for pair in zip(parsed.arguments, types)]
             return parsed
         except ValueError as error:
-            raise reader.custom_error(self.spec.name, str(error)) from None
+            raise reader.custom_error(self.spec.name, *map(str, error.args)) from None
 
     def _operands(self, reader: Reader, parsed: e.Parsed, port: Port) -> list[Value]:
         names = parsed.names.get(port.name, ())
