@@ -3,8 +3,8 @@
 from tfx_opt.ir.dialect import Dialect
 
 _NAMES = """
-    _tf affine async bufferization chlo complex gpu index linalg llvm math memref pdl sdy
-    shape sparse_tensor stablehlo tf_framework tosa ub vector vhlo
+    _tf affine async bufferization complex gpu index linalg llvm math memref pdl sdy
+    shape sparse_tensor tf_framework tosa ub vector vhlo
 """
 
 for _name in _NAMES.split():

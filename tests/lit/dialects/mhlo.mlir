@@ -4,7 +4,7 @@
 // CHECK: %[[HALF:.*]] = mhlo.constant dense<5.000000e-01> : tensor<2xf32>
 // CHECK: %[[SCALED:.*]] = mhlo.multiply %arg0, %[[HALF]] : tensor<2xf32>
 // CHECK: mhlo.subtract %[[SCALED]], %{{.*}} : (tensor<2xf32>, tensor<2xf32>) -> tensor<?xf32>
-// CHECK: "mhlo.tanh"
+// CHECK: mhlo.tanh %{{.*}} : tensor<?xf32>
 
 // MERGED: %[[ONCE:.*]] = mhlo.multiply
 // MERGED-NEXT: mhlo.subtract %[[ONCE]], %[[ONCE]]

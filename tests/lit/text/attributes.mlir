@@ -23,8 +23,8 @@
 // CHECK: {a = #tf_type.shape<?x2>, b = #tf_type.shape<*>, c = #tf_type.func<@f, {n = 1 : i64}>, d = #tf_type.placeholder<"T">, e = !tf_type.variant<tensor<2xf32>>}
 "tf.Own"() {a = #tf_type.shape<?x2>, b = #tf_type<shape<*>>, c = #tf_type.func<@f, {n = 1}>, d = #tf_type.placeholder<"T">, e = !tf_type.variant<!row>} : () -> ()
 // Other dialects keep their text, with aliases spelled out.
-// CHECK: "stablehlo.dot"() <{kind = #stablehlo<"a > b" [1 -> 2]>}> {t = !stablehlo.any<tensor<2xf32>>}
-"stablehlo.dot"() <{kind = #stablehlo<"a > b" [1 -> 2]>}> {t = !stablehlo.any<!row>} : () -> ()
+// CHECK: "stablehlo.newer"() <{kind = #stablehlo<"a > b" [1 -> 2]>}> {t = !stablehlo.any<tensor<2xf32>>}
+"stablehlo.newer"() <{kind = #stablehlo<"a > b" [1 -> 2]>}> {t = !stablehlo.any<!row>} : () -> ()
 
 // The module's ops have no order, so a use may come first.
 // CHECK: "tf.Use"(%0#1)

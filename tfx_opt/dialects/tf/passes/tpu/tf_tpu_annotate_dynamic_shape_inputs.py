@@ -6,8 +6,8 @@ from tfx_opt.dialects.tf.ops.markers import REPLICATION_INFO
 from tfx_opt.dialects.tf.transforms.clusters import CLUSTER_FUNC, function_of
 from tfx_opt.dialects.tf.transforms.wrapping import LAUNCH
 from tfx_opt.ir import DYNAMIC, I32, IntegerAttr, SymbolTables, TensorType, Value
-from tfx_opt.ir.attributes import OpaqueAttr
 from tfx_opt.pipeline import module_pass
+from tfx_opt.text.parser import parse_attribute
 
 _MARKER = "tf.TPUAnnotateTensorsWithDynamicShape"
 
@@ -42,6 +42,6 @@ def _is_marked(value: Value) -> bool:
 def _bound_arguments(function: Func, indices: list[int]) -> None:
     for argument in [function.arguments[index] for index in indices]:
         if argument.type.rank == 1 and argument.type.size is not None:
-            bounds = OpaqueAttr(f"#mhlo.type_extensions<bounds = [{argument.type.size}]>")
+            bounds = parse_attribute(f"#mhlo.type_extensions<bounds = [{argument.type.size}]>")
             argument.set_type(TensorType((DYNAMIC,), argument.type.element, bounds))
     function.update_type()
