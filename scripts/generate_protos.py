@@ -46,6 +46,61 @@ message_type {
 }
 """
 
+# The wheel has no Python module for this message. These are the fields that we use; others survive as unknown ones.
+COMPILE_METADATA_FILE = """
+name: "tfx/compile_metadata.proto" package: "tensorflow.tpu" syntax: "proto3"
+dependency: ["tensorflow/core/framework/tensor_shape.proto", "tensorflow/core/framework/types.proto"]
+dependency: "xla/xla_data.proto"
+message_type {
+  name: "TPUCompileOptions"
+  field { name: "matrix_unit_operand_precision" number: 1 type_name: "Precision" }
+  enum_type {
+    name: "Precision"
+    value: [{ name: "DEFAULT" number: 0 }, { name: "BFLOAT16" number: 1 }, { name: "FLOAT32" number: 2 }]
+    value: { name: "TENSOR_FLOAT32" number: 3 }
+  }
+}
+message_type {
+  name: "TPUCompileMetadataProto"
+  field { name: "args" number: 1 label: LABEL_REPEATED type_name: "Arg" }
+  field { name: "retvals" number: 2 label: LABEL_REPEATED type_name: "Retval" }
+  field { name: "num_replicas" number: 3 type: TYPE_INT32 }
+  field { name: "num_cores_per_replica" number: 4 type: TYPE_INT32 }
+  field { name: "device_assignment" number: 8 type_name: ".xla.DeviceAssignmentProto" }
+  field { name: "step_marker_location" number: 12 type_name: "StepMarkerLocation" }
+  field { name: "use_spmd_for_xla_partitioning" number: 15 type: TYPE_BOOL }
+  field { name: "mlir_fingerprint" number: 17 type: TYPE_UINT64 }
+  field { name: "compile_options" number: 21 type_name: "TPUCompileOptions" }
+  enum_type {
+    name: "StepMarkerLocation"
+    value: [{ name: "STEP_MARK_AT_ENTRY" number: 0 }, { name: "STEP_MARK_AT_TOP_LEVEL_WHILE_LOOP" number: 1 }]
+    value: [{ name: "STEP_MARK_NONE" number: 2 }, { name: "STEP_MARK_AT_SECOND_LEVEL_WHILE_LOOP" number: 3 }]
+  }
+  nested_type { name: "Retval" field { name: "sharding" number: 1 type_name: ".xla.OpSharding" } }
+  nested_type {
+    name: "Arg"
+    field { name: "dtype" number: 1 type_name: ".tensorflow.DataType" }
+    field { name: "shape" number: 2 type_name: ".tensorflow.TensorShapeProto" }
+    field { name: "kind" number: 3 type_name: "Kind" }
+    field { name: "sharding" number: 4 type_name: ".xla.OpSharding" }
+    field { name: "is_same_data_across_replicas" number: 5 type: TYPE_BOOL }
+    field { name: "enable_xla_sharding" number: 6 type_name: "EnableXlaSharding" }
+    field { name: "retval_index_for_sharding" number: 8 type: TYPE_INT32 }
+    field { name: "unrestricted_layout" number: 9 type: TYPE_BOOL }
+    field { name: "is_bounded_dynamic_dim" number: 12 label: LABEL_REPEATED type: TYPE_BOOL }
+    enum_type {
+      name: "Kind"
+      value: [{ name: "INVALID" number: 0 }, { name: "PARAMETER" number: 1 }, { name: "VARIABLE" number: 2 }]
+      value: { name: "GUARANTEED_CONSTANT" number: 3 }
+    }
+    enum_type {
+      name: "EnableXlaSharding"
+      value: [{ name: "DISALLOWED" number: 0 }, { name: "TENTATIVE" number: 1 }, { name: "ALLOWED" number: 2 }]
+    }
+  }
+}
+"""
+
 
 def outermost(item: Descriptor | EnumDescriptor) -> Descriptor | EnumDescriptor:
     return outermost(item.containing_type) if item.containing_type else item
@@ -97,7 +152,8 @@ def descriptor_set() -> descriptor_pb2.FileDescriptorSet:
 
     for name in sorted(files):
         add(files[name])
-    text_format.Parse(OP_TABLE_FILE, result.file.add())
+    for text in (OP_TABLE_FILE, COMPILE_METADATA_FILE):
+        text_format.Parse(text, result.file.add())
     return result
 
 

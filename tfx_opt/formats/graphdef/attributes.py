@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from tfx_opt.dialects.tf import protos
+from tfx_opt.dialects.tf.ops.data_types import ELEMENTS_BY_NAME
 from tfx_opt.dialects.tf.ops.tf_type import FuncAttr, PlaceholderAttr, ShapeAttr
 from tfx_opt.dialects.tf.protos import Proto
-from tfx_opt.formats.graphdef.dtypes import ELEMENTS_BY_NAME, dtype_of, element_of, shape_of, write_shape
+from tfx_opt.formats.graphdef.dtypes import dtype_of, element_of, shape_of, write_shape
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.tensors import MANGLED, demangle_tensor, export_tensor, import_tensor
 from tfx_opt.ir import (

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from tfx_opt.dialects.tf.ops.data_types import ELEMENTS_BY_NAME
 from tfx_opt.dialects.tf.ops.tf_type import HandleType
 from tfx_opt.formats.graphdef.boundary import Feed
-from tfx_opt.formats.graphdef.dtypes import ELEMENTS_BY_NAME
 from tfx_opt.ir import DYNAMIC, Shape, TensorType, Type
 
 

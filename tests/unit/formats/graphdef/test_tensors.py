@@ -3,8 +3,9 @@ import random
 import pytest
 
 from tfx_opt.dialects.tf import protos
+from tfx_opt.dialects.tf.ops.data_types import ELEMENTS_BY_NAME
 from tfx_opt.dialects.tf.ops.tf_type import STRING
-from tfx_opt.formats.graphdef.dtypes import ELEMENTS_BY_NAME, dtype_of
+from tfx_opt.formats.graphdef.dtypes import dtype_of
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.tensors import export_tensor, import_tensor
 from tfx_opt.ir import F32, I1, DenseElementsAttr, DenseStringsAttr, FloatType, IntegerType, TensorType
