@@ -13,18 +13,23 @@ def check_signature(op: Operation) -> None:
     """The checks that depend only on the op's name, attributes and types."""
     spec = op.spec
     _check_count(op, "result", len(op.results), spec.results)
+    if SIZED_RESULTS in spec.traits:
+        _check_segments(op, "result", RESULT_SEGMENTS, len(op.results), spec.results)
+    check_operands_and_attributes(op)
+    check_types(op, "result", spec.results, op.result_groups())
+
+
+def check_operands_and_attributes(op: Operation) -> None:
+    spec = op.spec
     _check_count(op, "operand", len(op.operands), spec.operands)
     if SIZED_OPERANDS in spec.traits:
         _check_segments(op, "operand", OPERAND_SEGMENTS, len(op.operands), spec.operands)
-    if SIZED_RESULTS in spec.traits:
-        _check_segments(op, "result", RESULT_SEGMENTS, len(op.results), spec.results)
     if missing := [name for name, each in spec.attributes.items() if not each.optional and name not in op.attributes]:
         raise op.error(f"requires attribute '{min(missing)}'")
     for name, declared in spec.attributes.items():
         if name in op.attributes and not declared.constraint.accepts(op.attributes[name]):
             raise op.error(f"attribute '{name}' failed to satisfy constraint: {declared.constraint.description}")
     check_types(op, "operand", spec.operands, op.operand_groups())
-    check_types(op, "result", spec.results, op.result_groups())
 
 
 def check_regions_and_successors(op: Operation) -> None:

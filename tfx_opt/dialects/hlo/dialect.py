@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.hlo.ops.effects import effects_of_custom_call, effects_of_regions
-from tfx_opt.ir import Attribute, ElementsAttr, TensorType, Type
+from tfx_opt.ir import Attribute, ElementsAttr, Operation, TensorType, Type
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import Branch, Call, Effects, Loop
 from tfx_opt.ir.spec import OpSpec
@@ -13,8 +13,17 @@ from tfx_opt.ir.types import shapes_are_compatible
 class _Hlo(Dialect):
     def make_spec(self, name: str) -> OpSpec:
         from tfx_opt.dialects.hlo.ops.table import make_spec  # Its attributes are declared on these dialects.
+        from tfx_opt.dialects.hlo.verifiers.attachment import attach_checks
 
-        return make_spec(name)
+        spec = make_spec(name)
+        if spec.registered:
+            attach_checks(spec)
+        return spec
+
+    def infer_types(self, op: Operation) -> list[Type]:
+        from tfx_opt.dialects.hlo.shapes import infer_types
+
+        return infer_types(op)
 
     def constant_op(self, value: Attribute, type: Type) -> str | None:
         return self.constant if isinstance(value, ElementsAttr) and value.type is type else None

@@ -132,8 +132,14 @@ def _tensor(element: IntegerType, empty: tuple[int, ...], value: Any) -> Attribu
 
 
 def _dense(element: IntegerType, description: str, empty: tuple[int, ...] = (0,)) -> AttrConstraint:
+    """`empty` is the shape of one that has no rows. Its other sizes, where they are not 0, are those of all."""
+
     def accepts(value: Attribute) -> bool:
-        return isinstance(value, DenseElementsAttr) and value.type.element is element and value.size <= _MOST_INTS
+        if not isinstance(value, DenseElementsAttr) or value.type.element is not element:
+            return False
+        shape = value.type.shape or (1,)
+        is_small = max(value.size, *shape) <= _MOST_INTS
+        return is_small and len(shape) == len(empty) and all(a == b for a, b in zip(shape, empty) if b)
 
     return AttrConstraint(description, accepts, DenseElementsAttr, make=partial(_tensor, element, empty))
 
@@ -168,8 +174,8 @@ KINDS: dict[str, AttrConstraint] = {
     "flags": common.dense_array_of(I1)._replace(make=partial(_array, I1)),
     "dense-ints": _dense(I64, _I64_ELEMENTS),
     "dense-flags": _dense(I1, "constant boolean vector/tensor attribute"),
-    "pairs": _dense(I64, _I64_ELEMENTS, empty=(0, 2)),
-    "groups": _dense(I64, _I64_ELEMENTS, empty=(0, 0)),
+    "pairs": _dense(I64, f"{_I64_ELEMENTS} of shape [N, 2]", empty=(0, 2)),
+    "groups": _dense(I64, f"{_I64_ELEMENTS} of rank 2", empty=(0, 0)),
     "config": _one_of_kinds((StringAttr, DictAttr), "string attribute or dictionary of named attribute values"),
     "api-version": common.narrowed(common.I32_ATTR, "from 0 to 4", lambda version: 0 <= version.value <= 4),
     "layouts": common.array_of(_dense(INDEX, "layout"), "array of layouts, each a 1D tensor of index type"),

@@ -1,0 +1,1 @@
+"""The passes of the HLO dialects, one in each file."""

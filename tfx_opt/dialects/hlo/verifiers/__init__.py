@@ -1,0 +1,1 @@
+"""What the ops must satisfy beyond their signatures."""
