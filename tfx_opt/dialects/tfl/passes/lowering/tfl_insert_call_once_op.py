@@ -19,7 +19,7 @@ def insert_call_once(module: Module) -> None:
     for function in functions:
         if function.arguments:
             error = function.error("is an initializer with arguments, which TFLite cannot give it")
-            raise error.hint("a table's file must be read into the model: run tf-init-text-file-to-import")
+            raise error.hint("a table's file must be read into the model: run tfl-prepare-tables")
     for signature in signatures(module):
         called = {op.get_str(_CALLEE) for op in signature.walk(_CALL_ONCE)}
         build = Builder(signature.body, signature.body.first, signature.location)

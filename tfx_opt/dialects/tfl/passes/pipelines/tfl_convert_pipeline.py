@@ -35,7 +35,7 @@ def convert_pipeline(
     if not unfold_batchmatmul:
         optimize.append("tfl-optimize-batch-matmul")
     passes = [
-        "tf-device-decompose-resource-ops, unfreeze-mutable-global-tensors",
+        "tfl-prepare-tables, tf-device-decompose-resource-ops, unfreeze-mutable-global-tensors",
         "tfl-tensor-arrays-to-lists, tfl-infer-loop-shapes",
         "tfl-legalize-tensorlist" if custom_tensor_lists else "",
         f"{lists}, tf-shape-inference, tfl-infer-loop-shapes",

@@ -8,7 +8,7 @@ from tfx_opt.dialects.tf.rules.lowering.steps import Term, require
 from tfx_opt.dialects.tfl.ops.constraints import type_constraint
 from tfx_opt.dialects.tfl.ops.table import facts_of
 from tfx_opt.dialects.tfl.rules.legalize.conversion import tfl
-from tfx_opt.ir import Operation, Type, Value
+from tfx_opt.ir import Operation, TensorType, Type, Value
 from tfx_opt.ir.interfaces import ControlFlow
 from tfx_opt.rewrite.conversion import Conversion
 
@@ -42,8 +42,12 @@ def open_variable(*, node: Operation, container: str = "", shared_name: str = ""
 
 @VARIABLES.op(READ)
 def read(handle: Value, *, node: Operation) -> Term:
-    _require_storable(node.result.type)
-    return tfl.read_variable(handle)
+    """The kernel resizes its result only if that has no rank. Any other gets the bytes, whatever their number."""
+    type = node.result.type
+    _require_storable(type)
+    if type.shape is None or type.has_static_shape:
+        return tfl.read_variable(handle)
+    return tfl.cast(tfl.read_variable(handle).typed(TensorType(None, type.element)))
 
 
 @VARIABLES.op(ASSIGN)
