@@ -37,8 +37,9 @@ def quantize(
     """Make each op quantized whose operands all come from a `tfl.dequantize` and whose results go to a `tfl.quantize`.
 
     An op stays in floating point, with its weights, if TFLite's kernel would refuse those types or scales, if it is in
-    `ops-blocklist`, or if its node is in `locs-blocklist`. A `qdq-conversion-mode` keeps quantized the weights that the
-    model itself casts. `legacy-quantize` divides constants by their scales as float32.
+    `ops-blocklist`, or if its node is in `locs-blocklist`. So does arithmetic on sizes, and all that decides when a
+    loop ends unless integers also do. A `qdq-conversion-mode` keeps quantized the weights that the model itself casts.
+    `legacy-quantize` divides constants by their scales as float32.
 
     With `enable-dynamic-range-quantization`, only weights are quantized, and an op with a hybrid kernel takes them as
     they are stored, as it also does in the mode `Dynamic`. It does not with `enable-weight-only-quantization` or

@@ -21,11 +21,16 @@ from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.types import I8, I32
 from tfx_opt.numerics.arrays import Array
 
-MAY_HAVE_AXIS = ("tfl.reshape", "tfl.transpose")
+_MAY_HAVE_AXIS = ("tfl.reshape", "tfl.transpose")
 """They copy stored values, whatever those mean."""
 
+_RECURRENT = ("tfl.lstm", "tfl.unidirectional_sequence_lstm", "tfl.svdf")
+_READ_ZERO_POINT = ("tfl.fully_connected", "tfl.prelu")
+"""Other kernels take that of signed weights to be 0."""
 _BIAS_TOLERANCE = 1e-5
 """Relative. A file holds each scale in float32."""
+_BELOW_ONE = 0.999
+"""For a multiplier, with room for the rounding of its scales."""
 
 _Limit = Callable[..., bool]
 _LIMITS: dict[str, _Limit] = {}
@@ -68,7 +73,7 @@ def _activations_fit(op: Operation, how: Quantization) -> bool:
     types = list(filter(None, map(uniform_type_of, (*operands, *op.results))))
     if any(type.storage is not types[0].storage for type in types):
         return False
-    if op.name not in MAY_HAVE_AXIS and any(type.axis is not None for type in types):
+    if op.name not in _MAY_HAVE_AXIS and any(type.axis is not None for type in types):
         return False
     if how.same_scale:
         return len({(type.scales, type.zero_points) for type in types}) <= 1 or types[0].storage is how.rescales_in
@@ -89,7 +94,8 @@ def _weights_fit(op: Operation, how: Quantization) -> bool:
             return False
         if weights.axis is not None and (weights.axis != axis or weights.storage.is_unsigned):
             return False
-        if weights.storage.width > 8 or (how.bias and not weights.storage.is_unsigned and any(weights.zero_points)):
+        reads_zero_point = weights.storage.is_unsigned or (op.name in _READ_ZERO_POINT and weights.axis is None)
+        if weights.storage.width > 8 or (any(weights.zero_points) and not reads_zero_point):
             return False
     return op.get_str("weights_format") in (None, "DEFAULT")
 
@@ -140,24 +146,35 @@ def _scale(type: UniformType) -> float:
 def _sum_is_scaled_down(op: Operation, *types: UniformType) -> bool:
     """The operands gain some bits, which the result's multiplier must take away."""
     headroom = 20 if types[0].storage.width == 8 else 15
-    return 2 * max(map(_scale, types[:-1])) / (2**headroom * _scale(types[-1])) < 0.999
+    return 2 * max(map(_scale, types[:-1])) / (2**headroom * _scale(types[-1])) < _BELOW_ONE
+
+
+@_limit("squared_difference")
+def _square_is_scaled_down(op: Operation, left: UniformType, right: UniformType, result: UniformType) -> bool:
+    return (2 * max(_scale(left), _scale(right)) / 2**7) ** 2 / _scale(result) < _BELOW_ONE
+
+
+@_limit("mean sum reduce_prod")
+def _has_elements_to_reduce(op: Operation, *types: UniformType) -> bool:
+    """Otherwise the kernel leaves its result unwritten, or aborts."""
+    return op.operands[0].type.size != 0 and op.operands[0].type.rank != 0 and op.operands[1].type.size != 0
 
 
 @_limit("equal greater greater_equal less less_equal")
 def _steps_are_told_apart(op: Operation, *types: UniformType) -> bool:
     """The kernel compares in 256ths, after multiplying by a scale that must be below 1."""
-    return 1 / 512 <= max(map(_scale, types)) < 0.999
+    return 1 / 512 <= max(map(_scale, types)) < _BELOW_ONE
 
 
 @_limit("softmax log_softmax")
 def _exponent_is_scaled_up(op: Operation, logits: UniformType, result: UniformType) -> bool:
     beta = op.get_float("beta")
-    return (1.0 if beta is None else beta) * _scale(logits) * 2**26 > 1.001
+    return (1.0 if beta is None else beta) * _scale(logits) * 2**26 > 1 / _BELOW_ONE
 
 
 @_limit("hard_swish")
 def _product_is_scaled_down(op: Operation, operand: UniformType, result: UniformType) -> bool:
-    return _scale(operand) / 128 / _scale(result) < 0.999
+    return _scale(operand) / 128 / _scale(result) < _BELOW_ONE
 
 
 @_limit("div")
@@ -171,9 +188,6 @@ def _divisor_is_never_zero(op: Operation, *types: UniformType) -> bool:
 @_limit("matrix_diag")
 def _zero_is_stored_as_zero(op: Operation, *types: UniformType) -> bool:
     return not any(types[0].zero_points)
-
-
-_RECURRENT = ("tfl.lstm", "tfl.unidirectional_sequence_lstm", "tfl.svdf")
 
 
 @_limit("lstm unidirectional_sequence_lstm")

@@ -9,6 +9,7 @@ from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.quant.constants import real_constant
 from tfx_opt.dialects.quant.fusion import cancel_casts, put_in_place, quantized_twin
 from tfx_opt.dialects.quant.target import uniform_type_of
+from tfx_opt.dialects.tfl.transforms.quantization.exactness import steering_ops
 from tfx_opt.dialects.tfl.transforms.quantization.limits import has_kernel
 from tfx_opt.dialects.tfl.transforms.quantization.target import DEQUANTIZE, LITE, QUANTIZE
 from tfx_opt.ir import F32, Builder, FloatAttr, Operation, Value
@@ -41,10 +42,12 @@ def quantize_ops(
 ) -> None:
     cancel_casts(function, LITE)
     in_float: dict[Value, Value] = {}
-    for op in LITE.ops_in(function):
+    ops = LITE.ops_in(function)
+    steering = steering_ops(ops)
+    for op in ops:
         if op.block is None:
             continue
-        if twin := None if is_blocked(op) else _runnable_twin(op):
+        if twin := None if op in steering or is_blocked(op) else _runnable_twin(op):
             put_in_place(twin, op, LITE)
             if verification and not op.regions:
                 _verify_against(op, twin, verification, in_float)
