@@ -8,8 +8,14 @@ from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.quant.marks import is_kept_float
 from tfx_opt.dialects.quant.types import UniformType
 from tfx_opt.dialects.tfl.ops.table import TABLE
-from tfx_opt.dialects.tfl.transforms.hybrid_ops import custom_op_settings, hybrid_of
+from tfx_opt.dialects.tfl.transforms.hybrid_ops import (
+    custom_op_settings,
+    hybrid_of,
+    mixes_up_batches,
+    needs_scale_for_each_channel,
+)
 from tfx_opt.ir import F32, Operation, Value
+from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.rewrite.rule_set import RuleSet
 from tfx_opt.rewrite.worklist import Rewriter
 
@@ -33,10 +39,15 @@ def add_dynamic_range_rules(
         if is_blocked(op) or is_kept_float(op) or (weight_only and op.name not in _NEVER_WEIGHT_ONLY):
             return False
         hybrid = hybrid_of(op.name)
-        if hybrid is None or op.results[0].type.element is not F32:
+        if hybrid is None or op.results[0].type.element is not F32 or mixes_up_batches(op):
             return False
         weights = {at: _quantized_weights(op.operands[at]) for at in hybrid.positions_in(op)}
-        return all(each and _suits(each, hybrid.axis) for each in weights.values()) and _take(op, weights, rewriter)
+        if not all(each and _suits(each, hybrid.axis) for each in weights.values()):
+            return False
+        lacks_scales = needs_scale_for_each_channel(op) and not all(map(_has_axis, weights.values()))
+        if lacks_scales and not take_hazard(op, "this op gets one scale, where TFLite reads one for each channel"):
+            return False
+        return _take(op, weights, rewriter)
 
     def use_custom_kernel(op: Operation, rewriter: Rewriter) -> bool:
         if op.get_str("custom_code") not in hybrid_codes or is_blocked(op) or is_kept_float(op):
@@ -65,6 +76,10 @@ def _suits(weights: Value, axis: int | None) -> bool:
     if not isinstance(type, UniformType) or type.storage.is_unsigned or type.storage.width != 8:
         return False
     return not any(type.zero_points) and type.axis in (None, axis)
+
+
+def _has_axis(weights: Value | None) -> bool:
+    return weights is not None and isinstance(type := weights.type.element, UniformType) and type.axis is not None
 
 
 def _take(op: Operation, weights: dict[int, Value | None], rewriter: Rewriter) -> bool:

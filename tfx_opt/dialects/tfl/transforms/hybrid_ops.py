@@ -38,6 +38,22 @@ def hybrid_of(name: str) -> Hybrid | None:
     return Hybrid(tuple(dynamic["operands"]), axis, has_kernel, dynamic["sets_asymmetric_quantize_inputs"])
 
 
+def needs_scale_for_each_channel(op: Operation) -> bool:
+    """Whether the op's hybrid kernel reads so many scales, even where the weights have one."""
+    if op.name != "tfl.conv_2d":
+        return op.name == "tfl.depthwise_conv_2d"
+    image, filter = (operand.type.shape for operand in op.operands[:2])
+    return not (image and filter and image[-1] == filter[-1])  # It may have groups.
+
+
+def mixes_up_batches(op: Operation) -> bool:
+    """The hybrid `tfl.batch_matmul` finds a row's scale rightly only along one batch axis."""
+    if op.name != "tfl.batch_matmul":
+        return False
+    shapes = [operand.type.shape for operand in op.operands]
+    return any(shape is None or sum(size != 1 for size in shape[:-2]) > 1 for shape in shapes)
+
+
 def custom_op_settings(text: str) -> dict[str, str]:
     """Reads `Code=setting,Other=setting`, with which a pass is told about custom ops."""
     parts = [each.partition("=") for each in text.split(",") if each.strip()]

@@ -8,9 +8,9 @@ from tfx_opt.dialects.quant.marks import STATS, is_kept_float
 from tfx_opt.dialects.quant.parameters import type_for_constant
 from tfx_opt.dialects.quant.types import UniformType
 from tfx_opt.dialects.tfl.ops.table import stateful_operands
-from tfx_opt.dialects.tfl.transforms.hybrid_ops import custom_op_settings, hybrid_of
+from tfx_opt.dialects.tfl.transforms.hybrid_ops import custom_op_settings, hybrid_of, needs_scale_for_each_channel
 from tfx_opt.ir import F32, Block, Builder, DenseElementsAttr, Operation, TensorType, Value
-from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.ir.hazards import is_safe, take_hazard
 from tfx_opt.ir.spec import CONSTANT, TERMINATOR
 from tfx_opt.numerics.arrays import Array, compact
 from tfx_opt.numerics.constants import to_array, to_constant
@@ -114,10 +114,20 @@ def _quantize_operands(op: Operation, positions: list[int], axis: int | None, le
             return False
         if not (type := type_for_constant(values, axis=axis)):
             return False
-        types[position] = type
+        types[position] = _as_kernel_needs(op, type, values.shape)
     for position, type in types.items():
         narrowed.use(op, position, type)
     return bool(types)
+
+
+def _as_kernel_needs(op: Operation, type: UniformType, shape: tuple[int, ...]) -> UniformType:
+    """With `--safe`, one scale is repeated for a kernel that reads one for each channel."""
+    hybrid = hybrid_of(op.name)
+    axis = hybrid.axis if hybrid and is_safe() and needs_scale_for_each_channel(op) else None
+    if type.axis is not None or axis is None or axis >= len(shape):
+        return type
+    count = shape[axis]
+    return UniformType(type.storage, type.expressed, type.scales * count, type.zero_points * count, axis, type.limits)
 
 
 def _quantized(build: Builder, constant: Value, element: UniformType) -> Value:
