@@ -20,7 +20,7 @@ from tfx_opt.cli.options import Command, Flags, switch
 from tfx_opt.cli.print_flags import print_options_from, printing_options
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.progress import showing_progress
-from tfx_opt.cli.quantize_flags import quantization_from, quantize_options
+from tfx_opt.cli.quantize_flags import quantization_from, quantize_options, range_options_from
 from tfx_opt.cli.reporting import report
 from tfx_opt.formats.registry import DEFAULT, format_named
 from tfx_opt.support.files import is_stream
@@ -106,7 +106,7 @@ def _target_options(output: str, flags: Flags) -> dict[str, Any]:
     from tfx_opt.converter.targets import target_for
 
     target = target_for(output, flags["target"])
-    options = target_options_from(flags, target.name)
+    options = target_options_from(flags, target.name) | range_options_from(flags)
     if target.name == "tfl":
         printing = print_options_from(flags)
         options |= {name: getattr(printing, name) for name in format_named(DEFAULT).write_options}

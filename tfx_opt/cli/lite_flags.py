@@ -17,15 +17,8 @@ _SWITCHES = {
     "preserve-assert-op": ("preserve_assert", "Keep tf.Assert, as a Flex op."),
     "unfold-large-splat-constant": ("unfold_splats", "Write a large constant of one value as a FILL."),
     "reduce-type-precision": ("reduce_type_precision", "Store int8 weights in 4 bits where they fit."),
-    "emit-quant-adaptor-ops": ("float_ports", "Keep inputs and outputs float under -tf-inference-type."),
     "strip-debug-info": ("strip_names", "Number the inner tensors of a TFLite model."),
     "use-buffer-offset": ("buffer_offsets", "Put weights after the flatbuffer."),
-}
-_VALUES = {
-    "tf-inference-type": ("inference_type", "TYPE", "Quantize by the graph's own ranges: DT_QINT8 or DT_QUINT8."),
-    "tf-input-min-values": ("input_minima", "NUMBERS", "The least value of each input, for -tf-inference-type."),
-    "tf-input-max-values": ("input_maxima", "NUMBERS", "The greatest."),
-    "quant-stats": ("statistics", "FILE", "The ranges of other tensors, as a QuantizationInfo in text."),
 }
 _IGNORED = (
     "guarantee-all-funcs-one-use",
@@ -49,7 +42,6 @@ def lite_options(command: Command) -> Command:
             help="Turn tf ops into TFLite's builtins.",
         ),
         *[switch(flag, help) for flag, (_, help) in _SWITCHES.items()],
-        *[click.option(f"--{flag}", metavar=metavar, help=help) for flag, (_, metavar, help) in _VALUES.items()],
         *[click.option(f"--{flag}", is_flag=True, hidden=True) for flag in _IGNORED],
     )
 
@@ -65,7 +57,7 @@ def with_translator_defaults(flags: Flags) -> dict[str, Any]:
 
 def target_options_from(flags: Flags, target: str) -> dict[str, Any]:
     """Those that were given. It is an error if `target` is no TFLite model."""
-    named = {flag: row[0] for flag, row in (_SWITCHES | _VALUES).items()}
+    named = {flag: row[0] for flag, row in _SWITCHES.items()}
     given = {flag: value for flag in named if (value := flags[flag.replace("-", "_")])}
     options = {named[flag]: value for flag, value in given.items()}
     if not flags["emit_builtin_tflite_ops"]:

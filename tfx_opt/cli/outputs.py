@@ -43,7 +43,16 @@ _OUTPUT_OF_COMMAND = {
     "view": _PAGE,
 }
 _OUTPUTS_ON_FAILURE = {"mlir_pass_pipeline_crash_reproducer": _MLIR, "check_save_inputs": _ARRAYS}
-_INPUTS = ("file", "files", "inputs", "check_inputs", "load_pass_plugin", "tf_debug_info", "tf_custom_opdefs")
+_INPUTS = (
+    "file",
+    "files",
+    "inputs",
+    "check_inputs",
+    "load_pass_plugin",
+    "tf_debug_info",
+    "quant_stats",
+    "tf_custom_opdefs",
+)
 
 _SAVED_MODEL_FOLDERS = ("variables", "assets")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from tfx_opt.converter.quantization.settings import Settings
 
 _PORT_TYPES = click.Choice(["float32", "int8", "uint8"])
+_WEIGHT_MODES = {"NONE": None, "INT8": "dynamic", "FLOAT16": "float16"}
+_IS_SIGNED = {"DT_FLOAT": None, "DT_QINT8": True, "DT_INT8": True, "DT_QUINT8": False, "DT_UINT8": False}
 
 
 def quantize_options(command: Command) -> Command:
-    """Add the options that `quantization_from` reads."""
+    """Add the options that `quantization_from` and `range_options_from` read."""
     return with_options(
         command,
         click.option(
@@ -38,6 +40,20 @@ def quantize_options(command: Command) -> Command:
             metavar="X",
             help="Keep the worst layers in float, until no output's error on the calibration data is over X.",
         ),
+        click.option(
+            "--weight_quantization",
+            type=click.Choice(list(_WEIGHT_MODES), case_sensitive=False),
+            help="The same as --quantize dynamic or float16.",
+        ),
+        click.option(
+            "--tf-inference-type",
+            type=click.Choice(list(_IS_SIGNED)),
+            help="Compute in this type, with integer inputs and outputs, by the model's own ranges and these:",
+        ),
+        click.option("--tf-input-min-values", metavar="NUMBERS", help="The least value of each input."),
+        click.option("--tf-input-max-values", metavar="NUMBERS", help="The greatest."),
+        click.option("--quant-stats", metavar="FILE", help="The ranges of other nodes, as a QuantizationInfo in text."),
+        switch("emit-quant-adaptor-ops", "Keep the inputs and outputs float under -tf-inference-type."),
     )
 
 
@@ -45,4 +61,43 @@ def quantization_from(flags: Flags) -> Settings:
     from tfx_opt.converter.quantization.settings import Settings
 
     names = tuple([name for text in flags["keep_float"] for name in text.split(",")])
-    return Settings(**{name: flags[name] for name in Settings._fields})._replace(keep_float=names)
+    return Settings(**{name: flags[name] for name in Settings._fields})._replace(
+        quantize=_mode(flags), keep_float=names
+    )
+
+
+def _mode(flags: Flags) -> str | None:
+    asked = {
+        "--quantize": flags["quantize"],
+        "--weight_quantization": _WEIGHT_MODES.get(flags["weight_quantization"]),
+        "--tf-inference-type": None if _IS_SIGNED.get(flags["tf_inference_type"]) is None else "int8",
+    }
+    given = {flag: mode for flag, mode in asked.items() if mode}
+    if len(given) > 1:
+        raise click.UsageError(f"give only one of {' and '.join(given)}")
+    return next(iter(given.values()), None)
+
+
+def range_options_from(flags: Flags) -> dict[str, Any]:
+    """The options of the target that `-tf-inference-type` and its companions stand for."""
+    signed = _IS_SIGNED.get(flags["tf_inference_type"])
+    if signed is None:
+        for name in ("tf_input_min_values", "tf_input_max_values", "quant_stats", "emit_quant_adaptor_ops"):
+            if flags[name]:
+                raise click.UsageError(f"--{name.replace('_', '-')} needs -tf-inference-type=DT_QINT8 or DT_QUINT8")
+        return {}
+    if flags["calibration"] is not None:
+        raise click.UsageError("--calibration goes with --quantize int8: -tf-inference-type takes the ranges as given")
+    lows, highs = [
+        text.split(",") if text else [] for text in (flags["tf_input_min_values"], flags["tf_input_max_values"])
+    ]
+    if len(lows) != len(highs):
+        raise click.UsageError(
+            f"-tf-input-min-values has {len(lows)} numbers, but -tf-input-max-values has {len(highs)}"
+        )
+    return {
+        "signed": signed,
+        "float_ports": flags["emit_quant_adaptor_ops"],
+        "input_ranges": ",".join([f"{low.strip()}|{high.strip()}" for low, high in zip(lows, highs)]),
+        "statistics": flags["quant_stats"] or "",
+    }

@@ -64,8 +64,9 @@ class Converter:
         own = self.target.options | dict(target_options)
         if self.target.prelude and read_options.get("outputs"):
             own.setdefault("signatures", False)  # As in TensorFlow, feeds and fetches go by their nodes' names.
+        self._has_ranges = bool(own.get("input_ranges") or own.get("statistics"))
         self._write_options = {name: value for name, value in own.items() if name in self._format.write_options}
-        for_passes = pipeline.target_options(self.target, own, self._format.write_options)
+        for_passes = pipeline.target_options(self.target, quantization.method, own, self._format.write_options)
         if quantization.quantize:
             for_passes += pipeline.assigned(quantization.pipeline_options)
         spelled = pipeline.spelled(**options, target=self.target.name, custom_ops=custom_ops, target_options=for_passes)
@@ -100,7 +101,7 @@ class Converter:
     ) -> Converted:
         notes = _Notes()
         watchers = [*watchers, notes, self.timer]
-        stages = pipeline.stages_of(self.pipeline, self.target, self._quantization.quantize)
+        stages = pipeline.stages_of(self.pipeline, self.target, self._quantization.method)
         quantizer = None
         if self._quantization.quantize:
             from tfx_opt.converter.quantization.quantizer import Quantizer
@@ -111,7 +112,7 @@ class Converter:
         before = Contents(file.name, {}, count_ops(module), size_on_disk(file.path or "") or file.size)
         PassManager(stages.options, watchers).run(module)
         if quantizer:
-            quantizer.read_samples(module)
+            quantizer.read_samples(module, has_ranges=self._has_ranges)
         proof = self._proof(check, module, stages.unquantized)
         PassManager(stages.optimisation, watchers).run(module)
         before.signatures = notes.first

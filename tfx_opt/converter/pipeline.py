@@ -78,9 +78,11 @@ def _with_own(name: str, options: Mapping[str, str]) -> str:
     return spell_pass(name, **{key: value for key, value in options.items() if key in declared})
 
 
-def target_options(target: Target, given: Mapping[str, Any], others: Collection[str]) -> tuple[str, ...]:
+def target_options(
+    target: Target, method: str | None, given: Mapping[str, Any], others: Collection[str]
+) -> tuple[str, ...]:
     """As `convert-model` takes them. Those that are among `others` may also be for someone else."""
-    pipelines = filter(None, [target.prelude, *target.pipelines])
+    pipelines = filter(None, [target.prelude, *target.pipelines, method and target.quantizers[method]])
     declared = [key.replace("-", "_") for name in pipelines for key in find_pass(name).defaults]
     for name in given:
         if name not in declared and name not in others:
@@ -124,11 +126,11 @@ class Stages(NamedTuple):
         return Nest(self.optimisation.anchor, self.optimisation.items + self.export.items)
 
 
-def stages_of(whole: Nest, target: Target, mode: str | None) -> Stages:
-    """`mode` is that of quantization."""
+def stages_of(whole: Nest, target: Target, method: str | None) -> Stages:
+    """`method` is that of quantization."""
     owners = [next(Nest(whole.anchor, [item]).steps()).pipelines for item in whole.items]
     optimiser = next(index for index, own in enumerate(owners) if (target.prelude or _OPTIMISER) in own)
-    quantizing = [index for index, own in enumerate(owners) if mode and target.quantizers[mode] in own]
+    quantizing = [index for index, own in enumerate(owners) if method and target.quantizers[method] in own]
     start, end = (quantizing[0], quantizing[-1] + 1) if quantizing else (len(owners), len(owners))
     cuts = pairwise([0, optimiser, start, end, len(owners)])
     return Stages(*[Nest(whole.anchor, whole.items[first:last]) for first, last in cuts])

@@ -26,7 +26,7 @@ class Target(NamedTuple):
     options: dict[str, Any] = {}  # noqa: RUF012
     """The defaults that it gives to the options of its pipelines and of its format's writer."""
     quantizers: dict[str, str] = {}  # noqa: RUF012
-    """By mode: the pipeline that quantizes it, just before the last of `pipelines`."""
+    """By `Settings.method`: the pipeline that quantizes it, just before the last of `pipelines`."""
     is_folder: bool = False
     is_graph: bool = False
     """True if it holds one signature, whose keys become the names of feeds and fetches."""
@@ -49,6 +49,7 @@ _TFLITE = Target(
         "dynamic": "tfl-quantize-weights-pipeline",
         "float16": "tfl-quantize-weights-pipeline",
         "int8": "tfl-quantize-calibrated-pipeline",
+        "trained": "tfl-quantize-trained-pipeline",
     },
     keeps_keras_copy=False,
 )

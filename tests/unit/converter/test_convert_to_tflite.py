@@ -131,3 +131,50 @@ def test_a_flag_for_tflite_is_refused_for_another_target(tmp_path):
     done = command(EXAMPLES / "tiny_cnn", "-o", tmp_path / "m.pb", "-emit-select-tf-ops")
     assert done.returncode != 0
     assert b"--emit-select-tf-ops is for a TFLite model" in done.stderr
+
+
+def fake_quant(result, operand, type, limit, narrow="false"):
+    attributes = f"min = -{limit} : f32, max = {limit} : f32, narrow_range = {narrow}"
+    return f'{result} = "tf.FakeQuantWithMinMaxArgs"({operand}) {{{attributes}}} : ({type}) -> {type}'
+
+
+ROW, SQUARE = "tensor<1x2xf32>", "tensor<2x2xf32>"
+TRAINED = f"""func.func @main(%x: {ROW}) -> {ROW} {{
+  %w = "tf.Const"() {{value = dense<[[0.5, -1.0], [0.25, 0.75]]> : {SQUARE}}} : () -> {SQUARE}
+  {fake_quant("%qx", "%x", ROW, 4.0)}
+  {fake_quant("%qw", "%w", SQUARE, 1.0, "true")}
+  %y = "tf.MatMul"(%qx, %qw) : ({ROW}, {SQUARE}) -> {ROW}
+  {fake_quant("%qy", "%y", ROW, 8.0)}
+  return %qy : {ROW}
+}}""".encode()
+
+
+def test_a_model_trained_with_fake_quantization_needs_no_calibration(tmp_path):
+    convert(TRAINED, tmp_path / "m.tflite", quantize="int8")
+    written, x = load(tmp_path / "m.tflite"), np.float32([[1.3, -2.2]])
+    (product,) = written.walk("tfl.fully_connected")
+    assert "i8" in str(product.result.type.element)
+    np.testing.assert_allclose(run(written, [x]).results[0], run(load(TRAINED), [x]).results[0], atol=1e-6)
+
+
+def test_ranges_from_flags_give_integer_inputs_and_outputs(tmp_path):
+    (source := tmp_path / "m.mlir").write_bytes(model(signature("serving_default", "Tanh")))
+    ranges = ["-tf-inference-type=DT_QUINT8", "-tf-input-min-values=0", "-tf-input-max-values=510"]
+    done = command(source, "--output-mlir", *ranges)
+    assert b"%arg0: tensor<2x!quant.uniform<u8:f32, 2.000000e+00>>" in done.stdout, done.stderr
+    assert b"-> (tensor<2x!quant.uniform<u8:f32, 7.812500e-03:128>>" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("-tf-input-min-values=0", "needs -tf-inference-type"),
+        ("-tf-inference-type=DT_QINT8 -tf-input-min-values=0,1 -tf-input-max-values=2", "has 2 numbers, but"),
+        ("-tf-inference-type=DT_QINT8 -tf-input-min-values=zero -tf-input-max-values=2", "one is 'zero|2'"),
+        ("-tf-inference-type=DT_QINT8 --quantize dynamic", "give only one of"),
+    ],
+)
+def test_ranges_that_make_no_sense_are_refused(tmp_path, flags, message):
+    done = command(EXAMPLES / "dense_layer.mlir", "-o", tmp_path / "m.tflite", *flags.split())
+    assert done.returncode != 0
+    assert message in done.stderr.decode()

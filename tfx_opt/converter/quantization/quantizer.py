@@ -66,11 +66,12 @@ class Quantizer:
         self._calls_for_costs = 0
         self._trials = 0
 
-    def read_samples(self, source: Module) -> None:
+    def read_samples(self, source: Module, *, has_ranges: bool) -> None:
+        """`has_ranges` if the user gave some in another way. A model trained to be quantized has its own."""
         if self._data is not None:
             self._player = Player(self._data.calls(source), folder_of(source), self._timer)
             self._data = None
-        elif self._settings.quantize == CALIBRATED:
+        elif self._settings.quantize == CALIBRATED and not has_ranges and not any(map(_gives_range, source.walk())):
             raise missing_data(source, CALIBRATED)
 
     def quantize(self, module: Module) -> tuple[Module, Quantized]:
@@ -181,9 +182,15 @@ class Quantizer:
             return "the model computes nothing in float32"
         if named:
             return "--keep-float names every layer that could be"
+        if self._settings.quantize == CALIBRATED and self._player is None:
+            return "no op has a range for each operand and result; give --calibration"
         if self._settings.quantize == CALIBRATED:
             return "none of its float32 ops has an integer kernel"
         return "the model has no float32 weights large enough to gain by it"
+
+
+def _gives_range(op: Operation) -> bool:
+    return op.name.startswith(("tf.FakeQuantWithMinMax", "tf.QuantizeAndDequantize", "tfl.quantize", "quantfork."))
 
 
 def _described(layer: Operation) -> Layer:

@@ -17,6 +17,7 @@ FLOAT = "float32"
 PORT_TYPES = (FLOAT, "int8", "uint8")
 CALIBRATED = "int8"
 """The mode that needs the range of each tensor. The others change only weights."""
+MODES = ("dynamic", "float16", CALIBRATED)
 
 
 class Settings(NamedTuple):
@@ -30,9 +31,15 @@ class Settings(NamedTuple):
     max_error: float | None = None
 
     @property
+    def method(self) -> str | None:
+        """The mode, but "trained" if the ranges must come from the model."""
+        return "trained" if self.quantize == CALIBRATED and self.calibration is None else self.quantize
+
+    @property
     def pipeline_options(self) -> dict[str, Any]:
         """For whichever of them the target's pipeline has."""
-        return {name: getattr(self, name) for name in ("quantize", "per_tensor", "input_type", "output_type")}
+        own = {name: getattr(self, name) for name in ("per_tensor", "input_type", "output_type")}
+        return own | {"quantize": self.method}
 
     def require_sense(self, target: Target) -> None:
         """Raises `PipelineError` for what cannot go together. A setting goes by its flag."""
@@ -44,8 +51,8 @@ class Settings(NamedTuple):
             return
         if not target.quantizers:
             raise PipelineError(f"{target.description} cannot be quantized; end the output's name in .tflite")
-        if mode not in target.quantizers:
-            raise PipelineError(f"--quantize has no mode '{mode}'{suggestion(mode, target.quantizers)}")
+        if mode not in MODES:
+            raise PipelineError(f"--quantize has no mode '{mode}'{suggestion(mode, MODES)}")
         for flag, type in (("--input-type", self.input_type), ("--output-type", self.output_type)):
             if type not in PORT_TYPES:
                 raise PipelineError(f"{flag} cannot be '{type}'{suggestion(type, PORT_TYPES)}")

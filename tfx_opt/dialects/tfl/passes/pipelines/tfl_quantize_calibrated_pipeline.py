@@ -1,11 +1,8 @@
 from __future__ import annotations
 
-from typing import Literal
-
+from tfx_opt.dialects.tfl.transforms.quantization.target import PortType
 from tfx_opt.pipeline import pipeline
 from tfx_opt.pipeline.options import spell_pass
-
-PortType = Literal["float32", "int8", "uint8"]
 
 
 @pipeline("tfl-quantize-calibrated-pipeline")

@@ -1,15 +1,12 @@
 from __future__ import annotations
 
-from typing import Literal
-
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.quant.types import UniformType
 from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names
+from tfx_opt.dialects.tfl.transforms.quantization.target import PortType
 from tfx_opt.ir import F32, Builder, IntegerType, Operation, TensorType, Type, Value
 from tfx_opt.pipeline import function_pass
 from tfx_opt.pipeline.errors import PipelineError
-
-PortType = Literal["float32", "int8", "uint8"]
 
 
 @function_pass("tfl-modify-io-nodes")

@@ -12,6 +12,7 @@ from tfx_opt.dialects.quant.parameters import Scheme, as_signed
 from tfx_opt.dialects.quant.propagation import Settings, propagate, quantizable_ops
 from tfx_opt.dialects.quant.sharing import share_scales
 from tfx_opt.dialects.quant.target import Quantization, is_real, uniform_type_of, with_element
+from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names
 from tfx_opt.dialects.tfl.ops.table import stateful_operands
 from tfx_opt.dialects.tfl.transforms.quantization.axes import carry_axis
 from tfx_opt.dialects.tfl.transforms.quantization.recurrent import type_recurrent_weights, types_of_state
@@ -46,8 +47,9 @@ def prepare_quantize(
     `tfl-quantize` then makes the ops between the pairs quantized.
 
     With `post-training-quantize`, ranges were measured: neighbours share a scale where that clips nothing, and an op
-    with a value that was not measured stays in floating point. Without it, the arguments of `@main` take
-    `input-ranges`, each as `min|max` or `|` for none, and those of the functions in `quantize-allowlist` take 0 to 255.
+    with a value that was not measured stays in floating point. Without it, the arguments of `@main` or a signature
+    take `input-ranges`, each as `min|max` or `|` for none, and those of the functions in `quantize-allowlist` take 0 to
+    255.
 
     Types are unsigned unless `quantize-signed`, which also gives weights a scale for each channel. `legacy-float-scale`
     works out scales in float32. A `qdq-conversion-mode` says that the model states the types of its results itself;
@@ -62,7 +64,7 @@ def prepare_quantize(
         statistics.prefer_casts_to_statistics(function, LITE)
         _drop_statistics_of_weights(function)
     elif not disable_set_input_nodes_quantization_params:
-        if function.symbol == "main":
+        if function.symbol == "main" or (input_ranges and exported_names(function)):
             _type_arguments(function, _parse_ranges(function, input_ranges), scheme)
         elif function.symbol in quantize_allowlist:
             _type_arguments(function, [_PIXELS] * len(function.arguments), scheme)
@@ -113,7 +115,9 @@ def _drop_statistics_of_weights(function: Func) -> None:
 def _parse_ranges(function: Func, texts: Sequence[str]) -> list[tuple[float, float] | None]:
     if texts and len(texts) != len(function.arguments):
         count = len(function.arguments)
-        raise function.plain_error(f"input-ranges has {len(texts)} ranges, but @main has {count} arguments")
+        raise function.plain_error(
+            f"input-ranges has {len(texts)} ranges, but @{function.symbol} has {count} arguments"
+        )
     return [None if text == "|" else _parse_range(function, text) for text in texts]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache, partial
+from typing import Literal
 
 from tfx_opt.dialects.quant.marks import is_kept_float
 from tfx_opt.dialects.quant.parameters import Scheme
@@ -13,6 +14,9 @@ from tfx_opt.dialects.tfl.ops.table import SAME_SCALE, SAME_SCALE_BUT_UINT8, fac
 from tfx_opt.ir import F32, Builder, Operation, Value
 from tfx_opt.ir.op_table import Row
 from tfx_opt.ir.types import UI8
+
+PortType = Literal["float32", "int8", "uint8"]
+"""What a quantized model may take and give in place of floats."""
 
 QUANTIZE, DEQUANTIZE, QUANTIZED_CONSTANT = "tfl.quantize", "tfl.dequantize", "tfl.pseudo_qconst"
 CUSTOM_OPS = ("tfl.custom", "tfl.custom_tf")
