@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
 from tfx_opt.analysis.constants import constant_of
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
 rules = RuleSet()
 late = RuleSet()
 
+_MODERATE = 2.0**60
 _ROOTS = {0.5: "tfl.sqrt", -0.5: "tfl.rsqrt"}
 
 
@@ -50,19 +50,20 @@ def _is_variable(value: Value) -> bool:
     return is_float(value) and not constant_of(value)
 
 
-def _has_reciprocal(divisor: Array) -> bool:
-    import numpy as np
-
+def _is_moderate(constant: Array) -> bool:
+    """Whether its reciprocal, and its product with another such, are far from the ends of a float's range."""
     from tfx_opt.numerics.arrays import compact
 
-    with np.errstate(all="ignore"):
-        return divisor.ndim <= MOST_BROADCAST_RANK and bool(np.isfinite(np.reciprocal(compact(divisor))).all())
+    if constant.dtype.kind != "f" or constant.itemsize < 4 or constant.ndim > MOST_BROADCAST_RANK:
+        return False
+    sizes = abs(compact(constant))
+    return bool(((sizes > 1 / _MODERATE) & (sizes < _MODERATE)).all())
 
 
 @pattern(rules)
 def divide_by_constant(x: Variable, divisor: Constant, rest: Attrs) -> Sides:
     reciprocal = div(computed(lambda divisor: divisor.dtype.type(1), divisor), divisor.attribute).typed(divisor)
-    return tfl.div(x.where(_is_variable), divisor.where(_has_reciprocal), **rest), tfl.mul(x, reciprocal, **rest)
+    return tfl.div(x.where(_is_variable), divisor.where(_is_moderate), **rest), tfl.mul(x, reciprocal, **rest)
 
 
 @rules("tfl.add")
@@ -78,20 +79,10 @@ def merge_constants(op: Operation, build: Builder) -> Value | None:
     smaller, larger = sorted([first, second], key=lambda each: (each.type.size, each.type.rank))
     if not broadcasts_into(smaller.type.shape, larger.type.shape):
         return None
-    if op.name == "tfl.mul" and not all(map(_is_moderate, (first, second))):
+    factors = map(float_array, (first, second)) if op.name == "tfl.mul" else ()
+    if not all(factor is not None and _is_moderate(factor) for factor in factors):
         return None
     return rebuild(build, op, [x, rebuild(build, inner, [first, second], larger.type)], op.result.type)
-
-
-def _is_moderate(factor: Value) -> bool:
-    """Whether a product of two such stays well within a float's range."""
-    array = float_array(factor)
-    if array is None or array.itemsize < 4:
-        return False
-    from tfx_opt.numerics.arrays import compact
-
-    sizes = abs(compact(array))
-    return bool(((sizes == 0) | ((math.ldexp(1, -60) < sizes) & (sizes < math.ldexp(1, 60)))).all())
 
 
 @rules("tfl.add")

@@ -31,8 +31,6 @@ if TYPE_CHECKING:
 rules = RuleSet()
 
 _OPERATORS = {"tfl.add": operator.add, "tfl.sub": operator.sub, "tfl.mul": operator.mul, "tfl.div": operator.truediv}
-_MOST_WEIGHT_BYTES = 1 << 27
-"""Larger weights are not copied to save one op."""
 
 
 def _layer_before(op: Operation) -> Layer | None:
@@ -50,13 +48,20 @@ def _layer_before(op: Operation) -> Layer | None:
 @rules("tfl.add", "tfl.sub")
 def shift_into_bias(op: Operation, build: Builder) -> Value | None:
     layer = _layer_before(op)
-    # TFLite cannot run a conv_2d that has no bias, and TensorFlow leaves such a one as it is.
-    if not layer or (layer.op.name == "tfl.conv_2d" and is_absent(layer.bias)):
+    if not layer or (is_absent(layer.bias) and not _can_gain_bias(layer)):
         return None
     if (bias := layer.bias_vector()) is None or (shift := _shift_of(op, bias)) is None:
         return None
     shifted = array_constant(build, combine(_OPERATORS[op.name], bias, shift))
     return layer.rebuilt(build, bias=shifted, fused_activation_function=activation_of(op))
+
+
+def _can_gain_bias(layer: Layer) -> bool:
+    if layer.op.name == "tfl.conv_3d_transpose":
+        # `tfl-runtime-verify` measures its bias against the channels of the input too.
+        return (layer.weights.type.shape or ())[-1:] == (layer.channels,)
+    # TFLite cannot run a conv_2d without one, and TensorFlow leaves such an op as it is.
+    return layer.op.name != "tfl.conv_2d"
 
 
 def _shift_of(op: Operation, bias: Array) -> Array | None:
@@ -89,7 +94,7 @@ def scale_into_weights(op: Operation, build: Builder) -> Value | None:
     axis = layer.layout.channel_axis
     if (array := float_array(layer.weights)) is None:
         weights = _scale_quantized(build, layer.weights, axis, factors)
-    elif array.nbytes <= _MOST_WEIGHT_BYTES and _can_scale(array, axis, scale):
+    elif _can_scale(array, axis, scale):
         weights = array_constant(build, combine(function, array, _along(scale, axis, array.ndim)), name)
     else:
         return None

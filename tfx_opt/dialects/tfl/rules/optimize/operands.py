@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from tfx_opt.analysis.constants import constant_ints, constant_of
 from tfx_opt.dialects.tfl.rules.transposes import transpose_of
 from tfx_opt.ir import DenseElementsAttr, FloatType, IntegerType, Operation, Value
+from tfx_opt.ir.elements import element_bytes
 from tfx_opt.ir.types import NoneType, Shape
 
 if TYPE_CHECKING:
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 ACTIVATION = "fused_activation_function"
 MOST_BROADCAST_RANK = 4
 """Up to this rank, all of TFLite's kernels broadcast."""
+
+_MOST_BYTES = 1 << 27
+"""Larger weights are not read or copied to save one op."""
 
 _ROUNDING = 1e-6
 """How far apart two spellings of one number in `f32` can be, relative to it."""
@@ -76,7 +80,9 @@ def sole_producer(value: Value, *names: str) -> Operation | None:
 def float_array(value: Value) -> Array | None:
     """The elements of a constant of floats."""
     constant = constant_of(value)
-    if not isinstance(constant, DenseElementsAttr) or not is_float(value) or not constant.size:
+    if not isinstance(constant, DenseElementsAttr) or not is_float(value):
+        return None
+    if not 0 < constant.size * element_bytes(constant.type.element) <= _MOST_BYTES:
         return None
     from tfx_opt.numerics.constants import to_array  # A run that meets no weights loads no numpy.
 

@@ -24,9 +24,6 @@ _MULTIPLYING = ("tfl.mul", "tfl.div", "tfl.neg", "tfl.square", "tfl.pow")
 _DEEPEST = 4
 """No formula here nests its products deeper."""
 
-_LEAST = 1e-4
-"""A coefficient between this and its reciprocal fits any float."""
-
 _CUBIC_TERM = 0.044715
 
 
@@ -65,21 +62,25 @@ def _scaled(product: Product, number: float) -> Product:
     return Product(product.coefficient * number, product.factors)
 
 
+def _is_moderate(coefficient: float) -> bool:
+    """Whether it fits any float, as does its reciprocal."""
+    return 1e-4 < abs(coefficient) < 1e4
+
+
 def _gated(op: Operation) -> list[tuple[Value, Value, float]]:
     """Both ways to read the op as `x * gate * coefficient`."""
     product = _expand(op, _DEEPEST) if is_float(op.result) else None
-    if not product or len(product.factors) != 2 or not _LEAST < abs(product.coefficient) < 1 / _LEAST:
+    if not product or len(product.factors) != 2 or not _is_moderate(product.coefficient):
         return []
     first, second = product.factors
     return [(first, second, product.coefficient), (second, first, product.coefficient)]
 
 
-def _times(activation: Value, factor: float, op: Operation, build: Builder) -> Value:
+def _times(value: Value, factor: float, build: Builder, activation: str = "NONE") -> Value:
     """A formula's own factor may have gone into the next layer's weights. What makes up for it will follow."""
-    if is_about(factor, 1) and activation_of(op) == "NONE":
-        return activation
-    constant = scalar(build, factor, activation.type.element)
-    return build("tfl.mul", activation, constant, like=op, fused_activation_function=activation_of(op))
+    if is_about(factor, 1) and activation == "NONE":
+        return value
+    return build("tfl.mul", value, scalar(build, factor, value.type.element), fused_activation_function=activation)
 
 
 @rules("tfl.mul", "tfl.div")
@@ -91,28 +92,47 @@ def hard_swish(op: Operation, build: Builder) -> Value | None:
         if not shift or activation_of(shift) != ("NONE" if relu else "RELU6") or split_number(shift) != (x, 3):
             continue
         if gate.use_count == 1 or is_about(coefficient, 1 / 6):
-            return _times(build("tfl.hard_swish", x, like=op), coefficient * 6, op, build)
+            return _times(build("tfl.hard_swish", x, like=op), coefficient * 6, build, activation_of(op))
+    return None
+
+
+@rules("tfl.mul", "tfl.div")
+def approximate_gelu(op: Operation, build: Builder) -> Value | None:
+    """x * (1 + tanh(...)) / 2"""
+    for x, gate, coefficient in _gated(op):
+        if (curve := _less_one(gate)) and _approximates_erf(curve, x):
+            return _times(build("tfl.gelu", x, like=op, approximate=True), coefficient * 2, build, activation_of(op))
     return None
 
 
 @rules("tfl.mul", "tfl.div")
 def gelu(op: Operation, build: Builder) -> Value | None:
-    """x * (1 + erf(x / sqrt 2)) / 2, the same with `erfc`, or its approximation with `tanh`."""
-    for x, gate, coefficient in _gated(op):
-        shift = producer(gate, "tfl.add")
-        curve, offset = (shift and split_number(shift)) or (gate, 0)
-        if offset == 0:
-            is_exact = _is_function_of(curve, "tf.Erfc", x, -math.sqrt(0.5))
-        else:
-            is_exact = offset == 1 and _is_function_of(curve, "tf.Erf", x, math.sqrt(0.5))
-        if is_exact or (offset == 1 and _approximates_erf(curve, x)):
-            return _times(build("tfl.gelu", x, like=op, approximate=not is_exact), coefficient * 2, op, build)
+    """x * (1 + erf(x / sqrt 2)) / 2. TFLite has no other way to compute `erf`, so any multiples of x will do."""
+    for factor, gate, coefficient in _gated(op):
+        if not (argument := _normal_argument(gate)) or len(argument.factors) != 1:
+            continue
+        slope, (x,) = argument
+        scaling = producer(factor, *_MULTIPLYING) if factor is not x else None
+        multiple = (scaling and _expand(scaling, 0)) or Product(1, [factor])
+        if multiple.factors == [x] and _is_moderate(slope) and _is_moderate(multiple.coefficient):
+            result = build("tfl.gelu", _times(x, slope, build), like=op, approximate=False)
+            return _times(result, 2 * coefficient * multiple.coefficient / slope, build, activation_of(op))
     return None
 
 
-def _is_function_of(value: Value, name: str, x: Value, coefficient: float) -> bool:
-    function = value.defined_by(name)
-    return function is not None and _product_of(function.operands[0]).is_power(x, 1, coefficient)
+def _less_one(value: Value) -> Value | None:
+    shift = producer(value, "tfl.add")
+    parts = shift and split_number(shift)
+    return parts[0] if parts and parts[1] == 1 else None
+
+
+def _normal_argument(gate: Value) -> Product | None:
+    """The y for which `gate` is 1 + erf(y / sqrt 2), which is also erfc(-y / sqrt 2)."""
+    if erfc := gate.defined_by("tf.Erfc"):
+        return _scaled(_product_of(erfc.operands[0]), -math.sqrt(2))
+    curve = _less_one(gate)
+    erf = curve and curve.defined_by("tf.Erf")
+    return erf and _scaled(_product_of(erf.operands[0]), math.sqrt(2))
 
 
 def _approximates_erf(value: Value, x: Value) -> bool:
