@@ -44,32 +44,29 @@ class LayerCosts:
         """By the quantized model's values."""
         self._kernels: dict[Operation, BoundKernel] = {}
         self._state = RunState()
-        self._results: list[RunValue] = []
+        self._results: list[_Held] = []
         """Those of the twin that ran last."""
-        self._culprit: Operation | None = None
         self._tallies: dict[tuple[Operation, Value], list[float]] = defaultdict(lambda: [0.0, 0.0])
 
     def __call__(self, value: Value, exact: RunValue) -> None:
         twin = self._twins.values.get(value)
         if twin is None:
             return
-        layer = value.op if value.op in self._rounds else None
-        if layer is not None and value.index == 0:
-            self._run(layer)
-        result = self._results[value.index] if layer is not None and self._culprit is not None else None
-        if (
-            layer is None
-            or self._culprit is None
-            or not isinstance(result, np.ndarray)
-            or not isinstance(exact, np.ndarray)
-        ):
-            self._hold_exact(twin, exact, None, 0)
+        layer = value.op
+        if layer is None or layer not in self._rounds:
+            self._hold_exact(twin, exact)
             return
-        error = self._charge(self._culprit, value, exact, meant(result, twin.type))
+        if value.index == 0:
+            self._results = self._run(layer)
+        result, culprit, _ = self._results[value.index] if self._results else _Held(exact)
+        if culprit is None or not (value.is_used and isinstance(result, np.ndarray) and isinstance(exact, np.ndarray)):
+            self._hold_exact(twin, exact)
+            return
+        error = self._charge(culprit, value, exact, meant(result, twin.type))
         if self._rounds[layer]:
             self._hold_exact(twin, exact, layer, error)
         else:
-            self._held[twin] = _Held(result, self._culprit, error)
+            self._held[twin] = _Held(result, culprit, error)
 
     def costs(self) -> dict[Operation, float]:
         """The root mean square of each layer's error over that of the tensor that has it, the worst layer first."""
@@ -78,15 +75,15 @@ class LayerCosts:
             costs[culprit] = max(costs[culprit], _ratio(noise, signal))
         return {layer: costs[layer] for layer in sorted(costs, key=lambda layer: -costs[layer]) if costs[layer]}
 
-    def _run(self, layer: Operation) -> None:
-        twin, self._culprit = self._twins.ops[layer], None
+    def _run(self, layer: Operation) -> list[_Held]:
+        """The results of the layer's twin, or none if they cannot have any error."""
+        twin = self._twins.ops[layer]
         try:
             operands = list(map(self._value_of, twin.operands))
-            worst = max(operands, key=lambda operand: operand.error)
-            if culprit := layer if self._rounds[layer] else worst.culprit:
-                self._results, self._culprit = self._evaluate(twin, operands), culprit
+            culprit = layer if self._rounds[layer] else max(operands, key=lambda operand: operand.error).culprit
+            return [_Held(result, culprit) for result in self._evaluate(twin, operands)] if culprit else []
         except KernelError:  # Then this layer goes unmeasured. The model as a whole has been seen to run.
-            return
+            return []
 
     def _value_of(self, value: Value) -> _Held:
         """What has no twin is a constant or a cast, and is worked out when it is needed."""
@@ -103,7 +100,7 @@ class LayerCosts:
             self._kernels[op] = BoundKernel(op)
         return self._kernels[op]([operand.value for operand in operands], self._state)
 
-    def _hold_exact(self, twin: Value, exact: RunValue, culprit: Operation | None, error: float) -> None:
+    def _hold_exact(self, twin: Value, exact: RunValue, culprit: Operation | None = None, error: float = 0) -> None:
         if isinstance(exact, np.ndarray) and exact.dtype.kind == "f" and (meaning := quantization_of(twin.type)):
             exact = quantize(np.nan_to_num(exact), meaning, np.float32)
         self._held[twin] = _Held(exact, culprit, error)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from tfx_opt.converter.quantization.calibration import is_activation
 from tfx_opt.dialects.tf.analysis.layers import has_part, names_in
@@ -13,6 +13,7 @@ from tfx_opt.ir import Location, Operation, Value
 from tfx_opt.ir.locations import own_node_names
 from tfx_opt.ir.spec import CONSTANT, TERMINATOR
 from tfx_opt.ir.storage import quantization_of
+from tfx_opt.support.walks import reachable
 
 
 def layers_of(module: Operation) -> list[Operation]:
@@ -51,6 +52,11 @@ def layers_named(module: Operation, layers: Sequence[Operation], names: Iterable
     return list(found)
 
 
+def with_followers(kept: Sequence[Operation], movers: Collection[Operation]) -> list[Operation]:
+    """The `kept` layers, and the `movers` that their results go through, which would otherwise round for nothing."""
+    return list(reachable(kept, lambda layer: [user for user in layer.users if user in movers]))
+
+
 class Twins:
     """Pairs the ops of a float module with those of its quantized copy, by name, location and order.
 
@@ -82,11 +88,14 @@ class Twins:
         twin = self.ops[layer]
         for old, new in zip(layer.operands, twin.operands):
             source = self._before_casts(new)
-            is_rounded = new if source in self._originals else source
-            if is_rounded not in self._originals and is_rounded.type.element is not old.type.element:
+            stored = new if source in self._originals else source  # A tensor as it is cast, a constant as it is kept.
+            if stored not in self._originals and stored.type.element is not old.type.element:
                 return True
         grids = {operand.type.element for operand in twin.operands}
         return any(quantization_of(each.type) and each.type.element not in grids for each in twin.results)
+
+    def only_moves(self, layer: Operation) -> bool:
+        return self.is_quantized(layer) and not self.rounds(layer)
 
     def _before_casts(self, value: Value) -> Value:
         while value not in self._originals and value.op is not None and len(value.op.operands) == 1:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import gc
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from tfx_opt.converter.quantization.calibration import Extremes, is_activation
 from tfx_opt.converter.quantization.layer_costs import LayerCosts
-from tfx_opt.converter.quantization.layers import Twins, layer_name, layers_named, layers_of
+from tfx_opt.converter.quantization.layers import Twins, layer_name, layers_named, layers_of, with_followers
 from tfx_opt.converter.quantization.output_errors import Reference
 from tfx_opt.converter.quantization.playing import Player, Port
 from tfx_opt.converter.quantization.report import Layer, Quantized
@@ -80,22 +80,10 @@ class Quantizer:
         named = layers_named(module, layers, self._settings.keep_float)
         if self._player:
             self._calibrate(self._player, module, layers)
-        limit = self._settings.max_error
-        if limit is None:
-            trial = self._try(module, named)
-        else:
-            trial = keep_fewest(
-                lambda more: self._try(module, [*named, *more]),
-                lambda trial: trial.error <= limit,
-                lambda trial: list(self._costs(module, layers, trial)),
-            )
+        trial = self._try(module, named)
+        if self._settings.max_error is not None and trial.error > self._settings.max_error:
+            trial = self._within(self._settings.max_error, module, layers, trial)
         report = self._report(module, layers, trial)
-        if limit is not None and self._trials > 1 and not report.quantized_layers:
-            raise module.plain_error(f"no layer can be quantized within --max-error {limit:g}")
-        if limit is not None and trial.error > limit:
-            raise module.plain_error(
-                f"cannot meet --max-error {limit:g}: with every layer to blame in float, the error is {trial.error:.3g}"
-            )
         for warning in trial.warnings:
             emit(warning)
         if not report.quantized_layers:
@@ -137,13 +125,40 @@ class Quantizer:
                 others = f", as do {len(found) - 1} more" * (len(found) > 1)
                 found[0].advise(f"'{layer_name(found[0])}' meets {reason} in calibration, so it stays float{others}")
 
-    def _try(self, module: Module, kept: Sequence[Operation]) -> _Trial:
+    def _within(self, limit: float, module: Module, layers: Sequence[Operation], first: _Trial) -> _Trial:
+        """A trial with few more layers in float than the `first`, whose error is at most `limit`."""
+        movers = set(filter(first.twins.only_moves, layers))
+        least = first.error
+
+        def attempt(more: Sequence[Operation]) -> _Trial:
+            nonlocal least
+            trial = self._try(module, [*first.kept, *more], movers)
+            if any(map(trial.twins.is_quantized, layers)):
+                least = min(least, trial.error)
+            return trial
+
+        def worst_layers(trial: _Trial) -> list[Operation]:
+            """Last come those whose cost was not seen, as in a branch that the first samples do not take."""
+            costs, twins = self._costs(module, layers, trial), trial.twins
+            others = [each for each in layers if each not in twins.ops or twins.is_quantized(each)]
+            return [*costs, *[each for each in others if each not in costs]]
+
+        trial = keep_fewest(first, attempt, lambda trial: trial.error <= limit, worst_layers)
+        if trial.error > limit or not any(map(trial.twins.is_quantized, layers)):
+            error = module.plain_error(f"cannot quantize within --max-error {limit:g}")
+            has_integer_ports = (self._settings.input_type, self._settings.output_type) != (FLOAT, FLOAT)
+            if has_integer_ports and trial.error > limit:
+                raise error.hint(f"integer inputs and outputs alone make an error of {trial.error:.3g}")
+            raise error.hint(f"of {self._trials} trials, the best that quantized anything had an error of {least:.3g}")
+        return trial
+
+    def _try(self, module: Module, kept: Sequence[Operation], movers: Collection[Operation] = ()) -> _Trial:
         if self._trials:
             gc.collect()  # The collector is paused, and the weights of earlier trials would pile up.
         self._trials += 1
         values: dict[Value, Value] = {}
         copy = module.clone(values)
-        for layer in (*kept, *self._unbounded):
+        for layer in (*with_followers(kept, movers), *self._unbounded):
             if twin := values[layer.results[0]].op:
                 twin.set_attr(KEEP_FLOAT, UNIT)
         for value, (low, high) in self._ranges.items():

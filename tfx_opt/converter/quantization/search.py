@@ -10,23 +10,26 @@ Trial = TypeVar("Trial")
 
 
 def keep_fewest(
+    first: Trial,
     attempt: Callable[[Sequence[Layer]], Trial],
     is_good: Callable[[Trial], bool],
     worst_layers: Callable[[Trial], Sequence[Layer]],
 ) -> Trial:
     """A good trial with few layers kept, or else the last one, in which no layer is left to blame.
 
-    The kept layers double until a trial is good, and bisection then finds how many of the last addition are needed.
-    They are ranked anew after each failure, since keeping one in float can show that another was the cause.
+    `first` is the trial with none kept. The kept layers double until a trial is good, and bisection then finds how
+    many of the last addition are needed. They are ranked anew after each failure, since keeping one in float can show
+    that another was the cause.
     """
     kept: list[Layer] = []
-    too_few = -1
-    while not is_good(best := attempt(kept)):
+    best, too_few = first, -1
+    while not is_good(best):
         more = [layer for layer in worst_layers(best) if layer not in kept]
         if not more:
             return best
         too_few = len(kept)
         kept = [*kept, *more[: max(1, len(kept))]]
+        best = attempt(kept)
     enough = len(kept)
     while enough - too_few > 1:
         middle = (too_few + enough) // 2
