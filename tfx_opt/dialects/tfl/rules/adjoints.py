@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
+from tfx_opt.analysis.constants import constant_of
+from tfx_opt.dialects.quant.types import QuantizedType
+from tfx_opt.dialects.tfl.rules.transposes import has_scale_per_axis, reshaped, transpose_of
 from tfx_opt.ir import DYNAMIC, FALSE, TRUE, Builder, Operation, Value
 
 ADJOINTS = ("adj_x", "adj_y")
@@ -25,3 +30,38 @@ def with_adjoint_of(build: Builder, product: Operation, side: int, operand: Valu
     operands[side] = operand
     attributes = {**product.attributes, flag: FALSE if product.get_flag(flag) else TRUE}
     return build.op(product.name, operands, product.result_types, attributes).result
+
+
+def is_weights(value: Value) -> bool:
+    """Whether it is a constant or is stored quantized, however it has been rearranged since."""
+    while op := value.defined_by("tfl.reshape", "tfl.transpose", "tfl.dequantize", "tfl.quantize"):
+        value = op.operands[0]
+    if value.op is None:
+        return isinstance(value.type.element, QuantizedType)
+    return constant_of(value) is not None or value.op.name.startswith("tfl.pseudo_")
+
+
+def absorb_transpose_of_groups(op: Operation, build: Builder) -> Value | None:
+    """A transpose that swaps the axes that a reshape then merges into rows with those that it merges into columns."""
+    for position, operand in enumerate(op.operands):
+        reshape = operand.defined_by("tfl.reshape")
+        if reshape is None or operand.use_count > 1 or reshape.operands[0].use_count > 1:
+            continue
+        transpose = transpose_of(reshape.operands[0])
+        if transpose is None or has_scale_per_axis(operand.type) or not can_flip_adjoint(op, position):
+            continue
+        if not (transpose.source.type.has_static_shape and operand.type.has_static_shape):
+            continue
+        *batch, rows, columns = operand.type.shape or ()
+        if _swapped_groups(transpose.source.type.shape or (), transpose.order) == (columns, rows):
+            return with_adjoint_of(build, op, position, reshaped(build, transpose.source, (*batch, columns, rows)))
+    return None
+
+
+def _swapped_groups(shape: tuple[int, ...], order: list[int]) -> tuple[int, int] | None:
+    """If `order` only swaps two runs of axes that end the shape, the number of elements in each, before it does."""
+    start = next((position for position, axis in enumerate(order) if position != axis), 0)
+    cut = order[start]
+    if order[start:] != [*range(cut, len(order)), *range(start, cut)]:
+        return None
+    return math.prod(shape[start:cut]), math.prod(shape[cut:])

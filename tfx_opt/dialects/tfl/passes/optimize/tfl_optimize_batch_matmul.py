@@ -1,18 +1,20 @@
 from __future__ import annotations
 
-import math
-
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.quant.types import QuantizedType, UniformType
+from tfx_opt.dialects.quant.types import UniformType
 from tfx_opt.dialects.tf.rules.building import cannot_widen, splat_value
 from tfx_opt.dialects.tfl.ops.constraints import NONE
-from tfx_opt.dialects.tfl.rules.adjoints import ADJOINTS, can_flip_adjoint, with_adjoint_of
+from tfx_opt.dialects.tfl.rules.adjoints import (
+    ADJOINTS,
+    absorb_transpose_of_groups,
+    can_flip_adjoint,
+    is_weights,
+    with_adjoint_of,
+)
 from tfx_opt.dialects.tfl.rules.transposes import (
-    has_scale_per_axis,
     index_vector,
     last_two_swapped,
-    reshaped,
     transpose_of,
     transposed,
     transposed_type,
@@ -39,15 +41,6 @@ def optimize_batch_matmul(function: Func) -> None:
     apply_rules(function, _products)
 
 
-def _is_weights(value: Value) -> bool:
-    """Whether it is a constant or is stored quantized, however it has been rearranged since."""
-    while op := value.defined_by("tfl.reshape", "tfl.transpose", "tfl.dequantize", "tfl.quantize"):
-        value = op.operands[0]
-    if value.op is None:
-        return isinstance(value.type.element, QuantizedType)
-    return constant_of(value) is not None or value.op.name.startswith("tfl.pseudo_")
-
-
 def _untransposed(matrices: Value) -> Value | None:
     transpose = transpose_of(matrices)
     return transpose.source if transpose and transpose.order == last_two_swapped(len(transpose.order)) else None
@@ -61,37 +54,13 @@ def absorb_transpose(op: Operation, build: Builder) -> Value | None:
     return None
 
 
-@_products("tfl.batch_matmul")
-def absorb_transpose_of_groups(op: Operation, build: Builder) -> Value | None:
-    """A transpose that swaps the axes that a reshape then merges into rows with those that it merges into columns."""
-    for position, operand in enumerate(op.operands):
-        reshape = operand.defined_by("tfl.reshape")
-        if reshape is None or operand.use_count > 1 or reshape.operands[0].use_count > 1:
-            continue
-        transpose = transpose_of(reshape.operands[0])
-        if transpose is None or has_scale_per_axis(operand.type) or not can_flip_adjoint(op, position):
-            continue
-        if not (transpose.source.type.has_static_shape and operand.type.has_static_shape):
-            continue
-        *batch, rows, columns = operand.type.shape or ()
-        if _swapped_groups(transpose.source.type.shape or (), transpose.order) == (columns, rows):
-            return with_adjoint_of(build, op, position, reshaped(build, transpose.source, (*batch, columns, rows)))
-    return None
-
-
-def _swapped_groups(shape: tuple[int, ...], order: list[int]) -> tuple[int, int] | None:
-    """If `order` only swaps two runs of axes that end the shape, the number of elements in each, before it does."""
-    start = next((position for position, axis in enumerate(order) if position != axis), 0)
-    cut = order[start]
-    if order[start:] != [*range(cut, len(order)), *range(start, cut)]:
-        return None
-    return math.prod(shape[start:cut]), math.prod(shape[cut:])
+_products.add("tfl.batch_matmul", absorb_transpose_of_groups)
 
 
 @_products("tfl.batch_matmul")
 def weigh_by_fully_connected(op: Operation, build: Builder) -> Value | None:
     x, weights = op.operands
-    if weights.type.rank != 2 or x.type.rank is None or not _is_weights(weights) or not _suits_fully_connected(op):
+    if weights.type.rank != 2 or x.type.rank is None or not is_weights(weights) or not _suits_fully_connected(op):
         return None
     if op.get_flag("adj_x"):
         x = transposed(build, x, last_two_swapped(x.type.rank))
@@ -135,7 +104,7 @@ def sum_rows(op: Operation, build: Builder) -> Value | None:
 def _is_plain_product(op: Operation) -> bool:
     """Whether a `tfl.fully_connected` only multiplies two tensors of floats, of which the second is not weights."""
     x, y, bias = op.operands
-    if len(op.results) != 1 or bias.type is not NONE or _is_weights(y):
+    if len(op.results) != 1 or bias.type is not NONE or is_weights(y):
         return False
     if op.get_str("fused_activation_function") != "NONE" or op.get_str("weights_format") != "DEFAULT":
         return False

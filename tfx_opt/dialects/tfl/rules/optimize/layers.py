@@ -108,7 +108,9 @@ def effective_array(value: Value) -> Array | None:
     meaning = fake and quantization_of(fake.result.type)
     if array is None or not meaning:
         return array
-    if meaning.axis is not None and array.shape[meaning.axis : meaning.axis + 1] != (len(meaning.scale),):
+    import numpy as np
+
+    if meaning.axis is not None and array.shape[meaning.axis : meaning.axis + 1] != np.shape(meaning.scale):
         return None
     from tfx_opt.numerics.quantization import dequantize, quantize
 

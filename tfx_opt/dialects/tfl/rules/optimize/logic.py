@@ -40,7 +40,7 @@ def select_between_truths(op: Operation, build: Builder) -> Value | None:
 def select_by_negation(op: Operation, build: Builder) -> Value | None:
     condition, if_true, if_false = op.operands
     negation = condition.defined_by("tfl.logical_not")
-    return negation and rebuild(build, op, [negation.operands[0], if_false, if_true], op.result.type)
+    return rebuild(build, op, [negation.operands[0], if_false, if_true], op.result.type) if negation else None
 
 
 @rules("tfl.logical_and", "tfl.logical_or")

@@ -6,7 +6,13 @@ import math
 
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.quant.types import UniformType
-from tfx_opt.dialects.tfl.rules.adjoints import ADJOINTS, can_flip_adjoint, with_adjoint_of
+from tfx_opt.dialects.tfl.rules.adjoints import (
+    ADJOINTS,
+    absorb_transpose_of_groups,
+    can_flip_adjoint,
+    is_weights,
+    with_adjoint_of,
+)
 from tfx_opt.dialects.tfl.rules.optimize.layers import DENSE
 from tfx_opt.dialects.tfl.rules.optimize.operands import (
     ACTIVATION,
@@ -114,6 +120,9 @@ def transpose_as_adjoint(op: Operation, build: Builder) -> Value | None:
     return None
 
 
+late.add(MATMUL, absorb_transpose_of_groups)
+
+
 def _rotation_of(op: Operation | None) -> int | None:
     """How many axes a transpose takes from the front to the back, if that is all it does."""
     order = permutation_of(op)
@@ -124,27 +133,9 @@ def _as_matrix(shape: Shape, split: int) -> Shape:
     return math.prod(shape[:split]), math.prod(shape[split:])
 
 
-@late(MATMUL)
-def rotation_as_adjoint(op: Operation, build: Builder) -> Value | None:
-    """Rotating axes and then flattening them to a matrix is flattening and then transposing."""
-    for side, operand in enumerate(op.operands):
-        flatten = sole_producer(operand, "tfl.reshape")
-        rotate = flatten and flatten.operands[0].defined_by("tfl.transpose")
-        if not rotate or not (split := _rotation_of(rotate)) or not is_plain(operand):
-            continue
-        shape = static_shape(rotate.operands[0])
-        if shape and operand.type.shape == _as_matrix(shape, split)[::-1]:
-            return with_adjoint_of(build, op, side, reshape(build, rotate.operands[0], _as_matrix(shape, split)))
-    return None
-
-
-def _is_weights(value: Value) -> bool:
-    return bool(constant_of(value) or value.defined_by("tfl.dequantize"))
-
-
 def _can_swap(product: Operation) -> bool:
     """Weights stay on the right."""
-    return all(map(is_float, product.operands)) and not _is_weights(product.operands[1])
+    return all(map(is_float, product.operands)) and not is_weights(product.operands[1])
 
 
 def _swapped(build: Builder, product: Operation) -> Value:
@@ -165,7 +156,7 @@ def transpose_of_matmul(op: Operation, build: Builder) -> Value | None:
 
 @late("tfl.transpose")
 def rotation_of_matmul(op: Operation, build: Builder) -> Value | None:
-    """The converse of `rotation_as_adjoint`, for a result."""
+    """Splitting the axes of a matrix and rotating them is transposing it and then splitting them."""
     unflatten = sole_producer(op.operands[0], "tfl.reshape")
     product = unflatten and sole_producer(unflatten.operands[0], MATMUL)
     shape, wanted = static_shape(op.operands[0]), static_shape(op.result)

@@ -131,8 +131,8 @@ def _normal_argument(gate: Value) -> Product | None:
     if erfc := gate.defined_by("tf.Erfc"):
         return _scaled(_product_of(erfc.operands[0]), -math.sqrt(2))
     curve = _less_one(gate)
-    erf = curve and curve.defined_by("tf.Erf")
-    return erf and _scaled(_product_of(erf.operands[0]), math.sqrt(2))
+    erf = curve.defined_by("tf.Erf") if curve else None
+    return _scaled(_product_of(erf.operands[0]), math.sqrt(2)) if erf else None
 
 
 def _approximates_erf(value: Value, x: Value) -> bool:
