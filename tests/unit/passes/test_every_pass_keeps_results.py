@@ -47,6 +47,7 @@ NEEDS_KERNEL = {
     "tf-tpu-update-embedding-enqueue-op-inputs": "tf.EnqueueTPUEmbeddingArbitraryTensorBatch",
     "tf-xla-broadcast": "tf.XlaAllReduce",
     "tfl-lift-tflite-flex-ops": "tfl.custom",
+    "tfl-raise-custom-ops": "tf.Denoise",
 }
 """Whatever one of these changes has, before or after, an op that cannot be run."""
 

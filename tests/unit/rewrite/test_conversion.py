@@ -227,3 +227,34 @@ def test_rules_that_go_round_are_an_error():
 def test_a_mistake_is_refused_at_the_declaration(declare, message):
     with pytest.raises((TypeError, ValueError), match=message):
         declare()
+
+
+TWICE_AND_EXP = """func.func @main(%x: f32) -> f32 {
+  %twice = "calc.twice"(%x) : (f32) -> f32
+  %y = "calc.exp"(%twice) : (f32) -> f32
+  return %y : f32
+}"""
+
+
+def test_a_partial_conversion_makes_nothing_that_it_cannot_finish():
+    conversion = Conversion(legal=["calc.add"], partial=True)
+    conversion.op("calc.twice")(lambda x, *, draft: calc.add(draft(calc.add(x, x)), x))
+    conversion.op("calc.exp")(lambda x: calc.twice(calc.log(x)))
+    module = converted(conversion, TWICE_AND_EXP)
+    *additions, left, _ = module.body.ops[0].body.ops
+    assert [op.name for op in (*additions, left)] == ["calc.add", "calc.add", "calc.exp"]
+    assert conversion.why_not(left) == ["there is no rule for 'calc.log'"]
+
+
+def test_a_check_can_refuse_a_legal_op():
+    def refuse(op):
+        raise Decline(f"{op.name} is too slow")
+
+    conversion = Conversion(legal=["calc.add"], partial=True)
+    conversion.op("calc.twice")(lambda x: calc.add(x, x))
+    module = parse(TWICE_AND_EXP)
+    before, twice = to_text(module), module.body.ops[0].body.first
+    conversion.apply(module, check=refuse)
+    assert conversion.why_not(twice, refuse) == ["calc.add is too slow"]
+    assert conversion.why_not(twice) is None
+    assert to_text(module) == before

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.tf.ops.variables import value_type_of
 from tfx_opt.dialects.tfl.rules.legalize.variables import CAN_LEGALIZE, VARIABLES
 from tfx_opt.ir import FALSE
 from tfx_opt.pipeline import module_pass
@@ -17,4 +18,12 @@ def legalize_variables(module: Module) -> None:
     """
     if module.attributes.get(CAN_LEGALIZE) is not FALSE and any(VARIABLES.rules_for(op.name) for op in module.walk()):
         VARIABLES.apply(module)
+        _warn_of_changing_shapes(module)
         apply_rules(module, RuleSet())  # Drops the handles that nothing uses, and gathers constants.
+
+
+def _warn_of_changing_shapes(module: Module) -> None:
+    handles = {handle.get_str("shared_name"): handle for handle in module.walk("tfl.var_handle")}
+    for name, handle in handles.items():
+        if (held := value_type_of(handle.result)) and not held.has_static_shape:
+            handle.warn(f"the variable '{name}' has no fixed shape: if it changes, run the model without XNNPACK")

@@ -50,7 +50,10 @@ def _embed(module: Module, function: Func, assets: dict[Value, Operation]) -> No
                 name = assets[argument].get_str("filename")
                 error = user.error(f"needs the asset '{name}', but a TFLite model has none")
                 raise error.hint("only a vocabulary is read in: a file whose lines a table maps to their numbers")
+            opener = user.operands[0].op
             user.erase()
+            if opener and not opener.is_used:
+                opener.erase()
 
 
 def _is_never_read(module: Module, handle: Value) -> bool:
