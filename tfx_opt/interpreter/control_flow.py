@@ -13,7 +13,9 @@ from tfx_opt.interpreter.operands import Environment, scalar, truth
 from tfx_opt.ir import Attribute, Block, Operation, Region
 from tfx_opt.ir.interfaces import Branch, Call, ControlFlow, Forwards, Jump, Likeness, Loop, RunsOnce
 from tfx_opt.ir.spec import FEED
+from tfx_opt.ir.types import TokenType
 from tfx_opt.kernels import KERNELS
+from tfx_opt.kernels.values import Nothing
 
 if TYPE_CHECKING:
     from tfx_opt.interpreter.machine import Machine
@@ -59,7 +61,11 @@ def _forward(forwards: Forwards, machine: Machine, op: Operation, operands: Valu
 
 
 def _run_once(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
-    return machine.run_region(op, op.regions[0], (), environment)[: len(op.results)]
+    values = machine.run_region(op, op.regions[0], (), environment)[: len(op.results)]
+    return [
+        *values,
+        *[Nothing(result.type) for result in op.results[len(values) :] if isinstance(result.type, TokenType)],
+    ]
 
 
 def _call(call: Call, machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:

@@ -46,6 +46,7 @@ NEEDS_KERNEL = {
     "tf-tpu-resource-partition": "tf.TPUPartitionedInputV2",
     "tf-tpu-update-embedding-enqueue-op-inputs": "tf.EnqueueTPUEmbeddingArbitraryTensorBatch",
     "tf-xla-broadcast": "tf.XlaAllReduce",
+    "tfl-legalize-tensorlist": "tfl.custom",
     "tfl-lift-tflite-flex-ops": "tfl.custom",
     "tfl-raise-custom-ops": "tf.Denoise",
 }

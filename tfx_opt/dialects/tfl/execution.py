@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func, functions_in
+from tfx_opt.dialects.tf.ops.tf_type import subtypes_of
 from tfx_opt.dialects.tfl.ops.table import stateful_operands
 from tfx_opt.interpreter.errors import RunError
 from tfx_opt.interpreter.extension import CONVENTIONS, HANDLERS, Convention, Values
@@ -59,4 +60,4 @@ def _held_type(handle: Operation) -> Type | None:
             return user.result.type
         if user.name == "tfl.assign_variable":
             return user.operands[1].type
-    return None
+    return next(iter(subtypes_of(handle.result.type)), None)

@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-from collections import Counter
-
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr, VariantType
 from tfx_opt.dialects.tfl.transforms.flows import IDENTICAL_SHAPES, Flow, Flows, retype, settle
@@ -39,16 +37,21 @@ def _is_plain(array: Operation, handle: Flow, flow: Flow) -> bool:
     """Whether the flow alone says what each op sees."""
     accesses = {user for user, _ in handle.uses if user.name != _CLOSE}
     writes = [op for op in accesses if op.name in _WRITES]
-    forks = Counter([(op.operands[-1], op.block) for op in writes])
     return (
         handle.sources == [array.results[0]]
         and all(op.name in (*_WRITES, *_READS) for op in accesses)
         and set(flow.uses) == {(op, len(op.operands) - 1) for op in accesses}
         and set(flow.sources) == {array.results[1], *[op.result for op in writes]}
-        and all(op.is_used for op in writes)
-        and max(forks.values(), default=1) == 1
+        and all(op.is_used and _ends_its_flow(op) for op in writes)
         and not (is_safe() and (handle.public_functions or flow.public_functions))
     )
+
+
+def _ends_its_flow(write: Operation) -> bool:
+    """Whether nothing after a write still takes the flow from before it."""
+    block = write.block
+    later = [block.ancestor_of(user) for user in write.operands[-1].users] if block else []
+    return not any(op is not None and write.is_before(op) for op in later)
 
 
 def _convert(array: Operation, handle: Flow, flow: Flow) -> None:

@@ -18,7 +18,7 @@ def export_pipeline(
     passes = [
         "tfl-store-quantized-weights, tfl-raise-custom-ops, func.func(canonicalize)",
         "tfl-reduce-type-precision" if reduce_type_precision else "",
-        "tfl-cleanup-optimization-barrier, tfl-split-merged-operands",
+        "tfl-split-merged-operands",
         "unfold-large-splat-constant" if unfold_splats else "",
         "tfl-guard-loops, tfl-while-loop-outline, tfl-if-outline, tfl-runtime-verify",
         spell_pass("tfl-name-entries", signatures=signatures),

@@ -156,7 +156,7 @@ def _stack(op: Operation, plan: Plan, rows: Rows) -> list[Value]:
 
 
 def _concatenate(op: Operation, plan: Plan, rows: Rows) -> list[Value]:
-    tensor, (whole, lengths) = op.operands[0], op.result_types
+    tensor, (whole, lengths) = _readable(op.operands[0], op.operands[1], plan, rows), op.result_types
     length = dim(tensor.type.shape, 0)
     if 1 < length <= _MOST_UNPACKED and not whole.has_static_shape:  # As in TensorFlow. It needs no shape.
         item = TensorType(part(tensor.type.shape, 1), whole.element)

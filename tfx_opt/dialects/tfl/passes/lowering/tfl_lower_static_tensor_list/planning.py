@@ -192,13 +192,19 @@ def _start(new: Operation, shape: Dims, users: list[Operation], single_batch: bo
         return Start.OPERAND
     if single_batch and shape and is_static(shape[1:]):
         return Start.SINGLE_BATCH
-    if not is_written and not any(op.name in _READ_RESULT for op in users):
+    readers = [op for op in users if op.name in _READ_RESULT]
+    if not is_written and not readers:
         return Start.STATIC  # Only its length matters.
-    if not is_written:
+    if not is_written and not all(map(_gives_shape, readers)):
         raise Unsupported(new, "the shape of its items is unknown, and none is written")
     if shape is None:
         raise Unsupported(new, "the rank of its items is unknown")
     return Start.LATER
+
+
+def _gives_shape(reader: Operation) -> bool:
+    operand = reader.operand("element_shape")
+    return is_static(shape_in(operand)) or (operand.type.rank == 1 and _holds_sizes(operand))
 
 
 def first_item(new: Operation) -> Value | None:

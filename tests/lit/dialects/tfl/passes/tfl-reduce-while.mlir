@@ -1,0 +1,69 @@
+// RUN: tfx-opt %s -split-input-file -tfl-reduce-while --check-semantics | FileCheck %s
+
+// %b feeds only itself.
+// CHECK-LABEL: func.func @main(
+// CHECK: "tfl.while"(%cst, %arg0) (
+// CHECK-NOT: tfl.mul
+func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %zero = arith.constant dense<0> : tensor<i32>
+  %last:3 = "tfl.while"(%zero, %x, %x) ({
+  ^bb0(%i: tensor<i32>, %a: tensor<2xf32>, %b: tensor<2xf32>):
+    %limit = arith.constant dense<3> : tensor<i32>
+    %more = tfl.less(%i, %limit) : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    "tfl.yield"(%more) : (tensor<i1>) -> ()
+  }, {
+  ^bb0(%i: tensor<i32>, %a: tensor<2xf32>, %b: tensor<2xf32>):
+    %one = arith.constant dense<1> : tensor<i32>
+    %next = tfl.add %i, %one {fused_activation_function = "NONE"} : tensor<i32>
+    %sum = tfl.add %a, %a {fused_activation_function = "NONE"} : tensor<2xf32>
+    %product = tfl.mul %a, %b {fused_activation_function = "NONE"} : tensor<2xf32>
+    "tfl.yield"(%next, %sum, %product) : (tensor<i32>, tensor<2xf32>, tensor<2xf32>) -> ()
+  }) : (tensor<i32>, tensor<2xf32>, tensor<2xf32>) -> (tensor<i32>, tensor<2xf32>, tensor<2xf32>)
+  return %last#1 : tensor<2xf32>
+}
+
+// -----
+
+// %a reaches the result through %b.
+// CHECK-LABEL: func.func @indirect(
+// CHECK: "tfl.while"(%cst, %arg0, %arg0)
+func.func @indirect(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %zero = arith.constant dense<0> : tensor<i32>
+  %last:3 = "tfl.while"(%zero, %x, %x) ({
+  ^bb0(%i: tensor<i32>, %a: tensor<2xf32>, %b: tensor<2xf32>):
+    %limit = arith.constant dense<3> : tensor<i32>
+    %more = tfl.less(%i, %limit) : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    "tfl.yield"(%more) : (tensor<i1>) -> ()
+  }, {
+  ^bb0(%i: tensor<i32>, %a: tensor<2xf32>, %b: tensor<2xf32>):
+    %one = arith.constant dense<1> : tensor<i32>
+    %next = tfl.add %i, %one {fused_activation_function = "NONE"} : tensor<i32>
+    %sum = tfl.add %a, %a {fused_activation_function = "NONE"} : tensor<2xf32>
+    "tfl.yield"(%next, %sum, %a) : (tensor<i32>, tensor<2xf32>, tensor<2xf32>) -> ()
+  }) : (tensor<i32>, tensor<2xf32>, tensor<2xf32>) -> (tensor<i32>, tensor<2xf32>, tensor<2xf32>)
+  return %last#2 : tensor<2xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @assigned(
+// CHECK: "tfl.while"(%cst, %arg0)
+// CHECK: tfl.assign_variable
+func.func @assigned(%x: tensor<2xf32>) {
+  %zero = arith.constant dense<0> : tensor<i32>
+  %state = "tfl.var_handle"() {container = "", shared_name = "state"} : () -> tensor<!tf_type.resource<tensor<2xf32>>>
+  %last:2 = "tfl.while"(%zero, %x) ({
+  ^bb0(%i: tensor<i32>, %a: tensor<2xf32>):
+    %limit = arith.constant dense<3> : tensor<i32>
+    %more = tfl.less(%i, %limit) : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    "tfl.yield"(%more) : (tensor<i1>) -> ()
+  }, {
+  ^bb0(%i: tensor<i32>, %a: tensor<2xf32>):
+    %one = arith.constant dense<1> : tensor<i32>
+    %next = tfl.add %i, %one {fused_activation_function = "NONE"} : tensor<i32>
+    %sum = tfl.add %a, %a {fused_activation_function = "NONE"} : tensor<2xf32>
+    "tfl.assign_variable"(%state, %sum) : (tensor<!tf_type.resource<tensor<2xf32>>>, tensor<2xf32>) -> ()
+    "tfl.yield"(%next, %sum) : (tensor<i32>, tensor<2xf32>) -> ()
+  }) : (tensor<i32>, tensor<2xf32>) -> (tensor<i32>, tensor<2xf32>)
+  return
+}
