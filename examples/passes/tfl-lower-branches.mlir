@@ -1,5 +1,6 @@
-func.func @main(%index: tensor<i32>, %x: tensor<2xf32>) -> tensor<2xf32> {
-  %y = "tf.Case"(%index, %x) {branches = [@negate, @square, @same], is_stateless = true} : (tensor<i32>, tensor<2xf32>) -> tensor<2xf32>
+func.func @main(%flag: tensor<i1>, %x: tensor<2xf32>) -> tensor<2xf32> {
+  %index = "tf.Cast"(%flag) : (tensor<i1>) -> tensor<i32>
+  %y = "tf.Case"(%index, %x) {branches = [@negate, @square], is_stateless = true} : (tensor<i32>, tensor<2xf32>) -> tensor<2xf32>
   return %y : tensor<2xf32>
 }
 func.func private @negate(%x: tensor<2xf32>) -> tensor<2xf32> {
@@ -9,7 +10,4 @@ func.func private @negate(%x: tensor<2xf32>) -> tensor<2xf32> {
 func.func private @square(%x: tensor<2xf32>) -> tensor<2xf32> {
   %y = "tf.Square"(%x) : (tensor<2xf32>) -> tensor<2xf32>
   return %y : tensor<2xf32>
-}
-func.func private @same(%x: tensor<2xf32>) -> tensor<2xf32> {
-  return %x : tensor<2xf32>
 }

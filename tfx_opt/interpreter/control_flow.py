@@ -62,10 +62,8 @@ def _forward(forwards: Forwards, machine: Machine, op: Operation, operands: Valu
 
 def _run_once(machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:
     values = machine.run_region(op, op.regions[0], (), environment)[: len(op.results)]
-    return [
-        *values,
-        *[Nothing(result.type) for result in op.results[len(values) :] if isinstance(result.type, TokenType)],
-    ]
+    tokens = [Nothing(type) for type in op.result_types[len(values) :] if isinstance(type, TokenType)]
+    return [*values, *tokens]
 
 
 def _call(call: Call, machine: Machine, op: Operation, operands: Values, environment: Environment) -> Values:

@@ -63,3 +63,26 @@ func.func @from_empty(%x: tensor<1xf32>) -> tensor<?xf32> {
   }) : (tensor<i32>, tensor<0xf32>) -> (tensor<i32>, tensor<?xf32>)
   return %last#1 : tensor<?xf32>
 }
+
+// -----
+
+// The kernel resizes both before it assigns either.
+// CHECK-LABEL: func.func @resized(
+// CHECK: %[[B:.*]] = "tfl.reshape"(%arg4,
+// CHECK: %[[A:.*]] = "tfl.reshape"(%arg3,
+// CHECK-NEXT: "tfl.yield"(%1, %[[B]], %[[A]])
+func.func @resized(%x: tensor<?xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
+  %zero = arith.constant dense<0> : tensor<i32>
+  %last:3 = "tfl.while"(%zero, %x, %y) ({
+  ^bb0(%i: tensor<i32>, %a: tensor<?xf32>, %b: tensor<?xf32>):
+    %limit = arith.constant dense<3> : tensor<i32>
+    %more = tfl.less(%i, %limit) : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    "tfl.yield"(%more) : (tensor<i1>) -> ()
+  }, {
+  ^bb0(%i: tensor<i32>, %a: tensor<?xf32>, %b: tensor<?xf32>):
+    %one = arith.constant dense<1> : tensor<i32>
+    %next = tfl.add %i, %one {fused_activation_function = "NONE"} : tensor<i32>
+    "tfl.yield"(%next, %b, %a) : (tensor<i32>, tensor<?xf32>, tensor<?xf32>) -> ()
+  }) : (tensor<i32>, tensor<?xf32>, tensor<?xf32>) -> (tensor<i32>, tensor<?xf32>, tensor<?xf32>)
+  return %last#1 : tensor<?xf32>
+}

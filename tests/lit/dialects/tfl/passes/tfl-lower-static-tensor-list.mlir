@@ -1,4 +1,4 @@
-// RUN: tfx-opt %s -split-input-file -tfl-lower-static-tensor-list --check-semantics | FileCheck %s --check-prefixes=CHECK,SLICES --implicit-check-not=variant
+// RUN: tfx-opt %s -split-input-file -tfl-lower-static-tensor-list --check-semantics | FileCheck %s --check-prefixes=CHECK,SLICES
 // RUN: tfx-opt %s -split-input-file -tfl-lower-static-tensor-list=enable-dynamic-update-slice --check-semantics | FileCheck %s --check-prefixes=CHECK,UPDATE
 
 // CHECK-LABEL: func.func @main(

@@ -25,8 +25,9 @@ def _copy_overwritten_variables(loop: Operation) -> None:
     body = loop.regions[1].entry
     end = body.terminator
     for index, value in enumerate(end.operands):
-        is_earlier_variable = value.op is None and value.block is body and value.index < index
-        if is_earlier_variable and end.operands[value.index] is not value:
+        is_changing_variable = value.op is None and value.block is body and end.operands[value.index] is not value
+        # The kernel resizes all the variables, and then assigns them in order.
+        if is_changing_variable and (value.index < index or not value.type.has_static_shape):
             end.set_operand(index, _copy(Builder.before(end), value))
 
 
