@@ -1,0 +1,1 @@
+"""The cases and the judge of check_keras_layers.py and check_random_programs.py."""
