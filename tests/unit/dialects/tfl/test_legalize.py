@@ -13,8 +13,8 @@ from tfx_opt.interpreter.session import Session
 from tfx_opt.kernels.state import RunState
 
 PIPELINE = "tfl-legalize-tf,tfl-runtime-verify"
-AT_THE_LIMITS_OF_NUMBERS = ("Cast", "FloorDiv", "Pow", "Random", "SparseMatMul", "Unique")
-"""Their cases have NaNs, overflows, divisions by 0 or empty sums, on which the runtimes differ."""
+AT_THE_LIMITS_OF_NUMBERS = ("Cast", "FloorDiv", "Pow", "Random", "Unique")
+"""Their cases have NaNs, overflows or divisions by 0, on which the runtimes differ."""
 
 
 def is_converted(case, dtypes, form):

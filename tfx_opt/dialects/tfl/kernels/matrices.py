@@ -1,5 +1,7 @@
 """Products of matrices, and diagonals."""
 
+import math
+
 import numpy as np
 
 from tfx_opt.dialects.tfl.kernels.grids import is_quantized
@@ -21,13 +23,14 @@ def fully_connected(
         raise UnsupportedError(f"cannot run with weights in the format '{weights_format}'")
     check_rank(filter, 2, "a filter")
     width = filter.shape[1]
-    fits = width and (x.shape[-1:] == (width,) if keep_num_dims else x.size % width == 0)
+    fits = x.shape[-1:] == (width,) if keep_num_dims or not width else x.size % width == 0
     require(fits, f"cannot apply a filter of shape {list(filter.shape)} to shape {list(x.shape)}")
+    rows = x.size // width if width else math.prod(x.shape[:-1])
     return weigh(
-        dense_product, x.reshape(-1, width),
+        dense_product, x.reshape(rows, width),
         Weights.of(filter, node.operands[1], 0), bias,
         node=node, activation=fused_activation_function, hybrid=Hybrid(asymmetric_quantize_inputs), rounds_once=True,
-    ).reshape(*(x.shape[:-1] if keep_num_dims else [x.size // width]), len(filter))  # fmt: skip
+    ).reshape(*(x.shape[:-1] if keep_num_dims else [rows]), len(filter))  # fmt: skip
 
 
 @kernel("tfl.batch_matmul")

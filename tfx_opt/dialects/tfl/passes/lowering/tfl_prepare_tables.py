@@ -11,7 +11,7 @@ from tfx_opt.dialects.tf.ops.variables import ASSIGN, HANDLE, variable_name
 from tfx_opt.dialects.tf.ops.vocabulary import read_lines
 from tfx_opt.dialects.tf.transforms.assets import import_vocabularies, new_path_constant
 from tfx_opt.dialects.tf.transforms.initializers import replace_arguments
-from tfx_opt.ir import Builder, Operation, TensorType, Value, erase_all
+from tfx_opt.ir import BlockArgument, Builder, Operation, TensorType, Value, erase_all
 from tfx_opt.pipeline import module_pass
 
 
@@ -40,14 +40,14 @@ def _shape_like_keys(search: Operation) -> None:
         found.replace_uses(as_before, lambda user: user is not as_before.op)
 
 
-def _embed(module: Module, function: Func, assets: dict[Value, Operation]) -> None:
-    paths = {argument: new_path_constant(asset, "") for argument, asset in assets.items()}
+def _embed(module: Module, function: Func, assets: dict[BlockArgument, Operation]) -> None:
+    paths: dict[Value, Operation] = {argument: new_path_constant(asset, "") for argument, asset in assets.items()}
     replace_arguments(function, paths)
     import_vocabularies(function, partial(_read_asset, module))
-    for argument, path in paths.items():
-        for user in path.result.users:
+    for argument, asset in assets.items():
+        for user in paths[argument].result.users:
             if user.name != ASSIGN or not _is_never_read(module, user.operands[0]):
-                name = assets[argument].get_str("filename")
+                name = asset.get_str("filename")
                 error = user.error(f"needs the asset '{name}', but a TFLite model has none")
                 raise error.hint("only a vocabulary is read in: a file whose lines a table maps to their numbers")
             opener = user.operands[0].op

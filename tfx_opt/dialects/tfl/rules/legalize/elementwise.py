@@ -67,8 +67,7 @@ def broadcast_first(*operands: Value, node: Operation, draft: Draft) -> Term:
     except ShapeError:
         raise Decline("the shapes of its operands do not fit") from None
     if shape is not None and all(operand.type.has_static_shape for operand in operands):
-        sizes = vector(shape)
-        wide = [x if x.type.shape == shape else _broadcast_to(x, sizes, shape) for x in operands]
+        wide = [x if x.type.shape == shape else _broadcast_to(x, vector(shape), shape) for x in operands]
     else:
         sizes = draft(tfl.shape(operands[0]).typed(shape_type(operands[0], I64)))
         common = TensorType((DYNAMIC if shape is None else len(shape),), I64)

@@ -18,7 +18,7 @@ _LOWERED = """
     AddN BatchToSpaceND BiasAddGrad DivNoNan DynamicStitch Empty Inv InvertPermutation IsInf IsNan L2Loss Lgamma
     MatrixBandPart MulNoNan Pack ParallelDynamicStitch Reciprocal Roll RsqrtGrad Selu SeluGrad Size
     SoftmaxCrossEntropyWithLogits SpaceToBatchND SparseMatMul SparseSoftmaxCrossEntropyWithLogits SqrtGrad
-    SquaredDifference TanhGrad  Xdivy Xlog1py Xlogy _UnaryOpsComposition
+    SquaredDifference TanhGrad Xdivy Xlog1py Xlogy _UnaryOpsComposition
 """
 
 

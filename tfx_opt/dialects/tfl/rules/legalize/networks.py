@@ -23,8 +23,6 @@ _MOST_MATRIX_AXES = 5
 
 @LEGALIZE.op("tf.MatMul")
 def multiply_matrices(x: Value, y: Value, *, node: Operation, draft: Draft) -> Term:
-    if 0 in (x.type.shape or ()) and node.result.type.has_static_shape:  # The kernel refuses an empty sum.
-        return tf.Fill(vector(static_shape(node.result), I32), scalar(0, x.type.element))
     rows = draft(permuted(x, (1, 0))) if node.get_flag("transpose_a") else x
     weights = y if node.get_flag("transpose_b") else draft(permuted(y, (1, 0)))
     return tfl.fully_connected(rows, weights, no_value(), keep_num_dims=False, weights_format="DEFAULT", **PLAIN)
