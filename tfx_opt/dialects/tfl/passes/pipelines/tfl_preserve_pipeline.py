@@ -20,5 +20,6 @@ def preserve_pipeline(*, upgrade_legacy: bool = True, statistics: str = "") -> s
         {spell_pass("quant-import-stats", file=statistics) + "," if statistics else ""}
         tfl-put-channels-last,
         tfl-raise-custom-ops{{test-raise-tf-targets={_FAKE_QUANTS}}},
-        tfl-prepare-composite-funcs-tf
+        tfl-prepare-composite-funcs-tf,
+        tfl-drop-compilation-marks
     """
