@@ -106,3 +106,21 @@ func.func @less_exact(%x: tensor<2xf32>) -> tensor<?xf32> {
   %y = "tf.StopGradient"(%x) : (tensor<2xf32>) -> tensor<?xf32>
   return %y : tensor<?xf32>
 }
+
+// CHECK-LABEL: func.func @large_mish(
+// CHECK-NOT: "tfl.minimum"
+// CHECK: "tfl.tanh"
+func.func @large_mish() -> tensor<3xf32> {
+  %x = "tf.Const"() {value = dense<[-3.0, 19.0, 200.0]> : tensor<3xf32>} : () -> tensor<3xf32>
+  %soft = "tf.Softplus"(%x) : (tensor<3xf32>) -> tensor<3xf32>
+  %y = "tf.Tanh"(%soft) : (tensor<3xf32>) -> tensor<3xf32>
+  return %y : tensor<3xf32>
+}
+
+// CHECK-LABEL: func.func @variance_of_groups(
+// CHECK-NEXT: tfl.sub
+// CHECK-NEXT: "tfl.square"
+func.func @variance_of_groups(%x: tensor<2x3x3x2x2xf32>, %mean: tensor<2x1x1x2x1xf32>) -> tensor<2x3x3x2x2xf32> {
+  %y = "tf.SquaredDifference"(%x, %mean) : (tensor<2x3x3x2x2xf32>, tensor<2x1x1x2x1xf32>) -> tensor<2x3x3x2x2xf32>
+  return %y : tensor<2x3x3x2x2xf32>
+}

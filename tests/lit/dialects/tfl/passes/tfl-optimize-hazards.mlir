@@ -42,14 +42,10 @@ func.func @fake_quantized_shift(%arg0: tensor<2x3xf32>) -> tensor<2x2xf32> {
 // CHECK-NEXT: }
 // SAFE-LABEL: func.func @l2_normalization_with_another_epsilon(
 // SAFE-SAME: %[[ARG_0:[-a-zA-Z0-9_.]+]]: tensor<2x3xf32>) -> tensor<2x3xf32> {
-// SAFE-NEXT: %[[CONSTANT:[-a-zA-Z0-9_.]+]] = arith.constant dense<9.99999974E-5> : tensor<f32>
-// SAFE-NEXT: %[[CONSTANT_1:[-a-zA-Z0-9_.]+]] = arith.constant dense<1> : tensor<1xi32>
-// SAFE-NEXT: %[[SQUARE:[-a-zA-Z0-9_.]+]] = "tfl.square"(%[[ARG_0]]) : (tensor<2x3xf32>) -> tensor<2x3xf32>
-// SAFE-NEXT: %[[SUM:[-a-zA-Z0-9_.]+]] = "tfl.sum"(%[[SQUARE]], %[[CONSTANT_1]]) <{keep_dims = true}> : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2x1xf32>
-// SAFE-NEXT: %[[MAXIMUM:[-a-zA-Z0-9_.]+]] = "tfl.maximum"(%[[SUM]], %[[CONSTANT]]) : (tensor<2x1xf32>, tensor<f32>) -> tensor<2x1xf32>
-// SAFE-NEXT: %[[RSQRT:[-a-zA-Z0-9_.]+]] = "tfl.rsqrt"(%[[MAXIMUM]]) : (tensor<2x1xf32>) -> tensor<2x1xf32>
-// SAFE-NEXT: %[[MUL:[-a-zA-Z0-9_.]+]] = tfl.mul(%[[ARG_0]], %[[RSQRT]]) <{fused_activation_function = "NONE"}> : (tensor<2x3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
-// SAFE-NEXT: return %[[MUL]] : tensor<2x3xf32>
+// SAFE-NEXT: %[[CONSTANT:[-a-zA-Z0-9_.]+]] = arith.constant dense<1.00000005E-4> : tensor<f32>
+// SAFE-NEXT: %[[MUL:[-a-zA-Z0-9_.]+]] = tfl.mul(%[[ARG_0]], %[[CONSTANT]]) <{fused_activation_function = "NONE"}> : (tensor<2x3xf32>, tensor<f32>) -> tensor<2x3xf32>
+// SAFE-NEXT: %[[L2_NORMALIZATION:[-a-zA-Z0-9_.]+]] = "tfl.l2_normalization"(%[[MUL]]) <{fused_activation_function = "NONE"}> : (tensor<2x3xf32>) -> tensor<2x3xf32>
+// SAFE-NEXT: return %[[L2_NORMALIZATION]] : tensor<2x3xf32>
 // SAFE-NEXT: }
 func.func @l2_normalization_with_another_epsilon(%arg0: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %0 = "tfl.square"(%arg0) : (tensor<2x3xf32>) -> tensor<2x3xf32>

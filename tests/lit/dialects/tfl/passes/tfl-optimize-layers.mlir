@@ -441,3 +441,21 @@ func.func @elements_masked_twice_stay(%arg0: tensor<2x2xf32>, %arg1: tensor<2x2x
   %2 = "tfl.select_v2"(%arg1, %1, %cst) : (tensor<2x2xi1>, tensor<2x2xf32>, tensor<f32>) -> tensor<2x2xf32>
   return %2 : tensor<2x2xf32>
 }
+
+// CHECK-LABEL: func.func @reshape_after_dense_and_tanh(
+// CHECK-SAME: %[[ARG_0:[-a-zA-Z0-9_.]+]]: tensor<2x3x2xf32>) -> tensor<2x3x1xf32> {
+// CHECK-NEXT: %[[CONSTANT:[-a-zA-Z0-9_.]+]] = arith.constant dense<{{(\[\[)}}5.000000e-01, -2.000000e+00]]> : tensor<1x2xf32>
+// CHECK-NEXT: %[[NO_VALUE:[-a-zA-Z0-9_.]+]] = "tfl.no_value"() <{value}> : () -> none
+// CHECK-NEXT: %[[FULLY_CONNECTED:[-a-zA-Z0-9_.]+]] = "tfl.fully_connected"(%[[ARG_0]], %[[CONSTANT]], %[[NO_VALUE]]) <{fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"}> : (tensor<2x3x2xf32>, tensor<1x2xf32>, none) -> tensor<2x3x1xf32>
+// CHECK-NEXT: %[[TANH:[-a-zA-Z0-9_.]+]] = "tfl.tanh"(%[[FULLY_CONNECTED]]) : (tensor<2x3x1xf32>) -> tensor<2x3x1xf32>
+// CHECK-NEXT: return %[[TANH]] : tensor<2x3x1xf32>
+// CHECK-NEXT: }
+func.func @reshape_after_dense_and_tanh(%x: tensor<2x3x2xf32>) -> tensor<2x3x1xf32> {
+  %weights = arith.constant dense<[[0.5, -2.0]]> : tensor<1x2xf32>
+  %none = "tfl.no_value"() {value} : () -> none
+  %shape = arith.constant dense<[2, 3, 1]> : tensor<3xi32>
+  %rows = "tfl.fully_connected"(%x, %weights, %none) {fused_activation_function = "NONE", keep_num_dims = false, weights_format = "DEFAULT"} : (tensor<2x3x2xf32>, tensor<1x2xf32>, none) -> tensor<6x1xf32>
+  %bounded = "tfl.tanh"(%rows) : (tensor<6x1xf32>) -> tensor<6x1xf32>
+  %y = "tfl.reshape"(%bounded, %shape) : (tensor<6x1xf32>, tensor<3xi32>) -> tensor<2x3x1xf32>
+  return %y : tensor<2x3x1xf32>
+}

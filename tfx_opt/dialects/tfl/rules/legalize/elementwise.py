@@ -59,6 +59,13 @@ def broadcast_in_kernel(*operands: Value, node: Operation) -> Term:
     return _builtin(node, operands, one_shape=_have_one_shape(operands))
 
 
+@LEGALIZE.op("tf.SquaredDifference")
+def square_of_difference(x: Value, y: Value) -> Term:
+    """A subtraction broadcasts at higher ranks."""
+    require(is_float(x), "TFLite squares only floats")
+    return tfl.square(tfl.sub(x, y, **PLAIN))
+
+
 @LEGALIZE.op(*_BROADCASTING)
 def broadcast_first(*operands: Value, node: Operation, draft: Draft) -> Term:
     """Each kernel broadcasts only up to some rank."""

@@ -22,6 +22,8 @@ def softsign(x: Value) -> Term:
 
 @LEGALIZE.op("tf.Softplus")
 def softplus(x: Value, *, node: Operation, draft: Draft) -> Term:
+    if all(user.name in ("tf.Tanh", "tfl.tanh") for user in node.users):  # In Mish, infinity is as good as 89.
+        return tf.Log(tf.AddV2(tf.Exp(x), 1))
     if is_safe():
         return tf.Maximum(x, tf.Log(tf.AddV2(tf.Exp(tf.Minimum(x, _SOFTPLUS_IS_LINEAR)), 1)))
     naive = draft(tf.Log(tf.AddV2(tf.Exp(x), 1)))

@@ -12,9 +12,11 @@ from tfx_opt.dialects.tfl.rules.optimize.operands import (
     has_rank_at_most,
     is_absent,
     is_float,
+    sole_producer,
     splat_of,
     static_shape,
 )
+from tfx_opt.dialects.tfl.rules.optimize.reordering import UNARY
 from tfx_opt.dialects.tfl.rules.optimize.replacements import (
     array_constant,
     rebuild,
@@ -66,15 +68,17 @@ def squeeze_before_dense(op: Operation, build: Builder) -> Value | None:
 @early("tfl.reshape")
 @late("tfl.reshape")
 def reshape_after_dense(op: Operation, build: Builder) -> Value | None:
-    """One that brings back the dimensions of the input."""
-    dense = _dense_before(op.operands[0])
+    """One that brings back the dimensions of the input, perhaps after an activation that the layer cannot take in."""
+    activation = sole_producer(op.operands[0], *UNARY)
+    dense = _dense_before((activation or op).operands[0])
     shape = op.result.type.shape
     if not dense or not shape or shape.count(DYNAMIC) > 1 or 0 in shape:
         return None
     x, weights = [operand.type.shape or () for operand in dense.operands[:2]]
     if shape != (*x[:-1], weights[0]):
         return None
-    return rebuild(build, dense, dense.operands, op.result.type, keep_num_dims=True)
+    kept = rebuild(build, dense, dense.operands, shaped(dense.result, shape), keep_num_dims=True)
+    return rebuild(build, activation, [kept], op.result.type) if activation else kept
 
 
 @late("tfl.reshape")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from tfx_opt.dialects.tfl.rules.optimize.operands import (
     MOST_BROADCAST_RANK,
     activation_of,
@@ -13,8 +15,8 @@ from tfx_opt.dialects.tfl.rules.optimize.operands import (
     producer,
     splat_of,
 )
-from tfx_opt.dialects.tfl.rules.optimize.replacements import div, rebuild, sub, tfl
-from tfx_opt.ir import Builder, Operation, Value
+from tfx_opt.dialects.tfl.rules.optimize.replacements import div, rebuild, scalar, sub, tfl
+from tfx_opt.ir import F32, Builder, Operation, Value
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.rewrite.expressions import Attrs, OpExpression, Sides, Variable
 from tfx_opt.rewrite.patterns import pattern
@@ -26,6 +28,8 @@ _KERNEL_EPSILON = 1e-12
 """TFLite divides by the root of this where the sum of squares is smaller."""
 
 _MOST_EPSILON = 1e-3
+_LEAST_FLOOR = 1e-25
+"""Keras's is 1e-24. A much lower one would take a scale with which the squares could overflow."""
 
 
 def _less_its_maximum(x: Variable, axis: Variable) -> OpExpression:
@@ -75,22 +79,27 @@ def l2_normalization(op: Operation, build: Builder) -> Value | None:
     for x, norm in (op.operands, op.operands[::-1]) if is_product else (op.operands,):
         if not (root := norm.defined_by("tfl.rsqrt" if is_product else "tfl.sqrt")):
             continue
-        total, is_exact = _without_epsilon(root.operands[0], x)
+        total, floor = _without_epsilon(root.operands[0], x)
         if not _is_sum_of_squares(total, x) or not has_rank_at_most(MOST_BROADCAST_RANK, x):
             continue
+        is_exact = is_about(floor, _KERNEL_EPSILON)
         if is_exact or take_hazard(op, "becomes an L2 normalization, which treats short vectors differently"):
             return build("tfl.l2_normalization", x, like=op, fused_activation_function="NONE")
+        if floor >= _LEAST_FLOOR and x.type.element is F32:  # A scale moves the kernel's floor, and then cancels.
+            scale = scalar(build, math.sqrt(_KERNEL_EPSILON / floor), F32)
+            scaled = build("tfl.mul", x, scale, type=x.type, fused_activation_function="NONE")
+            return build("tfl.l2_normalization", scaled, like=op, fused_activation_function="NONE")
     return None
 
 
-def _without_epsilon(value: Value, x: Value) -> tuple[Value, bool]:
-    """What a small number guards, and whether it does so just as TFLite's kernel does."""
+def _without_epsilon(value: Value, x: Value) -> tuple[Value, float]:
+    """What a small number guards, and that number if it is a floor, as in TFLite's kernel; or else 0."""
     if guard := producer(value, "tfl.add", "tfl.maximum"):
         for total, constant in (guard.operands, guard.operands[::-1]):
             epsilon = splat_of(constant) if broadcasts_into(constant.type.shape, x.type.shape) else None
             if epsilon is not None and 0 <= epsilon < _MOST_EPSILON:
-                return total, guard.name == "tfl.maximum" and is_about(epsilon, _KERNEL_EPSILON)
-    return value, False
+                return total, epsilon if guard.name == "tfl.maximum" else 0
+    return value, 0
 
 
 def _is_sum_of_squares(value: Value, x: Value) -> bool:

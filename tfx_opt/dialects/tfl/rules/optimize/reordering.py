@@ -26,7 +26,7 @@ late = RuleSet()
 
 _ARITHMETIC = ("tfl.add", "tfl.sub", "tfl.mul", "tfl.div")
 _BINARY = (*_ARITHMETIC, "tfl.floor_div", "tfl.floor_mod", "tfl.maximum", "tfl.minimum")
-_UNARY = (
+UNARY = (
     *("tfl.relu", "tfl.relu6", "tfl.relu_n1_to_1", "tfl.tanh", "tfl.logistic"),
     *("tfl.ceil", "tfl.floor", "tfl.round", "tfl.exp", "tfl.neg", "tfl.sqrt", "tfl.square"),
 )
@@ -39,7 +39,7 @@ def _before(move: Operation, op: Operation, others: list[Value], build: Builder)
     return rebuild(build, move, [rebuild(build, op, [x, *others], x.type), *rest], op.result.type)
 
 
-@rules(*_UNARY)
+@rules(*UNARY)
 def unary_before_move(op: Operation, build: Builder) -> Value | None:
     move = sole_producer(op.operands[0], *_MOVES)
     if not move or move.operands[0].type.element is not op.result.type.element:
