@@ -32,7 +32,7 @@ KNOWN_DIFFERENCES = {
     r"\w+\(int32\[10\], -1\)|Pow\(int32\[10, 1\]": "the result overflows",
     r"FloorDiv\(float\d+\[14": "TFLite refuses to divide by 0",
     r"(Div|Pow)\(\[\],": "TFLite checks the second operand even if the result is empty",
-    r"(\w*Softmax|Atan)\(\w+\[(2, 0|0, 2)\]|TopKV2\(.*, 0\)": "TFLite crashes on an empty tensor",
+    r"(\w*Softmax|Atan|\w+sLike)\(\w+\[(2, 0|0, 2)\]|TopKV2\(.*, 0\)": "TFLite crashes on an empty tensor",
     r"Unique\(float32\[28": "TFLite takes a NaN to equal any number",
     r"NonMaxSuppressionV[345]\(float32\[40, 4\]": "scores tie, and TFLite repeats a box that has no area",
     r"RFFT2D\(.*\[3, 5\]\)": "TFLite refuses a length that is fed, and is no power of two",

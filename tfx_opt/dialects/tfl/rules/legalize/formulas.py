@@ -31,6 +31,11 @@ def softplus(x: Value, *, node: Operation, draft: Draft) -> Term:
     return naive
 
 
+@LEGALIZE.op("tf.SigmoidGrad")
+def sigmoid_gradient(y: Value, dy: Value) -> Term:
+    return tf.Mul(dy, tf.Mul(y, tf.Sub(1, y)))
+
+
 @LEGALIZE.op("tf.Log1p")
 def log_one_plus(x: Value) -> Term:
     return tf.Log(tf.AddV2(x, 1))

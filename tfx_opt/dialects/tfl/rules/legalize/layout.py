@@ -9,6 +9,7 @@ from tfx_opt.analysis.constants import constant_ints, constant_tensor
 from tfx_opt.dialects.tf.rules.building import splat_value, tf
 from tfx_opt.dialects.tf.rules.lowering.steps import (
     Term,
+    is_complex,
     is_number_or_bool,
     require,
     reshape,
@@ -96,7 +97,8 @@ def shapes(*operands: Value) -> list[Term]:
 @LEGALIZE.op("tf.OnesLike", "tf.ZerosLike")
 def fill_like(x: Value, *, node: Operation) -> Term:
     require(is_number_or_bool(x), f"TFLite has no such op for {x.type.element}")
-    return tf.Fill(shape_of(x), scalar(int(node.name == "tf.OnesLike"), x.type.element))
+    number = scalar(int(node.name == "tf.OnesLike"), x.type.element)
+    return tf.BroadcastTo(number, shape_of(x)) if is_complex(x) else tf.Fill(shape_of(x), number)
 
 
 @LEGALIZE.op("tf.ConcatV2")
