@@ -97,7 +97,8 @@ def _listed(tensors: dict[str, Type]) -> str:
 
 def spell_type(type: Type) -> str:
     """Such as `1x?x3xf32`."""
-    return str(type).replace("!tf_type.", "").removeprefix("tensor<").removesuffix(">")
+    text = str(type).replace("!tf_type.", "")
+    return text.removeprefix("tensor<").removesuffix(">") if text.startswith("tensor<") else text
 
 
 def _size(count: int) -> str:

@@ -18,11 +18,14 @@ def is_activation(value: Value) -> bool:
 
 
 def activations_in(module: Operation) -> list[Value]:
+    """And the float constants that a function returns."""
     values: list[Value] = []
+    returned: list[Value] = []
     for op in module.walk():
+        returned += op.operands if op.name == "func.return" else ()
         values += op.results
         values += [argument for region in op.regions for block in region.blocks for argument in block.arguments]
-    return list(filter(is_activation, values))
+    return [*filter(is_activation, values), *[value for value in returned if value.type.element is F32]]
 
 
 class Extremes:

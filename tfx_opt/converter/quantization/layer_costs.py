@@ -17,7 +17,7 @@ import numpy as np
 from tfx_opt.converter.quantization.layers import Twins
 from tfx_opt.converter.quantization.output_errors import power, squared_distance
 from tfx_opt.interpreter.conversion import meant
-from tfx_opt.ir import Operation, Value
+from tfx_opt.ir import Operation, Type, Value
 from tfx_opt.ir.storage import quantization_of
 from tfx_opt.kernels import KernelError
 from tfx_opt.kernels.evaluation import BoundKernel
@@ -40,33 +40,30 @@ class LayerCosts:
     def __init__(self, layers: Iterable[Operation], twins: Twins) -> None:
         self._twins = twins
         self._rounds = {layer: twins.rounds(layer) for layer in layers if layer in twins.ops}
-        self._held: dict[Value, _Held] = {}
-        """By the quantized model's values."""
+        self._exact: dict[Value, _Held] = {}
+        """For each value of the quantized model, the float model's, as nearly as it can hold that."""
+        self._noisy: dict[Value, _Held] = {}
+        """What the twin made of it."""
         self._kernels: dict[Operation, BoundKernel] = {}
         self._state = RunState()
         self._results: list[_Held] = []
         """Those of the twin that ran last."""
-        self._tallies: dict[tuple[Operation, Value], list[float]] = defaultdict(lambda: [0.0, 0.0])
+        self._tallies: dict[tuple[Operation, Type, Value], list[float]] = defaultdict(lambda: [0.0, 0.0])
 
     def __call__(self, value: Value, exact: RunValue) -> None:
         twin = self._twins.values.get(value)
         if twin is None:
             return
+        self._exact[twin] = self._noisy[twin] = _Held(_as_stored(exact, twin.type))
         layer = value.op
         if layer is None or layer not in self._rounds:
-            self._hold_exact(twin, exact)
             return
         if value.index == 0:
             self._results = self._run(layer)
         result, culprit, _ = self._results[value.index] if self._results else _Held(exact)
-        if culprit is None or not (value.is_used and isinstance(result, np.ndarray) and isinstance(exact, np.ndarray)):
-            self._hold_exact(twin, exact)
-            return
-        error = self._charge(culprit, value, exact, meant(result, twin.type))
-        if self._rounds[layer]:
-            self._hold_exact(twin, exact, layer, error)
-        else:
-            self._held[twin] = _Held(result, culprit, error)
+        if culprit is not None and value.is_used and isinstance(result, np.ndarray) and isinstance(exact, np.ndarray):
+            error = self._charge(culprit, value, exact, meant(result, twin.type))
+            self._noisy[twin] = _Held(result, culprit, error)
 
     def costs(self) -> dict[Operation, float]:
         """The root mean square of each layer's error over that of the tensor that has it, the worst layer first."""
@@ -78,20 +75,21 @@ class LayerCosts:
     def _run(self, layer: Operation) -> list[_Held]:
         """The results of the layer's twin, or none if they cannot have any error."""
         twin = self._twins.ops[layer]
+        known = self._exact if self._rounds[layer] else self._noisy
         try:
-            operands = list(map(self._value_of, twin.operands))
+            operands = [self._value_of(operand, known) for operand in twin.operands]
             culprit = layer if self._rounds[layer] else max(operands, key=lambda operand: operand.error).culprit
             return [_Held(result, culprit) for result in self._evaluate(twin, operands)] if culprit else []
         except KernelError:  # Then this layer goes unmeasured. The model as a whole has been seen to run.
             return []
 
-    def _value_of(self, value: Value) -> _Held:
+    def _value_of(self, value: Value, known: dict[Value, _Held]) -> _Held:
         """What has no twin is a constant or a cast, and is worked out when it is needed."""
-        if value in self._held:
-            return self._held[value]
+        if value in known:
+            return known[value]
         if value.op is None or value.op.regions:
             raise KernelError("has an operand that the float model does not have")
-        operands = list(map(self._value_of, value.op.operands))
+        operands = [self._value_of(operand, known) for operand in value.op.operands]
         result = self._evaluate(value.op, operands)[value.index]
         return operands[0]._replace(value=result) if operands else _Held(result)
 
@@ -100,16 +98,17 @@ class LayerCosts:
             self._kernels[op] = BoundKernel(op)
         return self._kernels[op]([operand.value for operand in operands], self._state)
 
-    def _hold_exact(self, twin: Value, exact: RunValue, culprit: Operation | None = None, error: float = 0) -> None:
-        if isinstance(exact, np.ndarray) and exact.dtype.kind == "f" and (meaning := quantization_of(twin.type)):
-            exact = quantize(np.nan_to_num(exact), meaning, np.float32)
-        self._held[twin] = _Held(exact, culprit, error)
-
     def _charge(self, culprit: Operation, value: Value, exact: Array, actual: Array) -> float:
         noise, signal = squared_distance(exact, actual), power(exact)
         tally = self._tallies[culprit, value]
         tally[:] = tally[0] + noise, tally[1] + signal
         return _ratio(noise, signal)
+
+
+def _as_stored(exact: RunValue, type: Type) -> RunValue:
+    if isinstance(exact, np.ndarray) and exact.dtype.kind == "f" and (meaning := quantization_of(type)):
+        return quantize(np.nan_to_num(exact), meaning, np.float32)
+    return exact
 
 
 def _ratio(noise: float, signal: float) -> float:

@@ -20,7 +20,7 @@ from tfx_opt.converter.quantization.samples import Data, missing_data
 from tfx_opt.converter.quantization.search import keep_fewest
 from tfx_opt.converter.quantization.settings import CALIBRATED, FLOAT, Settings
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.quant.marks import KEEP_FLOAT, note_range
+from tfx_opt.dialects.quant.marks import KEEP_FLOAT, erase_marks, note_port_ranges, note_range
 from tfx_opt.dialects.tf.ops.tf_saved_model import signatures
 from tfx_opt.dialects.tf.transforms.ports import input_keys, output_keys, signature_name
 from tfx_opt.interpreter.files import folder_of
@@ -161,14 +161,16 @@ class Quantizer:
         for layer in (*with_followers(kept, movers), *self._unbounded):
             if twin := values[layer.results[0]].op:
                 twin.set_attr(KEEP_FLOAT, UNIT)
-        for value, (low, high) in self._ranges.items():
-            if value.is_used:
-                note_range(values[value], low, high)
+        ranges = {values[value]: range for value, range in self._ranges.items()}
+        for function in signatures(copy) if ranges else ():
+            note_port_ranges(function, ranges)
+        for value, (low, high) in ranges.items():
+            if value.is_used and is_activation(value):
+                note_range(value, low, high)
         warnings: list[Diagnostic] = []
         with handling_diagnostics(warnings.append):
             self._passes.run(copy)
-        for op in copy.walk():
-            op.remove_attr(KEEP_FLOAT)
+        erase_marks(copy)
         trial = _Trial(copy, kept, Twins(module, copy), warnings)
         if self._player:
             played = self._player.play(copy, "Measuring the error", len(self._reference.kept))

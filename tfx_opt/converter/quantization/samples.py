@@ -17,7 +17,7 @@ from tfx_opt.interpreter.archives import Archive
 from tfx_opt.interpreter.conversion import value_of
 from tfx_opt.interpreter.errors import InputError
 from tfx_opt.interpreter.inputs import Input
-from tfx_opt.ir import Diagnostic, DiagnosticError, Operation, TensorType, Type
+from tfx_opt.ir import DYNAMIC, Diagnostic, DiagnosticError, Operation, TensorType, Type
 from tfx_opt.ir.diagnostics import emit, error_at
 from tfx_opt.ir.locations import FileLoc
 from tfx_opt.ir.types import shapes_are_compatible
@@ -43,7 +43,9 @@ class _Wanted(NamedTuple):
     op: Operation
 
     def __str__(self) -> str:
-        return f"'{self.names[0]}' of Nx{spell_type(self.type)}"
+        shape = self.type.shape
+        sizes = ["..."] if shape is None else ["?" if size == DYNAMIC else str(size) for size in shape]
+        return f"'{self.names[0]}' of shape [{', '.join(['N', *sizes])}] and type {spell_type(self.type.element)}"
 
 
 def missing_data(module: Operation, mode: str) -> DiagnosticError:

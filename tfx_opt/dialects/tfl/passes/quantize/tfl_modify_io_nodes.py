@@ -1,10 +1,14 @@
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.quant.marks import noted_range
+from tfx_opt.dialects.quant.parameters import Scheme, type_for_range
 from tfx_opt.dialects.quant.types import UniformType
 from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names
 from tfx_opt.dialects.tfl.transforms.quantization.target import PortType
-from tfx_opt.ir import F32, Builder, IntegerType, Operation, TensorType, Type, Value
+from tfx_opt.ir import F32, Attribute, Builder, IntegerType, Operation, TensorType, Type, Value
 from tfx_opt.pipeline import function_pass
 from tfx_opt.pipeline.errors import PipelineError
 
@@ -14,7 +18,8 @@ def modify_io_nodes(function: Func, *, test_io_types: tuple[PortType, ...] = ("f
     """Let a quantized model take and give integers. `test-io-types` is the type of its inputs, then of its outputs.
 
     An input changes if only `tfl.quantize` reads it, and an output if `tfl.dequantize` gives it. That op goes, or
-    comes to convert between int8 and uint8. Only entry functions change: `@main`, signatures, and those with
+    comes to convert between int8 and uint8. Any other float one changes if it has the attribute `quant.range`, a
+    tensor of its least and greatest value. Only entry functions change: `@main`, signatures, and those with
     `tf.entry_function`.
     """
     if len(test_io_types) != 2:
@@ -26,10 +31,16 @@ def modify_io_nodes(function: Func, *, test_io_types: tuple[PortType, ...] = ("f
     if len(function.regions[0].blocks) > 1:
         raise function.error("must be a single block for its inputs and outputs to change")
     if inputs != "float32":
-        for argument in function.arguments:
+        for argument, attributes in zip(function.arguments, function.argument_attrs()):
             _take_integers(argument, inputs)
+            if type := _type_by_range(argument, attributes, inputs):
+                _dequantize_argument(function, argument, type)
     if outputs != "float32":
-        _give_integers(function.body.terminator, outputs)
+        end = function.body.terminator
+        _give_integers(end, outputs)
+        for position, attributes in enumerate(function.result_attrs()):
+            if type := _type_by_range(result := end.operands[position], attributes, outputs):
+                end.set_operand(position, Builder.before(end)("tfl.quantize", result, type=type, qtype=type))
     function.update_type()
 
 
@@ -46,6 +57,19 @@ def _stored_as(type: Type, name: PortType) -> Type | None:
     return TensorType(
         type.shape, UniformType(storage, element.expressed, element.scales, (element.zero_points[0] + offset,))
     )
+
+
+def _type_by_range(port: Value, attributes: Mapping[str, Attribute], name: PortType) -> Type | None:
+    if port.type.element is not F32 or not (range := noted_range(attributes)):
+        return None
+    return TensorType(port.type.shape, type_for_range(*range, Scheme(signed=name == "int8", float_scale=True)))
+
+
+def _dequantize_argument(function: Func, argument: Value, type: Type) -> None:
+    if argument.is_used:
+        real = Builder(function.body, function.body.first, function.location)("tfl.dequantize", argument)
+        argument.replace_uses(real, where=lambda user: user is not real.op)
+    argument.set_type(type)
 
 
 def _take_integers(argument: Value, name: PortType) -> None:
