@@ -48,6 +48,7 @@ _INPUTS = (
     "files",
     "inputs",
     "check_inputs",
+    "calibration",
     "load_pass_plugin",
     "tf_debug_info",
     "quant_stats",

@@ -48,7 +48,7 @@ class LayerCosts:
         self._state = RunState()
         self._results: list[_Held] = []
         """Those of the twin that ran last."""
-        self._tallies: dict[tuple[Operation, Type, Value], list[float]] = defaultdict(lambda: [0.0, 0.0])
+        self._tallies: dict[tuple[Operation, Value], list[float]] = defaultdict(lambda: [0.0, 0.0])
 
     def __call__(self, value: Value, exact: RunValue) -> None:
         twin = self._twins.values.get(value)

@@ -66,7 +66,7 @@ def _outputs(runner: Runner, call: Call, session: Session, observe: Observer | N
 
 
 def _explained(error: RunError, task: str, call: Call, runner: Runner) -> RunError:
-    error.note(runner.function.location, f"while {task.lower()}, on sample {call.index} of '{call.signature}'")
+    error.note(runner.function.location, f"while {task.lower()}, on sample {call.sample} of '{call.signature}'")
     if isinstance(error, CannotRunError):
         error.hint("--quantize dynamic and --quantize float16 do not run the model, unless they are given data")
     return error

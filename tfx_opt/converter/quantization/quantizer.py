@@ -104,10 +104,10 @@ class Quantizer:
 
         for_report = 0
         for call, outputs in zip(player.calls, player.play(module, "Calibrating", observe=observe)):
-            is_for_report = work <= _WORK_FOR_REPORT or call.index < _FEWEST_FOR_REPORT
+            is_for_report = work <= _WORK_FOR_REPORT or call.sample < _FEWEST_FOR_REPORT
             for_report += is_for_report
             self._reference.add(outputs, keep=is_for_report or self._settings.max_error is not None)
-        self._calls_for_costs = max(for_report // _SHARE_FOR_COSTS, sum(call.index == 0 for call in player.calls))
+        self._calls_for_costs = max(for_report // _SHARE_FOR_COSTS, sum(call.sample == 0 for call in player.calls))
         if extremes:
             self._ranges = extremes.ranges()
             self._set_aside(layers, extremes)

@@ -30,8 +30,8 @@ _LAYOUT = "N is the number of samples: numpy.savez('data.npz', **{name: numpy.st
 
 class Call(NamedTuple):
     signature: str
-    index: int
-    """Among that signature's samples."""
+    sample: int
+    """Its number among that signature's."""
     arguments: Sequence[Array]
 
 

@@ -40,7 +40,7 @@ class Weights(NamedTuple):
         scales = np.array(meaning.scale, np.float32).reshape(-1)
         fits = scales.size == 1 or meaning.axis == channel_axis % stored.ndim
         require(fits, f"needs weights with one scale, or one for each index of axis {channel_axis % stored.ndim}")
-        is_symmetric = not any(meaning.zero_point) if meaning.axis is not None else not meaning.zero_point
+        is_symmetric = not np.any(meaning.zero_point)
         return Weights(stored if is_symmetric and stored.dtype == np.int8 else steps_of(stored, meaning), scales)
 
 
