@@ -64,6 +64,7 @@ class Converter:
         own = self.target.options | dict(target_options)
         if self.target.prelude and read_options.get("outputs"):
             own.setdefault("signatures", False)  # As in TensorFlow, feeds and fetches go by their nodes' names.
+        self._has_keys = own.get("signatures", True)
         self._has_ranges = bool(own.get("input_ranges") or own.get("statistics"))
         self._write_options = {name: value for name, value in own.items() if name in self._format.write_options}
         for_passes = pipeline.target_options(self.target, quantization.method, own, self._format.write_options)
@@ -138,7 +139,7 @@ class Converter:
             return None
         from tfx_opt.converter.proof import Proof
 
-        return Proof(check, module, passes, self.target)
+        return Proof(check, module, passes, self.target, has_keys=self._has_keys)
 
     def _check(self, proof: Proof, written: InputFile, promised: Mapping[str, Signature]) -> None:
         with self.timer.timing("Checking"):

@@ -35,11 +35,15 @@ from tfx_opt.pipeline.plan import Nest, Step
 class Proof:
     """Make it when the user's options have been applied to `module`, and before `passes` run."""
 
-    def __init__(self, check: SemanticsCheck, module: Module, passes: Nest, target: Target) -> None:
+    def __init__(
+        self, check: SemanticsCheck, module: Module, passes: Nest, target: Target, *, has_keys: bool = True
+    ) -> None:
+        """Without `has_keys`, what is written has no signatures, and its one entry goes by position."""
         self._check = check
         self._source = module.clone()
         self._passes = passes
         self._target = target
+        self._has_keys = has_keys
         self._folder = check.folder = folder_of(module)
         self._sources: dict[str, Runner] = {}
         self.trials: dict[str, int] = {}
@@ -86,7 +90,7 @@ class Proof:
         """Calls what was written as `source` is called: by the same keys."""
         function = source.function
         inputs, outputs = input_keys(function), output_keys(function)
-        if self._target.is_graph:
+        if self._target.is_graph or not self._has_keys:
             route = Route(dict(enumerate(source.inputs.arguments[: len(inputs)])), range(len(outputs)), {})
             return Runner(next(program.module.walk(Func)), program, route=route)
         name = signature_name(function)

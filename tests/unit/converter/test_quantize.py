@@ -309,3 +309,27 @@ def test_the_command_reports_and_dumps(tmp_path):
     assert done.returncode == 0, done.stderr
     assert "quantized (int8): 4 of 6 layers" in done.stdout and "on 16 samples" in done.stdout
     assert "tfl-prepare-quantize{" in done.stderr and "tfl.pseudo_qconst" in done.stderr
+
+
+def test_a_quantized_source_is_left_as_it_is(path, tmp_path):
+    convert(NET, source := tmp_path / "int8.tflite", quantize="int8", calibration={"x": X})
+    converted = convert(source, path, quantize="int8", calibration={"x": X})
+    assert "is quantized already" in messages(converted) and not converted.quantized.costs
+    assert np.array_equal(outputs(path), outputs(source))
+
+
+def test_a_graph_with_feeds_and_fetches_is_checked_by_position(path, tmp_path):
+    convert(NET, graph := tmp_path / "frozen.pb")
+    converted = convert(graph, path, inputs=["x"], outputs=["y"], quantize="int8", calibration={"x": X}, check=True)
+    assert converted.checked == {"serving_default": 3}
+    assert error_of(outputs(path), chain_in_numpy(WEIGHTS, X)) < 0.08
+
+
+def test_a_layer_that_training_quantized_costs_nothing_more(path):
+    def faked(name, operand):
+        limits = "{min = -4.0 : f32, max = 4.0 : f32}"
+        return f'%{name} = "tf.FakeQuantWithMinMaxArgs"(%{operand}) {limits} : ({ROW}) -> {ROW} loc("{name}")\n'
+
+    body = faked("a", "x") + unary("r", "Relu", "a") + faked("b", "r") + dense("y", "b", matrix(0))
+    report = convert(model(signature(body)), path, quantize="int8", calibration={"x": X}).quantized
+    assert [(layer.name, cost < 0.05) for layer, cost in report.costs if cost > 1e-6] == [("net/y/MatMul", True)]

@@ -54,6 +54,8 @@ class LayerCosts:
         twin = self._twins.values.get(value)
         if twin is None:
             return
+        if value.type is not twin.type:
+            exact = meant(exact, value.type)  # A model that was trained to be quantized has casts of its own.
         self._exact[twin] = self._noisy[twin] = _Held(_as_stored(exact, twin.type))
         layer = value.op
         if layer is None or layer not in self._rounds:

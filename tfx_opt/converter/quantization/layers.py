@@ -17,13 +17,14 @@ from tfx_opt.support.walks import reachable
 
 
 def layers_of(module: Operation) -> list[Operation]:
-    """A loop, a branch or a call is none, though what is in it may be."""
+    """A loop, a branch or a call is none, though what is in it may be. Nor is an op that is quantized already."""
     return [
         op
         for op in module.walk()
         if op.results
         and op.operands
         and (any(map(is_activation, op.results)) or any(map(is_activation, op.operands)))
+        and not any(quantization_of(value.type) for value in (*op.operands, *op.results))
         and TERMINATOR not in op.spec.traits
         and handler_of(op) is None
     ]

@@ -196,7 +196,7 @@ class Quantizer:
 
     def _why_nothing(self, layers: Sequence[Operation], named: Sequence[Operation]) -> str:
         if not layers:
-            return "the model computes nothing in float32"
+            return "the model computes nothing in float32, or is quantized already"
         if named:
             return "--keep-float names every layer that could be"
         if self._settings.quantize == CALIBRATED and self._player is None:
