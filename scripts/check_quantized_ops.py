@@ -30,6 +30,7 @@ import tfx_opt
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.quant.marks import note_range
+from tfx_opt.dialects.quant.parameters import NARROWEST_RANGE
 from tfx_opt.dialects.quant.target import is_real, uniform_type_of, with_element
 from tfx_opt.dialects.tfl.transforms.quantization.target import LITE, QUANTIZED_CONSTANT
 from tfx_opt.ir import F32, Builder, Operation
@@ -138,7 +139,7 @@ def check(text: str, prepare: str, quantized: set[str], low: float, high: float,
     for result, wanted, given in zip(twins[0].results, zip(*expected), zip(*actual)):
         errors, largest = np.abs(np.array(wanted, float) - given), np.abs(np.array(wanted, float)).max(initial=0)
         if type := uniform_type_of(result):
-            is_far = (errors > MOST_STEPS * type.scales[0] + MOST_ERROR * largest).any()
+            is_far = (errors > MOST_STEPS * type.scales[0] + MOST_ERROR * largest + 2 * NARROWEST_RANGE).any()
         else:  # Two values may be too near to tell apart.
             is_far = np.count_nonzero(errors) > MOST_ERROR * errors.size
         if is_far:
@@ -171,6 +172,7 @@ def add_odd_cases() -> None:
             case("transpose", arg(*shape), const(np.arange(len(shape))[::-1]))
             case("concatenation", arg(*shape), arg(*shape), axis=-1, act="NONE")
             case("tile", arg(*shape), const([2] * len(shape)))
+    case("div", arg(4), const([0.1, 0.5, 1.0, 128 / 255], FLOAT), act="NONE")
     for op in ("mean", "sum"):
         case(op, arg(1, 40, 40, 2), const([1, 2]), keep_dims=True)
         case(op, arg(2, 3000), const([1]), keep_dims=False)

@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tfx_opt.dialects.quant.constants import extremes, real_constant
-from tfx_opt.dialects.quant.parameters import Scheme
+from tfx_opt.dialects.quant.constants import real_constant
+from tfx_opt.dialects.quant.parameters import Scheme, quantize_array
 from tfx_opt.dialects.quant.target import Bias, Quantization, uniform_type_of
 from tfx_opt.dialects.quant.types import UniformType
 from tfx_opt.dialects.tfl.ops.table import facts_of
@@ -19,7 +19,7 @@ from tfx_opt.dialects.tfl.verifiers.conditions import RULES
 from tfx_opt.ir import Operation, TypeAttr, Value
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.types import I8, I32
-from tfx_opt.numerics.arrays import Array
+from tfx_opt.numerics.arrays import Array, has_nan
 
 _MAY_HAVE_AXIS = ("tfl.reshape", "tfl.transpose")
 """They copy stored values, whatever those mean."""
@@ -29,6 +29,8 @@ _READ_ZERO_POINT = ("tfl.fully_connected", "tfl.prelu")
 """Other kernels take that of signed weights to be 0."""
 _BIAS_TOLERANCE = 1e-5
 """Relative. A file holds each scale in float32."""
+_MOST_BIAS_DRIFT = 0.02
+"""The same difference, as a share of the result's scale."""
 _BELOW_ONE = 0.999
 """For a multiplier, with room for the rounding of its scales."""
 
@@ -112,13 +114,22 @@ def _bias_fits(op: Operation, bias: Bias) -> bool:
         return False
     if not np.allclose(type.scales, np.multiply(left.scales, right.scales), rtol=_BIAS_TOLERANCE, atol=0):
         return False
-    cast = op.operands[bias.operand].defined_by(QUANTIZE)
-    if cast is None:
+    if len(type.scales) == 1 and (result := uniform_type_of(op.results[0])):
+        in_file = [float(np.float32(_scale(each))) for each in (type, left, right)]
+        if abs(in_file[0] - in_file[1] * in_file[2]) > _MOST_BIAS_DRIFT * _scale(result):
+            return False
+    if not op.operands[bias.operand].defined_by(QUANTIZE):
         return True
-    if (values := real_constant(cast.operands[0])) is None:
+    if (values := _constant_behind(op.operands[bias.operand])) is None:
         return take_hazard(op, "a bias that is not constant is quantized to 32 bits, for which TFLite has no kernel")
     scales = np.array(type.scales) if values.size == len(type.scales) else min(type.scales)
     return bool((np.abs(values.reshape(-1)) / scales <= type.limits[1]).all())
+
+
+def _constant_behind(quantized: Value) -> Array | None:
+    """Constants are stored only once it is known which ops are quantized."""
+    cast = quantized.defined_by(QUANTIZE)
+    return real_constant(cast.operands[0]) if cast else None
 
 
 def _fused_activation_fits(op: Operation) -> bool:
@@ -155,8 +166,10 @@ def _square_is_scaled_down(op: Operation, left: UniformType, right: UniformType,
 
 
 @_limit("mean sum reduce_prod")
-def _has_elements_to_reduce(op: Operation, *types: UniformType) -> bool:
-    """Otherwise the kernel leaves its result unwritten, or aborts."""
+def _can_reduce(op: Operation, *types: UniformType) -> bool:
+    """With nothing to reduce, the kernel leaves its result unwritten, or aborts."""
+    if op.name == "tfl.reduce_prod" and types[0].storage.is_unsigned:
+        return False
     return op.operands[0].type.size != 0 and op.operands[0].type.rank != 0 and op.operands[1].type.size != 0
 
 
@@ -168,6 +181,8 @@ def _steps_are_told_apart(op: Operation, *types: UniformType) -> bool:
 
 @_limit("softmax log_softmax")
 def _exponent_is_scaled_up(op: Operation, logits: UniformType, result: UniformType) -> bool:
+    if logits.storage.width == 16 and (op.operands[0].type.rank or 0) > 4:
+        return False
     beta = op.get_float("beta")
     return (1.0 if beta is None else beta) * _scale(logits) * 2**26 > 1 / _BELOW_ONE
 
@@ -179,10 +194,23 @@ def _product_is_scaled_down(op: Operation, operand: UniformType, result: Uniform
 
 @_limit("div")
 def _divisor_is_never_zero(op: Operation, *types: UniformType) -> bool:
-    """A divisor that rounds to 0 fails the whole run, and only of a constant can we know that it does not."""
-    cast = op.operands[1].defined_by(QUANTIZE)
-    values: Array | None = real_constant(cast.operands[0]) if cast else None
-    return values is not None and extremes(np.abs(values))[0] >= _scale(types[1])
+    """One that rounds to 0, or is stored as 0, fails the whole run. Only of a constant can we know that it is not."""
+    values = _constant_behind(op.operands[1])
+    if values is None or has_nan(values):
+        return False
+    return not np.isin(quantize_array(values, types[1]), (0, *types[1].zero_points)).any()
+
+
+@_limit("mul")
+def _product_does_not_overflow(op: Operation, left: UniformType, right: UniformType, result: UniformType) -> bool:
+    largest = 2**16 if left.storage.width == 8 else 2**30
+    return largest * _scale(left) * _scale(right) / _scale(result) < 2**30
+
+
+@_limit("conv_2d depthwise_conv_2d transpose_conv l2_normalization")
+def _is_of_bytes(op: Operation, *types: UniformType) -> bool:
+    """In 16 bits, the convolutions read a bias of 64, which no quantized type has."""
+    return types[-1].storage.width == 8
 
 
 @_limit("matrix_diag")
