@@ -58,8 +58,9 @@ HAS_NO_FUNCTION = {"tfe-legalize-tfg"}
 CHANGES_STATE = {
     "tf-init-text-file-to-import", "tf-init-text-file-to-import-saved-model-test", "tf-init-text-file-to-import-test",
     "tf-saved-model-lift-variables-test", "tf-saved-model-remove-vars-in-session-initializer",
+    "tfl-quantize-variables",
 }  # fmt: skip
-"""These bring in a file or a session that the check does not have, or drop what one will supply."""
+"""These bring in a file or a session that the check does not have, drop what one will supply, or retype state."""
 
 CHANGES_SIGNATURE = {
     "tfl-fix-optional-inputs",

@@ -41,7 +41,7 @@ func.func @fixed_scale_goes_through_a_reshape(%stored: tensor<1x2x!quant.uniform
   return %1 : tensor<2xf32>
 }
 
-// Neither range holds the other, and TensorFlow would take the first.
+// Neither range holds the other.
 // CHECK-LABEL: @concatenation_holds_both
 // CHECK: tfl.concatenation
 // CHECK-NEXT: tensor<2x2x!quant.uniform<i8:f32, 1.000000e+00:-1>>

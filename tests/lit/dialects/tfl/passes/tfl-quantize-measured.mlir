@@ -18,7 +18,7 @@ func.func @operands_take_the_scale_of_a_concatenation(%any: !f) -> !both {
   return %all : !both
 }
 
-// TensorFlow gives x the range of the maximum, and so loses its negative values in the product too.
+// If x took the range of the maximum, the product would lose its negative values too.
 // CHECK-LABEL: @other_readers_are_not_clipped
 // CHECK: %[[X:.*]] = "tfl.quantize"(%{{.*}}) <{qtype = tensor<4x2x!quant.uniform<i8:f32, 0.0078431372549019607:-1>>}>
 // CHECK: %[[NARROW:.*]] = "tfl.quantize"(%[[X]])

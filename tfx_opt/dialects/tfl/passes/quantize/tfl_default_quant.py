@@ -14,7 +14,7 @@ from tfx_opt.pipeline import function_pass
 def default_quant(
     function: Func, *, default_min: float = -1.0, default_max: float = 1.0, is_signed: bool = False
 ) -> None:
-    """Give the range from `default-min` to `default-max` to each float value that has no quantized type yet.
+    """Give the range from `default-min` to `default-max` to each value of a quantizable op that has no type yet.
 
     That shows how large and how fast a quantized model would be, but not what it would compute. Constants, biases and
     results whose scale a kernel dictates get their types as in `tfl-prepare-quantize`.
@@ -25,15 +25,20 @@ def default_quant(
     scheme = Scheme(signed=is_signed)
     default = type_for_range(default_min, default_max, scheme)
     ops = quantizable_ops(function, LITE)
-    biases = {op.operands[how.bias.operand] for op, how in ops.items() if how.bias}
-
-    values: list[Value] = list(function.arguments)
-    for op in LITE.ops_in(function):
-        how = ops.get(op)
+    touched: dict[Value, None] = {}
+    dictated: set[Value] = set()
+    for op, how in ops.items():
+        touched |= dict.fromkeys([*op.operands, *op.results])
         has_source = any(is_real(operand) and not constant_of(operand) for operand in op.operands)
-        if not (how and (how.fixed_result or (how.same_scale and has_source))):
-            values += op.results
-    for value in values:
-        if is_real(value) and value.is_used and not (value in biases or constant_of(value) or LITE.stated_type(value)):
+        if how.fixed_result or (how.same_scale and has_source):
+            dictated.update(op.results)
+        if how.bias:
+            dictated.update(op.operands[how.bias.operand : how.bias.operand + 1])
+    for value in touched:
+        if (
+            is_real(value)
+            and value.is_used
+            and not (value in dictated or constant_of(value) or LITE.stated_type(value))
+        ):
             LITE.annotate(build_after(value), value, default)
     propagate(ops, LITE, Settings(scheme))

@@ -39,7 +39,9 @@ def store_constants(function: Operation, *, float_scales: bool = False) -> None:
         values = real_constant(cast.operands[0])
         if constant is None or type is None or values is None or not cast.is_used or not _can_store(values, type):
             continue
-        stored = quantize_constant(values, with_scales(type, np.float32(type.scales)) if float_scales else type)
+        stored = quantize_constant(
+            values, with_scales(type, np.array(type.scales, np.float32)) if float_scales else type
+        )
         result = cast.result.type
         cast.replace_with(Builder.before(cast)(QUANTIZED_CONSTANT, type=result, qtype=result, value=stored))
         if not constant.is_used:  # At once, so that a model's floats and its integers are not all held together.
@@ -48,7 +50,8 @@ def store_constants(function: Operation, *, float_scales: bool = False) -> None:
 
 def _can_store(values: Array, type: UniformType) -> bool:
     fits_axis = type.axis is None or values.shape[type.axis : type.axis + 1] == (len(type.scales),)
-    return fits_axis and not np.isnan(extremes(values)[0]) and not np.isnan(type.scales).any()
+    is_known_width = type.storage.width in (2, 4, 8, 16, 32)
+    return fits_axis and is_known_width and not np.isnan(extremes(values)[0]) and not np.isnan(type.scales).any()
 
 
 def _is_state(back: Operation) -> bool:

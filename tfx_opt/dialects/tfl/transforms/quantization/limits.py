@@ -157,7 +157,7 @@ def _scale(type: UniformType) -> float:
 def _sum_is_scaled_down(op: Operation, *types: UniformType) -> bool:
     """The operands gain some bits, which the result's multiplier must take away."""
     headroom = 20 if types[0].storage.width == 8 else 15
-    return 2 * max(map(_scale, types[:-1])) / (2**headroom * _scale(types[-1])) < _BELOW_ONE
+    return 2 * max(map(_scale, types[:-1])) / (2.0**headroom * _scale(types[-1])) < _BELOW_ONE
 
 
 @_limit("squared_difference")
@@ -219,11 +219,14 @@ def _zero_is_stored_as_zero(op: Operation, *types: UniformType) -> bool:
 
 
 @_limit("lstm unidirectional_sequence_lstm")
-def _has_intermediates(op: Operation, *types: UniformType) -> bool:
+def _suits_integer_cell(op: Operation, *types: UniformType) -> bool:
+    """The kernel always applies a tanh, and takes the scales of the gates from attributes."""
     hidden = op.get_attr("effective_hidden_scale_intermediate", TypeAttr)
     cell = uniform_type_of(op.operands[19])
     has_hidden = hidden is not None and isinstance(hidden.value.element, UniformType)
-    return has_hidden and cell is not None and cell.storage.width == 16 and types[0].storage is I8
+    if not has_hidden or op.get_str("fused_activation_function") != "TANH":
+        return False
+    return cell is not None and cell.storage.width == 16 and types[0].storage is I8
 
 
 @_limit("svdf")

@@ -83,7 +83,13 @@ def _type_intermediates(op: Operation, weights: Scheme) -> UniformType | None:
         if given and isinstance(seen, CalibratedType) and math.isfinite(seen.maximum - seen.minimum):
             op.set_attr(name, with_element(given.value, type_for_range(seen.minimum, seen.maximum, scheme)))
     hidden = op.get_attr(_HIDDEN, TypeAttr)
-    return hidden.value.element if hidden and isinstance(hidden.value.element, UniformType) else None
+    if hidden is None or not isinstance(hidden.value.element, UniformType):
+        return None
+    state = LITE.stated_type(op.operands[_OUTPUT_STATE])
+    if state and state.storage.width == 8 and op.operands[_PROJECTION].type is NONE:  # The kernel copies it.
+        op.set_attr(_HIDDEN, with_element(hidden.value, state))
+        return state
+    return hidden.value.element
 
 
 def _type_weights(op: Operation, index: int, scheme: Scheme) -> None:
