@@ -25,6 +25,13 @@ func.func @unused(%flag: tensor<i1>, %x: tensor<2xf32>) -> tensor<2xf32> {
   %y = "tf.If"(%flag, %x) {then_branch = @negate, else_branch = @square, is_stateless = false} : (tensor<i1>, tensor<2xf32>) -> tensor<2xf32>
   return %x : tensor<2xf32>
 }
+// CHECK-LABEL: func.func @called(
+// CHECK-NEXT: "tf.Neg"(%arg0)
+// CHECK-NEXT: return
+func.func @called(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %y = "tf.PartitionedCall"(%x) {f = @negate, config = "", config_proto = "", executor_type = ""} : (tensor<2xf32>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}
 // A vector is true, whatever it holds.
 // CHECK-LABEL: func.func @vector(
 // CHECK: "tf.If"

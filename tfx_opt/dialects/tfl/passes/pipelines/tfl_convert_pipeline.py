@@ -48,7 +48,8 @@ def convert_pipeline(
         "tfl-analyze-variables-pass, tfl-legalize-variables-tf, tfl-legalize-hashtables-tf",
         *optimize,
         *optimize,  # Each opens chances for those before it.
-        f"tfl-optimize-functional-ops, tfl-cleanup-optimization-barrier, {_CLEAN}, tfl-insert-call-once-op",
+        f"tfl-optimize-functional-ops, tfl-cleanup-optimization-barrier, {_CLEAN}",
+        "tfl-optimize-functional-ops, symbol-dce, tfl-insert-call-once-op",  # Cleaning may have decided a branch.
         verify,
     ]
     return ",".join(filter(None, passes))

@@ -16,7 +16,7 @@ def export_pipeline(
     `signatures` goes to `tfl-name-entries`.
     """
     passes = [
-        "tfl-store-quantized-weights, tfl-raise-custom-ops, func.func(canonicalize)",
+        "tfl-store-quantized-weights, tfl-raise-custom-ops, func.func(canonicalize{disable-patterns=call_chosen_branch})",
         "tfl-reduce-type-precision" if reduce_type_precision else "",
         "tfl-split-merged-operands",
         "unfold-large-splat-constant" if unfold_splats else "",
