@@ -10,6 +10,7 @@ import argparse
 import random
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,7 @@ class Shuffle:
 
     def __init__(self, seed):
         self.random = random.Random(seed)
+        self.is_loop = self.random.random() < 0.5
         self.is_dynamic = self.random.random() < 0.6
         self.type = "tensor<?xf32>" if self.is_dynamic else "tensor<2xf32>"
         self.names = [f"%x{index}" for index in range(self.random.randint(1, 5))]
@@ -50,15 +52,19 @@ class Shuffle:
             x, y = self.random.choices(values, k=2)
             if self.is_dynamic and self.random.random() < 0.5:
                 lines.append(f'%y{index} = "tf.ConcatV2"({x}, {y}, %zero) : ({type}, {type}, {COUNT}) -> {type}')
+            elif self.random.random() < 0.3:
+                lines.append(f'%y{index} = "tf.Const"() {{value = dense<{index}.5> : tensor<2xf32>}} : () -> {type}')
             else:
                 lines.append(f'%y{index} = "tf.Cos"({x}) : ({type}) -> {type}')
             values.append(f"%y{index}")
-        lines.append(f"return %next, {self.some_of(values)} : {self.types}")
+        lines.append(f'%size = "tf.Size"({self.random.choice(values)}) : ({type}) -> {COUNT}')
+        count = "%next" if self.is_loop else self.random.choice(["%next", "%size"])
+        lines.append(f"return {count}, {self.some_of(values)} : {self.types}")
         return self.function(f"private {name}", self.types, "\n".join(lines))
 
     def text(self):
         operands, types = f"%n, {self.some_of(self.names)}", self.types
-        if self.random.random() < 0.7:
+        if self.is_loop:
             other = self.function("private @other", "tensor<i1>", "return %more : tensor<i1>")
             op = f'"tf.While"({operands}) {{cond = @other, body = @step, is_stateless = true, shape_invariant}}'
         else:
@@ -86,6 +92,7 @@ def programs(count):
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--count", type=int, default=100, help="how many loops and branches; a fifth as many lists")
+    warnings.simplefilter("ignore")
     runtime, verdicts = Runtime(), []
     with tempfile.TemporaryDirectory() as folder:
         source, converted = Path(folder, "program.mlir"), Path(folder, "program.tflite")

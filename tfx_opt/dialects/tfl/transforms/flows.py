@@ -133,7 +133,7 @@ def retype(flow: Flow, type: TensorType) -> None:
     for function in flow.public_functions:
         take_hazard(function, "the signature of this public function changes")
     for value in flow.received:
-        holder = value.op or (value.block and value.block.parent)
+        holder = value.op or (value.block.parent if value.block else None)
         is_at_region = holder is not None and bool(holder.regions) and not isinstance(holder, Func)
         value.set_type(type.with_shape(None) if is_at_region else type)
 

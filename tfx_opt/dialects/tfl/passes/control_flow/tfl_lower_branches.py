@@ -9,6 +9,7 @@ from tfx_opt.ir import (
     I1,
     I32,
     Attribute,
+    AttributeLike,
     Block,
     Builder,
     DenseElementsAttr,
@@ -63,7 +64,8 @@ def _lower_case(case: Operation) -> None:
 
     def choose(build: Builder, start: int, stop: int) -> Sequence[Value]:
         if stop - start == 1:
-            attributes = {"f": branches[start], "config": "", "config_proto": "", "executor_type": ""}
+            attributes: dict[str, AttributeLike] = {"config": "", "config_proto": "", "executor_type": ""}
+            attributes["f"] = branches[start]
             return build.op("tf.StatefulPartitionedCall", case.operands[1:], case.result_types, attributes).results
         middle, regions = (start + stop) // 2, [Region(Block()), Region(Block())]
         for region, half in zip(regions, [(start, middle), (middle, stop)]):

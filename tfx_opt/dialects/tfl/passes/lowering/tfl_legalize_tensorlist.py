@@ -3,7 +3,7 @@ from __future__ import annotations
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.tf_type import VariantType, subtypes_of
 from tfx_opt.dialects.tfl.ops.attributes import ConstBytesAttr
-from tfx_opt.ir import F32, I1, I32, I64, Builder, DenseElementsAttr, Operation, TensorType, Type
+from tfx_opt.ir import F32, I1, I32, I64, AttributeLike, Builder, DenseElementsAttr, Operation, TensorType, Type
 from tfx_opt.ir.interfaces import ControlFlow, Forwards
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.pipeline import module_pass
@@ -48,7 +48,7 @@ def legalize_tensor_lists(module: Module) -> None:
             zero = DenseElementsAttr.of(TensorType((), I32), [0])
             operands[1] = build("arith.constant", type=zero.type, value=zero)
         options = bytes([_TYPE_CODES[subtypes_of(op.result.type)[0].element]]) if code == _RESERVE else b""
-        attributes = {"custom_code": code, "custom_option": ConstBytesAttr(options)}
+        attributes: dict[str, AttributeLike] = {"custom_code": code, "custom_option": ConstBytesAttr(options)}
         op.replace_with(build.op("tfl.custom", operands, op.result_types, attributes))
 
 

@@ -28,9 +28,9 @@ def arrays_to_lists(module: Module) -> None:
     for op in module.walk():
         if op.name in _WRITES:
             flows.join(op.operands[-1], op.result)
-    found = [(array, *flows.through(array.results)) for array in arrays]
-    for array, handle, flow in [each for each in found if _is_plain(*each)]:
-        _convert(array, handle, flow)
+    found = {array: flows.through(array.results) for array in arrays}
+    for array in [array for array in arrays if _is_plain(array, *found[array])]:
+        _convert(array, *found[array])
 
 
 def _is_plain(array: Operation, handle: Flow, flow: Flow) -> bool:

@@ -16,11 +16,12 @@ def export_pipeline(
     `signatures` goes to `tfl-name-entries`.
     """
     passes = [
-        "tfl-store-quantized-weights, tfl-raise-custom-ops, func.func(canonicalize{disable-patterns=call_chosen_branch})",
+        "tfl-store-quantized-weights, tfl-raise-custom-ops",
+        "func.func(canonicalize{disable-patterns=call_chosen_branch})",  # A file has no calls.
         "tfl-reduce-type-precision" if reduce_type_precision else "",
         "tfl-split-merged-operands",
         "unfold-large-splat-constant" if unfold_splats else "",
-        "tfl-guard-loops, tfl-while-loop-outline, tfl-if-outline, tfl-runtime-verify",
+        "tfl-guard-control-flow, tfl-while-loop-outline, tfl-if-outline, tfl-runtime-verify",
         spell_pass("tfl-name-entries", signatures=signatures),
     ]
     return ",".join(filter(None, passes))

@@ -1,4 +1,4 @@
-// RUN: tfx-opt %s -split-input-file -tfl-guard-loops --check-semantics | FileCheck %s
+// RUN: tfx-opt %s -split-input-file -tfl-guard-control-flow --check-semantics | FileCheck %s
 
 // The kernel has overwritten %a by the time that it assigns %b.
 // CHECK-LABEL: func.func @main(
@@ -85,4 +85,43 @@ func.func @resized(%x: tensor<?xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
     "tfl.yield"(%next, %b, %a) : (tensor<i32>, tensor<?xf32>, tensor<?xf32>) -> ()
   }) : (tensor<i32>, tensor<?xf32>, tensor<?xf32>) -> (tensor<i32>, tensor<?xf32>, tensor<?xf32>)
   return %last#1 : tensor<?xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @repeated(
+// CHECK-NEXT: %0:3 = "tf.If"{{.*}}else_branch = @forwards_0,
+// CHECK-LABEL: func.func private @computes(
+// CHECK: return %0, %0, %cst : tensor<2xf32>, tensor<2xf32>, tensor<1xi32>
+// CHECK-LABEL: func.func private @forwards(
+// CHECK-NEXT: return %arg0, %arg0 :
+// CHECK-LABEL: func.func @only_forwarded(
+// CHECK-NEXT: %0:2 = "tf.If"
+// CHECK-LABEL: func.func @measured(
+// CHECK-NEXT: %0:2 = "tfl.if"
+// CHECK-LABEL: func.func private @forwards_0(
+// CHECK: return %arg0, %arg0, %cst : tensor<2xf32>, tensor<2xf32>, tensor<2xi32>
+func.func @repeated(%flag: tensor<i1>, %x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>) {
+  %both:2 = "tf.If"(%flag, %x) {then_branch = @computes, else_branch = @forwards, is_stateless = true} : (tensor<i1>, tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>)
+  return %both#0, %both#1 : tensor<2xf32>, tensor<2xf32>
+}
+func.func private @computes(%x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>) {
+  %y = "tfl.cos"(%x) : (tensor<2xf32>) -> tensor<2xf32>
+  return %y, %y : tensor<2xf32>, tensor<2xf32>
+}
+func.func private @forwards(%x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>) {
+  return %x, %x : tensor<2xf32>, tensor<2xf32>
+}
+func.func @only_forwarded(%flag: tensor<i1>, %x: tensor<2xf32>) -> tensor<2xf32> {
+  %both:2 = "tf.If"(%flag, %x) {then_branch = @forwards, else_branch = @forwards, is_stateless = true} : (tensor<i1>, tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>)
+  return %both#1 : tensor<2xf32>
+}
+func.func @measured(%flag: tensor<i1>, %x: tensor<?xf32>, %other: tensor<1xi32>) -> tensor<1xi32> {
+  %chosen = "tfl.if"(%flag) ({
+    %shape = "tfl.shape"(%x) : (tensor<?xf32>) -> tensor<1xi32>
+    "tfl.yield"(%shape) : (tensor<1xi32>) -> ()
+  }, {
+    "tfl.yield"(%other) : (tensor<1xi32>) -> ()
+  }) : (tensor<i1>) -> tensor<1xi32>
+  return %chosen : tensor<1xi32>
 }
