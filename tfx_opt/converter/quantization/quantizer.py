@@ -5,14 +5,14 @@ from __future__ import annotations
 import gc
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from tfx_opt.converter.quantization.calibration import Extremes, is_activation
 from tfx_opt.converter.quantization.layer_costs import LayerCosts
-from tfx_opt.converter.quantization.layers import Twins, layer_name, layers_named, layers_of
+from tfx_opt.converter.quantization.layers import Twins, layer_name, layers_named, layers_of, with_followers
 from tfx_opt.converter.quantization.output_errors import Reference
 from tfx_opt.converter.quantization.playing import Player, Port
 from tfx_opt.converter.quantization.report import Layer, Quantized
@@ -20,7 +20,7 @@ from tfx_opt.converter.quantization.samples import Data, missing_data
 from tfx_opt.converter.quantization.search import keep_fewest
 from tfx_opt.converter.quantization.settings import CALIBRATED, FLOAT, Settings
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.quant.marks import KEEP_FLOAT, note_range
+from tfx_opt.dialects.quant.marks import KEEP_FLOAT, erase_marks, note_port_ranges, note_range
 from tfx_opt.dialects.tf.ops.tf_saved_model import signatures
 from tfx_opt.dialects.tf.transforms.ports import input_keys, output_keys, signature_name
 from tfx_opt.interpreter.files import folder_of
@@ -66,11 +66,12 @@ class Quantizer:
         self._calls_for_costs = 0
         self._trials = 0
 
-    def read_samples(self, source: Module) -> None:
+    def read_samples(self, source: Module, *, has_ranges: bool) -> None:
+        """`has_ranges` if the user gave some in another way. A model trained to be quantized has its own."""
         if self._data is not None:
             self._player = Player(self._data.calls(source), folder_of(source), self._timer)
             self._data = None
-        elif self._settings.quantize == CALIBRATED:
+        elif self._settings.quantize == CALIBRATED and not has_ranges and not any(map(_gives_range, source.walk())):
             raise missing_data(source, CALIBRATED)
 
     def quantize(self, module: Module) -> tuple[Module, Quantized]:
@@ -79,22 +80,10 @@ class Quantizer:
         named = layers_named(module, layers, self._settings.keep_float)
         if self._player:
             self._calibrate(self._player, module, layers)
-        limit = self._settings.max_error
-        if limit is None:
-            trial = self._try(module, named)
-        else:
-            trial = keep_fewest(
-                lambda more: self._try(module, [*named, *more]),
-                lambda trial: trial.error <= limit,
-                lambda trial: list(self._costs(module, layers, trial)),
-            )
+        trial = self._try(module, named)
+        if self._settings.max_error is not None and trial.error > self._settings.max_error:
+            trial = self._within(self._settings.max_error, module, layers, trial)
         report = self._report(module, layers, trial)
-        if limit is not None and self._trials > 1 and not report.quantized_layers:
-            raise module.plain_error(f"no layer can be quantized within --max-error {limit:g}")
-        if limit is not None and trial.error > limit:
-            raise module.plain_error(
-                f"cannot meet --max-error {limit:g}: with every layer to blame in float, the error is {trial.error:.3g}"
-            )
         for warning in trial.warnings:
             emit(warning)
         if not report.quantized_layers:
@@ -115,10 +104,10 @@ class Quantizer:
 
         for_report = 0
         for call, outputs in zip(player.calls, player.play(module, "Calibrating", observe=observe)):
-            is_for_report = work <= _WORK_FOR_REPORT or call.index < _FEWEST_FOR_REPORT
+            is_for_report = work <= _WORK_FOR_REPORT or call.sample < _FEWEST_FOR_REPORT
             for_report += is_for_report
             self._reference.add(outputs, keep=is_for_report or self._settings.max_error is not None)
-        self._calls_for_costs = max(for_report // _SHARE_FOR_COSTS, sum(call.index == 0 for call in player.calls))
+        self._calls_for_costs = max(for_report // _SHARE_FOR_COSTS, sum(call.sample == 0 for call in player.calls))
         if extremes:
             self._ranges = extremes.ranges()
             self._set_aside(layers, extremes)
@@ -136,23 +125,52 @@ class Quantizer:
                 others = f", as do {len(found) - 1} more" * (len(found) > 1)
                 found[0].advise(f"'{layer_name(found[0])}' meets {reason} in calibration, so it stays float{others}")
 
-    def _try(self, module: Module, kept: Sequence[Operation]) -> _Trial:
+    def _within(self, limit: float, module: Module, layers: Sequence[Operation], first: _Trial) -> _Trial:
+        """A trial with few more layers in float than the `first`, whose error is at most `limit`."""
+        movers = set(filter(first.twins.only_moves, layers))
+        least = first.error
+
+        def attempt(more: Sequence[Operation]) -> _Trial:
+            nonlocal least
+            trial = self._try(module, [*first.kept, *more], movers)
+            if any(map(trial.twins.is_quantized, layers)):
+                least = min(least, trial.error)
+            return trial
+
+        def worst_layers(trial: _Trial) -> list[Operation]:
+            """Last come those whose cost was not seen, as in a branch that the first samples do not take."""
+            costs, twins = self._costs(module, layers, trial), trial.twins
+            others = [each for each in layers if each not in twins.ops or twins.is_quantized(each)]
+            return [*costs, *[each for each in others if each not in costs]]
+
+        trial = keep_fewest(first, attempt, lambda trial: trial.error <= limit, worst_layers)
+        if trial.error > limit or not any(map(trial.twins.is_quantized, layers)):
+            error = module.plain_error(f"cannot quantize within --max-error {limit:g}")
+            has_integer_ports = (self._settings.input_type, self._settings.output_type) != (FLOAT, FLOAT)
+            if has_integer_ports and trial.error > limit:
+                raise error.hint(f"integer inputs and outputs alone make an error of {trial.error:.3g}")
+            raise error.hint(f"of {self._trials} trials, the best that quantized anything had an error of {least:.3g}")
+        return trial
+
+    def _try(self, module: Module, kept: Sequence[Operation], movers: Collection[Operation] = ()) -> _Trial:
         if self._trials:
             gc.collect()  # The collector is paused, and the weights of earlier trials would pile up.
         self._trials += 1
         values: dict[Value, Value] = {}
         copy = module.clone(values)
-        for layer in (*kept, *self._unbounded):
+        for layer in (*with_followers(kept, movers), *self._unbounded):
             if twin := values[layer.results[0]].op:
                 twin.set_attr(KEEP_FLOAT, UNIT)
-        for value, (low, high) in self._ranges.items():
-            if value.is_used:
-                note_range(values[value], low, high)
+        ranges = {values[value]: range for value, range in self._ranges.items()}
+        for function in signatures(copy) if ranges else ():
+            note_port_ranges(function, ranges)
+        for value, (low, high) in ranges.items():
+            if value.is_used and is_activation(value):
+                note_range(value, low, high)
         warnings: list[Diagnostic] = []
         with handling_diagnostics(warnings.append):
             self._passes.run(copy)
-        for op in copy.walk():
-            op.remove_attr(KEEP_FLOAT)
+        erase_marks(copy)
         trial = _Trial(copy, kept, Twins(module, copy), warnings)
         if self._player:
             played = self._player.play(copy, "Measuring the error", len(self._reference.kept))
@@ -178,12 +196,18 @@ class Quantizer:
 
     def _why_nothing(self, layers: Sequence[Operation], named: Sequence[Operation]) -> str:
         if not layers:
-            return "the model computes nothing in float32"
+            return "the model computes nothing in float32, or is quantized already"
         if named:
             return "--keep-float names every layer that could be"
+        if self._settings.quantize == CALIBRATED and self._player is None:
+            return "no op has a range for each operand and result; give --calibration"
         if self._settings.quantize == CALIBRATED:
             return "none of its float32 ops has an integer kernel"
         return "the model has no float32 weights large enough to gain by it"
+
+
+def _gives_range(op: Operation) -> bool:
+    return op.name.startswith(("tf.FakeQuantWithMinMax", "tf.QuantizeAndDequantize", "tfl.quantize", "quantfork."))
 
 
 def _described(layer: Operation) -> Layer:

@@ -35,7 +35,7 @@ def convert_pipeline(
     if not unfold_batchmatmul:
         optimize.append("tfl-optimize-batch-matmul")
     passes = [
-        "tf-device-decompose-resource-ops, unfreeze-mutable-global-tensors",
+        "tfl-prepare-tables, tf-device-decompose-resource-ops, unfreeze-mutable-global-tensors",
         "tfl-tensor-arrays-to-lists, tfl-infer-loop-shapes",
         "tfl-legalize-tensorlist" if custom_tensor_lists else "",
         f"{lists}, tf-shape-inference, tfl-infer-loop-shapes",
@@ -48,7 +48,8 @@ def convert_pipeline(
         "tfl-analyze-variables-pass, tfl-legalize-variables-tf, tfl-legalize-hashtables-tf",
         *optimize,
         *optimize,  # Each opens chances for those before it.
-        f"tfl-optimize-functional-ops, {_CLEAN}, tfl-insert-call-once-op",
+        f"tfl-optimize-functional-ops, tfl-cleanup-optimization-barrier, {_CLEAN}",
+        "tfl-optimize-functional-ops, symbol-dce, tfl-insert-call-once-op",  # Cleaning may have decided a branch.
         verify,
     ]
     return ",".join(filter(None, passes))

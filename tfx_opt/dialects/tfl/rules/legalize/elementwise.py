@@ -59,6 +59,13 @@ def broadcast_in_kernel(*operands: Value, node: Operation) -> Term:
     return _builtin(node, operands, one_shape=_have_one_shape(operands))
 
 
+@LEGALIZE.op("tf.SquaredDifference")
+def square_of_difference(x: Value, y: Value) -> Term:
+    """A subtraction broadcasts at higher ranks."""
+    require(is_float(x), "TFLite squares only floats")
+    return tfl.square(tfl.sub(x, y, **PLAIN))
+
+
 @LEGALIZE.op(*_BROADCASTING)
 def broadcast_first(*operands: Value, node: Operation, draft: Draft) -> Term:
     """Each kernel broadcasts only up to some rank."""
@@ -67,8 +74,7 @@ def broadcast_first(*operands: Value, node: Operation, draft: Draft) -> Term:
     except ShapeError:
         raise Decline("the shapes of its operands do not fit") from None
     if shape is not None and all(operand.type.has_static_shape for operand in operands):
-        sizes = vector(shape)
-        wide = [x if x.type.shape == shape else _broadcast_to(x, sizes, shape) for x in operands]
+        wide = [x if x.type.shape == shape else _broadcast_to(x, vector(shape), shape) for x in operands]
     else:
         sizes = draft(tfl.shape(operands[0]).typed(shape_type(operands[0], I64)))
         common = TensorType((DYNAMIC if shape is None else len(shape),), I64)

@@ -22,11 +22,18 @@ def softsign(x: Value) -> Term:
 
 @LEGALIZE.op("tf.Softplus")
 def softplus(x: Value, *, node: Operation, draft: Draft) -> Term:
+    if all(user.name in ("tf.Tanh", "tfl.tanh") for user in node.users):  # In Mish, infinity is as good as 89.
+        return tf.Log(tf.AddV2(tf.Exp(x), 1))
     if is_safe():
         return tf.Maximum(x, tf.Log(tf.AddV2(tf.Exp(tf.Minimum(x, _SOFTPLUS_IS_LINEAR)), 1)))
     naive = draft(tf.Log(tf.AddV2(tf.Exp(x), 1)))
     take_hazard(node, "this Softplus becomes log(exp(x) + 1), which overflows from x = 89")
     return naive
+
+
+@LEGALIZE.op("tf.SigmoidGrad")
+def sigmoid_gradient(y: Value, dy: Value) -> Term:
+    return tf.Mul(dy, tf.Mul(y, tf.Sub(1, y)))
 
 
 @LEGALIZE.op("tf.Log1p")
