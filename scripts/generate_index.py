@@ -18,6 +18,8 @@ HEADER = "# Written by scripts/generate_index.py: a kind, a module, and the name
 FORMATS_HEADER = (
     "// Written by scripts/generate_index.py: one rule for each distinct format given to `Dialect.syntax`.\n"
 )
+USUAL_DIALECTS = ("arith", "builtin", "cf", "func", "ml_program", "quant", "scf", "tensor", "tf_device")
+"""Those that TensorFlow's graphs hold. The formats of the others are compiled on demand."""
 FORMATS_PATH = Path(tfx_opt.__file__).parents[1] / "grammar" / "formats.lark"
 
 
@@ -64,8 +66,14 @@ def formats_text():
     declared, names = import_module("tfx_opt.text.hooks").DECLARED, defaultdict(list)
     for name in sorted(declared.names()):
         names[declared.get(name).extension.rules].append(name)
-    rules = "".join(f"\n// {' '.join(ops)}\n" + "\n".join(rules) + "\n" for rules, ops in names.items())
-    return FORMATS_HEADER + rules
+    usual, others = "", ""
+    for rules, ops in names.items():
+        text = f"\n// {' '.join(ops)}\n" + "\n".join(rules) + "\n"
+        if any(op.partition(".")[0] in USUAL_DIALECTS for op in ops):
+            usual += text
+        else:
+            others += text
+    return f"{FORMATS_HEADER}{usual}\n{import_module('tfx_opt.text.tables').ON_DEMAND}{others}"
 
 
 if __name__ == "__main__":

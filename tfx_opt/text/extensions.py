@@ -1,4 +1,4 @@
-"""The formats that the built-in tables lack, which are those of plugins, and the tables that have them too."""
+"""Chooses the tables to read with: those of the usual rules, of all ours, or of a plugin's formats too."""
 
 from __future__ import annotations
 
@@ -26,9 +26,19 @@ def request(extension: Extension) -> None:
     REQUESTED.setdefault(extension.terminal, extension)
 
 
+_needs_whole_grammar = False
+
+
+def request_whole_grammar() -> None:
+    global _needs_whole_grammar
+    _needs_whole_grammar = True
+
+
 def current_tables() -> Tables:
     """Tables that read every format declared so far. An ambiguous format is an error at its declaration."""
-    builtin = builtin_tables()
+    builtin = builtin_tables(whole=_needs_whole_grammar)
+    if not builtin.formats.issuperset(REQUESTED):
+        builtin = builtin_tables(whole=True)
     extensions = [each for terminal, each in REQUESTED.items() if terminal not in builtin.formats]
     if not extensions:
         return builtin
@@ -48,7 +58,7 @@ def rules_of(extensions: list[Extension]) -> tuple[str, ...]:
 
 @cache
 def _tables_with(rules: tuple[str, ...]) -> Tables:
-    return cached_tables(grammar_text(rules), builtin_tables().conflicts)
+    return cached_tables(grammar_text(rules), builtin_tables(whole=True).conflicts)
 
 
 def _blame(extensions: list[Extension], error: AmbiguousGrammar) -> tuple[Extension, AmbiguousGrammar]:

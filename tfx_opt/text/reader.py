@@ -24,8 +24,8 @@ from tfx_opt.ir.attributes import DistinctAttr
 from tfx_opt.ir.dialect import DIALECTS, spec_for
 from tfx_opt.ir.locations import Source, SourceLoc
 from tfx_opt.ir.spec import TERMINATOR, OpSpec
-from tfx_opt.text.extensions import request
-from tfx_opt.text.hooks import DEFAULT_PREFIXES, OLD_KEYWORDS, OLD_OPS, declared_syntax
+from tfx_opt.text.extensions import current_tables, request, request_whole_grammar
+from tfx_opt.text.hooks import DEFAULT_PREFIXES, OLD_KEYWORDS, OLD_OPS, PRINTERS, declared_syntax
 from tfx_opt.text.lalr import Parser, Stack
 from tfx_opt.text.syntax_errors import explain_unexpected
 
@@ -36,7 +36,7 @@ MAX_IMPLIED_RESULTS = 1_000_000
 
 
 class GrammarHasGrown(Exception):
-    """The text has an op whose format was declared after the reader took its tables. A new reader will do."""
+    """The text has an op whose rules are not in the tables that the reader took. A new reader will do."""
 
 
 class Argument(NamedTuple):
@@ -122,6 +122,10 @@ class Reader(Parser):
         if syntax is None and (modern := OLD_KEYWORDS.get(word)):
             syntax, self.is_old = declared_syntax(modern), True
         if syntax is None:
+            if word in PRINTERS:  # Its own rules may be among those that are compiled on demand.
+                request_whole_grammar()
+                if current_tables() is not self.tables:
+                    raise GrammarHasGrown
             return None
         if syntax.extension.terminal not in self.tables.formats:
             request(syntax.extension)

@@ -20,6 +20,7 @@ END = "$END"
 SHORTCUT_PREFIX = "SHORTCUT_"
 FORMAT_PREFIX = "FORMAT_"
 SHIPPED_NAME = "tables.tsv"
+ON_DEMAND = "// On demand: a checkout compiles the rest of this file only when text needs it.\n"
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
@@ -63,12 +64,12 @@ def grammar_folder() -> str:
     return folder if os.path.isdir(folder) else os.path.join(os.path.dirname(_PACKAGE), "grammar")  # In a checkout.
 
 
-def grammar_text(more_rules: Sequence[str] = ()) -> str:
+def grammar_text(more_rules: Sequence[str] = (), *, whole: bool = True) -> str:
     folder, texts = grammar_folder(), []
     for name in os.listdir(folder):
         if name.endswith(".lark"):
             with open(os.path.join(folder, name), encoding="utf-8") as file:
-                texts.append(file.read())
+                texts.append(file.read() if whole else file.read().partition(ON_DEMAND)[0])
     lines = "\n".join(sorted(texts)).replace("\n    |", "\0").splitlines()
     lines += [rule for rule in more_rules if rule not in lines]
     # Lark wants a rule defined before it is extended.
@@ -76,8 +77,14 @@ def grammar_text(more_rules: Sequence[str] = ()) -> str:
 
 
 @cache
-def builtin_tables() -> Tables:
-    return _read(os.path.join(_PACKAGE, "grammar", SHIPPED_NAME)) or cached_tables(grammar_text())
+def builtin_tables(*, whole: bool = True) -> Tables:
+    """Compiling takes time that grows with the square of the number of formats, so most runs ask for less than all."""
+    return _shipped_tables() or cached_tables(grammar_text(whole=whole))
+
+
+@cache
+def _shipped_tables() -> Tables | None:
+    return _read(os.path.join(_PACKAGE, "grammar", SHIPPED_NAME))
 
 
 def cached_tables(grammar: str, known_conflicts: Sequence[str] | None = None) -> Tables:

@@ -51,6 +51,13 @@ def test_the_grammar_has_only_these_conflicts():
     ]
 
 
+@pytest.mark.parametrize("op", ["stablehlo.constant dense<1> : tensor<i8>", "stablehlo.iota dim = 0 : tensor<2xi8>"])
+def test_the_rules_that_tf_files_do_without_are_added_when_needed(op):
+    assert len(builtin_tables(whole=False).formats) < len(builtin_tables().formats) / 2
+    printed, _ = run(f"%0 = arith.constant 1 : i8\n%1 = {op}")
+    assert op in printed
+
+
 def test_a_small_tf_file_imports_no_other_dialect():
     printed, modules = run(GRAPH)
     assert '"tf.AddV2"' in printed

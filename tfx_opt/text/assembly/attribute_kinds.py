@@ -19,7 +19,7 @@ from tfx_opt.ir import (
 from tfx_opt.ir.attributes import spell_scalar
 from tfx_opt.ir.spec import AttrConstraint
 from tfx_opt.ir.spelling import Speller
-from tfx_opt.text.literals import scalar_value, string_value
+from tfx_opt.text.literals import scalar_value, string_value, symbol_value
 from tfx_opt.text.reader import Reader
 
 
@@ -64,6 +64,18 @@ class String(Kind):
 
     def fits(self, value: Attribute) -> bool:
         return isinstance(value, StringAttr) and value.type is None
+
+
+class SymbolName(String):
+    """A string, written as a symbol is."""
+
+    rule = "SYMBOL"
+
+    def read(self, reader: Reader, child: str) -> Attribute:
+        return StringAttr(symbol_value(reader, child))
+
+    def spell(self, value: StringAttr, show: Speller) -> str:
+        return show(SymbolRefAttr(value.value))
 
 
 class Symbol(Kind):

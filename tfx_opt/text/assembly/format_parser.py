@@ -6,10 +6,10 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from tfx_opt.ir.attributes import UnitAttr
+from tfx_opt.ir.attributes import StringAttr, UnitAttr
 from tfx_opt.ir.spec import OpSpec, Port
 from tfx_opt.text.assembly import elements as e
-from tfx_opt.text.assembly.attribute_kinds import kind_for
+from tfx_opt.text.assembly.attribute_kinds import SymbolName, kind_for
 from tfx_opt.text.hooks import DECLARED, DEFAULT_PREFIXES, DIRECTIVES, OLD_KEYWORDS, OLD_OPS
 
 _TOKEN = re.compile(r"`[^`]*`|\$?[\w-]+|\S")
@@ -95,6 +95,11 @@ class _FormatParser:
                 if any(port.variadic for port in results):
                     raise ValueError("same-type cannot say how many results there are")
                 return e.SameType(inputs, results)
+            case "symbol":
+                declared = self.spec.attributes.get(self.arguments(token, 1)[0].removeprefix("$"))
+                if declared is None or declared.constraint.kind is not StringAttr:
+                    raise ValueError("symbol takes an attribute that is a string")
+                return e.NamedAttribute(declared, SymbolName())
             case "custom":
                 return self.custom()
             case "entry-arguments":

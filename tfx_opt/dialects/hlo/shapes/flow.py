@@ -113,8 +113,7 @@ def device_number() -> Type:
 def _group_size(groups: Groups, *, may_differ: bool = False) -> int:
     """Checks the groups of replicas. With none, all replicas are one group, of a size that is not known."""
     members = [member for group in groups for member in group if member != -1 or not may_differ]
-    require(min(members, default=0) >= 0, "replica_groups must not be negative")
-    require(len(set(members)) == len(members), "replica_groups must not name a replica twice")
+    require(sorted(members) == list(range(len(members))), "replica_groups must name each replica once, from 0 on")
     return len(groups[0]) if members else DYNAMIC
 
 
@@ -185,7 +184,10 @@ def all_to_all(
 
 @rule("collective_broadcast")
 def collective_broadcast(operand: Type, *, replica_groups: Groups) -> Type:
-    _group_size(replica_groups)
+    """It may leave some replicas out."""
+    members = [member for group in replica_groups for member in group]
+    require(min(members, default=0) >= 0, "replica_groups must not be negative")
+    require(len(set(members)) == len(members), "replica_groups must not name a replica twice")
     return operand
 
 

@@ -13,11 +13,13 @@ from tfx_opt.dialects.hlo.shapes.tensors import (
     Ranked,
     check_axes,
     check_lengths,
+    one_element,
     one_shape,
     others,
     sizes_agree,
     tensor,
 )
+from tfx_opt.dialects.quant.types import QuantizedType
 from tfx_opt.ir import DYNAMIC, I1, Shape, Type
 from tfx_opt.shapes.dims import divided, require, same_shape
 
@@ -145,6 +147,8 @@ def convolution(
     if window_reversal is not None:
         check_lengths(len(sizes), window_reversal=window_reversal)
     check_precisions(precision_config)
+    if not isinstance(rhs.element, QuantizedType):
+        one_element("the input and the kernel", lhs, rhs)
     counts = _positions(
         sizes, window, padding, window_strides=window_strides, lhs_dilation=lhs_dilation, rhs_dilation=rhs_dilation
     )

@@ -18,17 +18,15 @@ from tfx_opt.ir import (
     FunctionType,
     IntegerAttr,
     Operation,
-    StringAttr,
-    SymbolRefAttr,
     TensorType,
     Type,
 )
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.spec import OpSpec
 from tfx_opt.ir.types import TupleType
-from tfx_opt.text.assembly.elements import Element, FunctionalType, Parsed, Values
+from tfx_opt.text.assembly.elements import Body, Element, FunctionalType, Parsed, Values
 from tfx_opt.text.hooks import DIRECTIVES
-from tfx_opt.text.literals import scalar_value, symbol_value
+from tfx_opt.text.literals import scalar_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Reader
 from tfx_opt.text.structured import read_fields
@@ -54,19 +52,6 @@ class _Attributes(Element):
 
 def _ints(reader: Reader, tokens: Sequence[str]) -> list[int]:
     return [scalar_value(reader, token, I64) for token in tokens]
-
-
-@DIRECTIVES("CallTarget")
-class CallTarget(_Attributes):
-    """A string, written as a symbol."""
-
-    rule = "SYMBOL"
-
-    def read(self, reader: Reader, parsed: Parsed, child: str) -> None:
-        self.give(parsed, StringAttr(symbol_value(reader, child)))
-
-    def spell(self, printer: Printer, op: Operation, values: Values) -> str:
-        return printer.show(SymbolRefAttr(*self.of(op)))
 
 
 @DIRECTIVES("ExponentMantissa")
@@ -257,6 +242,17 @@ class PairwiseTypes(_ShortType):
 
     def complaint(self, has_begun: bool) -> str | None:
         return "expected type list"
+
+
+@DIRECTIVES("Region")
+class WholeRegion(Body):
+    """StableHLO's parser does not supply a terminator, so even an empty one is written."""
+
+    def __init__(self, spec: OpSpec, name: str) -> None:
+        super().__init__([region.name for region in spec.regions].index(name))
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        printer.region(op.regions[self.index])
 
 
 @DIRECTIVES("NoOperands")

@@ -31,7 +31,7 @@ _FORMATS = {
         `(` $lhs `,` $rhs `)` `dim_numbers` `=` custom<ConvolutionLayouts>($dimension_numbers) `,` `window` `=`
         custom<Window>($window_strides, $padding, $lhs_dilation, $rhs_dilation, $window_reversal) {_SIGNATURE}
     """,
-    "custom_call": f"custom<CallTarget>($call_target_name) `(` $inputs `)` {_SIGNATURE}",
+    "custom_call": f"symbol($call_target_name) `(` $inputs `)` {_SIGNATURE}",
     "dot": f"$lhs `,` $rhs {_PRECISION} {_SIGNATURE}",
     "dot_general": f"""
         $lhs `,` $rhs `,` custom<DotDimensions>($dot_dimension_numbers) {_PRECISION}
@@ -53,7 +53,7 @@ _FORMATS = {
     "reduce_precision": """
         $operand `,` `format` `=` custom<ExponentMantissa>($exponent_bits, $mantissa_bits) attr-dict `:` same-type
     """,
-    "return": "($results^)? attr-dict (`:` type($results)^)?",
+    "return": "$results attr-dict (`:` type($results)^)?",
     "reverse": "$operand `,` `dims` `=` $dimensions attr-dict `:` same-type",
     "rng": f"$a `,` $b `,` $shape `,` `distribution` `=` $rng_distribution {_SIGNATURE}",
     "rng_bit_generator": f"$initial_state `,` `algorithm` `=` $rng_algorithm {_SIGNATURE}",
@@ -61,12 +61,12 @@ _FORMATS = {
     "set_dimension_size": f"$operand `,` $size `,` `dim` `=` $dimension {_SIGNATURE}",
     "slice": f"$operand custom<SliceRanges>($start_indices, $limit_indices, $strides) {_SIGNATURE}",
     "transpose": f"$operand `,` `dims` `=` $permutation {_SIGNATURE}",
-    "tuple": "($val^)? attr-dict `:` custom<TupleType>(results)",
+    "tuple": "operands attr-dict `:` custom<TupleType>(results)",
     "unary_einsum": f"$operand `,` `config` `=` $einsum_config {_SIGNATURE}",
 }
 _WHILE = """
     `(` entry-arguments($operand, $cond, $body) `)` (`:` type($operand)^)? attr-dict-with-keyword
-    `\\n` `cond` $cond `do` $body
+    `\\n` `cond` custom<Region>($cond) `do` custom<Region>($body)
 """
 
 
