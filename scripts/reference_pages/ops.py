@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from reference_pages.markdown import code_list, table
+from tfx_opt.dialects.hlo.ops import table as hlo_table
+from tfx_opt.dialects.hlo.shapes import rule_for
 from tfx_opt.dialects.tf.ops import table as tf_table
 from tfx_opt.dialects.tf.shapes.inference import has_shape_function
 from tfx_opt.dialects.tfl import shapes as tfl_shapes
@@ -29,8 +31,19 @@ TABLES = {"tf": tf_table.TABLE, "tfl": tfl_table.TABLE}
 
 
 def abilities(op: str) -> tuple[bool, bool, bool]:
-    has_shape = tfl_shapes.shape_function(op) is not None if op.startswith("tfl.") else has_shape_function(op)
-    return op in KERNELS, has_shape, op in fold
+    return op in KERNELS, has_shape(op), op in fold
+
+
+def has_shape(op: str) -> bool:
+    if op.startswith("tfl."):
+        return tfl_shapes.shape_function(op) is not None
+    return rule_for(op) is not None if hlo_table.facts_of(op) else has_shape_function(op)
+
+
+def ops_of(dialect: str) -> list[str]:
+    if dialect in TABLES:
+        return TABLES[dialect].names()
+    return [op for op in hlo_table.TABLE.names() if op.startswith(f"{dialect}.")] or defined_ops(dialect)
 
 
 def short_list(ops: list[str]) -> str:
@@ -58,9 +71,7 @@ def section(dialect: str, ops: list[str]) -> list[str]:
 
 
 def page() -> list[str]:
-    by_dialect = {
-        name: sorted(TABLES[name].names() if name in TABLES else defined_ops(name)) for name in sorted(DIALECTS.names())
-    }
+    by_dialect = {name: sorted(ops_of(name)) for name in sorted(DIALECTS.names())}
     passed_through = [name for name, ops in by_dialect.items() if not ops and not DIALECTS.of(name)[-1].closed]
     by_dialect = {name: ops for name, ops in by_dialect.items() if ops}
     totals = [

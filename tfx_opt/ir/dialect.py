@@ -219,6 +219,10 @@ class Dialect:
         """Whether this dialect's ops take an operand whose type differs in this way from the one that they had."""
         return False
 
+    def forbids_retyping(self, user: Operation, operand: Value, type: Type) -> bool:
+        """Whether this op would be invalid if its operand had a more exact type, which it therefore never gets."""
+        return False
+
     def can_cast(self, source: Type, target: Type) -> bool:
         """Whether `cast` makes up for this difference between a call and its callee."""
         return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.hlo.ops.effects import effects_of_custom_call, effects_of_regions
-from tfx_opt.ir import Attribute, ElementsAttr, Operation, TensorType, Type
+from tfx_opt.ir import Attribute, ElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import Branch, Call, Effects, Loop
 from tfx_opt.ir.spec import OpSpec
@@ -31,6 +31,11 @@ class _Hlo(Dialect):
     def tolerates(self, type: Type, in_place_of: Type) -> bool:
         is_alike = isinstance(type, TensorType) and type.element is in_place_of.element
         return is_alike and type.shape is not None and shapes_are_compatible(type.shape, in_place_of.shape)
+
+    def forbids_retyping(self, user: Operation, operand: Value, type: Type) -> bool:
+        from tfx_opt.dialects.hlo.verifiers.retyping import would_be_invalid
+
+        return would_be_invalid(user, operand, type)
 
 
 # They are not closed, so that the ops of a newer release pass through in generic form.

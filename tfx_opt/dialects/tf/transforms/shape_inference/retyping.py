@@ -41,6 +41,8 @@ class Retyper:
             return
         users = value.users
         rigid = [user for user in users if not (accepts_refined_operands(user) or _is_only_return(user))]
+        if any(user.spec.owner.forbids_retyping(user, value, type) for user in rigid):
+            return
         rigid = [user for user in rigid if not user.spec.owner.tolerates(type, value.type)]
         if rigid and not _keep_type_for(value, rigid):
             return
