@@ -62,6 +62,10 @@ class Machine:
         if self.steps > self._max_steps:
             raise StepLimitError(op, f"goes past the limit of {self._max_steps} steps")
 
+    def note_access(self, variable: Variable, is_write: bool) -> None:
+        """For a handler that uses a variable itself, so that a race on it is found."""
+        self._accesses[variable] = is_write or self._accesses.get(variable, False)
+
     def callee(self, op: Operation, reference: Attribute | None) -> Func:
         function = self.program.symbols.resolve(op, reference)
         if not isinstance(function, Func):

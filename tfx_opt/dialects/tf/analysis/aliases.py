@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 
 from tfx_opt.analysis.calls import (
@@ -52,6 +52,13 @@ _ANY: Resources = (UNKNOWN,)
 
 def handles(values: Iterable[Value]) -> list[Value]:
     return [value for value in values if is_resource(value.type)]
+
+
+def overlap(ours: Collection[Resource], theirs: Collection[Resource]) -> bool:
+    """Whether the two might have a resource in common."""
+    if not ours or not theirs:
+        return False
+    return UNKNOWN in ours or UNKNOWN in theirs or any(resource in theirs for resource in ours)
 
 
 def _union(groups: Iterable[Resources]) -> Resources:

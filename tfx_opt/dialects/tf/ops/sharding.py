@@ -44,6 +44,20 @@ class Sharding(NamedTuple):
     def rank(self) -> int:
         return len(self.tiles) - len(self.groups)
 
+    @property
+    def cuts(self) -> dict[int, int]:
+        """The number of tiles along each axis that has several."""
+        return {axis: count for axis, count in enumerate(self.tiles[: self.rank]) if count > 1}
+
+    @property
+    def copies(self) -> int:
+        """How many neighbours in `cores` hold each tile."""
+        return math.prod(self.tiles[self.rank :])
+
+    def reaches(self, core: int) -> bool:
+        """Whether that core holds the tensor, or a part of it."""
+        return self.kind == "REPLICATED" or core in self.cores
+
 
 @cache
 def on_core(core: int) -> StringAttr:
@@ -62,9 +76,9 @@ def parse_sharding(attribute: StringAttr) -> Sharding | None:
     if attribute is on_core(0):
         return Sharding("MAXIMAL", cores=(0,))
     try:
-        if attribute.value.lstrip().startswith("{"):
+        if _is_text(attribute):
             return _from_text("".join(attribute.value.split()))
-        return _from_message(protos.decode("xla.OpSharding", attribute.data))
+        return from_message(protos.decode("xla.OpSharding", attribute.data))
     except ValueError:
         return None
 
@@ -80,10 +94,35 @@ def sharding_of(op: Operation, blamed: Operation | None = None) -> StringAttr | 
     return new
 
 
-def _from_message(message: protos.Proto) -> Sharding:
+def to_message(attribute: StringAttr) -> protos.Proto | None:
+    """The `xla.OpSharding` of an attribute. None if it is in neither form."""
+    if (sharding := parse_sharding(attribute)) is None:
+        return None
+    return _build_message(sharding) if _is_text(attribute) else protos.decode("xla.OpSharding", attribute.data)
+
+
+def _is_text(attribute: StringAttr) -> bool:
+    return attribute.value.lstrip().startswith("{")
+
+
+def _build_message(sharding: Sharding) -> protos.Proto:
+    is_partly_replicated = sharding.groups == ("REPLICATED",)
+    return protos.new(
+        "xla.OpSharding",
+        type=sharding.kind,
+        tile_assignment_dimensions=[1] if sharding.kind == "MAXIMAL" else sharding.tiles,
+        tile_assignment_devices=sharding.cores,
+        tuple_shardings=[_build_message(part) for part in sharding.parts],
+        replicate_on_last_tile_dim=is_partly_replicated,
+        last_tile_dims=() if is_partly_replicated else sharding.groups,
+    )
+
+
+def from_message(message: protos.Proto) -> Sharding:
+    """Raises ValueError if it is malformed."""
     kind = message.Type.Name(message.type)
     if kind == "TUPLE":
-        return Sharding(kind, parts=tuple(map(_from_message, message.tuple_shardings)))
+        return Sharding(kind, parts=tuple(map(from_message, message.tuple_shardings)))
     cores = tuple(message.tile_assignment_devices)
     if kind != "OTHER":
         return Sharding(kind, cores=cores if kind == "MAXIMAL" else ())

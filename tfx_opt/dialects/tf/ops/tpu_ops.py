@@ -17,3 +17,12 @@ OLD_PARTITIONED_INPUT, OLD_PARTITIONED_OUTPUT = "tf.TPUPartitionedInput", "tf.TP
 
 RECEIVE_ACTIVATIONS, SEND_GRADIENTS = "tf.RecvTPUEmbeddingActivations", "tf.SendTPUEmbeddingGradients"
 """The two ends of an embedding layer, whose tables are on other cores of the TPU."""
+
+COMPILE = "tf._TPUCompileMlir"
+"""Compiles the module that it carries as text. It gives a status, and the key of a program for each core."""
+
+EXECUTE, EXECUTE_AND_UPDATE = "tf.TPUExecute", "tf.TPUExecuteAndUpdateVariables"
+"""These run the program whose key is their last operand. The second takes variables, and updates them in place."""
+
+COPY_WITH_DYNAMIC_SHAPE = "tf.TPUCopyWithDynamicShape"
+"""Sends only the part of a padded tensor that is in use to a TPU."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.ops.device_names import DEVICES, DeviceName, devices_of, host_alias
-from tfx_opt.ir import ArrayAttr, Operation, StringAttr
+from tfx_opt.ir import ArrayAttr, IntegerAttr, Operation, StringAttr
 
 CORES_PER_REPLICA = "num_cores_per_replica"
 _RANK = 4
@@ -120,14 +120,24 @@ def tpus_of(cluster: Operation, replicas: int = 1) -> list[list[DeviceName]]:
         raise cluster.error("cluster op missing `topology` attribute")
     if cluster.get_int(CORES_PER_REPLICA) is None:
         raise cluster.error(f"requires attribute '{CORES_PER_REPLICA}'")
-    if cluster.get_attr("device_assignment", ArrayAttr) is None:
+    if (listed := cluster.get_attr("device_assignment", ArrayAttr)) is None:
         raise cluster.error("requires attribute 'device_assignment'")
     if assignment is None:
-        raise cluster.plain_error("error in fetching tpu device coordinates: bad 'device_assignment', not all ints")
+        index = [isinstance(element, IntegerAttr) for element in listed.elements].index(False)
+        raise cluster.plain_error(
+            f"error in fetching tpu device coordinates: bad 'device_assignment' attribute at index {index}, not an int"
+        )
     try:
         return assign_tpus(devices_around(cluster), replicas, cores_per_replica(cluster), topology.data, assignment)
     except TopologyError as problem:
         raise cluster.plain_error(f"error in fetching TPU compilation/execution devices: {problem}") from None
+
+
+def core_numbers(topology: bytes, assignment: Sequence[int]) -> list[int]:
+    """XLA's number for each core of an assignment that `assign_tpus` has accepted."""
+    width, height, _, per_chip = protos.decode("tpu.TopologyProto", topology).mesh_shape
+    places = [assignment[start : start + _RANK] for start in range(0, len(assignment), _RANK)]
+    return [(x + width * (y + height * z)) * per_chip + core for x, y, z, core in places]
 
 
 def devices_around(op: Operation) -> list[DeviceName]:

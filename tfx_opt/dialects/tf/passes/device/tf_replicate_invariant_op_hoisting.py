@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from tfx_opt.analysis.cache import analysis_of, preserve
 from tfx_opt.analysis.effects import memory_effects
 from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, Resource, ResourceAliases, handles
+from tfx_opt.dialects.tf.analysis.aliases import Resource, ResourceAliases, handles, overlap
 from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.dialects.tf.ops.tf_device import Replicate
 from tfx_opt.dialects.tf.transforms.replicates import replica_devices
@@ -40,9 +40,9 @@ def _hoist_from(replicate: Replicate, aliases: ResourceAliases) -> None:
     for op in ops:
         read = _resources(op, "Read", aliases)
         if op.name == "tf.AssignVariableOp":  # Once is as good as many times, if it overtakes no other access.
-            is_stateful = _overlap(written[op], touched_earlier)
+            is_stateful = overlap(written[op], touched_earlier)
         else:
-            is_stateful = bool(written[op]) or _overlap(read, writers)
+            is_stateful = bool(written[op]) or overlap(read, writers)
         if is_stateful or _depends_on_replica(op, replicate, device_aliases):
             touched_earlier |= read | written[op]
         else:
@@ -69,12 +69,6 @@ def _effects(root: Operation) -> list[MemoryEffect]:
 def _resources(op: Operation, access: Access, aliases: ResourceAliases) -> set[Resource]:
     values = [effect.value for effect in _effects(op) if effect.access == access and effect.value]
     return {resource for handle in handles(values) for resource in aliases.possible_resources(handle)}
-
-
-def _overlap(ours: Collection[Resource], theirs: Collection[Resource]) -> bool:
-    if not ours or not theirs:
-        return False
-    return UNKNOWN in ours or UNKNOWN in theirs or any(resource in theirs for resource in ours)
 
 
 def _on_replica_device(ops: Iterable[Operation], device_aliases: Collection[str]) -> bool:

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.tf.ops.markers import MIRRORED_VARIABLES
 from tfx_opt.dialects.tf.ops.tf_device import Replicate
 from tfx_opt.dialects.tf.ops.variables import READ
 from tfx_opt.dialects.tf.transforms.clusters import CLUSTER_FUNC, function_of
@@ -18,7 +19,7 @@ def annotate_parameters(module: Module) -> None:
     for call in module.walk(CLUSTER_FUNC):
         if replicate := call.enclosing(Replicate):
             function = function_of(call, symbols)
-            mirrored = set(replicate.get_ints("_mirrored_variable_indices") or ())
+            mirrored = set(replicate.get_ints(MIRRORED_VARIABLES) or ())
             attributes = function.argument_attrs()
             for source, own in zip(map(_source_of, call.operands), attributes):
                 is_mirrored = source.op is None and source.block is replicate.body and source.index in mirrored

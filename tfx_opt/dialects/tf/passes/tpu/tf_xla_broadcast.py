@@ -3,6 +3,7 @@ from __future__ import annotations
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.device_names import DeviceName, host_alias
+from tfx_opt.dialects.tf.ops.markers import BROADCAST_ON_DEVICE
 from tfx_opt.dialects.tf.ops.tf_device import Replicate
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
 from tfx_opt.dialects.tf.ops.tpu_topology import tpus_of
@@ -12,8 +13,6 @@ from tfx_opt.ir import F32, I32, AttributeLike, Builder, DenseElementsAttr, Oper
 from tfx_opt.ir.types import BF16
 from tfx_opt.pipeline import function_pass
 from tfx_opt.rewrite.regions import substitute
-
-_MARKER = "_ici_weight_distribution_mlir_bridge_marker"
 
 
 @function_pass("tf-xla-broadcast")
@@ -42,16 +41,16 @@ def _is_broadcast(value: Value, replicate: Replicate) -> bool:
 def _zeros(value: Value, hosts: list[DeviceName], replicate: Replicate) -> list[Value]:
     """Zeros like `value` for the replicas on these hosts, made once on each host."""
     outside = Builder.before(replicate)
-    attributes: dict[str, AttributeLike] = {"shape": ShapeAttr(value.type.shape), _MARKER: True}
+    attributes: dict[str, AttributeLike] = {"shape": ShapeAttr(value.type.shape), BROADCAST_ON_DEVICE: True}
     zeros = {host: outside.op("tf.TPUDummyInput", (), [value.type], attributes).result for host in dict.fromkeys(hosts)}
     return [zeros[host] for host in hosts]
 
 
 def _through_host(argument: Value, cluster: Operation) -> Value:
     build = Builder.before(cluster)
-    identity = build.op("tf.Identity", [argument], [argument.type], {_MARKER: True})
+    identity = build.op("tf.Identity", [argument], [argument.type], {BROADCAST_ON_DEVICE: True})
     launch = wrap_in_launch(build, [identity], host_alias(0), identity.results)
-    launch.set_attr(_MARKER, True)
+    launch.set_attr(BROADCAST_ON_DEVICE, True)
     return launch.result
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from tfx_opt.dialects.tf.ops.markers import MIRRORED_VARIABLES
 from tfx_opt.dialects.tf.ops.tf_device import Replicate
 from tfx_opt.dialects.tf.ops.tpu_ops import PARTITIONED_INPUT, PARTITIONED_OUTPUT, REPLICATED_INPUT, REPLICATED_OUTPUT
 from tfx_opt.dialects.tf.transforms.replicates import build_replicate
@@ -100,7 +101,7 @@ def _build_around(cluster: Operation, inputs: list[Operation], partitioned: list
     )
     ordered = [*unpacked, *packed]
     if mirrored := [index for index, op in enumerate(ordered) if op.get_flag("is_mirrored_variable")]:
-        replicate.set_attr("_mirrored_variable_indices", mirrored)
+        replicate.set_attr(MIRRORED_VARIABLES, mirrored)
     mapping: dict[Value, Value] = {op.result: argument for op, argument in zip(ordered, replicate.body.arguments)}
     build = Builder.before(replicate.body.terminator)
     # Copied rather than moved, because another cluster may use the same one.
