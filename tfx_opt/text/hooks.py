@@ -38,6 +38,7 @@ OLD_OPS = Registry[str]("old-op")
 OLD_KEYWORDS = Registry[str]("old-keyword")
 OLD_ATTRIBUTES = Registry[str]("old-attribute")
 UPGRADES = Registry[Callable[[Region], None]]("upgrade")
+"""One under a dialect's name runs instead on every file that has an op of that dialect."""
 
 DEFAULT_PREFIXES = {"builtin.module": "builtin.", "func.func": "func."}
 """The prefix that ops directly inside these leave out."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.ir import Attribute, Block, Location
 from tfx_opt.ir.diagnostics import error_at
+from tfx_opt.ir.dialect import DIALECTS
 from tfx_opt.ir.locations import FileLoc, LocationAttr, Source
 from tfx_opt.ir.verifier import verify
 from tfx_opt.text.hooks import PLUGIN_LOADERS, UPGRADES
@@ -22,9 +23,10 @@ def parse_module(source: Source, *, allow_unregistered: bool = False, shortcuts:
     except GrammarHasGrown:
         return parse_module(source, allow_unregistered=allow_unregistered, shortcuts=shortcuts)
     region = reader.close_scope()
-    for name in UPGRADES.names() if reader.is_old else ():
-        for upgrade in UPGRADES.of(name):
-            upgrade(region)
+    dialects = {spec.dialect for spec in reader.specs.values()}
+    names = [name for name in UPGRADES.names() if name in dialects or (reader.is_old and name not in DIALECTS)]
+    for upgrade in dict.fromkeys([upgrade for name in names for upgrade in UPGRADES.of(name)]):
+        upgrade(region)
     if isinstance(top.first, Module) and top.first is top.last:
         module = top.first
         module.detach()

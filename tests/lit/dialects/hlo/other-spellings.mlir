@@ -20,6 +20,16 @@ func.func @attributes(%x: tensor<?x2xf32, #stablehlo.type_extensions<bounds = [8
   return
 }
 
+// CHECK-LABEL: func.func @old_lists
+// CHECK: stablehlo.slice %arg0 [0:2, 0:1]
+// CHECK: {broadcast_dimensions = array<i64: 0, 1>}
+func.func @old_lists(%x: tensor<2x3xf32>) {
+  %0 = "stablehlo.slice"(%x) {start_indices = dense<0> : tensor<2xi64>, limit_indices = dense<[2, 1]> : tensor<2xi64>, strides = dense<1> : tensor<2xi64>}
+    : (tensor<2x3xf32>) -> tensor<2x1xf32>
+  %1 = chlo.broadcast_add %x, %0 {broadcast_dimensions = dense<[0, 1]> : tensor<2xi64>} : (tensor<2x3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
+  return
+}
+
 // CHECK-LABEL: func.func @ops
 // CHECK: stablehlo.custom_call @plain(%arg0) : (
 // CHECK: "stablehlo.newer"(%arg0) <{level = 1 : i64}>

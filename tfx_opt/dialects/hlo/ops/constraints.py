@@ -30,6 +30,8 @@ from tfx_opt.ir.spec import AttrConstraint, TypeConstraint
 from tfx_opt.ir.types import COMPLEX64, COMPLEX128, F32, F64, I1, I32, I64, INDEX, UI32, UI64, OpaqueType, TupleType
 
 _WIDTHS = (2, 4, 8, 16, 32, 64)
+_SIGNLESS = frozenset([IntegerType(width) for width in _WIDTHS])
+_UNSIGNED = frozenset([IntegerType(width, "ui") for width in _WIDTHS])
 _MOST_INTS = 1 << 20  # An attribute's splat is expanded when it is read.
 
 ELEMENTS: dict[str, Callable[[Type], bool]] = {
@@ -47,8 +49,6 @@ ELEMENTS: dict[str, Callable[[Type], bool]] = {
     "quantized": lambda type: isinstance(type, UniformType) and type.axis is None,
     "per-axis": lambda type: isinstance(type, UniformType) and type.axis is not None,
 }
-_SIGNLESS = frozenset([IntegerType(width) for width in _WIDTHS])
-_UNSIGNED = frozenset([IntegerType(width, "ui") for width in _WIDTHS])
 _ELEMENT_WORDS = {"signless": "signless integer", "unsigned": "unsigned integer", "per-axis": "per-axis quantized"}
 
 

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.hlo.transforms.twins import to_stablehlo
-from tfx_opt.ir import Builder, Operation
+from tfx_opt.ir import AttributeLike, Builder, Operation
 from tfx_opt.pipeline import module_pass
 
 _AS_CUSTOM_CALLS = ("mhlo.erf", "mhlo.topk")
@@ -27,5 +27,9 @@ def legalize_to_stablehlo(
 
 
 def _call_by_name(op: Operation) -> None:
-    attributes = {"call_target_name": op.name, "mhlo.attributes": op.attributes, "mhlo.version": 1}
+    attributes: dict[str, AttributeLike] = {
+        "call_target_name": op.name,
+        "mhlo.attributes": op.attributes,
+        "mhlo.version": 1,
+    }
     op.replace_with(Builder.before(op).op("stablehlo.custom_call", op.operands, op.result_types, attributes))

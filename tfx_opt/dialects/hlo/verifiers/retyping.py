@@ -15,12 +15,13 @@ def would_be_invalid(user: Operation, operand: Value, type: Type) -> bool:
     tied = user.parent if short_name(user) == "return" else user
     if tied is None:
         return False
-    old, operand.type = operand.type, type  # Only for a trial, which must not count as an edit.
+    old = operand.type
+    operand.set_type(type)
     try:
         for check in filter(None, (tied.spec.verify_types, tied.spec.verify)):
             check(tied)
     except DiagnosticError:
         return True
     finally:
-        operand.type = old
+        operand.set_type(old)
     return False
