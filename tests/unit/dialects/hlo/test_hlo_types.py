@@ -114,6 +114,7 @@ FAULTS = {
     "cannot broadcast dimension 0 from 2 to 3": ("broadcast_in_dim", "2xf32", "broadcast_dimensions = [0]", "3xf32"),
     "cannot make 5 elements of 6": ("reshape", "2x3xf32", "", "5xf32"),
     "must be equal, but are 3 and 4": ("bitcast_convert", "3xi8", "", "f32"),
+    "each operand and its result": ("optimization_barrier", "2xf32", "", "?xf32"),
     "must not repeat": ("transpose", "2x2xf32", "permutation = [0, 0]", "2x2xf32"),
     "cannot take 1:4": ("slice", "3xf32", "start_indices = [1], limit_indices = [4], strides = [1]", "3xf32"),
     "strides must be positive": ("slice", "3xf32", "start_indices = [0], limit_indices = [3], strides = [0]", "3xf32"),

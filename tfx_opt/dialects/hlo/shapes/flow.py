@@ -54,7 +54,8 @@ def map_elements(
 
 
 @rule("optimization_barrier")
-def barrier(operands: list[Type]) -> list[Type]:
+def barrier(operands: list[Type], *, results: list[Type] | None = None) -> list[Type]:
+    require(results in (None, operands), "requires the same type for each operand and its result")
     return operands
 
 

@@ -8,7 +8,7 @@ from tfx_opt.ir import DiagnosticError, Operation, Type, Value
 
 def would_be_invalid(user: Operation, operand: Value, type: Type) -> bool:
     """Any other op that an exact type makes invalid could never have run, and the verifier is left to say so."""
-    if short_name(user) == "composite":
+    if short_name(user) in ("composite", "optimization_barrier"):
         return True
     if short_name(user) not in ("return", "while", "custom_call"):
         return False
