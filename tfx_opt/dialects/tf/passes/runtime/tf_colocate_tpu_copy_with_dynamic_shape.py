@@ -15,7 +15,7 @@ from tfx_opt.pipeline import module_pass
 def colocate_copies(module: Module) -> None:
     """Give each `tf.TPUCopyWithDynamicShape` the device of the TPU program that its results reach.
 
-    They may pass through other ops, regions and calls on the way. Of several programs, the first counts.
+    They may pass through other ops and calls, but not out of a launch. Of several programs, the first counts.
     """
     if not (copies := list(module.walk(COPY_WITH_DYNAMIC_SHAPE))):
         return
@@ -46,5 +46,4 @@ def _sources(value: Value, calls: CallGraph, symbols: SymbolTables) -> Sequence[
         return ()
     if (callee := callee_of(op, symbols)) and callee.returns:
         return [returned for end in callee.returns for returned in end.operands[index : index + 1]]
-    ends = [block.last for region in op.regions for block in region.blocks if block.last]
-    return [*op.operands, *[yielded for end in ends for yielded in end.operands[index : index + 1]]]
+    return op.operands

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from functools import cmp_to_key
 
 from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.func import Func
@@ -26,30 +27,37 @@ def give_program_keys(function: Func) -> None:
     Those have the attribute `mini_batch_splits` or `mini_batch_in_csr`, and the key becomes their first operand.
     It is of the program that uses their results, or else of the nearest. A compilation that comes later moves up.
     """
-    compiles = [launch_of(compile) or compile for compile in function.walk(COMPILE) if len(compile.results) > 1]
+    compiles = {launch_of(compile) or compile for compile in function.walk(COMPILE) if len(compile.results) > 1}
+    blocks = {compilation.block for compilation in compiles}
     for op in function.walk() if compiles else ():
         if not any(mark in op.attributes for mark in _MARKS):
             continue
         if not op.operands:
             raise op.error("needs an operand for the program's key")
-        compilation = _compilation_for(op, compiles)
+        holder = next((each for each in (op, *op.ancestors()) if each.block in blocks), None)
+        if holder is None:
+            raise op.error("needs a program's key, but no TPU compilation is in a block around it")
+        compilation = _of_consumer(op, compiles) or _nearest(holder, compiles)
         if not is_available(compilation.results[1], op):
             _move_in_front(compilation, op)
         op.set_operand(0, compilation.results[1])
 
 
-def _compilation_for(op: Operation, compiles: list[Operation]) -> Operation:
-    """A compile op, or the launch around it, in a block around `op`."""
-    visible = [each for each in compiles if block_of(each).ancestor_of(op)]
-    for user in reachable([op], _consumers) if len(visible) > 1 else ():
+def _of_consumer(op: Operation, compiles: Set[Operation]) -> Operation | None:
+    """The compilation, in a block around `op`, of the first program that uses its results."""
+    for user in reachable([op], _consumers) if len(compiles) > 1 else ():
         compile = compile_of(user.operands[-1]) if user.name in _EXECUTES else None
-        if compile and (outer := launch_of(compile) or compile) in visible:
+        if compile and (outer := launch_of(compile) or compile) in compiles and block_of(outer).ancestor_of(op):
             return outer
-    for holder in (op, *op.ancestors()):
-        if beside := [each for each in visible if each.block is holder.block]:
-            earlier = [each for each in beside if each.is_before(holder)]
-            return earlier[-1] if earlier else beside[0]
-    raise op.error("needs a program's key, but no TPU compilation is in a block around it")
+    return None
+
+
+def _nearest(op: Operation, compiles: Set[Operation]) -> Operation:
+    """The last compilation in front of an op of its block, or else the block's first."""
+    earlier = op.previous
+    while earlier and earlier not in compiles:
+        earlier = earlier.previous
+    return earlier or next(each for each in block_of(op) if each in compiles)
 
 
 def _consumers(op: Operation) -> Iterator[Operation]:
@@ -69,8 +77,7 @@ def _consumers(op: Operation) -> Iterator[Operation]:
 
 def _move_in_front(compilation: Operation, op: Operation) -> None:
     """With the ops that give it shapes. If those need an earlier part of the launch around `op`, that is split off."""
-    block = block_of(compilation)
-    holder = block.ancestor_of(op)
+    holder = block_of(compilation).ancestor_of(op)
     assert holder is not None
 
     def late_producers(user: Operation) -> list[Operation]:
@@ -82,7 +89,7 @@ def _move_in_front(compilation: Operation, op: Operation) -> None:
     for producer in moving:
         if producer is holder or not (producer is compilation or is_effect_free(producer)):
             raise op.error(f"needs the key of a program that cannot be compiled before '{producer.name}' has run")
-    for producer in [each for each in block.ops if each in moving]:
+    for producer in sorted(moving, key=cmp_to_key(lambda one, other: -1 if one.is_before(other) else 1)):
         producer.move_before(holder)
 
 

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from functools import cache
+
 from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.tpu_ops import COMPILE
@@ -13,13 +15,14 @@ from tfx_opt.rewrite.ordering import sort_by_dependence
 def move_compilations(function: Func) -> None:
     """Move each `tf._TPUCompileMlir` as early in its block as its operands allow, so that compilation starts sooner.
 
-    A launch or a replicate that holds one comes next, unless it also holds an op with effects.
+    A launch, a replicate or an island that holds one comes next, unless it also holds an op with effects.
     """
     urgency: dict[Operation, int] = {}
+    may_move = cache(_only_compiles)
     for compile in function.walk(COMPILE):
         urgency[compile] = 2
         for outer in compile.ancestors():
-            if outer in urgency or not _only_compiles(outer):
+            if not may_move(outer):
                 break
             urgency[outer] = 1
     for block in dict.fromkeys(op.block for op in urgency if op.block):
@@ -27,7 +30,7 @@ def move_compilations(function: Func) -> None:
 
 
 def _only_compiles(root: Operation) -> bool:
-    harmless = (COMPILE, "tf.TPUCompileSucceededAssert")
+    harmless = (COMPILE, "tf.TPUCompileSucceededAssert", "tf_executor.island", "tf_executor.yield")
     return all(
         ONLY_RUNS_OTHERS in op.spec.traits or op.name in harmless or (not op.regions and is_effect_free(op))
         for op in root.walk()

@@ -12,7 +12,7 @@ from tfx_opt.dialects.tf.ops.tf_type import is_resource
 from tfx_opt.dialects.tf.ops.tpu_ops import EXECUTE, EXECUTE_AND_UPDATE
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ
 from tfx_opt.dialects.tf.transforms.wrapping import PARALLEL_EXECUTE, drop_results, results_by_region
-from tfx_opt.ir import Builder, Operation, Value, erase_all
+from tfx_opt.ir import AttributeLike, Builder, Operation, Value, erase_all
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.regions import drop_operands
 
@@ -116,7 +116,8 @@ class _Execution:
             if index in reads:
                 operands[index] = reads[index].operands[0]
         outputs = {assign.operands[0]: index for index, assign in assigns.items()}
-        attributes = {
+        attributes: dict[str, AttributeLike] = {
+            **device_and_markers(execute),
             "device_var_reads_indices": list(reads),
             "device_var_updates_indices": [outputs.get(operands[index], -1) for index in reads],
         }
@@ -128,7 +129,7 @@ class _Execution:
             drop_operands(self._launch.next, assigns)
         drop_results(self._launch, assigns)
         kept = [result for result in execute.results if result.index not in assigns]
-        merged = Builder.before(execute).op(EXECUTE_AND_UPDATE, operands, (), device_and_markers(execute) | attributes)
+        merged = Builder.before(execute).op(EXECUTE_AND_UPDATE, operands, (), attributes)
         merged.set_results(kept)
         execute.erase()
         erase_all([read for read in reads.values() if not read.is_used])

@@ -3,7 +3,7 @@
 !status = tensor<!tf_type.string>
 !key = tensor<3x!tf_type.string>
 
-// The copy in @send reaches the program through a launch and a call. The one in @main does not reach it.
+// The copy in @send reaches the program through a call. The one in @main does not reach it.
 // CHECK-LABEL: func.func @main(
 // CHECK: "tf.TPUCopyWithDynamicShape"(%arg0, %arg1) <{operandSegmentSizes = array<i32: 1, 1>}> :
 func.func @main(%ids: tensor<4xi32>, %used: tensor<i32>) -> (tensor<4xi32>, tensor<4xi32>) {
@@ -17,9 +17,6 @@ func.func @main(%ids: tensor<4xi32>, %used: tensor<i32>) -> (tensor<4xi32>, tens
 // CHECK-LABEL: func.func private @send(
 // CHECK: "tf.TPUCopyWithDynamicShape"{{.*}} {device = "/device:TPU:1"}
 func.func private @send(%ids: tensor<4xi32>, %used: tensor<i32>) -> tensor<4xi32> {
-  %x = "tf_device.launch"() ({
-    %copy = "tf.TPUCopyWithDynamicShape"(%ids, %used) {operandSegmentSizes = array<i32: 1, 1>} : (tensor<4xi32>, tensor<i32>) -> tensor<4xi32>
-    tf_device.return %copy : tensor<4xi32>
-  }) {device = "/device:CPU:0"} : () -> tensor<4xi32>
+  %x = "tf.TPUCopyWithDynamicShape"(%ids, %used) {operandSegmentSizes = array<i32: 1, 1>} : (tensor<4xi32>, tensor<i32>) -> tensor<4xi32>
   return %x : tensor<4xi32>
 }

@@ -4,14 +4,14 @@
 !key = tensor<3x!tf_type.string>
 
 // CHECK-LABEL: func.func @replicas(
-// CHECK: metadata = "\0A\04\08\01H\01"
+// CHECK: metadata = "\0A\04\08\01H\01 \01"
 // CHECK: %[[LAYOUT:.*]] = "tf.TPUGetLayoutOp"(%{{.*}}#1) <{index = 0 : i64, is_output = false}>
 // CHECK: %[[FIRST:.*]] = "tf.TPUCopyWithLayout"(%{{.*}}, %[[LAYOUT]]) {device = "/device:TPU:0"}
 // CHECK-NEXT: %[[SECOND:.*]] = "tf.TPUCopyWithLayout"(%{{.*}}, %[[LAYOUT]]) {device = "/device:TPU:1"}
 // CHECK-NEXT: tf_device.replicate([%[[FIRST]], %[[SECOND]]] as
 func.func @replicas(%data: tensor<!tf_type.resource> {tf.device = "/device:CPU:0"}) {
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %x0 = "tf.IteratorGetNext"(%data) : (tensor<!tf_type.resource>) -> tensor<f32>
@@ -33,7 +33,7 @@ func.func @compiled_in_each_replica(%data: tensor<!tf_type.resource> {tf.device 
   %x1 = "tf.IteratorGetNext"(%data) : (tensor<!tf_type.resource>) -> tensor<f32>
   tf_device.replicate([%x0, %x1] as %x: tensor<f32>) {n = 2 : i32, devices = {TPU_REPLICATED_CORE_0 = ["/device:TPU:0", "/device:TPU:1"]}} {
     %compiled:2 = "tf_device.launch"() ({
-      %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+      %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
       tf_device.return %compiled_status, %compiled_key : !status, !key
     }) {device = "/device:CPU:0"} : () -> (!status, !key)
     %y = "tf_device.launch"() ({
@@ -48,7 +48,7 @@ func.func @compiled_in_each_replica(%data: tensor<!tf_type.resource> {tf.device 
 // CHECK-NOT: Layout
 func.func @iterator_with_no_device(%data: tensor<!tf_type.resource>) {
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %x = "tf.IteratorGetNext"(%data) : (tensor<!tf_type.resource>) -> tensor<f32>

@@ -12,12 +12,12 @@
 func.func @two_programs(%ids: tensor<f32>) {
   %blank = "tf.Const"() {value = dense<""> : !key} : () -> !key
   %first:2 = "tf_device.launch"() ({
-    %first_status, %first_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "first"} : () -> (!status, !key)
+    %first_status, %first_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "first"} : () -> (!status, !key)
     tf_device.return %first_status, %first_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %x = "tf.PrepareLookups"(%blank, %ids) {mini_batch_splits = ""} : (!key, tensor<f32>) -> tensor<f32>
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "second"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "second"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %y = "tf_device.launch"() ({
@@ -43,7 +43,7 @@ func.func @shape_from_the_same_launch() {
   }) {device = "/device:CPU:0"} : () -> (tensor<f32>, tensor<f32>)
   %shape = "tf.Shape"(%both#0) : (tensor<f32>) -> tensor<?xi64>
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"(%shape) {metadata = "\0A\02\08\01", mlir_module = "program"} : (tensor<?xi64>) -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"(%shape) {metadata = "\0A\02\08\01 \01", mlir_module = "program"} : (tensor<?xi64>) -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   return
@@ -60,7 +60,7 @@ func.func @shape_of_its_own_result(%ids: tensor<f32>) {
   %x = "tf.PrepareLookups"(%blank, %ids) {mini_batch_splits = ""} : (!key, tensor<f32>) -> tensor<f32>
   %shape = "tf.Shape"(%x) : (tensor<f32>) -> tensor<?xi64>
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"(%shape) {metadata = "\0A\02\08\01", mlir_module = "program"} : (tensor<?xi64>) -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"(%shape) {metadata = "\0A\02\08\01 \01", mlir_module = "program"} : (tensor<?xi64>) -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   return

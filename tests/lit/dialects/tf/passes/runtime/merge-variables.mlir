@@ -10,7 +10,7 @@
 // CHECK-NOT: AssignVariableOp
 func.func @in_place(%w: !var {tf.device = "/device:TPU:0"}) {
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %x = "tf.ReadVariableOp"(%w) : (!var) -> tensor<f32>
@@ -26,7 +26,7 @@ func.func @in_place(%w: !var {tf.device = "/device:TPU:0"}) {
 // CHECK: "tf.TPUExecute"(
 func.func @on_the_host(%w: !var {tf.device = "/device:CPU:0"}) {
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %x = "tf.ReadVariableOp"(%w) : (!var) -> tensor<f32>
@@ -43,7 +43,7 @@ func.func @on_the_host(%w: !var {tf.device = "/device:CPU:0"}) {
 // CHECK: "tf.TPUExecute"(
 func.func @stale_read(%w: !var {tf.device = "/device:TPU:0"}, %new: tensor<f32>) -> tensor<f32> {
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %alias = "tf.Identity"(%w) : (!var) -> !var
@@ -62,7 +62,7 @@ func.func @stale_read(%w: !var {tf.device = "/device:TPU:0"}, %new: tensor<f32>)
 // CHECK-NEXT: "tf.AssignVariableOp"
 func.func @old_value_read_afterwards(%w: !var {tf.device = "/device:TPU:0"}) -> tensor<f32> {
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %x = "tf.ReadVariableOp"(%w) : (!var) -> tensor<f32>
@@ -80,7 +80,7 @@ func.func @old_value_read_afterwards(%w: !var {tf.device = "/device:TPU:0"}) -> 
 // CHECK: "tf.TPUExecute"(
 func.func @read_beside_the_program(%w: !var {tf.device = "/device:TPU:0"}) -> tensor<f32> {
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %x = "tf.ReadVariableOp"(%w) : (!var) -> tensor<f32>
@@ -104,7 +104,7 @@ func.func @read_beside_the_program(%w: !var {tf.device = "/device:TPU:0"}) -> te
 // CHECK: return %[[HOST]] :
 func.func @other_work_beside_the_program(%w: !var {tf.device = "/device:TPU:0"}) -> tensor<f32> {
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %x = "tf.ReadVariableOp"(%w) : (!var) -> tensor<f32>
@@ -126,7 +126,7 @@ func.func @other_work_beside_the_program(%w: !var {tf.device = "/device:TPU:0"})
 // CHECK: "tf.TPUExecute"(
 func.func @read_outside_a_branch(%w: !var {tf.device = "/device:TPU:0"}, %new: tensor<f32>, %flag: tensor<i1>) {
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %x = "tf.ReadVariableOp"(%w) : (!var) -> tensor<f32>

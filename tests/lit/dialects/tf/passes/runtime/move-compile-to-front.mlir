@@ -13,7 +13,7 @@ func.func @waits_for_its_shape(%given: tensor<f32>) -> tensor<f32> {
   %shape = "tf.Shape"(%given) : (tensor<f32>) -> tensor<?xi64>
   %x = "tf.Abs"(%given) : (tensor<f32>) -> tensor<f32>
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"(%shape) {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : (tensor<?xi64>) -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"(%shape) {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : (tensor<?xi64>) -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %y = "tf_device.launch"() ({

@@ -6,7 +6,7 @@
 
 // The metadata allows sharding, and the two states are different variables.
 // CHECK-LABEL: func.func @mirrored(
-// CHECK: metadata = "\0A\04\08\010\02"
+// CHECK: metadata = "\0A\04\08\010\02 \01"
 // CHECK: %[[STATE0:.*]] = "tf.VarHandleOp"() <{container = "", shared_name = "VariablesFormatState0_0"}> {device = "/device:TPU:0"}
 // CHECK: %[[STATE1:.*]] = "tf.VarHandleOp"() <{container = "", shared_name = "VariablesFormatState0_1"}> {device = "/device:TPU:1"}
 // CHECK: "tf.TPUReshardVariables"
@@ -18,7 +18,7 @@ func.func @mirrored(%w0: !var, %w1: !var) {
   %steps = "tf.Const"() {value = dense<3> : tensor<i32>} : () -> tensor<i32>
   %one = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %end = "tf.WhileRegion"(%steps) ({
@@ -45,7 +45,7 @@ func.func @not_mirrored(%w0: !var, %w1: !var) {
   %steps = "tf.Const"() {value = dense<3> : tensor<i32>} : () -> tensor<i32>
   %one = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %end = "tf.WhileRegion"(%steps) ({
@@ -73,7 +73,7 @@ func.func @also_read_by_the_host(%w0: !var, %w1: !var, %log: !var) {
   %steps = "tf.Const"() {value = dense<3> : tensor<i32>} : () -> tensor<i32>
   %one = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
   %compiled:2 = "tf_device.launch"() ({
-    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
+    %compiled_status, %compiled_key = "tf._TPUCompileMlir"() {metadata = "\0A\02\08\01 \01", mlir_module = "func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = \22tf.Neg\22(%x) : (tensor<f32>) -> tensor<f32> return %y : tensor<f32> }"} : () -> (!status, !key)
     tf_device.return %compiled_status, %compiled_key : !status, !key
   }) {device = "/device:CPU:0"} : () -> (!status, !key)
   %end = "tf.WhileRegion"(%steps) ({
