@@ -89,8 +89,12 @@ def _move_in_front(compilation: Operation, op: Operation) -> None:
     for producer in moving:
         if producer is holder or not (producer is compilation or is_effect_free(producer)):
             raise op.error(f"needs the key of a program that cannot be compiled before '{producer.name}' has run")
-    for producer in sorted(moving, key=cmp_to_key(lambda one, other: -1 if one.is_before(other) else 1)):
+    for producer in sorted(moving, key=cmp_to_key(_compare_positions)):
         producer.move_before(holder)
+
+
+def _compare_positions(one: Operation, other: Operation) -> int:
+    return -1 if one.is_before(other) else 1
 
 
 def _split_launch(launch: Operation, op: Operation) -> None:
