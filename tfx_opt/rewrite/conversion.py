@@ -27,6 +27,9 @@ class Conversion:
     A `partial` conversion leaves what it cannot convert, and makes no op that it could not convert in turn.
     """
 
+    bind: type[BoundRule] = BoundRule
+    """What calls the function of a rule. A subclass may have its own."""
+
     def __init__(
         self,
         *,
@@ -78,7 +81,7 @@ class Conversion:
         _require_known(names)
 
         def declare(function: Function) -> Function:
-            rule = BoundRule(function)
+            rule = self.bind(function)
             for name in names:
                 if "." in name and (spec := spec_for(name)).registered:
                     count = len(spec.operands)
@@ -98,12 +101,13 @@ class Conversion:
             raise TypeError("only a @pattern can be added: declare other rules with .op() or .rename()")
         self._rules.setdefault(name, []).append(pattern)
 
-    def apply(self, *roots: Operation, check: Check | None = None) -> None:
+    def apply(self, *roots: Operation, check: Check | None = None, sweep: bool = True) -> None:
         """Convert these ops and all inside them, or raise one error that lists the illegal ops that are left.
 
-        `check` sees each legal op that a rule would make, and may raise `Decline`.
+        `check` sees each legal op that a rule would make, and may raise `Decline`. An op whose last user was converted
+        is erased, unless `sweep` is false.
         """
-        ConversionDriver(self, check).run(roots)
+        ConversionDriver(self, check, sweep).run(roots)
 
     def why_not(self, op: Operation, check: Check | None = None) -> list[str] | None:
         """Why each of the op's rules declines, or None if one applies. Nothing is changed."""

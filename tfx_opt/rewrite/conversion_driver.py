@@ -94,7 +94,8 @@ class _Trial(_Step):
 
 
 class ConversionDriver:
-    def __init__(self, conversion: Conversion, check: Check | None = None) -> None:
+    def __init__(self, conversion: Conversion, check: Check | None = None, sweep: bool = True) -> None:
+        self._sweep = sweep
         self.conversion = conversion
         self.check = check
         self._rules_for = cache(conversion.rules_for)
@@ -153,7 +154,7 @@ class ConversionDriver:
     def _visit(self, op: Operation) -> None:
         if op.block is None or self.types.is_cast(op):
             return
-        if op in self._absorbed and not op.is_used and is_dead_if_unused(op):
+        if self._sweep and op in self._absorbed and not op.is_used and is_dead_if_unused(op):
             self._absorbed.update([operand.op for operand in op.operands])
             op.erase()
             return

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from tfx_opt.ir import Attribute, Builder, DenseArrayAttr, DiagnosticError, Location, Operation, Type, Value
+from tfx_opt.ir import Attribute, Block, Builder, DenseArrayAttr, DiagnosticError, Location, Operation, Region, Type, Value
 from tfx_opt.ir.attribute_access import freeze
 from tfx_opt.ir.dialect import Dialect, spec_for
 from tfx_opt.ir.signature import check_signature
 from tfx_opt.ir.spec import ANY_TYPE, CONSTANT, OPERAND_SEGMENTS, SAME_TYPE, SIZED_OPERANDS, OpSpec, Port
 from tfx_opt.ir.types import F32, I1, I32, I64, UNINFERRED, TensorType
+from tfx_opt.ir.value import EDITS
 from tfx_opt.rewrite.attribute_values import as_declared, carried_over, constant_for
 from tfx_opt.rewrite.expressions import Computed, Decline, Expression, Operands, OpExpression, Result
 from tfx_opt.rewrite.matching import Bindings, evaluate
@@ -55,6 +56,7 @@ class Draft:
         self._built: dict[OpExpression, Operation] = {}
         self._wanted: dict[OpExpression, dict[int, Type]] = {}
         self._retyped: dict[Value, Type] = {}
+        self._bodies: list[tuple[Draft, Block]] = []
 
     def __call__(self, term: Expression | Value) -> Value:
         """Build an expression at once, which fixes its place and gives its type."""
@@ -65,6 +67,17 @@ class Draft:
     def results(self, expression: OpExpression) -> Sequence[Value]:
         """The same, for an op with any number of results."""
         return self._op(expression).results
+
+    def region(self, argument_types: Sequence[Type]) -> tuple[Region, Draft]:
+        """A region for a new op, and the draft of its one block, which is kept or dropped with this one."""
+        edits = EDITS.count
+        region = Region(Block(argument_types, self._location))
+        EDITS.count = edits  # It is no part of the IR yet.
+        self._bodies.append((Draft(self._root, self._bindings, self._location, self._target), region.entry))
+        return region, self._bodies[-1][0]
+
+    def has_built(self, value: Value) -> bool:
+        return value.op in self._ops
 
     def values(self, replacement: Any, types: Sequence[Type]) -> list[Value]:
         """What replaces each result of the root. A new op that gives one has its type, from `types`."""
@@ -83,6 +96,8 @@ class Draft:
         ]
 
     def commit(self, build: Builder) -> None:
+        for body, block in self._bodies:
+            body.commit(Builder(block))
         for expression, op in self._built.items():
             if expression.regions or expression.successors:
                 op.set_regions(expression.regions)
@@ -93,6 +108,8 @@ class Draft:
             build.insert(op)
 
     def discard(self) -> None:
+        for body, _ in self._bodies:
+            body.discard()
         for op in self._ops:
             op.erase()
 
