@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from tfx_opt.ir import Attribute, Block, Builder, DenseArrayAttr, DiagnosticError, Location, Operation, Region, Type, Value
+from tfx_opt.ir import (
+    Attribute,
+    Block,
+    Builder,
+    DenseArrayAttr,
+    DiagnosticError,
+    Location,
+    Operation,
+    Region,
+    Type,
+    Value,
+)
 from tfx_opt.ir.attribute_access import freeze
 from tfx_opt.ir.dialect import Dialect, spec_for
 from tfx_opt.ir.signature import check_signature

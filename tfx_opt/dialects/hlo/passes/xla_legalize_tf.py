@@ -1,0 +1,42 @@
+from __future__ import annotations
+
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.hlo.rules.legalizer import legalize
+from tfx_opt.dialects.hlo.transforms.twins import to_mhlo
+from tfx_opt.ir import Operation
+from tfx_opt.ir.hazards import is_safe
+from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.expressions import Decline
+
+_DEVICES = ("XLA_CPU_JIT", "XLA_GPU_JIT", "XLA_TPU_JIT")
+
+
+@module_pass("xla-legalize-tf")
+def legalize_tf(
+    module: Module,
+    *,
+    legalize_chlo: bool = True,
+    use_tf2xla_fallback: bool = False,
+    device_type: str = "INVALID_DEVICE_TYPE",
+    prefer_tf2xla: bool = False,
+    stablehlo: bool = False,
+) -> None:
+    """Lower `tf` ops to `mhlo`, or with `stablehlo` to StableHLO. An op that no rule can lower stays.
+
+    By default the result is that of TensorFlow's patterns, which compute shapes with the `shape` dialect and leave
+    some ops alone. Every rule applies, and builds only HLO, under `--safe`, with `stablehlo`, or where TensorFlow would
+    run XLA's kernels: with `use-tf2xla-fallback` or `prefer-tf2xla`, and a `device-type` of XLA_CPU_JIT, XLA_GPU_JIT or
+    XLA_TPU_JIT. `legalize-chlo=false` keeps the `chlo` ops that the rules build.
+
+    `tfxla-verify-legalization` says why an op has stayed.
+    """
+    has_kernels = (use_tf2xla_fallback or prefer_tf2xla) and device_type in _DEVICES
+    imitate = not (has_kernels or stablehlo or is_safe())
+    legalize(module, imitate=imitate, check=_require_ranked_chlo if legalize_chlo else None)
+    if not stablehlo:
+        to_mhlo(module)
+
+
+def _require_ranked_chlo(op: Operation) -> None:
+    if op.spec.dialect == "chlo" and any(type.shape is None for type in op.operand_types):
+        raise Decline("the rank of an operand is unknown")
