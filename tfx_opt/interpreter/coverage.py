@@ -10,6 +10,7 @@ from tfx_opt.interpreter.runner import Runner
 from tfx_opt.ir import Diagnostic, Operation
 from tfx_opt.ir.interfaces import Branch
 from tfx_opt.ir.spec import CONSTANT
+from tfx_opt.kernels import KERNELS
 
 
 def place_of(op: Operation) -> str:
@@ -46,6 +47,8 @@ def unreached(runner: Runner) -> list[Operation]:
         op = pending.pop()
         if (needed := program.needed_nodes(op)) is not None:
             pending += [node for node in needed if node.regions]
+            continue
+        if op.regions and op.name in KERNELS:  # A kernel may do what a region says without running it.
             continue
         callees = [function for function in invoked_functions(op, program.symbols) if function not in seen]
         seen.update(callees)

@@ -17,11 +17,11 @@ from tfx_opt.kernels.binding import assign_operands, regions_named, signature_of
 from tfx_opt.kernels.registry import kernel_for
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import Nothing, RunValue, TensorList, Variable, dereference, has_type, meaning_of, type_of
-from tfx_opt.numerics.arrays import MAX_ELEMENTS, Array, check_size, compact, convert, widen
+from tfx_opt.numerics.arrays import MAX_ELEMENTS, Array, Ints, check_size, compact, convert, widen
 from tfx_opt.numerics.attributes import python_value
 from tfx_opt.numerics.dtypes import DType, Kind, dtype_of, element_type_of, is_narrow_float, kind_of
 from tfx_opt.numerics.errors import KernelError, UnsupportedError
-from tfx_opt.numerics.quantization import quantize
+from tfx_opt.numerics.quantization import Quantizer, quantize
 
 RegionRunner: TypeAlias = Callable[[Region, Sequence[RunValue]], Sequence[RunValue]]
 
@@ -60,9 +60,10 @@ class BoundKernel:
         "_fixed",
     )  # fmt: skip
 
-    def __init__(self, op: Operation) -> None:
+    def __init__(self, op: Operation, result_types: Sequence[Type] | None = None) -> None:
+        """With other `result_types`, an elementwise op can run on operands of other shapes than its own."""
         self._kernel = kernel_for(op.name)
-        self._result_types = op.result_types
+        self._result_types = result_types or op.result_types
         _, keywords = signature_of(self._kernel)
         self._slots = assign_operands(self._kernel, op)
         self._real_types = {
@@ -87,7 +88,9 @@ class BoundKernel:
             elif name == "result_dtype" and op.results:
                 self._keywords[name] = dtype_of(self._result_types[0])
             elif (attribute := op.get_attr(name, Attribute)) is not None:
-                self._keywords[name] = python_value(attribute, lambda own: own.for_kernels())
+                value = python_value(attribute, lambda own: own.for_kernels())
+                is_dense_list = isinstance(value, np.ndarray) and keyword.annotation == Ints
+                self._keywords[name] = tuple(value.ravel().tolist()) if is_dense_list else value
             elif (regions := regions_named(op, name)) is not None:
                 self._regions[name] = regions
             elif keyword.default is keyword.empty:
@@ -134,8 +137,8 @@ class BoundKernel:
             returned = self._kernel.function(*arguments, **keywords)
         types = self._result_types
         if len(types) == 1 and isinstance(returned, np.ndarray):
-            return [_as_declared(returned, types[0])]
-        return list(map(_as_declared, _one_for_each(returned, types), types))
+            return [_as_declared(returned, types[0], self._kernel.quantizes)]
+        return [_as_declared(*each, self._kernel.quantizes) for each in zip(_one_for_each(returned, types), types)]
 
     def _arguments(self, operands: Sequence[RunValue]) -> tuple[list[object], list[Array]]:
         """The kernel's positional arguments, and the arrays among them."""
@@ -223,7 +226,7 @@ def _to_array(result: object) -> Array:
     return np.asarray(result, object if isinstance(result, bytes) else None)
 
 
-def _as_declared(result: object, type: Type) -> RunValue:
+def _as_declared(result: object, type: Type, quantizes: Quantizer = quantize) -> RunValue:
     value: RunValue
     if isinstance(result, np.ndarray) and has_type(result, type):
         return result
@@ -242,7 +245,7 @@ def _as_declared(result: object, type: Type) -> RunValue:
         if has_type(value, type):
             return value
         if kind_of(value.dtype) is Kind.FLOAT and (meaning := quantization_of(type)):
-            value = quantize(value, meaning)
+            value = quantizes(value, meaning)
         elif kind_of(value.dtype) is kind_of(dtype_of(type)):
             value = convert(value, dtype_of(type))
     if not has_type(value, type):

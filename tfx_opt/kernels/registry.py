@@ -23,6 +23,7 @@ from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.constants import value_of_constant
 from tfx_opt.numerics.dtypes import Kind
 from tfx_opt.numerics.errors import KernelError, UnsupportedError
+from tfx_opt.numerics.quantization import Quantizer, quantize
 from tfx_opt.support.registry import indexed
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -56,6 +57,7 @@ class Kernel:
     is_elementwise: bool
     passes_to: Callable[..., object] | None
     folds: Folds
+    quantizes: Quantizer = quantize
 
     def signature(self) -> tuple[list[Operand], list[inspect.Parameter]]:
         """The operands, and the keyword-only parameters."""
@@ -126,6 +128,7 @@ def kernel(
     passes_to: Callable[..., object] | None = None,
     folds: Folds = Folds.ALWAYS,
     guards: bool = False,
+    quantizes: Quantizer = quantize,
 ) -> Callable[[Function], Function]:
     """Make a function the kernel of the ops `names`.
 
@@ -140,13 +143,14 @@ def kernel(
     Kernels that share attributes take them as `**keywords`, and name the function that each `passes_to`.
     One that uses state or files, or whose result is left open, says when it `folds`.
     One that `guards` is there to fail, so the semantics check tries inputs that make it.
+    One whose dialect rounds in its own way says what `quantizes` the floats that it gives for a quantized result.
     """
     for name in names:
         if not isinstance(name, str) or "." not in name:
             require_op_name(name)
 
     def register(function: Function) -> Function:
-        declared = Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to, folds)
+        declared = Kernel(function, takes, keeps_splats or elementwise, elementwise, passes_to, folds, quantizes)
         for name in names:
             if name not in indexed(KERNELS.kind):  # A test checks our own, so that no run pays for it.
                 _check(declared, name)

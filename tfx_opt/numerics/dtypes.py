@@ -26,8 +26,9 @@ _ML_DTYPES_NAMES: dict[Type, str] = {
     FloatType("bf16"): "bfloat16", FloatType("f4E2M1FN"): "float4_e2m1fn",
     **{
         FloatType(f"f8{name}"): f"float8_{name.lower()}"
-        for name in ("E5M2", "E4M3FN", "E5M2FNUZ", "E4M3FNUZ", "E4M3B11FNUZ")
+        for name in ("E5M2", "E4M3FN", "E5M2FNUZ", "E4M3FNUZ", "E4M3B11FNUZ", "E4M3", "E3M4", "E8M0FNU")
     },
+    **{FloatType(f"f6{name}"): f"float6_{name.lower()}" for name in ("E2M3FN", "E3M2FN")},
     **{IntegerType(width): f"int{width}" for width in (2, 4)},
     **{IntegerType(width, "ui"): f"uint{width}" for width in (2, 4)},
 }  # fmt: skip

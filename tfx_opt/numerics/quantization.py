@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from tfx_opt.numerics.errors import require
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
+
+Quantizer: TypeAlias = Callable[[Array, Quantized], Array]
 
 
 def steps_of(stored: Array, meaning: Quantized) -> Array:
@@ -34,6 +37,14 @@ def quantize(real: Array, meaning: Quantized, precision: DTypeLike = np.float64)
     with np.errstate(all="ignore"):
         steps = round_half_away(real.astype(precision) / scale.astype(precision)) + zero_point
     return np.asarray(np.clip(steps, *limits_of(meaning))).astype(dtype_of(meaning.storage))
+
+
+def quantize_to_even(real: Array, meaning: Quantized) -> Array:
+    """The same in the precision of `real`, but a half goes to the even stored value, and a NaN to zero."""
+    scale, zero_point = _parameters(meaning, real)
+    with np.errstate(all="ignore"):
+        steps = np.rint(real / scale.astype(real.dtype) + zero_point.astype(real.dtype)).astype(np.float64)
+    return np.asarray(np.clip(np.nan_to_num(steps), *limits_of(meaning))).astype(dtype_of(meaning.storage))
 
 
 def limits_of(meaning: Quantized) -> tuple[int, int]:

@@ -3,15 +3,13 @@
 They are computed in double precision and rounded once, so their results do not depend on numpy's SIMD code.
 """
 
-import math
-from statistics import NormalDist
-
 import numpy as np
 
 from tfx_opt.kernels.registry import elementwise, kernel
 from tfx_opt.numerics.arrays import Array, compact
 from tfx_opt.numerics.dtypes import Kind
-from tfx_opt.numerics.elementary import as_double, erf, erfc, exp, map_floats, power, sigmoid
+from tfx_opt.numerics.elementary import as_double, erf, erfc, exp, power, sigmoid
+from tfx_opt.numerics.special import inverse_erf, log_gamma, normal_quantile
 
 _VECTOR_LENGTH = 8
 
@@ -21,6 +19,9 @@ elementwise("tf.Exp", takes=Kind.INEXACT)(exp)
 elementwise("tf.Sigmoid", takes=Kind.INEXACT)(sigmoid)
 elementwise("tf.Erf", takes=Kind.FLOAT)(erf)
 elementwise("tf.Erfc", takes=Kind.FLOAT)(erfc)
+elementwise("tf.Ndtri", takes=Kind.FLOAT)(normal_quantile)
+elementwise("tf.Erfinv", takes=Kind.FLOAT)(inverse_erf)
+elementwise("tf.Lgamma", takes=Kind.FLOAT)(log_gamma)
 
 
 @elementwise("tf.Sqrt", takes=Kind.INEXACT)
@@ -144,21 +145,3 @@ def times_log(x: Array, y: Array) -> Array:
 @elementwise("tf.Xlog1py", takes=Kind.INEXACT)
 def times_log1p(x: Array, y: Array) -> Array:
     return np.where(x == 0, x, x * log1p(y).astype(x.dtype))
-
-
-@elementwise("tf.Ndtri", takes=Kind.FLOAT)
-def normal_quantile(p: Array) -> Array:
-    is_inside = (p > 0) & (p < 1)
-    quantiles = map_floats(NormalDist().inv_cdf, np.where(is_inside, p, 0.5))
-    return np.select([is_inside, p == 0, p == 1], [quantiles, -np.inf, np.inf], np.nan)
-
-
-@elementwise("tf.Erfinv", takes=Kind.FLOAT)
-def inverse_erf(x: Array) -> Array:
-    return normal_quantile((as_double(x) + 1) / 2) * math.sqrt(0.5)
-
-
-@elementwise("tf.Lgamma", takes=Kind.FLOAT)
-def log_gamma(x: Array) -> Array:
-    is_infinite = ((x <= 0) & (x == np.floor(x))) | (as_double(x) > 2.5e305)
-    return np.where(is_infinite, np.inf, map_floats(math.lgamma, np.where(is_infinite, 1, x)))
