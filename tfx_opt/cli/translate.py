@@ -10,6 +10,7 @@ import click
 from tfx_opt import __version__, save
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.format_flags import input_options, options_from, output_options
+from tfx_opt.cli.interpreting import INTERPRET, interpret, interpreting_options
 from tfx_opt.cli.loading import load_file, load_module, open_file, to_module
 from tfx_opt.cli.options import Command, Flags, switch, with_options
 from tfx_opt.cli.print_flags import print_options_from, printing_options
@@ -93,6 +94,7 @@ def _translations(command: Command) -> Command:
 @click.option("-o", "output", default="-", metavar="FILE", help="Write here, and only if the run succeeds.")
 @_translations
 @switch(_EXPORT_LITE, "Export a TensorFlow Lite model.")
+@interpreting_options
 @input_options
 @output_options
 @click.option("--tf-xla-compile-device-type", metavar="TYPE", help="Recorded on a graph imported as a function.")
@@ -100,7 +102,7 @@ def _translations(command: Command) -> Command:
 @switch("tf-export-for-session", "Export Placeholders and fetchable nodes, not _Arg and _Retval.")
 @switch("tf-export-entry-func-to-flib", "Export @main as a library function.")
 @switch("tf-export-original-func-name", "Name exported functions by their tf._original_func_name.")
-@click.option("--split-input-file", metavar="[=MARKER]", help="Export the chunks between '// -----' one by one.")
+@click.option("--split-input-file", metavar="[=MARKER]", help="Export or run the chunks between '// -----' one by one.")
 @printing_options
 @click.option("--print-after-all", "--mlir-disable-threading", is_flag=True, hidden=True, expose_value=False)
 @click.version_option(__version__, message="%(prog)s %(version)s")
@@ -110,10 +112,12 @@ def command(file: str, output: str, **flags: Any) -> int:
     With no flag that names a translation, FILE is read as tfx-opt reads it, and written in the format that
     --output-format or the suffix of -o names.
     """
-    asked = [name for name in (*_IMPORTS, _EXPORT, _EXPORT_LITE) if flags[name.replace("-", "_")]]
+    asked = [name for name in (*_IMPORTS, _EXPORT, _EXPORT_LITE, INTERPRET) if flags[name.replace("-", "_")]]
     if len(asked) > 1 or not (asked or flags["output_format"] or format_by_suffix(output)):
-        names = ", ".join(f"-{name}" for name in (*_IMPORTS, _EXPORT, _EXPORT_LITE))
+        names = ", ".join(f"-{name}" for name in (*_IMPORTS, _EXPORT, _EXPORT_LITE, INTERPRET))
         raise click.UsageError(f"give exactly one of {names}; or name a format with -o or --output-format")
+    if asked == [INTERPRET]:
+        return interpret(file, output, flags)
     if asked == [_EXPORT]:
         return _export(file, output, flags)
     if asked == [_EXPORT_LITE]:
