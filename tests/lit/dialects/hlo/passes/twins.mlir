@@ -1,4 +1,4 @@
-// RUN: tfx-opt %s -stablehlo-legalize-to-hlo | tfx-opt | FileCheck %s
+// RUN: tfx-opt %s -stablehlo-legalize-to-hlo --check-semantics | tfx-opt | FileCheck %s
 // RUN: tfx-opt %s > %t && tfx-opt %s -stablehlo-legalize-to-hlo -hlo-legalize-to-stablehlo | diff %t -
 
 // CHECK-LABEL: func.func @lists
