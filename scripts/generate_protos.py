@@ -3,7 +3,8 @@
     PYTHONPATH=. python scripts/generate_protos.py
 
 Run it with a Python that has tensorflow-cpu==2.21.0. `messages.binpb` is a FileDescriptorSet with
-the messages named below and those they contain. `op_defs.binpb` maps op names to serialized OpDefs.
+the messages named below and those they contain, and `hlo_messages.binpb` is another for HLO.
+`op_defs.binpb` maps op names to serialized OpDefs.
 """
 
 from __future__ import annotations
@@ -31,6 +32,7 @@ ROOTS = {
     "tensorflow.core.util.quantization.uniform_quant_ops_attr_pb2": ["UniformQuantizedConvolutionDimensionNumbersAttr"],
     "tensorflow.compiler.xla.xla_data_pb2": ["OpSharding", "DeviceAssignmentProto"],
 }
+HLO_ROOTS = {"tensorflow.compiler.xla.service.hlo_pb2": ["HloModuleProto"]}
 
 # Our own container: reading it splits the table without decoding any OpDef.
 OP_TABLE_FILE = """
@@ -114,8 +116,8 @@ def contained_types(message: Descriptor) -> Iterable[Descriptor | EnumDescriptor
         yield from contained_types(nested)
 
 
-def needed_types() -> dict[str, Descriptor | EnumDescriptor]:
-    pending = [getattr(importlib.import_module(path), name).DESCRIPTOR for path in ROOTS for name in ROOTS[path]]
+def needed_types(roots: dict[str, list[str]]) -> dict[str, Descriptor | EnumDescriptor]:
+    pending = [getattr(importlib.import_module(path), name).DESCRIPTOR for path in roots for name in roots[path]]
     found = {}
     while pending:
         item = pending.pop()
@@ -125,9 +127,9 @@ def needed_types() -> dict[str, Descriptor | EnumDescriptor]:
     return found
 
 
-def descriptor_set() -> descriptor_pb2.FileDescriptorSet:
+def descriptor_set(roots: dict[str, list[str]], *own_files: str) -> descriptor_pb2.FileDescriptorSet:
     """The files that define the needed types, cut down to those types, each after the files it imports."""
-    needed = needed_types()
+    needed = needed_types(roots)
     files = {item.file.name: item.file for item in needed.values()}
     result, done = descriptor_pb2.FileDescriptorSet(), set()
 
@@ -152,7 +154,7 @@ def descriptor_set() -> descriptor_pb2.FileDescriptorSet:
 
     for name in sorted(files):
         add(files[name])
-    for text in (OP_TABLE_FILE, COMPILE_METADATA_FILE):
+    for text in own_files:
         text_format.Parse(text, result.file.add())
     return result
 
@@ -174,13 +176,18 @@ def op_table() -> bytes:
     return table.SerializeToString(deterministic=True)
 
 
-def main() -> None:
-    folder = Path(protos.__file__).parent
-    files, pool = descriptor_set(), descriptor_pool.DescriptorPool()
+def write_messages(path: Path, files: descriptor_pb2.FileDescriptorSet) -> None:
+    pool = descriptor_pool.DescriptorPool()
     for file in files.file:
         pool.Add(file)  # Fails if the cut removed something that is needed.
-    (folder / "messages.binpb").write_bytes(files.SerializeToString(deterministic=True))
+    path.write_bytes(files.SerializeToString(deterministic=True))
     print(f"{sum(len(file.message_type) for file in files.file)} messages in {len(files.file)} files")
+
+
+def main() -> None:
+    folder = Path(protos.__file__).parent
+    write_messages(folder / protos.MESSAGES, descriptor_set(ROOTS, OP_TABLE_FILE, COMPILE_METADATA_FILE))
+    write_messages(folder / protos.HLO_MESSAGES, descriptor_set(HLO_ROOTS))
     (folder / "op_defs.binpb").write_bytes(op_table())
 
 

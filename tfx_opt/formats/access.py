@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeAlias
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.foreign import promised_by, refusal
@@ -14,6 +14,8 @@ from tfx_opt.formats.registry import DEFAULT, Format, all_formats, format_by_suf
 from tfx_opt.formats.streams import write_pieces, writing
 from tfx_opt.ir.spelling import text_of, to_bytes
 from tfx_opt.ir.verifier import verify
+
+_Pieces: TypeAlias = tuple[bytes, ...] | Iterator[bytes] | list[str | bytes]
 
 
 def input_format(file: InputFile, chosen: str | None = None) -> Format:
@@ -88,14 +90,15 @@ def write_module(
         require_expendable(path, format, [module.path] if module.path else [])
         write_folder(path, format, _written(module, path, format, options))
         return
-    content = encode(module, path, format, options)
+    content = _pieces(module, path, format, options)
     if check is not None:
+        content = _whole(content)
         check(bytes_of(content))
-    if isinstance(content, tuple):
+    if isinstance(content, list):
+        write_pieces(path, content)
+    else:
         with writing(path) as output:
             output.writelines(content)
-    else:
-        write_pieces(path, content)
 
 
 def bytes_of(content: tuple[bytes, ...] | list[str | bytes]) -> bytes:
@@ -116,8 +119,16 @@ def encode(
     module: Module, path: str, format: Format, options: Mapping[str, object]
 ) -> tuple[bytes, ...] | list[str | bytes]:
     """The file in pieces: a tuple of its bytes, or a list of its text."""
+    return _whole(_pieces(module, path, format, options))
+
+
+def _whole(content: _Pieces) -> tuple[bytes, ...] | list[str | bytes]:
+    return tuple(content) if isinstance(content, Iterator) else content
+
+
+def _pieces(module: Module, path: str, format: Format, options: Mapping[str, object]) -> _Pieces:
     content = _written(module, path, format, options)
-    if not isinstance(content, bytes | str | list | tuple):
+    if not isinstance(content, bytes | str | list | tuple | Iterator):
         kind = type(content).__name__
         raise FormatError(f"the writer of the format '{format.name}' must return bytes or a str, not {kind}")
     return [content] if isinstance(content, str) else (content,) if isinstance(content, bytes) else content

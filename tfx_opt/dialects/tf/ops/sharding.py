@@ -98,24 +98,26 @@ def to_message(attribute: StringAttr) -> protos.Proto | None:
     """The `xla.OpSharding` of an attribute. None if it is in neither form."""
     if (sharding := parse_sharding(attribute)) is None:
         return None
-    return _build_message(sharding) if _is_text(attribute) else protos.decode("xla.OpSharding", attribute.data)
+    if _is_text(attribute):
+        return protos.new("xla.OpSharding", **message_fields(sharding))
+    return protos.decode("xla.OpSharding", attribute.data)
 
 
 def _is_text(attribute: StringAttr) -> bool:
     return attribute.value.lstrip().startswith("{")
 
 
-def _build_message(sharding: Sharding) -> protos.Proto:
+def message_fields(sharding: Sharding) -> dict[str, object]:
+    """Those of an `xla.OpSharding`."""
     is_partly_replicated = sharding.groups == ("REPLICATED",)
-    return protos.new(
-        "xla.OpSharding",
-        type=sharding.kind,
-        tile_assignment_dimensions=[1] if sharding.kind == "MAXIMAL" else sharding.tiles,
-        tile_assignment_devices=sharding.cores,
-        tuple_shardings=[_build_message(part) for part in sharding.parts],
-        replicate_on_last_tile_dim=is_partly_replicated,
-        last_tile_dims=() if is_partly_replicated else sharding.groups,
-    )
+    return {
+        "type": sharding.kind,
+        "tile_assignment_dimensions": [1] if sharding.kind == "MAXIMAL" else sharding.tiles,
+        "tile_assignment_devices": sharding.cores,
+        "tuple_shardings": list(map(message_fields, sharding.parts)),
+        "replicate_on_last_tile_dim": is_partly_replicated,
+        "last_tile_dims": () if is_partly_replicated else sharding.groups,
+    }
 
 
 def from_message(message: protos.Proto) -> Sharding:

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 Proto: TypeAlias = Any
 """A message. Its class is made at run time, so a type checker cannot know its fields."""
 
+MESSAGES, HLO_MESSAGES = "messages.binpb", "hlo_messages.binpb"
+"""HLO's are in a file of their own, which nothing else has to load."""
+
 MOST_BYTES = (1 << 31) - 1
 """Protobuf's limit on the size of a message."""
 _LONGEST_REASON = 300  # Protobuf quotes the token that it could not read, which may be weights.
@@ -40,22 +43,22 @@ def _data_file(name: str) -> bytes:
 
 
 @cache
-def _pool() -> DescriptorPool:
+def _pool(data_file: str) -> DescriptorPool:
     from google.protobuf import descriptor_pb2, descriptor_pool
 
     pool = descriptor_pool.DescriptorPool()
-    for file in descriptor_pb2.FileDescriptorSet.FromString(_data_file("messages.binpb")).file:
+    for file in descriptor_pb2.FileDescriptorSet.FromString(_data_file(data_file)).file:
         pool.Add(file)
     return pool
 
 
 @cache
-def message_class(name: str) -> type[Proto]:
+def message_class(name: str, data_file: str = MESSAGES) -> type[Proto]:
     """The class of a message such as "GraphDef" or "xla.OpSharding". The package `tensorflow.` is implied."""
     from google.protobuf import message_factory
 
     full_name = name if name.startswith(("xla.", "tfx.", "tensorflow.")) else f"tensorflow.{name}"
-    return message_factory.GetMessageClass(_pool().FindMessageTypeByName(full_name))
+    return message_factory.GetMessageClass(_pool(data_file).FindMessageTypeByName(full_name))
 
 
 def new(message: str, /, **fields: object) -> Proto:
@@ -97,7 +100,7 @@ def parse_text(name: str, text: str | bytes) -> Proto:
     text = text.decode(errors="replace") if isinstance(text, bytes) else text
     lines = (piece for _, piece in pieces(text))
     try:
-        return text_format.ParseLines(lines, new(name), descriptor_pool=_pool())  # type: ignore[attr-defined]
+        return text_format.ParseLines(lines, new(name), descriptor_pool=_pool(MESSAGES))  # type: ignore[attr-defined]
     except RecursionError:
         raise ProtoError("messages are nested too deeply") from None
     except text_format.ParseError as error:

@@ -1,0 +1,14 @@
+"""The instructions that each op becomes."""
+
+from tfx_opt.formats.hlo.instructions import (
+    calls,
+    communication,
+    elementwise,
+    flow,
+    indexing,
+    layout,
+    products,
+    reductions,
+)
+
+__all__ = ["calls", "communication", "elementwise", "flow", "indexing", "layout", "products", "reductions"]
