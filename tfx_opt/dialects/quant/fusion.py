@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from tfx_opt.dialects.quant.target import Quantization, Target, is_real, uniform_type_of, with_element
 from tfx_opt.ir import Builder, Operation, Type, Value
+from tfx_opt.ir.types import shapes_are_compatible
 
 
 def quantized_twin(op: Operation, how: Quantization, target: Target) -> Operation | None:
     """A copy with quantized types, if each real operand and result has a cast. Erase it or put it in place."""
     operands: list[Value] = []
     for operand in op.operands:
-        if (source := target.source_of(operand) if is_real(operand) else operand) is None:
+        source = target.source_of(operand) if is_real(operand) else operand
+        if source is None or not shapes_are_compatible(source.type.shape, operand.type.shape):
             return None
         operands.append(source)
     types = [_result_type(result, operands, how, target) for result in op.results]

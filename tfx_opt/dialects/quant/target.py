@@ -9,7 +9,6 @@ from typing import NamedTuple
 from tfx_opt.dialects.quant.parameters import Scheme
 from tfx_opt.dialects.quant.types import UniformType
 from tfx_opt.ir import F32, UNIT, BlockArgument, Builder, IntegerType, Operation, TensorType, Type, Value
-from tfx_opt.ir.types import shapes_are_compatible
 
 VOLATILE = "volatile"
 """Marks a cast that the quantizer made, and may take away again. The model's author asked for any other."""
@@ -76,9 +75,7 @@ class Target(ABC):
     def source_of(self, value: Value) -> Value | None:
         """The quantized value that `value` was cast from."""
         cast = value.defined_by(self.dequantize)
-        if cast is None or not uniform_type_of(source := cast.operands[0]):
-            return None
-        return source if shapes_are_compatible(source.type.shape, value.type.shape) else None
+        return cast.operands[0] if cast and uniform_type_of(cast.operands[0]) else None
 
     def sink_of(self, value: Value) -> Value | None:
         """The quantized value that `value` is cast to, if that is its only use."""
