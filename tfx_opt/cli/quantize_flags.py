@@ -88,9 +88,7 @@ def range_options_from(flags: Flags) -> dict[str, Any]:
         return {}
     if flags["calibration"] is not None:
         raise click.UsageError("--calibration goes with --quantize int8: -tf-inference-type takes the ranges as given")
-    lows, highs = [
-        text.split(",") if text else [] for text in (flags["tf_input_min_values"], flags["tf_input_max_values"])
-    ]
+    lows, highs = _listed(flags["tf_input_min_values"]), _listed(flags["tf_input_max_values"])
     if len(lows) != len(highs):
         raise click.UsageError(
             f"-tf-input-min-values has {len(lows)} numbers, but -tf-input-max-values has {len(highs)}"
@@ -98,6 +96,10 @@ def range_options_from(flags: Flags) -> dict[str, Any]:
     return {
         "signed": signed,
         "float_ports": flags["emit_quant_adaptor_ops"],
-        "input_ranges": ",".join([f"{low.strip()}|{high.strip()}" for low, high in zip(lows, highs)]),
+        "input_ranges": ",".join([f"{low}|{high}" for low, high in zip(lows, highs)]),
         "statistics": flags["quant_stats"] or "",
     }
+
+
+def _listed(text: str | None) -> list[str]:
+    return [part.strip() for part in text.split(",")] if text else []

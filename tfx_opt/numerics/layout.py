@@ -127,6 +127,6 @@ def space_to_depth(x: Array, *, block_size: int, data_format: str = "NHWC") -> A
 def depth_to_space(x: Array, *, block_size: int, data_format: str = "NHWC") -> Array:
     check_rank(x, 4, "an input")
     x = to_channels_last(x, data_format)
-    batch, rows, columns, depth = *x.shape[:3], x.shape[3] // block_size**2
+    batch, rows, columns, depth = x.shape[0], x.shape[1], x.shape[2], x.shape[3] // block_size**2
     blocks = x.reshape(batch, rows, columns, block_size, block_size, depth).swapaxes(2, 3)
     return from_channels_last(blocks.reshape(batch, rows * block_size, columns * block_size, depth), data_format)

@@ -45,11 +45,6 @@ class Nest(NamedTuple):
 
     def add(self, name: str, options: str = "", *, auto_nest: bool = True, pipelines: tuple[str, ...] = ()) -> None:
         """Append a pass or a named pipeline. With `auto_nest`, a function pass gets its own `func.func(...)`."""
-        if any(each.startswith("tfl-") for each in pipelines):  # TEMPORARY: until all the passes have landed
-            from tfx_opt.pipeline.registry import pass_names
-
-            if name not in pass_names():
-                return
         definition = find_pass(name)
         step = Step(definition, parse_options(definition, options), pipelines)
         if definition.anchor is None:
