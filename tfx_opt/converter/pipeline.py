@@ -60,11 +60,11 @@ def convert_model(
         passes.append(spell_pass("tf-bind-inputs", values=bind))
     if input_shapes or batch_size is not None:
         passes.append(spell_pass("tf-set-input-shapes", shapes=input_shapes, batch_size=batch_size))
-    passes.append(chosen.fitting)
+    own = dict(each.partition("=")[::2] for each in target_options)
+    passes += [_with_own(name, own) for name in chosen.fitting]
     verify = spell_pass(
         "tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops
     )
-    own = dict(each.partition("=")[::2] for each in target_options)
     optimiser = spell_pass(_OPTIMISER, carry_shifts="quantize" not in own)
     passes += [chosen.prelude and _with_own(chosen.prelude, own), optimiser, extra_passes, "tf-name-constants", verify]
     quantizer = [chosen.quantizers[own["quantize"]]] if own.get("quantize") in chosen.quantizers else []

@@ -21,8 +21,8 @@ class Target(NamedTuple):
     """The passes and pipelines that run after `tf-inference-pipeline`."""
     prelude: str = ""
     """The pipeline that runs before it."""
-    fitting: str = ""
-    """The passes that change a signature to one that it can hold. `--check` starts after them."""
+    fitting: tuple[str, ...] = ()
+    """The passes that take from a model what it cannot hold. `--check` starts after them."""
     options: dict[str, Any] = {}  # noqa: RUF012
     """The defaults that it gives to the options of its pipelines and of its format's writer."""
     quantizers: dict[str, str] = {}  # noqa: RUF012
@@ -44,7 +44,7 @@ _TFLITE = Target(
     ("tflite",),
     ("tfl-convert-pipeline", "tfl-export-pipeline"),
     prelude="tfl-preserve-pipeline",
-    fitting="tfl-fix-optional-inputs",
+    fitting=("tfl-fix-optional-inputs", "tfl-drop-guards"),
     quantizers={
         "dynamic": "tfl-quantize-weights-pipeline",
         "float16": "tfl-quantize-weights-pipeline",

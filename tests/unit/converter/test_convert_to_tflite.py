@@ -178,3 +178,10 @@ def test_ranges_that_make_no_sense_are_refused(tmp_path, flags, message):
     done = command(EXAMPLES / "dense_layer.mlir", "-o", tmp_path / "m.tflite", *flags.split())
     assert done.returncode != 0
     assert message in done.stderr.decode()
+
+
+def test_a_recursive_call_is_refused_even_as_a_custom_op(tmp_path):
+    call = f"%0 = func.call @again(%x) : ({T}) -> {T}\n return %0 : {T}"
+    source = f"func.func @main(%x: {T}) -> {T} {{ {call} }} func.func private @again(%x: {T}) -> {T} {{ {call} }}"
+    with pytest.raises(DiagnosticError, match="TFLite has no calls"):
+        convert(source.encode(), tmp_path / "m.tflite", target_options={"custom_ops": True})

@@ -63,6 +63,7 @@ CHANGES_STATE = {
 """These bring in a file or a session that the check does not have, drop what one will supply, or retype state."""
 
 CHANGES_SIGNATURE = {
+    "tfl-drop-guards",
     "tfl-fix-optional-inputs",
     "tf-bind-inputs",
     "tf-cut-signatures",
