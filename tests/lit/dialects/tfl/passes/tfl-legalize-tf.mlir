@@ -124,3 +124,20 @@ func.func @variance_of_groups(%x: tensor<2x3x3x2x2xf32>, %mean: tensor<2x1x1x2x1
   %y = "tf.SquaredDifference"(%x, %mean) : (tensor<2x3x3x2x2xf32>, tensor<2x1x1x2x1xf32>) -> tensor<2x3x3x2x2xf32>
   return %y : tensor<2x3x3x2x2xf32>
 }
+
+// TFLite's kernel would pad the depth as it does the height.
+// CHECK-LABEL: func.func @transposed_volume_with_uneven_padding(
+// CHECK: "tfl.conv_3d_transpose"{{.*}}padding = "VALID"
+// CHECK: "tfl.slice"
+func.func @transposed_volume_with_uneven_padding(%filter: tensor<3x1x4x2x3xf32>, %x: tensor<2x4x2x3x3xf32>) -> tensor<2x4x3x6x2xf32> {
+  %sizes = "tf.Const"() {value = dense<[2, 4, 3, 6, 2]> : tensor<5xi32>} : () -> tensor<5xi32>
+  %y = "tf.Conv3DBackpropInputV2"(%sizes, %filter, %x) {padding = "SAME", strides = [1, 1, 2, 2, 1]} : (tensor<5xi32>, tensor<3x1x4x2x3xf32>, tensor<2x4x2x3x3xf32>) -> tensor<2x4x3x6x2xf32>
+  return %y : tensor<2x4x3x6x2xf32>
+}
+
+// CHECK-LABEL: func.func @dense_layer_of_six_axes(
+// CHECK: "tfl.fully_connected"{{.*}}keep_num_dims = true
+func.func @dense_layer_of_six_axes(%x: tensor<?x2x1x2x3x4xf32>, %weights: tensor<4x3xf32>) -> tensor<?x2x1x2x3x3xf32> {
+  %y = "tf.BatchMatMulV2"(%x, %weights) : (tensor<?x2x1x2x3x4xf32>, tensor<4x3xf32>) -> tensor<?x2x1x2x3x3xf32>
+  return %y : tensor<?x2x1x2x3x3xf32>
+}

@@ -5,7 +5,17 @@ from __future__ import annotations
 import math
 
 from tfx_opt.dialects.tf.rules.building import splat, tf
-from tfx_opt.dialects.tf.rules.lowering.steps import Term, cast, require, reshape, scalar, shaped, static_shape, vector
+from tfx_opt.dialects.tf.rules.lowering.steps import (
+    Term,
+    cast,
+    require,
+    reshape,
+    scalar,
+    shape_of,
+    shaped,
+    static_shape,
+    vector,
+)
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE, PLAIN, as_i32, no_value, permuted, tfl
 from tfx_opt.dialects.tfl.rules.legalize.windows import (
     explicit_paddings,
@@ -14,7 +24,7 @@ from tfx_opt.dialects.tfl.rules.legalize.windows import (
     spatial,
     with_channels_last,
 )
-from tfx_opt.ir import F32, I32, Operation, Value
+from tfx_opt.ir import DYNAMIC, F32, I32, Operation, Value
 from tfx_opt.rewrite.drafting import Draft
 from tfx_opt.rewrite.expressions import OpExpression
 
@@ -31,6 +41,14 @@ def multiply_matrices(x: Value, y: Value, *, node: Operation, draft: Draft) -> T
 @LEGALIZE.op("tf.BatchMatMul", "tf.BatchMatMulV2", "tf.BatchMatMulV3")
 def multiply_batches(x: Value, y: Value, *, node: Operation) -> Term:
     return tfl.batch_matmul(x, y, adj_x=node.get_flag("adj_x"), adj_y=node.get_flag("adj_y"))
+
+
+@LEGALIZE.op("tf.BatchMatMul", "tf.BatchMatMulV2", "tf.BatchMatMulV3")
+def multiply_by_one_matrix(x: Value, y: Value, *, node: Operation, draft: Draft) -> Term:
+    """A dense layer takes any number of axes."""
+    require(y.type.rank == 2 and y.type.element is F32 and not node.get_flag("adj_x"), "it is no dense layer")
+    weights = y if node.get_flag("adj_y") else draft(permuted(y, (1, 0)))
+    return tfl.fully_connected(x, weights, no_value(), keep_num_dims=True, weights_format="DEFAULT", **PLAIN)
 
 
 @LEGALIZE.op("tf.BatchMatMul", "tf.BatchMatMulV2", "tf.BatchMatMulV3")
@@ -107,7 +125,33 @@ def volume_convolution(x: Value, filter: Value, *, node: Operation, draft: Draft
 @LEGALIZE.op("tf.Conv3DBackpropInputV2")
 def transposed_volume_convolution(sizes: Value, filter: Value, x: Value, *, node: Operation, draft: Draft) -> Term:
     sliding, shape = sliding_of(node, "dhw") | _dilations(node, "dhw"), _sizes_with_channels_last(node, sizes)
-    return with_channels_last(node, draft, x, lambda x: tfl.conv_3d_transpose(shape, filter, x, no_value(), **sliding))
+
+    def padded(x: Value) -> OpExpression:
+        return tfl.conv_3d_transpose(shape, filter, x, no_value(), **sliding)
+
+    def cropped(x: Value) -> OpExpression:
+        *window, channels, _ = static_shape(filter)
+        steps, given = spatial(node, "strides"), draft(shape_of(x))
+        overhang = [max(width - step, 0) for width, step in zip(window, steps)]
+        whole = draft(tf.AddV2(tf.Mul(given, vector([1, *steps, 0], I32)), vector([0, *overhang, channels], I32)))
+        excess = tf.Sub(tf.Sub(whole, shape), vector([0, *[max(s - w, 0) for w, s in zip(window, steps)], 0], I32))
+        begin = tf.FloorDiv(tf.Maximum(excess, 0), 2)
+        y = tfl.conv_3d_transpose(whole, filter, x, no_value(), **sliding | {"padding": "VALID"})
+        return tfl.slice(y.typed(shaped([*[DYNAMIC] * 4, channels], x)), begin, shape)
+
+    return with_channels_last(node, draft, x, cropped if _may_pad_unevenly(node) else padded)
+
+
+def _may_pad_unevenly(node: Operation) -> bool:
+    """TFLite's CONV_3D_TRANSPOSE pads the end of the depth by what is meant for the height."""
+    if node.get_str("padding") != "SAME" or spatial(node, "dilations") != [1, 1, 1]:
+        return False
+    sizes = (node.result.type.shape or (DYNAMIC,) * 5)[2 if has_channels_first(node) else 1 :]
+    paddings = set()
+    for size, width, step in zip(sizes[:2], static_shape(node.operands[1]), spatial(node, "strides")):
+        last_steps = range(1, step + 1) if size == DYNAMIC else [(size - 1) % step + 1]
+        paddings |= {max(width - last, 0) // 2 for last in last_steps}
+    return len(paddings) > 1
 
 
 @LEGALIZE.op("tf.DepthToSpace", "tf.SpaceToDepth")
