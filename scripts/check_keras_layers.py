@@ -2,8 +2,8 @@
 
     TF_VENV/bin/python scripts/check_keras_layers.py [NAME ...] [--keep FOLDER]
 
-Whatever TensorFlow converts to builtins that work, we must too, in no more ops. Every file that we write must give
-TensorFlow's results in TFLite's interpreter, call after call. A name may have wildcards: 'Conv2D*', 'applications-*'.
+Whatever TensorFlow converts to builtins that work, we must too, in no more ops but for `EXTRA_OPS`. Every file that we
+write must give TensorFlow's results in TFLite's interpreter, call after call. A name may have wildcards: 'Conv2D*'.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 from lite_checks.judging import SIGNATURE, Miss, judge, record_calls
-from lite_checks.keras_cases import CASES, Case, Input
+from lite_checks.keras_cases import CASES, EXTRA_OPS, Case, Input
 
 BATCHES = (2, 1, 3)
 """Of the calls, where the model takes any."""
@@ -78,7 +78,7 @@ def main() -> int:
             if not (folder / "calls.npz").exists():
                 build(CASES[name], folder)
             try:
-                if not judge(folder, counts_ops=True):
+                if not judge(folder, extra_ops=EXTRA_OPS.get(name, 0)):
                     unconvertible.append(name)
             except Miss as miss:
                 misses += 1

@@ -36,7 +36,7 @@ def main() -> int:
             except (ValueError, TypeError):
                 continue  # Tracing knows fewer shapes than running did, and some ops need them.
             try:
-                passes += judge(Path(scratch), counts_ops=args.count_ops)
+                passes += judge(Path(scratch), extra_ops=0 if args.count_ops else None)
             except Miss as miss:
                 misses += 1
                 print(f"FAIL seed {seed}: {miss}\n{program}\n", flush=True)

@@ -141,8 +141,11 @@ def convert(folder: Path) -> Path:
     return file
 
 
-def judge(folder: Path, *, counts_ops: bool) -> bool:
-    """Raise `Miss` unless our file is right. False if there is none, and TensorFlow has none that works either."""
+def judge(folder: Path, *, extra_ops: int | None) -> bool:
+    """Raise `Miss` unless our file is right. False if there is none, and TensorFlow has none that works either.
+
+    `extra_ops` is how many more than TensorFlow's file it may have, or None for any number.
+    """
     try:
         file = convert(folder)
     except Refused:
@@ -150,8 +153,8 @@ def judge(folder: Path, *, counts_ops: bool) -> bool:
             raise
         return False
     isolated(interpret, file)
-    if counts_ops and (reference := reference_file(folder)):
+    if extra_ops is not None and (reference := reference_file(folder)):
         ours, theirs = ops_in(file), ops_in(reference)
-        if ours.total() > theirs.total():
+        if ours.total() > theirs.total() + extra_ops:
             raise Miss(f"{ours.total()} ops for {theirs.total()}: {dict(ours - theirs)} for {dict(theirs - ours)}")
     return True

@@ -27,6 +27,17 @@ RGB, TOKENS, SOUND, WORDS = Input((12, 10, 3)), Input((5,), "int32"), Input((256
 BY_RANK = {1: SERIES, 2: IMAGE, 3: VOLUME}
 CASES: dict[str, Case] = {}
 
+EXTRA_OPS = {
+    **dict.fromkeys(["Activation-softplus", "Activation-log_sigmoid"], 2),  # Ours do not overflow.
+    "Activation-celu": 3,  # Our expm1 keeps the digits of small numbers.
+    "UnitNormalization": 1,  # A scale keeps Keras's epsilon, where the kernel has its own.
+    "Dot-cosine": 2,
+    "Dot-any_batch": 1,  # The kernel's adj_x is wrong if one batch turns out to be 1.
+    "GRU-unrolled": 2,  # A gate times the first state is not taken for 0, as the gate may be NaN.
+    "LSTM-unrolled": 3,
+}
+"""How many more ops than TensorFlow's converter we spend, where its file is wrong for some inputs."""
+
 
 def layer(name: str, inputs: Input | list[Input], *arguments: Any, **options: Any) -> None:
     """A case for `layers.NAME`. What follows a hyphen in the name tells it from the layer's other cases."""
@@ -43,6 +54,11 @@ def model(name: str, make: Callable[[], Callable[..., Any]], *inputs: Input) -> 
 
 def chain(name: str, input: Input, make: Callable[[], list[keras.Layer]]) -> None:
     model(name, lambda: keras.Sequential(make()), input)
+
+
+def pipeline(name: str, make: Callable[[], list[keras.Layer]]) -> None:
+    """Layers that give back the very symbol that they are given, which a Keras model takes for a cycle."""
+    model(name, lambda: layers.Lambda(partial(layers.Pipeline(make()), training=False), RGB.shape), RGB)
 
 
 def attention(name: str, *arguments: Any, causal: bool = False, **options: Any) -> None:
@@ -99,6 +115,7 @@ def add_convolutions() -> None:
     layer("Conv2D-channels_first", IMAGE, 4, 3, data_format="channels_first")
     layer("Conv2D-uneven", IMAGE, 4, (2, 3), (1, 2), "same")
     layer("Conv2DTranspose-output_padding", IMAGE, 4, 3, 2, output_padding=1)
+    layer("Conv3DTranspose-uneven", VOLUME, 4, (3, 1, 2), (1, 2, 2), "same")
     layer("Conv2DTranspose-dilated", IMAGE, 4, 3, dilation_rate=2)
     chain("Conv2D-padded", IMAGE, lambda: [layers.ZeroPadding2D(), layers.Conv2D(3, 3), layers.BatchNormalization()])
     chain("Conv2DTranspose-normalized", IMAGE, lambda: [layers.Conv2DTranspose(3, 2, 2), layers.BatchNormalization()])
@@ -179,7 +196,7 @@ def add_preprocessing() -> None:
     layer("MelSpectrogram", SOUND, 64, 32, num_mel_bins=8)
     layer("STFTSpectrogram", Input((256, 1)), "log", 64, 32)
     layer("AutoContrast", RGB, (-4, 4))
-    layer("Equalization", RGB, (-4, 4), 8)
+    pipeline("Equalization", lambda: [layers.Equalization((-4, 4), 8)])
     layer("ContrastLimitedAdaptiveHistogramEqualization", RGB, (-4, 4), tile_grid_size=(2, 2))
     model("Pipeline", lambda: layers.Pipeline([layers.Rescaling(2), layers.CenterCrop(4, 4)]), RGB)
 
@@ -192,11 +209,11 @@ def add_training_only() -> None:
         RandomGaussianBlur RandomGrayscale RandomInvert RandomPerspective RandomShear Solarization"""
     by_factor = """RandomBrightness RandomColorDegeneration RandomContrast RandomHue RandomRotation RandomSaturation
         RandomSharpness RandomZoom"""
-    chain("Augmentation", RGB, lambda: [getattr(layers, name)() for name in plain.split()])
-    chain("Augmentation-factor", RGB, lambda: [getattr(layers, name)(0.2) for name in by_factor.split()])
+    pipeline("Augmentation", lambda: [getattr(layers, name)() for name in plain.split()])
+    pipeline("Augmentation-factor", lambda: [getattr(layers, name)(0.2) for name in by_factor.split()])
     layer("RandomCrop", RGB, 5, 6)
-    layer("RandomPosterization", RGB, 4)
-    layer("RandomTranslation", RGB, 0.1, 0.1)
+    pipeline("RandomPosterization", lambda: [layers.RandomPosterization(4)])
+    pipeline("RandomTranslation", lambda: [layers.RandomTranslation(0.1, 0.1)])
 
 
 def add_any_batch() -> None:

@@ -17,7 +17,8 @@ from lite_checks.judging import TOLERANCE, difference, record_calls
 from lite_checks.steps import propose
 
 CALLS = 3
-BATCHES = (2, 1, 3)
+BATCHES, LENGTHS = (2, 1, 3), (5, 8, 6)
+"""The first two sizes of the inputs in each call, where they vary."""
 MOST_ELEMENTS = 20_000
 LARGEST = 1e4
 ROUNDING = 1e-5
@@ -70,12 +71,15 @@ class Program:
         record_calls(folder, calls)
 
     def _add_inputs(self, choose: random.Random) -> list[Value]:
-        sizes = [choose.choice((1, 2, 3, 4, 4, 5, 6, 8)) for _ in range(choose.choice((0, 1, 1, 2, 2, 3, 3, 3, 3, 4)))]
-        batches = BATCHES if choose.random() < 0.3 else [choose.randint(1, 4)] * CALLS
+        rank = choose.choice((1, 2, 2, 3, 3, 4, 4, 4, 4, 5))
+        axes = [[choose.choice((1, 2, 3, 4, 4, 5, 6, 8))] * CALLS for _ in range(rank)]
+        axes[0] = BATCHES if choose.random() < 0.3 else [choose.randint(1, 4)] * CALLS
+        if rank > 2 and choose.random() < 0.2:
+            axes[1] = LENGTHS
         more = choose.choices(("float32", "float32", "int32"), k=choose.choice((0, 0, 1, 2)))
         for index, dtype in enumerate(["float32", *more]):
             spread = 2 if dtype == "float32" else 5
-            arrays = [self._numbers.normal(0, spread, [batch, *sizes]).astype(dtype) for batch in batches]
+            arrays = [self._numbers.normal(0, spread, shape).astype(dtype) for shape in zip(*axes)]
             self._define(f"x{index}", list(map(tf.constant, arrays)), list(map(tf.constant, arrays)))
         return list(self._choices.values)
 

@@ -158,9 +158,9 @@ def bias(c: Choices, x: Value) -> str:
 @step(14, FLOAT, (3, 4, 5))
 def convolution(c: Choices, x: Value) -> str:
     spatial, channels, filters = x.rank - 2, x.sizes[-1], c.randint(1, 5)
-    window, padding = [c.randint(1, 3) for _ in range(spatial)], c.word("SAME VALID")
-    spread = [c.randint(1, 2) for _ in window]
-    stride, ones = c.randint(1, 2), [1] * spatial
+    window, padding = [c.one(1, 1, 2, 3, 3, 4) for _ in range(spatial)], c.word("SAME VALID")
+    spread = [c.one(1, 2, 2, 3) for _ in window]
+    stride, ones = c.one(1, 2, 2, 3), [1] * spatial
     strides, rates = (ones, spread) if spatial < 3 and c.chance(0.3) else (c.one(ones, spread), ones)
     kernel = c.constant([*window, channels, filters])
     forms = [f"tf.nn.convolution({x}, {kernel}, {strides}, '{padding}', dilations={rates})"] * 2
@@ -175,7 +175,7 @@ def convolution(c: Choices, x: Value) -> str:
             f"tf.nn.depthwise_conv2d({x}, {depthwise}, [1, 1, 1, 1], '{padding}', dilations={spread})",
         ]
     grown = [size * stride + (width - 1) * (padding == "VALID") for size, width in zip(x.sizes[1:-1], window)]
-    shape = f"[{x.shape[0] or f'tf.shape({x})[0]'}, *{grown}, {filters}]"
+    shape = f"[{x.shape[0] or f'tf.shape({x})[0]'}, *{[size - c.randrange(stride) for size in grown]}, {filters}]"
     kernel = c.constant([*window, filters, channels])
     return c.one(*forms, f"tf.nn.conv{spatial}d_transpose({x}, {kernel}, {shape}, {stride}, '{padding}')")
 
@@ -193,6 +193,13 @@ def image(c: Choices, x: Value) -> str:
         f"tf.nn.local_response_normalization({x}, {c.randint(1, 3)}, 1.5, 0.5, 0.75)",
         f"tf.compat.v1.nn.fused_batch_norm({x}, {statistics}, 0.1, is_training=False)[0]",
     )
+
+
+@step(3, FLOAT, (3, 4, 5))
+def pool(c: Choices, x: Value) -> str:
+    window = [c.randint(1, min(size, 4)) for size in x.sizes[1:-1]]
+    strides = [c.randint(1, width) for width in window]
+    return f"tf.nn.{c.word('max avg')}_pool({x}, {window}, {strides}, '{c.word('SAME VALID')}')"
 
 
 @step(7, NUMBER, RANKED)
@@ -257,6 +264,27 @@ def gather(c: Choices, x: Value) -> str:
         f"tf.gather({x}, {list(range(c.randrange(x.sizes[axis]), x.sizes[axis]))}, axis={axis})",
         f"tf.gather({x}, {c.integers([x.sizes[0], 2], 0, x.sizes[axis])}, axis={axis % x.rank}, batch_dims=1)",
         f"tf.gather_nd({x}, {c.integers([*shape, c.randint(1, x.rank)], 0, min(x.sizes))})",
+    )
+
+
+@step(4, NUMBER, RANKED)
+def rearrangement(c: Choices, x: Value) -> str:
+    rows, width = x.sizes[0], c.randint(1, 3)
+    ids, chosen = c.integers([rows], 0, 3), [[row] for row in c.sample(range(rows), c.randint(1, rows))]
+    updates = c.constant([len(chosen), *x.sizes[1:]], x.dtype)
+    return c.one(
+        f"tf.tensor_scatter_nd_{c.word('update add')}({x}, {chosen}, {updates})",
+        f"tf.scatter_nd({ids}[:, None], {x}, {[3, *x.sizes[1:]]})",
+        f"tf.math.unsorted_segment_{c.word('sum max min prod')}({x}, {ids}, 3)",
+        f"tf.math.segment_sum({x}, tf.sort({ids}))",
+        f"tf.linalg.band_part({x}, {c.randint(-1, 1)}, {c.randint(-1, 1)})",
+        f"tf.linalg.diag({x})",
+        f"tf.roll({x}, {c.randint(-3, 3)}, {c.axis(x)})",
+        f"tf.sort({x}, {c.axis(x)}, '{c.word('ASCENDING DESCENDING')}')",
+        f"tf.reverse_sequence({x}, {c.integers([rows], 0, x.sizes[-1] + 1)}, {x.rank - 1})",
+        f"tf.boolean_mask({x}, tf.reduce_sum({x}, {list(range(1, x.rank))}) > 0)",
+        f"tf.space_to_batch({x}, [{width}], [[{-x.sizes[x.rank > 1] % width}, {width}]])",
+        f"tf.signal.frame({x}, {width}, {c.randint(1, 2)}, {c.chance(0.5)}, axis={c.axis(x)})",
     )
 
 
