@@ -59,7 +59,7 @@ def test_a_wrong_plugin_pass_fails_the_check(folder):
         ("-o model", "is or holds the input"),
         ("-o model/saved_model.pb", "no target"),
         ("-o model/saved_model.pb --target frozen-graph", "would overwrite the input"),
-        ("-o m.tflite", "TensorFlow Lite model, which is no target"),
+        ("-o m.onnx", "ONNX model, which is no target"),
         ("-o missing/m.pb", "No such file"),
         ("-o m.pb --check-tolerance 1", "without --check"),
         ("-o m.pb --bind pixels", "expected a key, '=' and a value"),
