@@ -4,7 +4,7 @@ from tfx_opt.ir.dialect import Dialect
 
 _NAMES = """
     _tf affine async bufferization complex gpu index linalg llvm math memref pdl
-    shape sparse_tensor tf_framework tosa ub vector vhlo
+    sparse_tensor tf_framework tosa ub vector vhlo
 """
 
 for _name in _NAMES.split():

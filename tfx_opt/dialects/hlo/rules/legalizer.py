@@ -30,7 +30,7 @@ def legalize(root: Operation, *, imitate: bool = False, check: Check | None = No
 def _erase_unused(root: Operation) -> None:
     """Rules ask for sizes that they turn out not to need."""
     for op in reversed(list(root.walk(post_order=True))):
-        if op.spec.dialect == "stablehlo" and op.results and not op.is_used and is_dead_if_unused(op):
+        if op.spec.dialect in ("stablehlo", "tensor") and op.results and not op.is_used and is_dead_if_unused(op):
             op.erase()
 
 

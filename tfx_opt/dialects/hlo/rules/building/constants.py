@@ -15,7 +15,7 @@ def splat(shape: Iterable[int], number: complex, element: Type) -> Value:
     if isinstance(element, IntegerType):
         require(lowest(element) <= number.real <= highest(element), f"{number} does not fit '{element}'")
     type = tensor(shape, element)
-    return hlo.constant(value=DenseElementsAttr.of(type, [number] if type.size else []), type=type)
+    return hlo.constant(value=DenseElementsAttr.of(type, [number]), type=type)
 
 
 def scalar(number: complex, element: Type) -> Value:

@@ -29,7 +29,13 @@ _ONLY_BY_KERNELS = frozenset({
 """TensorFlow has no pattern for these, and lowers them only when it may fall back on XLA's kernels."""
 
 _TAKES_ANY_OPERAND: set[object] = set()
-_KEEPS_ITS_TYPE = ("stablehlo.while", "stablehlo.optimization_barrier", "stablehlo.constant")
+_KEEPS_ITS_TYPE = (
+    "stablehlo.while",
+    "stablehlo.optimization_barrier",
+    "stablehlo.constant",
+    "func.call",
+    "shape.assuming",
+)
 
 
 class _Rule(BoundRule):
@@ -48,8 +54,8 @@ class _Rule(BoundRule):
             if not isinstance(values, list | tuple) or len(values) != len(site.result_types):
                 return given
             return [
-                _fitted(value, type, site.draft, values.count(value) == 1) if isinstance(value, Value) else value
-                for value, type in zip(values, site.result_types)
+                _fitted(value, result, site.draft, values.count(value) == 1) if isinstance(value, Value) else value
+                for value, result in zip(values, site.op.results)
             ]
 
 
@@ -59,14 +65,16 @@ def _require_numbers(site: Site) -> None:
     require(all(operand.type.shape is not None for operand in site.operands), "the rank of an operand is unknown")
 
 
-def _fitted(value: Value, type: Type, draft: Draft, stands_once: bool) -> Value:
-    if value.type is type:
+def _fitted(value: Value, result: Value, draft: Draft, stands_once: bool) -> Value:
+    """Any of the op's operands may stand for a result that nothing uses."""
+    type = result.type
+    if value.type is type or not (result.is_used or draft.has_built(value)):
         return value
     is_alike = value.type.element is type.element and shapes_are_compatible(value.type.shape, type.shape)
     require(is_alike, f"it gives '{value.type}', where its type says '{type}'")
     is_refinement = type.shape is not None and same_shape(value.type.shape, type.shape) == type.shape
-    if is_refinement and stands_once and draft.has_built(value) and value.op and value.op.name not in _KEEPS_ITS_TYPE:
-        return value if value.op.spec.dialect != "func" else retyped(value, type)  # The draft gives it the type.
+    if is_refinement and stands_once and draft.has_built(value) and value.defined_by(*_KEEPS_ITS_TYPE) is None:
+        return value  # The draft gives it the type.
     return retyped(value, type)
 
 

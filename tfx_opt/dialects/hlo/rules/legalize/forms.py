@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from tfx_opt.dialects.hlo.rules.building import (
+    Size,
     aligned,
+    are_static,
     broadcast,
     chlo,
     convert,
@@ -74,3 +76,24 @@ def spread(x: Value, axes: Sequence[int], model: Value) -> Value:
 def spread_to(x: Value, axes: Sequence[int], extents: Value, sizes: Sequence[int]) -> Value:
     extents = shape.to_extent_tensor(extents, type=index_vector(len(sizes)))
     return hlo.dynamic_broadcast_in_dim(x, extents, broadcast_dimensions=list(axes), type=tensor(sizes, x.type.element))
+
+
+def repeated(x: Value, sizes: Sequence[Size]) -> Value:
+    """`x` under new leading axes."""
+    if imitating() and are_static(sizes):
+        return hlo.broadcast(x, broadcast_sizes=list(sizes))
+    return broadcast(x, [*sizes, *sizes_of(x)])
+
+
+def feature_axis(x: Value, data_format: str) -> int:
+    return 1 if data_format.startswith("NC") else len(shape_of(x)) - 1
+
+
+def split_extents(shapes: Sequence[Value], index: int) -> list[list[Value]]:
+    """The head and the tail of each shape."""
+    position, parts = arith.constant(value=IntegerAttr(index, INDEX), type=INDEX), []
+    for extents in shapes:
+        axes = range(shape_of(extents)[0])
+        types = [index_vector(len(axes[:index])), index_vector(len(axes[index:]))]
+        parts.append(shape.results("split_at", extents, position, types=types))
+    return parts

@@ -64,15 +64,19 @@ def einsum(op: Operation, steps: Steps) -> Term:
     return tf.Transpose(unordered.value, _indices(unordered.axes(result.labels)))
 
 
-def _labelled(value: Value, subscripts: str) -> Labelled:
+def labels_of(subscripts: str, rank: int) -> list[Label]:
     match = _SUBSCRIPTS.fullmatch(subscripts)
     require(match, "the equation is malformed")
     before, ellipsis, after = match.groups() if match else ()
-    rank = len(ranked_shape(value))
     unnamed = rank - len(before + after) if ellipsis else 0
     labels: list[Label] = [*before, *range(-unnamed, 0), *after]
     require(len(labels) == rank, "the equation does not fit a rank")
-    require(len(set(labels)) == rank, "a repeated label takes or makes a diagonal")
+    return labels
+
+
+def _labelled(value: Value, subscripts: str) -> Labelled:
+    labels = labels_of(subscripts, len(ranked_shape(value)))
+    require(len(set(labels)) == len(labels), "a repeated label takes or makes a diagonal")
     return Labelled(value, labels)
 
 
