@@ -12,7 +12,6 @@ from tfx_opt.numerics.elementary import as_double, erf, map_floats
 _SHIFT = 16
 """How many terms are added one by one before an asymptotic series takes over."""
 _SERIES_TERMS = 10
-_MOST_NEGATIVE_OFFSET = -4096
 
 
 @cache
@@ -58,20 +57,25 @@ def digamma(x: Array) -> Array:
 
 
 def zeta(x: Array, q: Array) -> Array:
-    """Hurwitz's: the sum of (q + k)^-x over k >= 0, by the formula of Euler and Maclaurin."""
-    x, q = np.broadcast_arrays(as_double(x), as_double(q))
-    is_usable = q >= _MOST_NEGATIVE_OFFSET
-    count = _SHIFT - math.floor(np.min(q, initial=0, where=is_usable))
-    far = q + count
+    """Hurwitz's: the sum of (q + k)^-x over k >= 0."""
+    x, q = as_double(x), as_double(q)
+    fraction = q - np.floor(q)
+    below_zero = (-1) ** x * (_zeta_of_positive(x, 1 - fraction) - _zeta_of_positive(x, 1 - q))
+    result = np.where(q < 0, _zeta_of_positive(x, fraction) + below_zero, _zeta_of_positive(x, q))
+    at_pole = np.where(x % 2 == 0, np.inf, np.nan)
+    is_undefined = (x < 1) | ((q <= 0) & (x != np.floor(x)))
+    return np.select([x == 1, is_undefined, is_gamma_pole(q)], [np.inf, np.nan, at_pole], result)
+
+
+def _zeta_of_positive(x: Array, q: Array) -> Array:
+    """By the formula of Euler and Maclaurin."""
+    far = q + _SHIFT
     series, factor = far / (x - 1) + 0.5, x / far
     for k in range(2, 2 * _SERIES_TERMS, 2):
         series = series + float(bernoulli(k) / math.factorial(k)) * factor
         factor = factor * (x + k - 1) * (x + k) / (far * far)
     scale = far**-x
-    result = np.where(scale == 0, 0, series * scale) + sum((q + k) ** -x for k in reversed(range(count)))
-    at_pole = np.where(x % 2 == 0, np.inf, np.nan)
-    is_undefined = (x < 1) | ((q <= 0) & (x != np.floor(x))) | ~is_usable
-    return np.select([x == 1, is_undefined, is_gamma_pole(q)], [np.inf, np.nan, at_pole], result)
+    return np.asarray(np.where(scale == 0, 0, series * scale) + sum((q + k) ** -x for k in reversed(range(_SHIFT))))
 
 
 def polygamma(n: Array, x: Array) -> Array:

@@ -119,6 +119,7 @@ def reduce_precision(x: Array, *, exponent_bits: int, mantissa_bits: int, node: 
         rounded = np.rint(steps)
         if not mantissa_bits:  # The last bit is then the exponent's.
             rounded = np.where((np.abs(steps) == 1.5) & ((exponent + own.bias) % 2 == 0), np.sign(steps), rounded)
+            rounded = np.where(np.isnan(steps), np.inf, rounded)  # A NaN needs a bit of mantissa.
         result = np.ldexp(rounded, exponent - mantissa_bits)
     if exponent_bits < own.width - own.fraction_bits - 1:
         bias, size = (1 << exponent_bits - 1) - 1, np.abs(result)

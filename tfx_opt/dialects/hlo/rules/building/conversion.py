@@ -87,19 +87,19 @@ def retyped(value: Value, type: Type) -> Value:
     return hlo.convert(value, type=TensorType(type.shape, type.element))
 
 
-class _Legalization(Conversion):
+class Legalization(Conversion):
     bind = _Rule
 
 
-LEGALIZE = _Legalization(legal=["stablehlo", "chlo", "mhlo", "shape", "tensor", "arith"], partial=True)
+LEGALIZE = Legalization(legal=["stablehlo", "chlo", "mhlo", "shape", "tensor", "arith"], partial=True)
 
 
-def lowers(*names: str, any_operand: bool = False) -> Callable[[Function], Function]:
+def lowers(*names: str, any_operand: bool = False, into: Conversion = LEGALIZE) -> Callable[[Function], Function]:
     """Decorate the rule for these ops. It sees only ranked tensors of numbers, unless it takes `any_operand`."""
 
     def declare(function: Function) -> Function:
         if any_operand:
             _TAKES_ANY_OPERAND.add(function)
-        return LEGALIZE.op(*names)(function)
+        return into.op(*names)(function)
 
     return declare

@@ -1,0 +1,101 @@
+"""Tensors that take Python's operators, so that a function is lowered by writing its formula."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from tfx_opt.dialects.hlo.rules.building import convert, full_like, hlo, is_complex, require
+from tfx_opt.dialects.hlo.rules.building.conversion import retyped
+from tfx_opt.dialects.hlo.rules.building.operands import widened
+from tfx_opt.dialects.hlo.rules.chlo.conversion import lowers_chlo
+from tfx_opt.ir import F64, Type, Value
+from tfx_opt.ir.elements import scalar_type
+
+
+def _operator(name: str, *, reflected: bool = False, **attributes: str) -> Callable[[Term, Term | float], Term]:
+    def method(self: Term, other: Term | float) -> Term:
+        operands = [self.value, self.like(other).value]
+        return self.beside(hlo[name](*(operands[::-1] if reflected else operands), **attributes))
+
+    return method
+
+
+def _function(name: str) -> Callable[[Term], Term]:
+    return lambda x: x.beside(hlo[name](x.value))
+
+
+class Term:
+    """All the terms of a formula have one shape, and share their constants."""
+
+    def __init__(self, value: Value, model: Value, constants: dict[tuple[float, Type], Value]) -> None:
+        self.value = value
+        self._model = model
+        self._constants = constants
+
+    def beside(self, value: Value) -> Term:
+        return Term(value, self._model, self._constants)
+
+    def like(self, number: Term | float) -> Term:
+        """A number as a tensor of this one's type."""
+        if isinstance(number, Term):
+            return number
+        if (key := (number, self.value.type.element)) not in self._constants:
+            self._constants[key] = full_like(self._model, *key)
+        return self.beside(self._constants[key])
+
+    @property
+    def is_double(self) -> bool:
+        return scalar_type(self.value.type.element) is F64
+
+    __add__ = __radd__ = _operator("add")
+    __mul__ = __rmul__ = _operator("multiply")
+    __sub__, __rsub__ = _operator("subtract"), _operator("subtract", reflected=True)
+    __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", reflected=True)
+    __pow__, __mod__ = _operator("power"), _operator("remainder")
+    __and__, __or__ = _operator("and"), _operator("or")
+    __lt__, __le__ = _operator("compare", comparison_direction="LT"), _operator("compare", comparison_direction="LE")
+    __gt__, __ge__ = _operator("compare", comparison_direction="GT"), _operator("compare", comparison_direction="GE")
+    equals = _operator("compare", comparison_direction="EQ")
+    differs_from = _operator("compare", comparison_direction="NE")
+    __neg__, __abs__ = _function("negate"), _function("abs")
+
+
+atan2, minimum, make_complex = _operator("atan2"), _operator("minimum"), _operator("complex")
+exp, expm1, log, log1p = map(_function, ("exponential", "exponential_minus_one", "log", "log_plus_one"))
+sqrt, sin, cos, sign, floor = map(_function, ("sqrt", "sine", "cosine", "sign", "floor"))
+nearest, real, imag = map(_function, ("round_nearest_even", "real", "imag"))
+
+
+def where(flags: Term, on_true: Term | float, on_false: Term | float) -> Term:
+    model = on_true if isinstance(on_true, Term) else on_false
+    assert isinstance(model, Term)
+    return model.beside(hlo.select(flags.value, model.like(on_true).value, model.like(on_false).value))
+
+
+def horner(x: Term, coefficients: Sequence[float]) -> Term:
+    """The polynomial, whose constant coefficient comes first."""
+    total = x.like(coefficients[-1])
+    for coefficient in reversed(coefficients[:-1]):
+        total = total * x + coefficient
+    return total
+
+
+Formula = Callable[..., Term]
+
+
+def formula(name: str, of_complex: Formula | None = None) -> Callable[[Formula], Formula]:
+    """Lower the op by a formula for real numbers, and maybe one for complex ones. Narrow floats are taken as `f32`."""
+
+    def declare(of_real: Formula) -> Formula:
+        def rule(*operands: Value, result_types: Sequence[Type]) -> Value:
+            require(of_complex or not is_complex(operands[0]), "it is defined only for real numbers")
+            compute = of_complex if of_complex and is_complex(operands[0]) else of_real
+            first, constants = operands[0], dict[tuple[float, Type], Value]()
+            terms = [Term(widened(retyped(x, first.type)), first, constants) for x in operands]
+            return convert(compute(*terms).value, result_types[0].element)
+
+        rule.__name__ = name
+        lowers_chlo(name)(rule)
+        return of_real
+
+    return declare
