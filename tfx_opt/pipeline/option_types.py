@@ -21,7 +21,7 @@ class OptionType(NamedTuple):
 
 
 def option_type(owner: Pass, key: str) -> OptionType:
-    found = type_for(annotation_of(owner.function, key.replace("-", "_")), owner.defaults[key])
+    found = type_for(annotation_of(owner.function, owner.parameter_for(key)), owner.defaults[key])
     if found is None:
         raise PipelineError(
             f"the option '{key}' of the pass '{owner.name}' has a type that cannot be given as text; "

@@ -30,7 +30,7 @@ class Step(NamedTuple):
 
     @property
     def keywords(self) -> dict[str, OptionValue]:
-        return {key.replace("-", "_"): value for key, value in self.options.items()}
+        return {self.definition.parameter_for(key): value for key, value in self.options.items()}
 
     def __str__(self) -> str:
         options = spell_options(self.options, self.definition.defaults)

@@ -36,7 +36,13 @@ class Pass(NamedTuple):
     @property
     def defaults(self) -> dict[str, OptionValue]:
         """The options, which are the function's keyword-only parameters."""
-        return {name.replace("_", "-"): value for name, value in (self.function.__kwdefaults__ or {}).items()}
+        defaults = self.function.__kwdefaults__ or {}
+        return {name.removesuffix("_").replace("_", "-"): value for name, value in defaults.items()}
+
+    def parameter_for(self, option: str) -> str:
+        """A word that Python reserves has an underscore after it."""
+        name = option.replace("-", "_")
+        return name if name in (self.function.__kwdefaults__ or ()) else f"{name}_"
 
     @property
     def description(self) -> str:
