@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.hlo.rules.chlo import lower_chlo
 from tfx_opt.dialects.hlo.rules.legalizer import legalize
 from tfx_opt.dialects.hlo.transforms.twins import to_mhlo
 from tfx_opt.ir import Operation
@@ -33,6 +34,8 @@ def legalize_tf(
     has_kernels = (use_tf2xla_fallback or prefer_tf2xla) and device_type in _DEVICES
     imitate = not (has_kernels or stablehlo or is_safe())
     legalize(module, imitate=imitate, check=_require_ranked_chlo if legalize_chlo else None)
+    if legalize_chlo:
+        lower_chlo(module, imitate=imitate)
     if not stablehlo:
         to_mhlo(module)
 

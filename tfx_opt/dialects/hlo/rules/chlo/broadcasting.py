@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 from tfx_opt.dialects.hlo.ops.table import TABLE, short_name
 from tfx_opt.dialects.hlo.ops.values import value_of
@@ -17,7 +16,6 @@ from tfx_opt.dialects.hlo.rules.building import (
     hlo,
     imitating,
     rank_of,
-    require,
     scalar,
     shape_of,
     sizes_of,
@@ -26,8 +24,7 @@ from tfx_opt.dialects.hlo.rules.building import (
 from tfx_opt.dialects.hlo.rules.building.arithmetic import broadcast_sizes
 from tfx_opt.dialects.hlo.rules.building.drafts import Eager
 from tfx_opt.dialects.hlo.rules.chlo.conversion import lowers_chlo
-from tfx_opt.dialects.shape import WITNESS
-from tfx_opt.ir import Attribute, FloatAttr, IntegerAttr, Operation, Type, Value
+from tfx_opt.ir import DYNAMIC, Attribute, FloatAttr, IntegerAttr, Operation, Type, Value
 from tfx_opt.ir.types import INDEX
 from tfx_opt.rewrite.expressions import Decline
 
@@ -63,8 +60,10 @@ def _extents(x: Value) -> Value:
 def _with_shape_ops(
     compute: Callable[..., Value], operands: Sequence[Value], placed: Sequence[list[int]], type: Type
 ) -> Value:
+    from tfx_opt.dialects.shape import WITNESS  # Few programs need the dialect.
+
     rank = max(map(len, placed))
-    result = tensor(type.shape or [-1] * rank, type.element)
+    result = tensor(type.shape or [DYNAMIC] * rank, type.element)
 
     def assumed() -> Value:
         extents = _shape.broadcast(list(map(_extents, operands)), type=tensor([rank], INDEX))

@@ -62,7 +62,9 @@ def _complex_acosh(z: Term) -> Term:
 def _complex_atanh(z: Term) -> Term:
     x, y, size = real(z), imag(z), abs(real(z))
     rest = 1 - size
-    return make_complex(sign(x) * log1p(4 * size / (rest * rest + y * y)) / 4, atan2(2 * y, rest * (1 + size) - y * y) / 2)
+    return make_complex(
+        sign(x) * log1p(4 * size / (rest * rest + y * y)) / 4, atan2(2 * y, rest * (1 + size) - y * y) / 2
+    )
 
 
 def _swapped(z: Term) -> Term:

@@ -108,7 +108,11 @@ def top_k(x: Value, *, k: int) -> list[Value]:
 def ragged_dot(lhs: Value, rhs: Value, group_sizes: Value, *, node: Operation, result_types: Sequence[Type]) -> Value:
     """`lhs` gets a last axis for the groups, and zeros outside each. That axis is summed over, or leads the result."""
     numbers, type = value_of(node, "ragged_dot_dimension_numbers"), result_types[0]
-    batched, summed, (axis,) = numbers.lhs_batching_dimensions, numbers.lhs_contracting_dimensions, numbers.lhs_ragged_dimensions
+    batched, summed, (axis,) = (
+        numbers.lhs_batching_dimensions,
+        numbers.lhs_contracting_dimensions,
+        numbers.lhs_ragged_dimensions,
+    )
     precisions = value_of(node, "precision_config")
 
     def product(left: Value, also_summed: Sequence[int], result: Type) -> Value:
