@@ -94,7 +94,7 @@ def test_an_op_with_no_builtin_is_refused_unless_it_may_be_flex(tmp_path):
     ],
 )
 def test_an_optional_input_is_fixed_bound_or_required(tmp_path, options, feeds, expected):
-    source = EXAMPLES / "passes/tfl-fix-optional-inputs.mlir"
+    source = EXAMPLES / "passes/tf-fix-optional-inputs.mlir"
     converted = convert(source, tmp_path / "m.tflite", check=True, **options)
     assert len(converted.warnings) == (0 if options else 1)
     results = run(load(tmp_path / "m.tflite"), {"input_0": np.float32([3, 6]), **feeds}).results

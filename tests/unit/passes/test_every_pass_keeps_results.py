@@ -65,8 +65,8 @@ CHANGES_STATE = {
 """These bring in a file or a session that the check does not have, drop what one will supply, or retype state."""
 
 CHANGES_SIGNATURE = {
-    "tfl-drop-guards",
-    "tfl-fix-optional-inputs",
+    "tf-drop-guards",
+    "tf-fix-optional-inputs",
     "tf-bind-inputs",
     "tf-cut-signatures",
     "tf-select-signatures",

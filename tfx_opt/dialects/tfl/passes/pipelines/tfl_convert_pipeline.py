@@ -36,9 +36,9 @@ def convert_pipeline(
         optimize.append("tfl-optimize-batch-matmul")
     passes = [
         "tfl-prepare-tables, tf-device-decompose-resource-ops, unfreeze-mutable-global-tensors",
-        "tfl-tensor-arrays-to-lists, tfl-infer-loop-shapes",
+        "tfl-tensor-arrays-to-lists, tf-infer-loop-shapes",
         "tfl-legalize-tensorlist" if custom_tensor_lists else "",
-        f"{lists}, tf-shape-inference, tfl-infer-loop-shapes",
+        f"{lists}, tf-shape-inference, tf-infer-loop-shapes",
         f"tfl-lower-branches, tfl-legalize-tf-while, {_INLINE}",
         f"tf-region-control-flow-to-functional, tfl-reduce-while, {_CLEAN}",
         "tf-shape-inference",

@@ -21,5 +21,5 @@ def preserve_pipeline(*, upgrade_legacy: bool = True, statistics: str = "") -> s
         tfl-put-channels-last,
         tfl-raise-custom-ops{{test-raise-tf-targets={_FAKE_QUANTS}}},
         tfl-prepare-composite-funcs-tf,
-        tfl-drop-compilation-marks
+        tf-drop-compilation-marks
     """

@@ -1,7 +1,7 @@
-// RUN: tfx-opt %s -tfl-fix-optional-inputs 2> %t | FileCheck %s
+// RUN: tfx-opt %s -tf-fix-optional-inputs 2> %t | FileCheck %s
 // RUN: FileCheck %s --check-prefix=SAID < %t
 
-// SAID: warning: the optional input 'gain' keeps its default in a TFLite model; --bind gain=VALUE
+// SAID: warning: the optional input 'gain' keeps its default in the converted model; --bind gain=VALUE
 // CHECK: %[[TWO:.*]] = "tf.Const"
 // CHECK-NEXT: %[[GAIN:.*]] = "tf.Identity"(%[[TWO]]) : (tensor<f32>) -> tensor<*xf32>
 // CHECK-NEXT: "tf.Mul"(%arg0, %[[GAIN]])

@@ -1,4 +1,4 @@
-// RUN: tfx-opt %s -tfl-drop-compilation-marks -inline --safe --check-semantics | FileCheck %s
+// RUN: tfx-opt %s -tf-drop-compilation-marks -inline --safe --check-semantics | FileCheck %s
 // RUN: tfx-opt %s -tfl-preserve-pipeline -inline --safe | FileCheck %s
 
 // CHECK-LABEL: func.func @main(

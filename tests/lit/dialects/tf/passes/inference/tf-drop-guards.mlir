@@ -1,6 +1,6 @@
-// RUN: tfx-opt %s -tfl-drop-guards 2> %t | FileCheck %s
+// RUN: tfx-opt %s -tf-drop-guards 2> %t | FileCheck %s
 // RUN: FileCheck %s --check-prefix=SAID < %t
-// RUN: tfx-opt %s -tfl-drop-guards=preserve-assert | FileCheck %s --check-prefix=KEPT
+// RUN: tfx-opt %s -tf-drop-guards=preserve-assert | FileCheck %s --check-prefix=KEPT
 // RUN: tfx-convert %s --output-mlir --check-strict | FileCheck %s --check-prefix=WHOLE
 
 // SAID: warning: this tf.Assert is left out, with 1 more

@@ -1,4 +1,4 @@
-// RUN: tfx-opt %s -split-input-file -tfl-infer-loop-shapes --check-semantics | FileCheck %s
+// RUN: tfx-opt %s -split-input-file -tf-infer-loop-shapes --check-semantics | FileCheck %s
 
 // The first keeps its shape and the second its rank. The third changes only in the second iteration.
 // CHECK-LABEL: func.func private @step(

@@ -1,11 +1,11 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.tfl.transforms.loop_shapes import narrow_loops
+from tfx_opt.dialects.tf.transforms.loop_shapes import narrow_loops
 from tfx_opt.pipeline import module_pass
 
 
-@module_pass("tfl-infer-loop-shapes")
+@module_pass("tf-infer-loop-shapes")
 def infer_loop_shapes(module: Module) -> None:
     """Find the ranks and sizes that the variables of a `tf.While` keep, though it is marked `shape_invariant`.
 
