@@ -47,12 +47,17 @@ class _Command(LLVMCommand):
     "-o",
     "output",
     metavar="OUTPUT",
-    help="FOLDER/ is a SavedModel, .pb or .pbtxt a frozen graph, .tflite a TFLite model, and .mlir text.",
+    help="FOLDER/ is a SavedModel, .pb or .pbtxt a frozen graph, .tflite a TFLite model, .stablehlo.mlir StableHLO, "
+    ".hlo or .hlo.pb XLA's HLO, and any other .mlir text.",
 )
 @click.option(
-    "--target", metavar="TARGET", help="saved-model, frozen-graph, mlir, tflite or tfl, whatever the output's name."
+    "--target",
+    metavar="TARGET",
+    help="saved-model, frozen-graph, mlir, tflite, tfl, stablehlo or hlo, whatever the output's name.",
 )
-@_repeated("--signature", "signatures", "NAME", "Keep this signature. By default all, or for a frozen graph one.")
+@_repeated(
+    "--signature", "signatures", "NAME", "Keep this signature. By default all, or for a frozen graph or HLO one."
+)
 @click.option("--batch-size", type=click.IntRange(1), metavar="N", help="Fix the first size of each input to N.")
 @_repeated("--input-shape", "input_shapes", "KEY=SIZES", "Fix an input's shape: pixels=1,?,?,3.")
 @_repeated("--bind", "bind", "KEY=VALUE", "Make an input a constant: keep_prob=1.")
@@ -107,7 +112,7 @@ def _target_options(output: str, flags: Flags) -> dict[str, Any]:
 
     target = target_for(output, flags["target"])
     options = target_options_from(flags, target.name) | range_options_from(flags)
-    if target.name == "tfl":
+    if target.name in ("tfl", "stablehlo"):
         printing = print_options_from(flags)
         options |= {name: getattr(printing, name) for name in format_named(DEFAULT).write_options}
     return options

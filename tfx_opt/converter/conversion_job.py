@@ -11,7 +11,8 @@ from tfx_opt.converter import pipeline
 from tfx_opt.converter.placing import placed, placing_errors
 from tfx_opt.converter.quantization.settings import Settings
 from tfx_opt.converter.reading import read_source
-from tfx_opt.converter.summary import Contents, Converted, Signature, count_ops, signatures_of, size_on_disk
+from tfx_opt.converter.sizes import minding_sizes
+from tfx_opt.converter.summary import Contents, Converted, Signature, count_ops, entry_of, signatures_of, size_on_disk
 from tfx_opt.converter.targets import format_for, target_for
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.access import bytes_of, encode, output_format, write_module
@@ -19,7 +20,7 @@ from tfx_opt.formats.graphdef.files import op_defs_from
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.options import FormatError
 from tfx_opt.formats.output_folder import require_expendable
-from tfx_opt.formats.registry import Format
+from tfx_opt.formats.registry import DEFAULT, Format, format_named
 from tfx_opt.ir import Diagnostic, Operation
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.hazards import avoiding_hazards
@@ -56,13 +57,15 @@ class Converter:
         self._quantization = quantization
         self.timer = Timer()
         self._format = output_format(destination, format_for(self.target, destination))
+        self._checked_format = format_named(DEFAULT) if self.target.is_compiled else self._format
+        """HLO cannot be read again, so the StableHLO from which it is written stands for it."""
         self._signatures = options.get("signatures", ())
         self._read_options = read_options
         self._op_defs = read_options.get("op_defs") or ()
         custom_ops = tuple([op_def.name for op_def in op_defs_from(self._op_defs)])
         parse_pipeline(options.get("extra_passes") or "")  # On its own, so that an error speaks of what was given.
         own = self.target.options | dict(target_options)
-        if self.target.prelude and read_options.get("outputs"):
+        if self.target.prelude and not self.target.is_compiled and read_options.get("outputs"):
             own.setdefault("signatures", False)  # As in TensorFlow, feeds and fetches go by their nodes' names.
         self._has_keys = own.get("signatures", True)
         self._has_ranges = bool(own.get("input_ranges") or own.get("statistics"))
@@ -115,9 +118,12 @@ class Converter:
         if quantizer:
             quantizer.read_samples(module, has_ranges=self._has_ranges)
         proof = self._proof(check, module, stages.unquantized)
-        PassManager(stages.optimisation, watchers).run(module)
+        with minding_sizes(module, self.target):
+            PassManager(stages.optimisation, watchers).run(module)
         before.signatures = notes.first
         signatures = signatures_of(module, by_node=True) if self.target.is_graph else notes.last
+        if self.target.is_compiled:
+            signatures = {name: entry_of(module, signature) for name, signature in signatures.items()}
         after = Contents(self.destination, signatures, notes.ops)
         converted = Converted(self.target.name, before, after, proof.trials if proof else {})
         if quantizer:
@@ -143,7 +149,7 @@ class Converter:
 
     def _check(self, proof: Proof, written: InputFile, promised: Mapping[str, Signature]) -> None:
         with self.timer.timing("Checking"):
-            proof.compare(written, self._format, promised, self._op_defs)
+            proof.compare(written, self._checked_format, promised, self._op_defs)
 
     def _unquantized_file(self, module: Module, export: Nest) -> InputFile:
         copy = module.clone()
@@ -161,7 +167,10 @@ class Converter:
         options = dict(self._write_options)
         if "op_defs" in self._format.write_options:
             options["op_defs"] = self._op_defs
-        if check is not None and self.target.is_folder:
+        if check is not None and self._checked_format is not self._format:
+            check(self._draft(bytes_of(encode(module, self.destination, self._checked_format, {}))))
+            write_module(module, self.destination, self._format, options)
+        elif check is not None and self.target.is_folder:
             with replacing_folder(self.destination) as draft:
                 write_module(module, draft, self._format, options)
                 check(InputFile(draft))

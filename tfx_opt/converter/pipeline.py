@@ -42,11 +42,10 @@ def convert_model(
     `name=value`, for whichever of the target's pipelines has that option. `quantize=MODE` adds one that quantizes.
     """
     chosen = target_named(target)
+    is_single = chosen.is_graph or chosen.is_compiled
     passes = [
         "tf-saved-model-declare-signatures",
-        spell_pass(
-            "tf-select-signatures", names=signatures, single=chosen.is_graph, keras_copy=chosen.keeps_keras_copy
-        ),
+        spell_pass("tf-select-signatures", names=signatures, single=is_single, keras_copy=chosen.keeps_keras_copy),
     ]
     is_cut = new_inputs or new_outputs or keep_outputs
     if is_cut or bind or strip_guards:

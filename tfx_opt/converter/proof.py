@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tfx_opt.analysis.nodes import name_of
-from tfx_opt.converter.summary import Signature
+from tfx_opt.converter.summary import Signature, main_of
 from tfx_opt.converter.targets import Target
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
@@ -90,6 +90,8 @@ class Proof:
         """Calls what was written as `source` is called: by the same keys."""
         function = source.function
         inputs, outputs = input_keys(function), output_keys(function)
+        if self._target.is_compiled:
+            return _compiled_runner(source, program, self._folder)
         if self._target.is_graph or not self._has_keys:
             route = Route(dict(enumerate(source.inputs.arguments[: len(inputs)])), range(len(outputs)), {})
             return Runner(next(program.module.walk(Func)), program, route=route)
@@ -130,7 +132,8 @@ class Proof:
         """It answers to the source's names, which a pass may have changed."""
         function = next((each for each in signatures(module) if each.symbol == symbol), None)
         if function is None:
-            return None
+            is_compiled = self._target.is_compiled
+            return _compiled_runner(self._sources[symbol], Program(module), self._folder) if is_compiled else None
         source = self._sources[symbol]
         arguments = dict(enumerate(source.inputs.arguments[: len(input_keys(function))]))
         return Runner(function, Program(module), folder=self._folder, route=Route(arguments, source.results, {}))
@@ -158,6 +161,15 @@ class Proof:
         except RunError:
             return None
         return tracker.first_cause_of(outcome.results)
+
+
+def _compiled_runner(source: Runner, program: Program, folder: str | None) -> Runner:
+    """`@main` takes the inputs by position, and then variables by name."""
+    whole, count = Runner(main_of(program.module), program, folder=folder), len(input_keys(source.function))
+    variables = {each.name: each for each in source.inputs if each.is_variable}
+    others = [variables.get(each.name, each) for each in whole.inputs.arguments[count:]]
+    arguments = dict(enumerate([*source.inputs.arguments[:count], *others]))
+    return whole.by_route(Route(arguments, whole.results, whole.updates))
 
 
 def _share_assets(runner: Runner, source: Runner) -> None:

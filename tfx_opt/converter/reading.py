@@ -22,7 +22,10 @@ def read_source(
     file: InputFile, format: Format, options: Mapping[str, Any], target: Target, signatures: Sequence[str]
 ) -> Module:
     """Only what the target will hold is read, so the rest may have ops that are not defined."""
-    implied: dict[str, Any] = {"all_signatures": not target.is_graph, "prune": not options.get("as_function")}
+    implied: dict[str, Any] = {
+        "all_signatures": not (target.is_graph or target.is_compiled),
+        "prune": not options.get("as_function"),
+    }
     if signatures and not any(map(options.get, _BOUNDARY)):
         implied["signatures"] = list(signatures)
     # A command passes `prune=False` when its flag is just not given.

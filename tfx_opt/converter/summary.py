@@ -10,9 +10,9 @@ from tfx_opt.converter.quantization.report import Quantized
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.tf.ops.entry_function import entry_names
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
-from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names, signatures
+from tfx_opt.dialects.tf.ops.tf_saved_model import RESOURCE_NAME, exported_names, signatures
 from tfx_opt.dialects.tf.transforms.ports import input_keys, output_keys
-from tfx_opt.ir import Diagnostic, Operation, Type
+from tfx_opt.ir import Diagnostic, Operation, StringAttr, Type
 from tfx_opt.ir.spec import TERMINATOR
 
 
@@ -66,6 +66,26 @@ class Converted:
 def signatures_of(module: Operation, *, by_node: bool = False) -> dict[str, Signature]:
     """By key, or `by_node` under the names of a graph's feeds and fetches."""
     return {name: _signature(each, by_node) for each in signatures(module) for name in exported_names(each)}
+
+
+def main_of(module: Operation) -> Func:
+    return next(function for function in functions_in(module) if function.symbol == "main")
+
+
+def entry_of(module: Operation, signature: Signature) -> Signature:
+    """What a compiled signature has become: its variables follow its inputs, and their new values its outputs."""
+    main = main_of(module)
+    inputs, outputs = dict(zip(signature.inputs, main.type.inputs)), dict(zip(signature.outputs, main.type.results))
+    for side, types, attributes in (
+        (inputs, main.type.inputs, main.argument_attrs()),
+        (outputs, main.type.results, main.result_attrs()),
+    ):
+        for type, own in zip(types, attributes):
+            if isinstance(name := own.get(RESOURCE_NAME), StringAttr):
+                side[f"variable {name.value}"] = type
+                if "tf.aliasing_output" in own:
+                    outputs[f"variable {name.value}"] = type
+    return Signature(inputs, outputs)
 
 
 def _signature(function: Func, by_node: bool) -> Signature:

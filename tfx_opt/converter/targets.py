@@ -27,9 +27,13 @@ class Target(NamedTuple):
     """The defaults that it gives to the options of its pipelines and of its format's writer."""
     quantizers: dict[str, str] = {}  # noqa: RUF012
     """By `Settings.method`: the pipeline that quantizes it, just before the last of `pipelines`."""
+    suffixes: tuple[str, ...] = ()
+    """Those that choose it, though its format has others."""
     is_folder: bool = False
     is_graph: bool = False
     """True if it holds one signature, whose keys become the names of feeds and fetches."""
+    is_compiled: bool = False
+    """True if it holds one signature as `@main`, which goes by position and is given the variables that it writes."""
     holds_state: bool = True
     holds_assets: bool = True
     keeps_keras_copy: bool = True
@@ -44,13 +48,26 @@ _TFLITE = Target(
     ("tflite",),
     ("tfl-convert-pipeline", "tfl-export-pipeline"),
     prelude="tfl-preserve-pipeline",
-    fitting=("tfl-fix-optional-inputs", "tfl-drop-guards"),
+    fitting=("tf-fix-optional-inputs", "tf-drop-guards"),
     quantizers={
         "dynamic": "tfl-quantize-weights-pipeline",
         "float16": "tfl-quantize-weights-pipeline",
         "int8": "tfl-quantize-calibrated-pipeline",
         "trained": "tfl-quantize-trained-pipeline",
     },
+    keeps_keras_copy=False,
+)
+
+_STABLEHLO = Target(
+    "stablehlo",
+    "StableHLO",
+    ("mlir",),
+    ("hlo-convert-pipeline",),
+    prelude="hlo-prepare-pipeline",
+    fitting=("tf-fix-optional-inputs", "tf-drop-guards", "hlo-name-entry"),
+    suffixes=(".stablehlo.mlir", ".stablehlo"),
+    is_compiled=True,
+    holds_assets=False,
     keeps_keras_copy=False,
 )
 
@@ -68,6 +85,10 @@ for _target in (
     Target("mlir", "MLIR text", ("mlir",), options={"debug_info": True}, holds_assets=False),
     _TFLITE,
     _TFLITE._replace(name="tfl", description="the same as MLIR text", formats=("mlir",), options={"custom_ops": True}),
+    _STABLEHLO,
+    _STABLEHLO._replace(
+        name="hlo", description="XLA's HLO", formats=("hlo", "hlo-proto"), suffixes=(), options={"static": True}
+    ),
 ):
     TARGETS.add(_target.name, _target)
 
@@ -87,6 +108,8 @@ def target_for(path: str, chosen: str | None = None) -> Target:
     if chosen is not None:
         return target_named(chosen)
     targets = list(map(target_named, TARGETS.names()))
+    if named := next((target for target in targets if path.lower().endswith(target.suffixes)), None):
+        return named
     format, promised = format_by_suffix(path), promised_by(path, ())
     suffix = os.path.splitext(path)[1]
     is_plain = format is None and promised is None and not suffix[1:].isalpha()
@@ -96,7 +119,7 @@ def target_for(path: str, chosen: str | None = None) -> Target:
         if format is not None and format.name in target.formats and promised != "a part of a SavedModel":
             return target
     problem = f"names {promised}, which is no target" if promised else "names no target"
-    endings = "/ for a SavedModel, .pb or .pbtxt for a frozen graph, .tflite or .mlir"
+    endings = "/ for a SavedModel, .pb or .pbtxt for a frozen graph, .tflite, .stablehlo.mlir, .hlo or .mlir"
     raise FormatError(f"{path} {problem}; end it in {endings}")
 
 

@@ -1,9 +1,10 @@
-"""Products of matrices."""
+"""Products and bands of matrices."""
 
 import numpy as np
 
 from tfx_opt.numerics.arrays import (
     Array,
+    Ints,
     check_size,
 )
 from tfx_opt.numerics.errors import require
@@ -32,3 +33,27 @@ def batch_matmul(x: Array, y: Array, *, adj_x: bool = False, adj_y: bool = False
 def _for_blas(x: Array) -> Array:
     """On other strides numpy falls back to a slow loop, which also rounds differently."""
     return x if x.flags.forc else np.ascontiguousarray(x)
+
+
+class Band:
+    """The diagonals from `k[0]` to `k[-1]` of a matrix, packed one to a row with the highest first."""
+
+    def __init__(self, k: Ints, rows: int, columns: int, align: str) -> None:
+        require(len(k) in (1, 2) and k[0] <= k[-1], f"needs one diagonal or a range of them, but got {list(k)}")
+        for offset in k:
+            require(not offset or -rows < offset < columns, f"has no diagonal {offset} in {rows}x{columns}")
+        length = min(rows + min(k[-1], 0), columns - max(k[0], 0))
+        self.packed_shape = (length,) if k[0] == k[-1] else (k[-1] - k[0] + 1, length)
+        check_size(self.packed_shape)
+        offsets = np.arange(k[-1], k[0] - 1, -1)[:, None]
+        lengths = np.minimum(rows + np.minimum(offsets, 0), columns - np.maximum(offsets, 0))
+        above, below = align.split("_")
+        is_left = ((offsets >= 0) & (above == "LEFT")) | ((offsets <= 0) & (below == "LEFT"))
+        steps = np.arange(length) - np.where(is_left, 0, length - lengths)
+        is_used = (steps >= 0) & (steps < lengths)
+        self.in_packed = (..., is_used.reshape(self.packed_shape))
+        self.in_matrix = (
+            ...,
+            (steps - np.minimum(offsets, 0))[is_used],
+            (steps + np.maximum(offsets, 0))[is_used],
+        )

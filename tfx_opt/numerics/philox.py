@@ -16,11 +16,11 @@ from tfx_opt.numerics.errors import KernelError
 BLOCKS_PER_ELEMENT = 256
 """How far a stateful op moves its stream on for each element that it draws."""
 
-_MULTIPLIERS = np.uint64(0xD2511F53), np.uint64(0xCD9E8D57)
-_KEY_STEPS = 0x9E3779B9, 0xBB67AE85
-_SCRAMBLING_KEY = 0x02461E29_3EC8F720
+MULTIPLIERS = np.uint64(0xD2511F53), np.uint64(0xCD9E8D57)
+KEY_STEPS = 0x9E3779B9, 0xBB67AE85
+SCRAMBLING_KEY = 0x02461E29_3EC8F720
 _WORD, _WORD_BITS = np.uint64(0xFFFFFFFF), np.uint64(32)
-_CANDIDATES = 20
+CANDIDATES = 20
 """Normal draws for a group of four truncated ones. Too few pass with a probability under 1e-19."""
 
 
@@ -33,7 +33,7 @@ class Philox(NamedTuple):
     @staticmethod
     def scrambled(first: int, second: int) -> Philox:
         """The stream of a stateless op with these seeds."""
-        mixed = Philox(_SCRAMBLING_KEY, first % 2**64 | second % 2**64 << 64).integers([2], np.dtype(np.uint64))
+        mixed = Philox(SCRAMBLING_KEY, first % 2**64 | second % 2**64 << 64).integers([2], np.dtype(np.uint64))
         return Philox(int(mixed[0]), int(mixed[1]) << 64)
 
     def blocks(self, offsets: Array) -> Array:
@@ -43,8 +43,8 @@ class Philox(NamedTuple):
         high = (low < start).astype(np.uint64) + np.uint64((self.counter >> 64) % 2**64)
         a, b, c, d = low & _WORD, low >> _WORD_BITS, high & _WORD, high >> _WORD_BITS
         for round in range(10):
-            keys = [np.uint64(((self.key >> 32 * i) + round * step) % 2**32) for i, step in enumerate(_KEY_STEPS)]
-            left, right = a * _MULTIPLIERS[0], c * _MULTIPLIERS[1]
+            keys = [np.uint64(((self.key >> 32 * i) + round * step) % 2**32) for i, step in enumerate(KEY_STEPS)]
+            left, right = a * MULTIPLIERS[0], c * MULTIPLIERS[1]
             a, b, c, d = (
                 right >> _WORD_BITS ^ b ^ keys[0],
                 right & _WORD,
@@ -75,8 +75,8 @@ class Philox(NamedTuple):
         check_size(shape)
         group = 4 // _words_per_element(dtype)
         starts = np.arange(math.ceil(math.prod(shape) / group)) * (group * BLOCKS_PER_ELEMENT // 4)
-        words = self.blocks(starts[:, None] + np.arange(_CANDIDATES // group)).ravel()
-        draws = _box_muller(words, dtype).reshape(-1, _CANDIDATES)
+        words = self.blocks(starts[:, None] + np.arange(CANDIDATES // group)).ravel()
+        draws = _box_muller(words, dtype).reshape(-1, CANDIDATES)
         accepted = np.argsort(np.abs(draws) >= 2, kind="stable")[:, :group]
         return _shaped(np.take_along_axis(draws, accepted, 1).ravel(), shape)
 

@@ -65,13 +65,17 @@ def used_assets(module: Operation, functions: Collection[Func]) -> Iterator[Obst
                 yield Obstacle(*place_of(user), f"needs the asset '{symbol.get_str('filename')}'", _KEEP_STATE)
 
 
-def obstacles_to_freezing(module: Operation) -> list[Obstacle]:
-    """The state that the signatures still need: variables, what an initializer fills, and assets."""
+def obstacles_to_freezing(module: Operation, *, may_write: bool = False) -> list[Obstacle]:
+    """The state that the signatures still need: variables, what an initializer fills, and assets.
+
+    With `may_write`, the variables that they write do not count.
+    """
     entries, setup = sm.signatures(module), sm.initializers(module)
     initialized = _initialized(module)
     found = []
     for name, variable in _variables(module).items():
-        found += [Obstacle(*place_of(op), f"writes the variable '{name}'", _KEEP_STATE) for op in variable.writers]
+        writers = [] if may_write else variable.writers
+        found += [Obstacle(*place_of(op), f"writes the variable '{name}'", _KEEP_STATE) for op in writers]
         if not variable.writers and variable.has_value:
             found.append(
                 Obstacle(*place_of(variable.op), f"needs the variable '{name}', which cannot be frozen", _KEEP_STATE)

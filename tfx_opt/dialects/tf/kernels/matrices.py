@@ -20,7 +20,7 @@ from tfx_opt.numerics.arrays import (
 )
 from tfx_opt.numerics.dtypes import DType, Kind, kind_of
 from tfx_opt.numerics.errors import require
-from tfx_opt.numerics.matrices import adjoint_of, batch_matmul, check_matrices
+from tfx_opt.numerics.matrices import Band, adjoint_of, batch_matmul, check_matrices
 
 kernel("tf.BatchMatMul", "tf.BatchMatMulV2", takes=Kind.NUMBER)(batch_matmul)
 
@@ -92,34 +92,10 @@ def tensor_diagonal(x: Array) -> Array:
     return x.reshape(math.prod(half), math.prod(half)).diagonal().reshape(half)
 
 
-class _Band:
-    """The diagonals from `k[0]` to `k[-1]` of a matrix, packed one to a row with the highest first."""
-
-    def __init__(self, k: Ints, rows: int, columns: int, align: str) -> None:
-        require(len(k) in (1, 2) and k[0] <= k[-1], f"needs one diagonal or a range of them, but got {list(k)}")
-        for offset in k:
-            require(not offset or -rows < offset < columns, f"has no diagonal {offset} in {rows}x{columns}")
-        length = min(rows + min(k[-1], 0), columns - max(k[0], 0))
-        self.packed_shape = (length,) if k[0] == k[-1] else (k[-1] - k[0] + 1, length)
-        check_size(self.packed_shape)
-        offsets = np.arange(k[-1], k[0] - 1, -1)[:, None]
-        lengths = np.minimum(rows + np.minimum(offsets, 0), columns - np.maximum(offsets, 0))
-        above, below = align.split("_")
-        is_left = ((offsets >= 0) & (above == "LEFT")) | ((offsets <= 0) & (below == "LEFT"))
-        steps = np.arange(length) - np.where(is_left, 0, length - lengths)
-        is_used = (steps >= 0) & (steps < lengths)
-        self.in_packed = (..., is_used.reshape(self.packed_shape))
-        self.in_matrix = (
-            ...,
-            (steps - np.minimum(offsets, 0))[is_used],
-            (steps + np.maximum(offsets, 0))[is_used],
-        )
-
-
 @kernel("tf.MatrixSetDiagV3")
 def set_diagonals(x: Array, diagonals: Array, k: Ints, *, align: str = "RIGHT_LEFT") -> Array:
     check_matrices(x)
-    band = _Band(k, x.shape[-2], x.shape[-1], align)
+    band = Band(k, x.shape[-2], x.shape[-1], align)
     check_shape(diagonals, x.shape[:-2] + band.packed_shape, "diagonals")
     result = writable(x)
     result[band.in_matrix] = diagonals[band.in_packed]
@@ -163,7 +139,7 @@ def diagonal_matrix(diagonal: Array) -> Array:
 def get_diagonals(x: Array, k: Ints, padding: Array, *, align: str = "RIGHT_LEFT") -> Array:
     check_matrices(x)
     check_scalars(padding)
-    band = _Band(k, x.shape[-2], x.shape[-1], align)
+    band = Band(k, x.shape[-2], x.shape[-1], align)
     diagonals = writable(splat(padding, x.shape[:-2] + band.packed_shape, x.dtype))
     diagonals[band.in_packed] = x[band.in_matrix]
     return diagonals

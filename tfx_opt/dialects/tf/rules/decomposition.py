@@ -29,46 +29,46 @@ _EMPTY_ACCUMULATOR = "this optimizer now gives NaN, not 0, where its accumulator
 _SCALAR_UPDATE = "if its update is a scalar, this scatter becomes one that only XLA accepts"
 
 
-class _Term:
+class Term:
     """A value with arithmetic operators, each of which builds an op."""
 
     def __init__(self, build: Builder, value: Value) -> None:
         self.build = build
         self.value = value
 
-    def apply(self, name: str, *others: _Term, element: Type | None = None) -> _Term:
+    def apply(self, name: str, *others: Term, element: Type | None = None) -> Term:
         """An elementwise op on this term and others."""
         operands = [term.value for term in (self, *others)]
         type = broadcast_type(self.value, others[0].value, element) if len(others) == 1 else self.value.type
-        return _Term(self.build, self.build(f"tf.{name}", *operands, type=type))
+        return Term(self.build, self.build(f"tf.{name}", *operands, type=type))
 
-    def __add__(self, other: _Term) -> _Term:
+    def __add__(self, other: Term) -> Term:
         return self.apply("AddV2", other)
 
-    def __sub__(self, other: _Term) -> _Term:
+    def __sub__(self, other: Term) -> Term:
         return self.apply("Sub", other)
 
-    def __mul__(self, other: _Term) -> _Term:
+    def __mul__(self, other: Term) -> Term:
         return self.apply("Mul", other)
 
-    def __truediv__(self, other: _Term) -> _Term:
+    def __truediv__(self, other: Term) -> Term:
         return self.apply("Div", other)
 
-    def __pow__(self, other: _Term) -> _Term:
+    def __pow__(self, other: Term) -> Term:
         return self.apply("Pow", other)
 
-    def __neg__(self) -> _Term:
+    def __neg__(self) -> Term:
         return self.apply("Neg")
 
-    def where(self, chosen: _Term, otherwise: _Term) -> _Term:
+    def where(self, chosen: Term, otherwise: Term) -> Term:
         selected = self.build(
             "tf.SelectV2", self.value, chosen.value, otherwise.value, type=broadcast_type(chosen.value, otherwise.value)
         )
         selected.set_type(broadcast_type(selected, self.value))
-        return _Term(self.build, selected)
+        return Term(self.build, selected)
 
 
-class _Update:
+class Update:
     """An op that updates variables. Its operands are found by name: `update["lr"]`, `update.read("accum")`."""
 
     def __init__(self, op: Operation, build: Builder) -> None:
@@ -76,20 +76,20 @@ class _Update:
         self.build = build
         self.element = op.operands[-1].type.element
 
-    def __getitem__(self, name: str) -> _Term:
-        return _Term(self.build, self.op.operand(name))
+    def __getitem__(self, name: str) -> Term:
+        return Term(self.build, self.op.operand(name))
 
-    def constant(self, number: int) -> _Term:
-        return _Term(self.build, build_constant(self.build, number, self.element))
+    def constant(self, number: int) -> Term:
+        return Term(self.build, build_constant(self.build, number, self.element))
 
-    def read(self, name: str) -> _Term:
-        return _Term(self.build, _read(self.build, self.op.operand(name), self.element))
+    def read(self, name: str) -> Term:
+        return Term(self.build, read_variable(self.build, self.op.operand(name), self.element))
 
-    def assign(self, name: str, term: _Term) -> None:
+    def assign(self, name: str, term: Term) -> None:
         build_assign(self.build, self.op.operand(name), term.value)
 
 
-def _read(build: Builder, handle: Value, element: Type) -> Value:
+def read_variable(build: Builder, handle: Value, element: Type) -> Value:
     return build_read(build, handle, value_type_of(handle) or TensorType(None, element))
 
 
@@ -103,39 +103,39 @@ def _shares_a_variable(op: Operation) -> bool:
     return len(set(map(variable_key, slots))) < len(slots) or len(set(resources)) < len(resources)
 
 
-def _update(*names: str) -> Callable[[Callable[[_Update], None]], Rule]:
-    def register(spell_out: Callable[[_Update], None]) -> Rule:
+def updating(*names: str, rules: RuleSet = decompositions) -> Callable[[Callable[[Update], None]], Rule]:
+    def register(spell_out: Callable[[Update], None]) -> Rule:
         @wraps(spell_out)
         def rule(op: Operation, build: Builder) -> Sequence[Value] | None:
             if "update_slots" in op.spec.attributes and not op.get_flag("update_slots"):
                 return None
             if _shares_a_variable(op) and not take_hazard(op, _SHARED_SLOTS):
                 return None
-            spell_out(_Update(op, build))
+            spell_out(Update(op, build))
             return ()
 
-        return decompositions(*names)(rule)
+        return rules(*names)(rule)
 
     return register
 
 
-@_update("tf.AssignAddVariableOp")
-def assign_add(update: _Update) -> None:
+@updating("tf.AssignAddVariableOp")
+def assign_add(update: Update) -> None:
     update.assign("resource", update.read("resource") + update["value"])
 
 
-@_update("tf.AssignSubVariableOp")
-def assign_sub(update: _Update) -> None:
+@updating("tf.AssignSubVariableOp")
+def assign_sub(update: Update) -> None:
     update.assign("resource", update.read("resource") - update["value"])
 
 
-@_update("tf.ResourceApplyGradientDescent")
-def gradient_descent(update: _Update) -> None:
+@updating("tf.ResourceApplyGradientDescent")
+def gradient_descent(update: Update) -> None:
     update.assign("var", update.read("var") - update["alpha"] * update["delta"])
 
 
-@_update("tf.ResourceApplyMomentum")
-def momentum(update: _Update) -> None:
+@updating("tf.ResourceApplyMomentum")
+def momentum(update: Update) -> None:
     lr, grad, momentum = update["lr"], update["grad"], update["momentum"]
     accum = update.read("accum") * momentum + grad
     update.assign("accum", accum)
@@ -143,8 +143,8 @@ def momentum(update: _Update) -> None:
     update.assign("var", update.read("var") - step)
 
 
-@_update("tf.ResourceApplyKerasMomentum")
-def keras_momentum(update: _Update) -> None:
+@updating("tf.ResourceApplyKerasMomentum")
+def keras_momentum(update: Update) -> None:
     decayed = update.read("accum") * update["momentum"]
     descent = update["grad"] * update["lr"]
     accum = decayed - descent
@@ -160,8 +160,8 @@ def adagrad_without_epsilon(op: Operation, build: Builder) -> Sequence[Value]:
     return build.op("tf.ResourceApplyAdagradV2", [*others, zero, grad], (), own_attributes(op)).results
 
 
-@_update("tf.ResourceApplyAdagradV2")
-def adagrad(update: _Update) -> None:
+@updating("tf.ResourceApplyAdagradV2")
+def adagrad(update: Update) -> None:
     grad = update["grad"]
     accum = update.read("accum") + grad * grad
     step = update["lr"] * grad / (accum.apply("Sqrt") + update["epsilon"])
@@ -169,8 +169,8 @@ def adagrad(update: _Update) -> None:
     update.assign("accum", accum)
 
 
-@_update("tf.ResourceApplyProximalAdagrad")
-def proximal_adagrad(update: _Update) -> None:
+@updating("tf.ResourceApplyProximalAdagrad")
+def proximal_adagrad(update: Update) -> None:
     one, zero, grad, l1 = update.constant(1), update.constant(0), update["grad"], update["l1"]
     accum = update.read("accum") + grad.apply("Square")
     lr = update["lr"] * accum.apply("Rsqrt")
@@ -182,8 +182,8 @@ def proximal_adagrad(update: _Update) -> None:
     update.assign("accum", accum)
 
 
-@_update("tf.ResourceApplyAdam")
-def adam(update: _Update) -> None:
+@updating("tf.ResourceApplyAdam")
+def adam(update: Update) -> None:
     one, grad, beta1, beta2 = update.constant(1), update["grad"], update["beta1"], update["beta2"]
     alpha = update["lr"] * ((one - update["beta2_power"]).apply("Sqrt") / (one - update["beta1_power"]))
     m = beta1 * update.read("m") + (one - beta1) * grad
@@ -195,16 +195,16 @@ def adam(update: _Update) -> None:
     update.assign("v", v)
 
 
-@_update("tf.ResourceApplyRMSProp")
-def rms_prop(update: _Update) -> None:
+@updating("tf.ResourceApplyRMSProp")
+def rms_prop(update: Update) -> None:
     one, grad, rho = update.constant(1), update["grad"], update["rho"]
     ms = update.read("ms") * rho + grad.apply("Square") * (one - rho)
     update.assign("ms", ms)
     _descend_with_momentum(update, lambda: ms)
 
 
-@_update("tf.ResourceApplyCenteredRMSProp")
-def centered_rms_prop(update: _Update) -> None:
+@updating("tf.ResourceApplyCenteredRMSProp")
+def centered_rms_prop(update: Update) -> None:
     one, grad, rho = update.constant(1), update["grad"], update["rho"]
     ms = grad * grad * (one - rho) + update.read("ms") * rho
     update.assign("ms", ms)
@@ -213,23 +213,23 @@ def centered_rms_prop(update: _Update) -> None:
     _descend_with_momentum(update, lambda: ms - mg.apply("Square"))
 
 
-def _descend_with_momentum(update: _Update, variance: Callable[[], _Term]) -> None:
+def _descend_with_momentum(update: Update, variance: Callable[[], Term]) -> None:
     decayed = update["momentum"] * update.read("mom")
     mom = decayed + update["lr"] * update["grad"] / (variance() + update["epsilon"]).apply("Sqrt")
     update.assign("mom", mom)
     update.assign("var", update.read("var") - mom)
 
 
-@_update("tf.ResourceApplyFtrl", "tf.ResourceApplyFtrlV2")
-def ftrl(update: _Update) -> None:
+@updating("tf.ResourceApplyFtrl", "tf.ResourceApplyFtrlV2")
+def ftrl(update: Update) -> None:
     shrinkage = update["l2_shrinkage"] if update.op.name.endswith("V2") else update.constant(0)
     two, grad, lr, power = update.constant(2), update["grad"], update["lr"], update["lr_power"]
     is_scaled = update.op.get_flag("multiply_linear_by_lr")
 
-    def scaled(term: _Term) -> _Term:
+    def scaled(term: Term) -> Term:
         return term * lr if is_scaled else term
 
-    def per_rate(term: _Term) -> _Term:
+    def per_rate(term: Term) -> Term:
         return term if is_scaled else term / lr
 
     shrunk = grad + two * (shrinkage * update.read("var"))
@@ -258,7 +258,7 @@ def gather(op: Operation, build: Builder) -> Value | None:
     batch_dims = op.get_int("batch_dims") or 0
     if batch_dims < 0:  # It counts from the end of the indices, but an axis would from the end of the variable.
         return None
-    table = _read(build, handle, op.result.type.element)
+    table = read_variable(build, handle, op.result.type.element)
     axis = build_constant(build, batch_dims, I64)
     marker = {name: value for name, value in op.attributes.items() if name == OUTSIDE_COMPILATION}
     return build.op("tf.GatherV2", [table, indices, axis], op.result_types, {"batch_dims": batch_dims, **marker}).result
@@ -267,9 +267,9 @@ def gather(op: Operation, build: Builder) -> Value | None:
 @decompositions("tf.ResourceScatterAdd", "tf.ResourceScatterUpdate")
 def scatter(op: Operation, build: Builder) -> Sequence[Value]:
     handle, indices, updates = op.operands
-    old = _read(build, handle, updates.type.element)
+    old = read_variable(build, handle, updates.type.element)
     if not updates.type.rank and not take_hazard(op, _SCALAR_UPDATE):
-        updates = _spread(build, updates, old, indices)
+        updates = spread(build, updates, old, indices)
     shape, element = indices.type.shape, indices.type.element
     type = TensorType(None if shape is None else (*shape, 1), element)
     rows = build("tf.ExpandDims", indices, build_constant(build, -1, element), type=type)
@@ -277,7 +277,7 @@ def scatter(op: Operation, build: Builder) -> Sequence[Value]:
     return ()
 
 
-def _spread(build: Builder, updates: Value, table: Value, indices: Value) -> Value:
+def spread(build: Builder, updates: Value, table: Value, indices: Value) -> Value:
     """Repeat a scalar for every element of the rows that `indices` choose."""
     outer, inner = indices.type.shape, table.type.shape
     shape = None if outer is None or inner is None else (*outer, *inner[1:])
@@ -316,11 +316,11 @@ def skip_random_numbers(op: Operation, build: Builder) -> Value | None:
     signed, unsigned = TensorType((), I64), TensorType((), UI64)
     state = build_read(build, handle, type)
     *counter, key = build.op("tf.Unpack", [state], [signed] * (words + 1), {"axis": 0}).results
-    carry = _Term(build, build("tf.Mul", build_constant(build, 256, UI64), delta, type=unsigned))
-    zero, one = _Term(build, build_constant(build, 0, UI64)), _Term(build, build_constant(build, 1, UI64))
+    carry = Term(build, build("tf.Mul", build_constant(build, 256, UI64), delta, type=unsigned))
+    zero, one = Term(build, build_constant(build, 0, UI64)), Term(build, build_constant(build, 1, UI64))
     advanced = []
     for word in counter:
-        old = _Term(build, build("tf.Cast", word, type=unsigned, Truncate=False))
+        old = Term(build, build("tf.Cast", word, type=unsigned, Truncate=False))
         new = old + carry
         advanced.append(build("tf.Cast", new.value, type=signed, Truncate=False))
         carry = new.apply("Less", old, element=I1).where(one, zero)

@@ -113,8 +113,11 @@ class KnownValues:
 
     def partial_sizes(self, value: Value) -> list[int] | None:
         """The sizes in an integer vector, with `DYNAMIC` for those that are not known."""
-        entries = self._entries(value, {})
+        entries = self.entries(value)
         return None if entries is None else [DYNAMIC if entry is None else entry for entry in entries]
+
+    def entries(self, value: Value) -> Entries | None:
+        return self._entries(value, {})
 
     def _entries(self, value: Value, seen: _Seen) -> Entries | None:
         if (ints := small_ints(self.constant(value))) is not None:

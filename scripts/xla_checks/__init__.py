@@ -1,0 +1,1 @@
+"""What the scripts that judge StableHLO and HLO in real XLA share."""

@@ -1,0 +1,74 @@
+"""Compiles and runs a program with jaxlib's XLA, on the CPU."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+from jaxlib import _hlo, _jax, xla_client
+from jaxlib.mlir import ir, passmanager
+from jaxlib.mlir._mlir_libs import _jax_mlir_ext
+from jaxlib.mlir.dialects import stablehlo
+
+
+@cache
+def _context() -> ir.Context:
+    registry, context = ir.DialectRegistry(), ir.Context()
+    _jax_mlir_ext.register_dialects(registry)
+    context.append_dialect_registry(registry)
+    context.load_all_available_dialects()
+    stablehlo.register_dialect(context)
+    stablehlo.register_stablehlo_passes()
+    return context
+
+
+@cache
+def _client() -> xla_client.Client:
+    return xla_client.make_cpu_client()
+
+
+def read_program(file: Path) -> str | bytes:
+    """As StableHLO, whichever of the targets the file is."""
+    if file.suffix == ".mlir":
+        return file.read_text()
+    is_text = file.suffix == ".hlo"
+    proto = (
+        _hlo.hlo_module_from_text(file.read_text()).as_serialized_hlo_module_proto() if is_text else file.read_bytes()
+    )
+    return _jax.mlir.hlo_to_stablehlo(proto)
+
+
+def _specialized(source: str | bytes, arguments: Sequence[np.ndarray]) -> str:
+    """XLA compiles for fixed shapes, so StableHLO's own passes carry those of the arguments through the program."""
+    module = ir.Module.parse(source, _context())
+    [main] = (op for op in module.body.operations if op.sym_name.value == "main")
+    if not all(type.has_static_shape for type in (*main.type.inputs, *main.type.results)):
+        shapes = ["".join(f"{size}x" for size in argument.shape) for argument in arguments]
+        types = ",".join(f"tensor<{shape}{type.element_type}>" for shape, type in zip(shapes, main.type.inputs))
+        refine = "stablehlo-refine-shapes,func.func(stablehlo-canonicalize-dynamism)"
+        pipeline = f"builtin.module(stablehlo-refine-arguments{{types='{types}'}},{refine})"
+        passmanager.PassManager.parse(pipeline, _context()).run(module.operation)
+    return str(module)
+
+
+def run_in_xla(source: str | bytes, calls: Sequence[Sequence[np.ndarray]]) -> list[list[np.ndarray]]:
+    """The results of each call. The program is compiled once for each set of shapes."""
+    devices = xla_client.DeviceList(tuple(_client().local_devices()[:1]))
+    placement = xla_client.GSPMDSharding(devices, _hlo.HloSharding.replicate())
+
+    def on_device(array: np.ndarray) -> object:
+        kind = SimpleNamespace(shape=array.shape, dtype=array.dtype, weak_type=False)
+        return xla_client.batched_device_put(kind, placement, [array.copy()], list(devices), True, enable_x64=True)
+
+    programs, results = {}, []
+    for arguments in calls:
+        shapes = tuple(argument.shape for argument in arguments)
+        if shapes not in programs:
+            text = _specialized(source, arguments)
+            programs[shapes] = _client().compile_and_load(text, devices, xla_client.CompileOptions())
+        buffers = programs[shapes].execute_sharded(list(map(on_device, arguments)))
+        results.append([np.array(own[0]) for own in buffers.disassemble_into_single_device_arrays()])
+    return results

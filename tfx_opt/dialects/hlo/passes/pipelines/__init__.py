@@ -1,0 +1,1 @@
+"""The named pipelines that lead from `tf` to StableHLO and HLO."""

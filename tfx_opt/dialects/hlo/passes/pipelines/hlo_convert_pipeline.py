@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+from tfx_opt.pipeline import pipeline
+from tfx_opt.pipeline.options import spell_pass
+
+_INLINE = "inline{default-pipeline=}, symbol-dce"
+_SHAPES = "tf-shape-inference{max-iterations=100}, tf-infer-loop-shapes"
+_CLEAN = "func.func(canonicalize,cse)"
+
+
+@pipeline("hlo-convert-pipeline")
+def convert_pipeline(*, static: bool = False) -> str:
+    """Turn the signature `@main`, as `tf-inference-pipeline` leaves it, into a program of StableHLO alone.
+
+    Lists, stacks and arrays become tensors. Each variable that is written becomes an argument after the inputs, and a
+    result after the outputs, which the argument's `tf.aliasing_output` names. `static` is that of `hlo-finish-program`.
+    """
+    return f"""
+        hlo-unbind-entry, symbol-dce,
+        tf-replicate-tensor-list-init-ops, tf-guarantee-all-funcs-one-use, {_SHAPES}, sccp,
+        tf-decompose-optionals, {_SHAPES},
+        tf-tensor-list-ops-decomposition, tf-stack-ops-decomposition, tf-tensor-array-ops-decomposition,
+        tf-device-decompose-resource-ops{{every-op=true}}, symbol-dce,
+        tf-promote-resources-to-args, symbol-dce, {_SHAPES},
+        tf-functional-control-flow-to-regions, {_INLINE},
+        {_CLEAN}, tf-shape-inference{{max-iterations=100}},
+        xla-legalize-tf{{stablehlo=true}}, {_INLINE}, {_CLEAN},
+        {spell_pass("hlo-finish-program", static=static)}
+    """

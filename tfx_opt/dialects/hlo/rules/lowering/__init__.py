@@ -1,0 +1,1 @@
+"""Rules for the ops that TensorFlow lowers by running XLA's kernels. Only their results are specified."""

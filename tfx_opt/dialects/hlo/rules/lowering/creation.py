@@ -1,0 +1,82 @@
+"""Ops that make tensors from numbers and from shapes."""
+
+from __future__ import annotations
+
+from tfx_opt.dialects.hlo.rules.building import require, static_shape
+from tfx_opt.dialects.hlo.rules.lowering.primitives import widened, with_known
+from tfx_opt.dialects.hlo.rules.lowering.table import lowers
+from tfx_opt.dialects.hlo.rules.lowering.tensors import (
+    Size,
+    Tensor,
+    full,
+    iota,
+    larger,
+    product,
+    vector,
+    where,
+)
+from tfx_opt.ir import I32, FloatType, Operation, Type
+
+
+@lowers("Fill")
+def fill(shape: Tensor, value: Tensor, *, result_types: list[Type]) -> Tensor:
+    return value.reshape(()).broadcast(with_known(result_types[0], shape.sizes()))
+
+
+@lowers("Empty")
+def empty(shape: Tensor, *, result_types: list[Type], init: bool = False) -> Tensor:
+    return full(with_known(result_types[0], shape.sizes()), 0, result_types[0].element)
+
+
+@lowers("FakeParam")
+def unused_parameter(*, node: Operation) -> Tensor:
+    return full(static_shape(node.result), 0, node.result.type.element)
+
+
+@lowers("Range")
+def numbers_in_range(start: Tensor, limit: Tensor, delta: Tensor, *, result_types: list[Type]) -> Tensor:
+    count: Size | None = result_types[0].size
+    if count is None:
+        span, step = (limit - start).apply("abs"), delta.apply("abs")
+        steps = (span / step).apply("ceil") if isinstance(start.element, FloatType) else (span + step - 1) // step
+        count = steps.astype(I32)
+    first = widened(start)
+    return (first + iota([count], 0, first.element) * widened(delta)).astype(start.element)
+
+
+@lowers("LinSpace")
+def evenly_spaced(start: Tensor, stop: Tensor, number: Tensor) -> Tensor:
+    (count,) = number.sizes()
+    gaps, first, last = larger(count - 1, 1), widened(start), widened(stop)
+    index = iota([count], 0)
+    points = first + index.astype(first.element) * ((last - first) / full((), gaps, first.element))
+    return where(index.equals(gaps), last, points).astype(start.element)
+
+
+@lowers("Size")
+def count_elements(x: Tensor, *, result_types: list[Type]) -> Tensor:
+    return full((), product(x.shape), result_types[0].element)
+
+
+@lowers("Rank")
+def count_axes(x: Tensor) -> Tensor:
+    return full((), x.rank, I32)
+
+
+@lowers("BroadcastArgs")
+def broadcast_shapes(first: Tensor, second: Tensor) -> Tensor:
+    a, b = first.sizes(), second.sizes()
+    a, b = [1] * (len(b) - len(a)) + a, [1] * (len(a) - len(b)) + b
+    require(a, "both shapes are a scalar's")
+    sizes = [where(x.equals(1) if isinstance(x, Tensor) else x == 1, y, x) for x, y in zip(a, b)]
+    return vector(sizes).astype(first.element)
+
+
+@lowers("ConcatOffset")
+def offsets_of_parts(axis: Tensor, shapes: list[Tensor]) -> list[Tensor]:
+    rank = shapes[0].static_size(0)
+    is_along = iota([rank], 0).equals(axis.as_int() % rank)
+    offsets = [full([rank], 0, shapes[0].element)]
+    for shape in shapes[:-1]:
+        offsets.append(offsets[-1] + where(is_along, shape, 0))
+    return offsets

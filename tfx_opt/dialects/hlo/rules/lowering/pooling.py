@@ -1,0 +1,60 @@
+"""Pooling, local response normalization, and their gradients."""
+
+from __future__ import annotations
+
+import math
+
+from tfx_opt.dialects.hlo.rules.lowering.primitives import on_scalars, widened, with_known
+from tfx_opt.dialects.hlo.rules.lowering.table import lowers
+from tfx_opt.dialects.hlo.rules.lowering.tensors import Tensor, emit, full
+from tfx_opt.dialects.hlo.rules.lowering.windows import Windows
+from tfx_opt.ir import Operation
+
+
+def _averaged(sums: Tensor, windows: Windows) -> Tensor:
+    """Padding does not count."""
+    if all(margin == (0, 0) for margin in windows.margins):
+        return sums / math.prod(windows.sizes)
+    ones = full(windows.per_axis(windows.extents, 1), 1, sums.element)
+    return sums / windows.reduce(ones, 0, Tensor.__add__)
+
+
+@lowers("AvgPool AvgPool3D")
+def average_pool(x: Tensor, *, node: Operation) -> Tensor:
+    windows = Windows(node, x.shape)
+    return _averaged(windows.reduce(widened(x), 0, Tensor.__add__), windows)
+
+
+@lowers("AvgPoolGrad AvgPool3DGrad")
+def average_pool_gradient(shape: Tensor, dy: Tensor, *, node: Operation) -> Tensor:
+    windows = Windows(node, with_known(node.result.type, shape.sizes()))
+    gaps = [step - 1 for step in windows.strides]
+    shares = windows.padded(_averaged(widened(dy), windows), windows.margins_of_gradient(dy), gaps=gaps)
+    return windows.reduce(shares, 0, Tensor.__add__, is_plain=True)
+
+
+def _sum_of_neighbours(x: Tensor, radius: int) -> Tensor:
+    others = x.rank - 1
+    return emit(
+        "reduce_window",
+        x,
+        full((), 0, x.element),
+        window_dimensions=[1] * others + [2 * radius + 1],
+        padding=[(0, 0)] * others + [(radius, radius)],
+        regions=[on_scalars(x.element, Tensor.__add__)],
+    )
+
+
+@lowers("LRN")
+def local_response(x: Tensor, *, depth_radius: int, bias: float, alpha: float, beta: float) -> Tensor:
+    x = widened(x)
+    return x * (bias + alpha * _sum_of_neighbours(x * x, depth_radius)) ** -beta
+
+
+@lowers("LRNGrad")
+def local_response_gradient(
+    dy: Tensor, x: Tensor, y: Tensor, *, depth_radius: int, bias: float, alpha: float, beta: float
+) -> Tensor:
+    dy, x, y = map(widened, (dy, x, y))
+    norm = bias + alpha * _sum_of_neighbours(x * x, depth_radius)
+    return dy * norm**-beta - 2 * alpha * beta * x * _sum_of_neighbours(dy * y / norm, depth_radius)
