@@ -26,11 +26,12 @@ ONLY_LOOKS = {
     "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph",
     "tf-verify-convertible", "tf-resource-analyzer-test",
     "tf-print", "tf-test-clustering-policy", "tfl-runtime-verify",
-    "tfl-verify-builtins",
+    "tfl-verify-builtins", "tfxla-verify-legalization",
 }  # fmt: skip
 """These verify or print, and change nothing."""
 
 NEEDS_KERNEL = {
+    "infeed-ops-xla-adjust-layout": "stablehlo.infeed",
     "quant-insert-restore-op": "tf.RestoreV2",
     "quant-remove-var-init-by-const": "tf.RestoreV2",
     "tf-data-optimization": "tf.MapDataset",

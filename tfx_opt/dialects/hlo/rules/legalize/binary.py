@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import reduce
 
+from tfx_opt.analysis.constants import constant_ints, constant_of
 from tfx_opt.dialects.hlo.rules.building import (
     aligned,
-    broadcast,
     compare,
     conjugate,
     convert,
@@ -25,8 +25,8 @@ from tfx_opt.dialects.hlo.rules.building import (
     tensor,
 )
 from tfx_opt.dialects.hlo.rules.legalize.forms import arith, broadcasting, comparing, extents_of
-from tfx_opt.ir import DYNAMIC, F32, I1, I32, Operation, Value
-from tfx_opt.ir.elements import is_numeric
+from tfx_opt.ir import DYNAMIC, F32, I1, I32, DenseElementsAttr, Operation, Value
+from tfx_opt.ir.elements import is_numeric, scalar_type
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.types import BF16
 
@@ -56,7 +56,8 @@ def equality(x: Value, y: Value, *, node: Operation, incompatible_shape_error: b
     _require_numbers(x)
     if not incompatible_shape_error and imitating():
         is_unranked = None in (x.type.shape, y.type.shape)
-        require(is_unranked, "it allows shapes that do not broadcast")
+        change = "a comparison now needs shapes that broadcast"
+        require(is_unranked and take_hazard(node, change), "it allows shapes that do not broadcast")
     elif not incompatible_shape_error:
         pairs = [pair for pair in zip(shape_of(x)[::-1], shape_of(y)[::-1]) if 1 not in pair]
         if any(DYNAMIC not in (a, b) and a != b for a, b in pairs):
@@ -79,8 +80,10 @@ def approximately_equal(x: Value, y: Value, *, tolerance: float = 1e-5) -> Value
 def shift(x: Value, y: Value, *, node: Operation) -> Value:
     """TensorFlow's kernel keeps the amount between 0 and the width less one. XLA's shifts everything out."""
     right = "shift_right_logical" if is_unsigned(x) else "shift_right_arithmetic"
-    if not (imitating() and take_hazard(node, "is lowered to a shift that does not limit its amount")):
-        y = hlo.clamp(scalar(0, y.type.element), y, scalar(y.type.element.width - 1, y.type.element))
+    most, amounts = scalar_type(y.type.element).width - 1, constant_ints(y)
+    is_in_range = amounts is not None and all(0 <= amount <= most for amount in amounts)
+    if not is_in_range and not (imitating() and take_hazard(node, "a shift no longer limits its amount")):
+        y = hlo.clamp(scalar(0, y.type.element), y, scalar(most, y.type.element))
     return broadcasting("shift_left" if node.name == "tf.LeftShift" else right, x, y)
 
 
@@ -151,10 +154,18 @@ def add_all(terms: list[Value]) -> Value:
 @lowers("tf.ClipByValue")
 def clip(x: Value, low: Value, high: Value, *, node: Operation) -> Value:
     """Where the limits cross, TensorFlow's kernel gives the lower one, and a clamp the upper one."""
-    if imitating() and take_hazard(node, "is lowered to a clamp, which differs where the limits cross"):
+    if _are_ordered(low, high) and not imitating():
+        return hlo.clamp(low, x, high)
+    if imitating() and (_are_ordered(low, high) or take_hazard(node, "limits that cross now give the upper one")):
         return hlo.clamp(*_spread_limits(x, low, high))
-    low, high = broadcast(low, sizes_of(x)), broadcast(high, sizes_of(x))
-    return hlo.maximum(hlo.minimum(x, high), low)
+    x = select(compare("LT", high, x), high, x)
+    return select(compare("LT", x, low), low, x)
+
+
+def _are_ordered(low: Value, high: Value) -> bool:
+    constants = [constant_of(limit) for limit in (low, high) if limit.type.shape == ()]
+    numbers = [constant.stored_values()[0] for constant in constants if isinstance(constant, DenseElementsAttr)]
+    return len(numbers) == 2 and numbers[0].real <= numbers[1].real
 
 
 def _spread_limits(x: Value, low: Value, high: Value) -> list[Value]:

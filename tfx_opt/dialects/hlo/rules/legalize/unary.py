@@ -132,7 +132,9 @@ def _truncated(x: Value, target: Type) -> Value:
 
 @lowers("tf.SigmoidGrad")
 def sigmoid_gradient(y: Value, dy: Value, *, node: Operation) -> Value:
-    if not (is_complex(y) and imitating() and take_hazard(node, "is lowered without conjugating its first operand")):
+    if not (
+        is_complex(y) and imitating() and take_hazard(node, "the gradient of a complex sigmoid is no longer conjugated")
+    ):
         y = conjugate(y)
     if imitating() and not y.type.has_static_shape:
         product = broadcasting("multiply", dy, y)
