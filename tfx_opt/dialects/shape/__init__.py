@@ -9,6 +9,7 @@ from tfx_opt.ir import Operation
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import RunsOnce
 from tfx_opt.ir.spec import ONLY_RUNS_OTHERS, PURE, TERMINATOR
+from tfx_opt.ir.types import TokenType
 
 SHAPE = Dialect("shape", inlinable=True, closed=False, evaluates=False)
 
@@ -16,6 +17,10 @@ SHAPE = Dialect("shape", inlinable=True, closed=False, evaluates=False)
 @SHAPE.type("witness")
 class Witness:
     """That a constraint holds."""
+
+    @property
+    def stored_as(self) -> TokenType:
+        return TokenType("!shape.witness")
 
 
 WITNESS = Witness()

@@ -1,4 +1,4 @@
-"""The `shape` ops in numpy. A witness is `True`."""
+"""The `shape` ops in numpy. A witness holds nothing, so any result will do."""
 
 import numpy as np
 
@@ -55,5 +55,5 @@ def require_equal(shapes: list[Ints]) -> bool:
 
 
 @kernel("shape.assuming_all")
-def all_hold(witnesses: list[AnyArray]) -> bool:
+def all_hold(*witnesses: object) -> bool:
     return True

@@ -4,7 +4,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.hlo.rules.chlo import lower_chlo
 from tfx_opt.dialects.hlo.rules.legalizer import legalize
 from tfx_opt.dialects.hlo.transforms.twins import to_mhlo
-from tfx_opt.ir import Operation
+from tfx_opt.ir import Builder, Operation
 from tfx_opt.ir.hazards import is_safe
 from tfx_opt.pipeline import module_pass
 from tfx_opt.rewrite.expressions import Decline
@@ -35,6 +35,8 @@ def legalize_tf(
     imitate = not (has_kernels or stablehlo or is_safe())
     legalize(module, imitate=imitate, check=_require_ranked_chlo if legalize_chlo else None)
     if legalize_chlo:
+        if imitate:
+            _keep_erf(module)
         lower_chlo(module, imitate=imitate)
     if not stablehlo:
         to_mhlo(module)
@@ -43,3 +45,10 @@ def legalize_tf(
 def _require_ranked_chlo(op: Operation) -> None:
     if op.spec.dialect == "chlo" and any(type.shape is None for type in op.operand_types):
         raise Decline("the rank of an operand is unknown")
+
+
+def _keep_erf(module: Module) -> None:
+    """`mhlo` has an op for it, which StableHLO lacks."""
+    for op in module.walk("chlo.erf"):
+        if op.result.type.shape is not None:
+            op.replace_with(Builder.before(op)("mhlo.erf", *op.operands, like=op))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+from tfx_opt.dialects.hlo.rules.building import imitating
+from tfx_opt.dialects.hlo.rules.chlo import hull
 from tfx_opt.dialects.hlo.rules.chlo.formulas import (
     Term,
     atan2,
@@ -50,6 +52,8 @@ def _complex_asin(z: Term) -> Term:
 
 
 def _complex_acos(z: Term) -> Term:
+    if imitating():
+        return hull.complex_acos(z)
     adjacent, imaginary = _asin_parts(z)
     return make_complex(atan2(adjacent, real(z)), -imaginary)
 

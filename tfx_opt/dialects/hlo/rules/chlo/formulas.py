@@ -47,7 +47,7 @@ class Term:
     def is_double(self) -> bool:
         return scalar_type(self.value.type.element) is F64
 
-    __add__ = __radd__ = _operator("add")
+    __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
     __mul__ = __rmul__ = _operator("multiply")
     __sub__, __rsub__ = _operator("subtract"), _operator("subtract", reflected=True)
     __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", reflected=True)
@@ -60,7 +60,7 @@ class Term:
     __neg__, __abs__ = _function("negate"), _function("abs")
 
 
-atan2, minimum, make_complex = _operator("atan2"), _operator("minimum"), _operator("complex")
+atan2, maximum, minimum, make_complex = map(_operator, ("atan2", "maximum", "minimum", "complex"))
 exp, expm1, log, log1p = map(_function, ("exponential", "exponential_minus_one", "log", "log_plus_one"))
 sqrt, sin, cos, sign, floor = map(_function, ("sqrt", "sine", "cosine", "sign", "floor"))
 nearest, real, imag = map(_function, ("round_nearest_even", "real", "imag"))

@@ -14,7 +14,6 @@ from tfx_opt.dialects.hlo.rules.building import (
     imitating,
     is_complex,
     is_float,
-    is_unsigned,
     lowers,
     multiply,
     scalar,
@@ -26,13 +25,12 @@ from tfx_opt.dialects.hlo.rules.building import (
 from tfx_opt.dialects.hlo.rules.legalize.forms import broadcasting
 from tfx_opt.ir import F64, I1, FloatType, IntegerType, Operation, Type, Value
 from tfx_opt.ir.elements import scalar_type
-from tfx_opt.ir.hazards import take_hazard
 
 _IN_STABLEHLO = {
-    "Ceil": "ceil", "ComplexAbs": "abs", "Cos": "cosine", "Exp": "exponential", "Expm1": "exponential_minus_one",
-    "Floor": "floor", "Imag": "imag", "Invert": "not", "IsFinite": "is_finite", "Log": "log", "Log1p": "log_plus_one",
-    "LogicalNot": "not", "Neg": "negate", "Real": "real", "Rsqrt": "rsqrt", "Sigmoid": "logistic", "Sin": "sine",
-    "Sqrt": "sqrt", "Tan": "tan", "Tanh": "tanh",
+    "Abs": "abs", "Ceil": "ceil", "ComplexAbs": "abs", "Cos": "cosine", "Exp": "exponential",
+    "Expm1": "exponential_minus_one", "Floor": "floor", "Imag": "imag", "Invert": "not", "IsFinite": "is_finite",
+    "Log": "log", "Log1p": "log_plus_one", "LogicalNot": "not", "Neg": "negate", "Real": "real", "Rsqrt": "rsqrt",
+    "Sigmoid": "logistic", "Sign": "sign", "Sin": "sine", "Sqrt": "sqrt", "Tan": "tan", "Tanh": "tanh",
 }  # fmt: skip
 _IN_CHLO = {
     "Acos": "acos", "Acosh": "acosh", "Asin": "asin", "Asinh": "asinh", "Atan": "atan", "Atanh": "atanh",
@@ -49,16 +47,6 @@ def same_in_stablehlo(x: Value, *, node: Operation) -> Value:
 @lowers(*[f"tf.{name}" for name in _IN_CHLO], any_operand=True)
 def same_in_chlo(x: Value, *, node: Operation) -> Value:
     return chlo[_IN_CHLO[node.name.removeprefix("tf.")]](x)
-
-
-@lowers("tf.Abs")
-def absolute(x: Value) -> Value:
-    return x if is_unsigned(x) else hlo.abs(x)
-
-
-@lowers("tf.Sign")
-def sign(x: Value) -> Value:
-    return convert(compare("NE", x, 0), x.type.element) if is_unsigned(x) else hlo.sign(x)
 
 
 @lowers("tf.Round", "tf.Rint")
@@ -127,15 +115,11 @@ def _truncated(x: Value, target: Type) -> Value:
     return select(is_nan(x), x, kept)
 
 
-# Each gradient takes the function's result, and the gradient of that.
+# Each gradient takes the function's result, and the gradient of that. The first two expect it conjugated.
 
 
 @lowers("tf.SigmoidGrad")
-def sigmoid_gradient(y: Value, dy: Value, *, node: Operation) -> Value:
-    if not (
-        is_complex(y) and imitating() and take_hazard(node, "the gradient of a complex sigmoid is no longer conjugated")
-    ):
-        y = conjugate(y)
+def sigmoid_gradient(y: Value, dy: Value) -> Value:
     if imitating() and not y.type.has_static_shape:
         product = broadcasting("multiply", dy, y)
         return broadcasting("multiply", product, broadcasting("subtract", scalar(1, y.type.element), y))
@@ -144,7 +128,7 @@ def sigmoid_gradient(y: Value, dy: Value, *, node: Operation) -> Value:
 
 @lowers("tf.TanhGrad")
 def tanh_gradient(y: Value, dy: Value) -> Value:
-    return hlo.multiply(dy, subtract(1, square(conjugate(y))))
+    return hlo.multiply(dy, subtract(1, square(y)))
 
 
 @lowers("tf.SqrtGrad")

@@ -1,4 +1,5 @@
 // RUN: tfx-opt %s --xla-legalize-tf=stablehlo=true --safe --tfxla-verify-legalization=dynamic-shapes=true --check-semantics | FileCheck %s
+// RUN: tfx-opt %s --xla-legalize-tf --check-semantics > /dev/null
 // RUN: tfx-opt %s --xla-legalize-tf=legalize-chlo=false --check-semantics | FileCheck %s --check-prefix=TF
 
 // CHECK-LABEL: func @static_broadcast(
@@ -102,19 +103,20 @@ func.func @never_equal(%x: tensor<2xi32>, %y: tensor<3xi32>) -> tensor<i1> {
   return %0 : tensor<i1>
 }
 
-// CHECK-LABEL: func @unsigned_magnitude(
-// CHECK: return %arg0
-func.func @unsigned_magnitude(%x: tensor<3xui8>) -> tensor<3xui8> {
-  %0 = "tf.Abs"(%x) : (tensor<3xui8>) -> tensor<3xui8>
-  return %0 : tensor<3xui8>
-}
-
 // CHECK-LABEL: func @no_nan(
 // CHECK: stablehlo.select
 func.func @no_nan(%x: tensor<3xf32>) -> tensor<3xf32> {
   %c0 = "tf.Const"() {value = dense<[0.0, 2.0, -0.0]> : tensor<3xf32>} : () -> tensor<3xf32>
   %0 = "tf.DivNoNan"(%x, %c0) : (tensor<3xf32>, tensor<3xf32>) -> tensor<3xf32>
   return %0 : tensor<3xf32>
+}
+
+// CHECK-LABEL: func @complex_arc_cosine(
+// CHECK: stablehlo.atan2
+func.func @complex_arc_cosine() -> tensor<6xcomplex<f32>> {
+  %c0 = "tf.Const"() {value = dense<[(0.5, 0.25), (-3.0, 0.1), (0.5, 1.0e-30), (1.0e30, -1.0e30), (2.0, 1.0e25), (0.0, -7.0)]> : tensor<6xcomplex<f32>>} : () -> tensor<6xcomplex<f32>>
+  %0 = "tf.Acos"(%c0) : (tensor<6xcomplex<f32>>) -> tensor<6xcomplex<f32>>
+  return %0 : tensor<6xcomplex<f32>>
 }
 
 // CHECK-LABEL: func @softplus(

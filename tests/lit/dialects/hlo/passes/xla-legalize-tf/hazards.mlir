@@ -3,7 +3,6 @@
 
 // WARNS-DAG: warning: limits that cross now give the upper one
 // WARNS-DAG: warning: a shift no longer limits its amount
-// WARNS-DAG: warning: the gradient of a complex sigmoid is no longer conjugated
 
 // CHECK-LABEL: func @limits_cross(
 // CHECK-NOT: clamp
@@ -22,11 +21,4 @@ func.func @shift_too_far() -> tensor<2xi32> {
   %c1 = "tf.Const"() {value = dense<[-1, 40]> : tensor<2xi32>} : () -> tensor<2xi32>
   %0 = "tf.LeftShift"(%c0, %c1) : (tensor<2xi32>, tensor<2xi32>) -> tensor<2xi32>
   return %0 : tensor<2xi32>
-}
-
-// CHECK-LABEL: func @complex_sigmoid(
-// CHECK: stablehlo.negate
-func.func @complex_sigmoid(%x: tensor<2xcomplex<f32>>, %y: tensor<2xcomplex<f32>>) -> tensor<2xcomplex<f32>> {
-  %0 = "tf.SigmoidGrad"(%x, %y) : (tensor<2xcomplex<f32>>, tensor<2xcomplex<f32>>) -> tensor<2xcomplex<f32>>
-  return %0 : tensor<2xcomplex<f32>>
 }

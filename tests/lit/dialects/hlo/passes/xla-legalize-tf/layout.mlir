@@ -1,4 +1,5 @@
 // RUN: tfx-opt %s --xla-legalize-tf=stablehlo=true --safe --tfxla-verify-legalization=dynamic-shapes=true --check-semantics | FileCheck %s
+// RUN: tfx-opt %s --xla-legalize-tf --check-semantics > /dev/null
 // RUN: tfx-opt %s --xla-legalize-tf=legalize-chlo=false --check-semantics | FileCheck %s --check-prefix=TF
 
 // CHECK-LABEL: func @pack(
@@ -102,11 +103,11 @@ func.func @products_along_a_batch(%x: tensor<?x2xf32>) -> tensor<?x2xf32> {
   return %0 : tensor<?x2xf32>
 }
 
-// CHECK-LABEL: func @padded_spectrum(
-// CHECK: stablehlo.pad
+// CHECK-LABEL: func @cut_signal(
+// CHECK: real_dynamic_slice
 // CHECK: type = RFFT, length = [4, 4]
-func.func @padded_spectrum(%x: tensor<?x3x6xf32>) -> tensor<?x4x3xcomplex<f32>> {
+func.func @cut_signal(%x: tensor<?x5x6xf32>) -> tensor<?x4x3xcomplex<f32>> {
   %c0 = "tf.Const"() {value = dense<[4, 4]> : tensor<2xi32>} : () -> tensor<2xi32>
-  %0 = "tf.RFFT2D"(%x, %c0) : (tensor<?x3x6xf32>, tensor<2xi32>) -> tensor<?x4x3xcomplex<f32>>
+  %0 = "tf.RFFT2D"(%x, %c0) : (tensor<?x5x6xf32>, tensor<2xi32>) -> tensor<?x4x3xcomplex<f32>>
   return %0 : tensor<?x4x3xcomplex<f32>>
 }

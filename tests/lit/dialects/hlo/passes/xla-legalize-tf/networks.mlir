@@ -1,4 +1,5 @@
 // RUN: tfx-opt %s --xla-legalize-tf=stablehlo=true --safe --tfxla-verify-legalization=dynamic-shapes=true --check-semantics | FileCheck %s
+// RUN: tfx-opt %s --xla-legalize-tf --check-semantics > /dev/null
 // RUN: tfx-opt %s --xla-legalize-tf=legalize-chlo=false --check-semantics | FileCheck %s --check-prefix=TF
 
 // CHECK-LABEL: func @inference(
