@@ -4,6 +4,7 @@ import numpy as np
 
 from tfx_opt.kernels.operands import AnyArray, Ints
 from tfx_opt.kernels.registry import kernel
+from tfx_opt.kernels.values import RunValue
 from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.errors import KernelError, require
 
@@ -55,5 +56,5 @@ def require_equal(shapes: list[Ints]) -> bool:
 
 
 @kernel("shape.assuming_all")
-def all_hold(*witnesses: object) -> bool:
+def all_hold(*witnesses: RunValue) -> bool:
     return True

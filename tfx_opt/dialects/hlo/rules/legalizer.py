@@ -38,7 +38,9 @@ def why_not_legal(op: Operation) -> str | None:
     """What keeps the op from being lowered, or None if a rule applies."""
     with setting(RUN, Run()):
         reasons = LEGALIZE.why_not(op)
-    return reasons if reasons is None else next(iter(reasons), "there is no rule for it")
+    if reasons is None:
+        return None
+    return next((reason for reason in reasons if reason != "it declined"), "there is no rule for it")
 
 
 def _as_rule(lowering: Callable[..., Any]) -> Callable[..., Any]:
