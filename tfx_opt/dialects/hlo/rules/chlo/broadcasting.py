@@ -24,6 +24,7 @@ from tfx_opt.dialects.hlo.rules.building import (
 from tfx_opt.dialects.hlo.rules.building.arithmetic import broadcast_sizes
 from tfx_opt.dialects.hlo.rules.building.drafts import Eager
 from tfx_opt.dialects.hlo.rules.chlo.conversion import lowers_chlo
+from tfx_opt.dialects.shape import WITNESS
 from tfx_opt.ir import DYNAMIC, Attribute, FloatAttr, IntegerAttr, Operation, Type, Value
 from tfx_opt.ir.types import INDEX
 from tfx_opt.rewrite.expressions import Decline
@@ -60,8 +61,6 @@ def _extents(x: Value) -> Value:
 def _with_shape_ops(
     compute: Callable[..., Value], operands: Sequence[Value], placed: Sequence[list[int]], type: Type
 ) -> Value:
-    from tfx_opt.dialects.shape import WITNESS  # Few programs need the dialect.
-
     rank = max(map(len, placed))
     result = tensor(type.shape or [DYNAMIC] * rank, type.element)
 
