@@ -20,7 +20,7 @@ import numpy as np
 from compare_kernels import cases_by_op, run_tensorflow, tf  # It also puts the tests on the path.
 from legalize_cases import FORMS, difference, left_after, program
 from xla_checks.more_cases import more_cases
-from xla_checks.running import run_in_xla
+from xla_checks.running import XlaProgram
 
 import tfx_opt
 from tfx_opt.dialects.hlo.rules.legalizer import why_not_legal
@@ -57,7 +57,7 @@ class Runtime:
 
 def _fault(text, arguments, expected):
     try:
-        [results] = run_in_xla(text, [arguments])
+        results = XlaProgram(text)(arguments)
     except Exception as error:  # The parser and the compiler raise unrelated types.
         return " ".join(str(error).split())[:300]
     return next(filter(None, map(difference, results, expected)), None)
@@ -86,7 +86,7 @@ def judge(case, form, expected, runtime):
         return "invalid", ""
     if left:
         return "left", f"{form}: {why_not_legal(left[-1])}"
-    text = tfx_opt.to_text(module)
+    text = tfx_opt.to_text(module, hex_above=None)
     if not (fault := runtime.fault(text, arguments, expected)):
         return "right", ""
     if "?" in text and "can't be translated to XLA" in fault and (form == "static" or case.op in SIZED_BY_OPERANDS):

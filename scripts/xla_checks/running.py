@@ -54,21 +54,25 @@ def _specialized(source: str | bytes, arguments: Sequence[np.ndarray]) -> str:
     return str(module)
 
 
-def run_in_xla(source: str | bytes, calls: Sequence[Sequence[np.ndarray]]) -> list[list[np.ndarray]]:
-    """The results of each call. The program is compiled once for each set of shapes."""
-    devices = xla_client.DeviceList(tuple(_client().local_devices()[:1]))
-    placement = xla_client.GSPMDSharding(devices, _hlo.HloSharding.replicate())
+class XlaProgram:
+    """It is compiled once for each set of shapes that it is called with."""
 
-    def on_device(array: np.ndarray) -> object:
-        kind = SimpleNamespace(shape=array.shape, dtype=array.dtype, weak_type=False)
-        return xla_client.batched_device_put(kind, placement, [array.copy()], list(devices), True, enable_x64=True)
+    def __init__(self, source: str | bytes) -> None:
+        self._source = source
+        self._devices = xla_client.DeviceList(tuple(_client().local_devices()[:1]))
+        self._compiled: dict[object, xla_client.LoadedExecutable] = {}
 
-    programs, results = {}, []
-    for arguments in calls:
+    def __call__(self, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
         shapes = tuple(argument.shape for argument in arguments)
-        if shapes not in programs:
-            text = _specialized(source, arguments)
-            programs[shapes] = _client().compile_and_load(text, devices, xla_client.CompileOptions())
-        buffers = programs[shapes].execute_sharded(list(map(on_device, arguments)))
-        results.append([np.array(own[0]) for own in buffers.disassemble_into_single_device_arrays()])
-    return results
+        if shapes not in self._compiled:
+            text = _specialized(self._source, arguments)
+            self._compiled[shapes] = _client().compile_and_load(text, self._devices, xla_client.CompileOptions())
+        buffers = self._compiled[shapes].execute_sharded(list(map(self._on_device, arguments)))
+        return [np.array(own[0]) for own in buffers.disassemble_into_single_device_arrays()]
+
+    def _on_device(self, array: np.ndarray) -> object:
+        kind = SimpleNamespace(shape=array.shape, dtype=array.dtype, weak_type=False)
+        placement = xla_client.GSPMDSharding(self._devices, _hlo.HloSharding.replicate())
+        return xla_client.batched_device_put(
+            kind, placement, [array.copy()], list(self._devices), True, enable_x64=True
+        )

@@ -114,7 +114,9 @@ def _target_options(output: str, flags: Flags) -> dict[str, Any]:
     options = target_options_from(flags, target.name) | range_options_from(flags)
     if target.name in ("tfl", "stablehlo"):
         printing = print_options_from(flags)
-        options |= {name: getattr(printing, name) for name in format_named(DEFAULT).write_options}
+        options |= {
+            name: getattr(printing, name) for name in format_named(DEFAULT).write_options if name not in target.options
+        }
     return options
 
 

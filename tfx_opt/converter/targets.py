@@ -65,6 +65,7 @@ _STABLEHLO = Target(
     ("hlo-convert-pipeline",),
     prelude="hlo-prepare-pipeline",
     fitting=("tf-fix-optional-inputs", "tf-drop-guards", "hlo-name-entry"),
+    options={"hex_booleans": False},
     suffixes=(".stablehlo.mlir", ".stablehlo"),
     is_compiled=True,
     holds_assets=False,

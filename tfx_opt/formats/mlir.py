@@ -41,6 +41,8 @@ class MlirText:
         local_scope: Annotated[bool, NO_FLAG] = False,
         elide_above: Annotated[int | None, NO_FLAG] = None,
         hex_above: Annotated[int | None, NO_FLAG] = 100,
+        hex_booleans: Annotated[bool, NO_FLAG] = True,
     ) -> list[Piece]:
         """The flags for these also shape dumps of the IR, so the commands declare them."""
-        return list(print_pieces(module, PrintOptions(generic, debug_info, local_scope, elide_above, hex_above)))
+        options = PrintOptions(generic, debug_info, local_scope, elide_above, hex_above, hex_booleans=hex_booleans)
+        return list(print_pieces(module, options))

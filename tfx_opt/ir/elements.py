@@ -101,6 +101,7 @@ class DenseElementsAttr(DenseAttr, weak=True):
         return values * self.size if self.is_splat else values
 
     def spell_elements(self, show: Speller, allow_hex: bool = True) -> str:
+        allow_hex = allow_hex and (show.hex_booleans or self.type.element is not I1)
         if allow_hex and show.hex_above is not None and self.size > show.hex_above and not self.is_splat:
             data = pack_bits(self.data) if self.type.element is I1 else self.data
             return f'"0x{show.hex(data)}"'

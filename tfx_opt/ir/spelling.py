@@ -69,6 +69,7 @@ class Speller:
     def __init__(self, hex_above: int | None = 100, elide_above: int | None = None) -> None:
         self.hex_above = hex_above
         self.elide_above = elide_above
+        self.hex_booleans = True
         self.resources_used: dict[str, None] = {}
         self.distinct_numbers: dict[Spelled, int] = {}
         self.set_aside: list[bytes] | None = None

@@ -58,7 +58,7 @@ class AliasSpeller(Speller):
 
     def __init__(self, found: AliasFinder) -> None:
         super().__init__(found.hex_above, found.elide_above)
-        self.set_aside = found.set_aside
+        self.set_aside, self.hex_booleans = found.set_aside, found.hex_booleans
         self._early = found.needed_early
         self._names: dict[Spelled, str] = {}
         counts: Counter[str | None] = Counter()

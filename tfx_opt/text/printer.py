@@ -32,6 +32,8 @@ class PrintOptions(NamedTuple):
     hex_above: int | None = 100
     """Print constants with more elements than this in hex."""
     skip_regions: bool = False
+    hex_booleans: bool = True
+    """False keeps them out of hex, in which some releases of MLIR give each a bit and others a byte."""
 
 
 def print_op(op: Operation, options: PrintOptions | None = None) -> str:
@@ -47,7 +49,7 @@ def print_pieces(op: Operation, options: PrintOptions) -> Sequence[Piece]:
     is_file = op.block is None and not options.local_scope
     show = (AliasFinder if is_file else Speller)(options.hex_above, options.elide_above)
     weights: list[bytes] = []
-    show.set_aside = weights
+    show.set_aside, show.hex_booleans = weights, options.hex_booleans
     pieces = [Printer(names, show, options).print(op)]
     if isinstance(show, AliasFinder) and show.depths:
         show = AliasSpeller(show)
