@@ -58,7 +58,7 @@ def replay(call: Call, folder: Path, variables: list[str], is_fixed: bool) -> No
 
 
 def replay_in_xla(file: Path, variables: list[str], is_fixed: bool) -> None:
-    from xla_checks.running import XlaProgram, read_program  # Only the child process needs jaxlib.
+    from xla_checks.running import XlaProgram, read_program  # TFLite's checks need no jaxlib.
 
     try:
         replay(XlaProgram(read_program(file)), file.parent, variables, is_fixed)
@@ -87,15 +87,17 @@ def judge_in_xla(folder: Path) -> bool:
     """Raise `Miss` unless our files are right. False if there are none, and TensorFlow cannot compile it either."""
     (first, _), *_ = recorded_calls(folder)
     try:
-        isolated(replay_in_xla, *convert(folder, "ours.hlo", first), True)
+        replay_in_xla(*convert(folder, "ours.hlo", first), is_fixed=True)
     except Refused:
         if _tensorflow_compiles(folder):
             raise
         return False
     try:
-        isolated(replay_in_xla, *convert(folder, "ours.stablehlo.mlir"), False)
+        replay_in_xla(*convert(folder, "ours.stablehlo.mlir"), is_fixed=False)
     except Refused as refusal:
         if "--input-shape" not in str(refusal):
             raise
-        print(f"{folder.name} needs fixed sizes: {str(refusal).splitlines()[:2]}", flush=True)
+        print(
+            f"{folder.name} needs fixed sizes: {' '.join(str(refusal).partition('hint:')[0].split()[2:30])}", flush=True
+        )
     return True

@@ -29,7 +29,7 @@ def minding_sizes(module: Operation, target: Target) -> Iterator[None]:
 
 
 def _described(inputs: dict[str, Type]) -> str:
-    return ", and ".join([f"the input '{key}' is {spell_type(type)}" for key, type in inputs.items()])
+    return ", ".join([f"the input '{key}' is {spell_type(type)}" for key, type in inputs.items()])
 
 
 def _flags(inputs: dict[str, Type]) -> str:

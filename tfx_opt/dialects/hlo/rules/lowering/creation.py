@@ -37,9 +37,11 @@ def unused_parameter(*, node: Operation) -> Tensor:
 def numbers_in_range(start: Tensor, limit: Tensor, delta: Tensor, *, result_types: list[Type]) -> Tensor:
     count: Size | None = result_types[0].size
     if count is None:
-        span, step = (limit - start).apply("abs"), delta.apply("abs")
-        steps = (span / step).apply("ceil") if isinstance(start.element, FloatType) else (span + step - 1) // step
-        count = steps.astype(I32)
+        if isinstance(start.element, FloatType):
+            steps = ((limit - start) / delta).apply("ceil")
+        else:
+            steps = (limit - start + where(delta > 0, delta - 1, delta + 1)) // delta
+        count = steps.astype(I32).at_least(0)
     first = widened(start)
     return (first + iota([count], 0, first.element) * widened(delta)).astype(start.element)
 
