@@ -70,9 +70,13 @@ def _element_source(op: Operation, index: int) -> tuple[Value, int] | None:
         begin = constant_ints(op.operands[1])
         is_plain = not op.get_int("ellipsis_mask") and not op.get_int("new_axis_mask")
         if is_plain and begin and constant_ints(op.operands[3]) == [1]:
-            first = 0 if op.get_int("begin_mask") else begin[0]
+            first = 0 if _has_bit(op, "begin_mask") and not _has_bit(op, "shrink_axis_mask") else begin[0]
             return op.operands[0], index + (max(first + length, 0) if first < 0 else first)
     return None
+
+
+def _has_bit(op: Operation, mask: str) -> bool:
+    return bool((op.get_int(mask) or 0) & 1)
 
 
 def _sources(value: Value, axis: int) -> list[Axis]:
@@ -108,8 +112,9 @@ def _candidates(op: Operation, axis: int, rank: int) -> list[Axis]:
         case "tf.ConcatV2" if (along := constant_ints(op.operands[-1])) and along[0] % rank != axis:
             return [(first, axis)]
         case "tf.Mean" | "tf.Sum" | "tf.Max" | "tf.Min" if first.type.rank and (axes := constant_ints(op.operands[1])):
-            is_before_all = axis < min([each % first.type.rank for each in axes])
-            return [(first, axis)] if is_before_all or first.type.rank == rank else []
+            reduced = [each % first.type.rank for each in axes]
+            keeps_its_place = axis < min(reduced) or first.type.rank == rank
+            return [(first, axis)] if keeps_its_place and axis not in reduced else []
         case "tf.Reshape" | "tf.BroadcastTo" if isinstance(element := element_of(op.operands[1], axis), tuple):
             return [element]
     return []

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from tfx_opt.dialects.hlo.ops.attributes import ConvDimensions
-from tfx_opt.dialects.hlo.rules.building import require
+from tfx_opt.dialects.hlo.rules.building import imitating, require
 from tfx_opt.dialects.hlo.rules.lowering.primitives import concatenate, moved, reverse, window, with_known
 from tfx_opt.dialects.hlo.rules.lowering.table import lowers
 from tfx_opt.dialects.hlo.rules.lowering.tensors import (
@@ -37,6 +37,7 @@ def _swapped(layout: Layout) -> Layout:
 def _convolve(x: Tensor, kernel: Tensor, layouts: Sequence[Layout], margins: Margins, **attributes: Any) -> Tensor:
     numbers = ConvDimensions(*[field for layout in layouts for field in layout])
     attributes = {"feature_group_count": 1, "batch_group_count": 1} | attributes
+    attributes["precision_config"] = ["DEFAULT", "DEFAULT"] if imitating() else None
     return emit("convolution", x, kernel, dimension_numbers=numbers, padding=margins, **attributes)
 
 

@@ -36,6 +36,17 @@ func.func @residual(%x: tensor<?x3xf32>, %w: tensor<3x3xf32>) -> tensor<?x3xf32>
   return %2 : tensor<?x3xf32>
 }
 
+// The sum has one row, though its type does not say so.
+// CHECK-LABEL: func @reduced_batch(
+// CHECK: dynamic_broadcast_in_dim
+// CHECK: stablehlo.subtract
+func.func @reduced_batch(%x: tensor<?x3xf32>) -> tensor<?x3xf32> {
+  %rows = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  %0 = "tf.Sum"(%x, %rows) {keep_dims = true} : (tensor<?x3xf32>, tensor<i32>) -> tensor<?x3xf32>
+  %1 = "tf.Sub"(%x, %0) : (tensor<?x3xf32>, tensor<?x3xf32>) -> tensor<?x3xf32>
+  return %1 : tensor<?x3xf32>
+}
+
 // CHECK-LABEL: func @floor_division(
 // CHECK: stablehlo.divide
 // CHECK: stablehlo.select

@@ -61,6 +61,19 @@ func.func @explicit_padding(%x: tensor<1x4x4x1xf32>) -> tensor<1x4x3x1xf32> {
   return %0 : tensor<1x4x3x1xf32>
 }
 
+// CHECK-LABEL: func @suppression(
+// CHECK: stablehlo.while
+// TF-LABEL: func @suppression(
+// TF: "tf.NonMaxSuppressionV4"
+func.func @suppression(%x: tensor<4xf32>) -> (tensor<5xi32>, tensor<i32>) {
+  %c0 = "tf.Const"() {value = dense<[[0.0, 0.0, 1.0, 1.0], [1.0, 1.1, 0.0, 0.1], [0.0, 2.0, 1.0, 3.0], [5.0, 5.0, 5.0, 6.0]]> : tensor<4x4xf32>} : () -> tensor<4x4xf32>
+  %c1 = "tf.Const"() {value = dense<5> : tensor<i32>} : () -> tensor<i32>
+  %c2 = "tf.Const"() {value = dense<0.5> : tensor<f32>} : () -> tensor<f32>
+  %c3 = "tf.Const"() {value = dense<-0.7> : tensor<f32>} : () -> tensor<f32>
+  %0:2 = "tf.NonMaxSuppressionV4"(%c0, %x, %c1, %c2, %c3) {pad_to_max_output_size = true} : (tensor<4x4xf32>, tensor<4xf32>, tensor<i32>, tensor<f32>, tensor<f32>) -> (tensor<5xi32>, tensor<i32>)
+  return %0#0, %0#1 : tensor<5xi32>, tensor<i32>
+}
+
 // CHECK-LABEL: func @pool_gradient(
 // CHECK: select_and_scatter
 func.func @pool_gradient(%x: tensor<?x5x5x2xf32>, %y: tensor<?x3x3x2xf32>, %z: tensor<?x3x3x2xf32>) -> tensor<?x5x5x2xf32> {
