@@ -88,16 +88,19 @@ def judge_in_xla(folder: Path) -> bool:
     (first, _), *_ = recorded_calls(folder)
     try:
         replay_in_xla(*convert(folder, "ours.hlo", first), is_fixed=True)
-    except Refused:
+    except Refused as refusal:
         if _tensorflow_compiles(folder):
             raise
+        print(f"{folder.name} is refused, as by TensorFlow: {_summary(refusal)}", flush=True)
         return False
     try:
         replay_in_xla(*convert(folder, "ours.stablehlo.mlir"), is_fixed=False)
     except Refused as refusal:
         if "--input-shape" not in str(refusal):
             raise
-        print(
-            f"{folder.name} needs fixed sizes: {' '.join(str(refusal).partition('hint:')[0].split()[2:30])}", flush=True
-        )
+        print(f"{folder.name} needs fixed sizes: {_summary(refusal)}", flush=True)
     return True
+
+
+def _summary(refusal: Refused) -> str:
+    return " ".join(str(refusal).partition("error:")[2].partition("hint:")[0].split())[:250]

@@ -46,7 +46,7 @@ def _shape(x: Value, element: Type) -> Value:
     if x.type.has_static_shape:
         return ints(shape_of(x), element)
     require(is_numeric(x.type.element), f"HLO has no type for '{x.type.element}'")
-    if not imitating():
+    if not imitating() and x.type.shape is not None:
         return convert(size_vector(sizes_of(x)), element)
     extents = extents_of(x)
     return arith.index_cast(extents, type=tensor(shape_of(extents), element))
