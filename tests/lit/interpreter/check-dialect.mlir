@@ -23,7 +23,7 @@ func.func @holds() -> (tensor<2xf32>, tensor<i1>) {
 
 func.func @differs() {
   %x = stablehlo.iota dim = 1 : tensor<1x2xi32>
-  // ERROR: check-dialect.mlir:[[#@LINE+1]]:3: error: 'check.expect_eq_const' op has 1 at [0, 1], which is not equal to 0
+  // ERROR: check-dialect.mlir:27:3: error: 'check.expect_eq_const' op has 1 at [0, 1], which is not equal to 0
   check.expect_eq_const %x, dense<0> : tensor<1x2xi32>
   return
 }

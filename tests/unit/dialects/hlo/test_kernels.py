@@ -10,9 +10,6 @@ from hlo_programs import program, run, tensor_type
 
 import tfx_opt
 from tfx_opt.dialects.hlo.ops.table import TABLE
-from tfx_opt.ir.dialect import spec_for
-from tfx_opt.ir.interfaces import ControlFlow
-from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.kernels import has_kernel
 
 RANDOM = np.random.default_rng(0)
@@ -36,14 +33,9 @@ def test_mhlo_shares_the_kernels(name):
 
 
 def test_only_ops_that_need_another_party_have_no_kernel():
-    def can_run(name):
-        spec = spec_for(name)
-        return (
-            has_kernel(name) or TERMINATOR in spec.traits or any(issubclass(kind, ControlFlow) for kind in spec.kinds)
-        )
-
-    missing = [name for name in TABLE.names() if not name.startswith("mhlo.") and not can_run(name)]
-    assert missing == ["stablehlo.infeed", "stablehlo.recv"]
+    by_interface = [f"stablehlo.{name}" for name in ("case", "composite", "if", "return", "while")]
+    missing = [name for name in TABLE.names() if not name.startswith("mhlo.") and not has_kernel(name)]
+    assert set(missing) == {*by_interface, "stablehlo.infeed", "stablehlo.recv"}
 
 
 def test_a_long_reduction_of_pairs_finds_the_first_greatest():
@@ -154,7 +146,8 @@ def test_torch_index_select_takes_from_each_batch():
 
 def test_uniform_numbers_fill_their_range_and_stay_in_it():
     text = """func.func @main(%a: tensor<i32>, %b: tensor<i32>, %shape: tensor<1xi64>) -> tensor<?xi32> {
-      %r = stablehlo.rng %a, %b, %shape, distribution = UNIFORM : (tensor<i32>, tensor<i32>, tensor<1xi64>) -> tensor<?xi32>
+      %r = stablehlo.rng %a, %b, %shape, distribution = UNIFORM
+        : (tensor<i32>, tensor<i32>, tensor<1xi64>) -> tensor<?xi32>
       return %r : tensor<?xi32>
     }"""
     assert set(run(text, [-1, 3, [200]])[0].tolist()) == {-1, 0, 1, 2}
