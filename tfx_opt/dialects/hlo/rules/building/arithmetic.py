@@ -17,7 +17,8 @@ Operand = Value | RunTimeSize | complex
 
 def broadcast_sizes(*shapes: Sequence[Size]) -> list[Size]:
     rank = max(map(len, shapes))
-    return [_broadcast_size(sizes) for sizes in zip(*[[1] * (rank - len(shape)) + list(shape) for shape in shapes])]
+    padded = [(*[1] * (rank - len(shape)), *shape) for shape in shapes]
+    return [_broadcast_size(sizes) for sizes in zip(*padded)]
 
 
 def _broadcast_size(sizes: Sequence[Size]) -> Size:

@@ -7,6 +7,7 @@ from functools import reduce
 from tfx_opt.analysis.constants import constant_ints, constant_of
 from tfx_opt.dialects.hlo.rules.building import (
     aligned,
+    binary,
     compare,
     conjugate,
     convert,
@@ -14,6 +15,7 @@ from tfx_opt.dialects.hlo.rules.building import (
     imitating,
     ints,
     is_float,
+    is_integer,
     is_unsigned,
     lowers,
     rank_of,
@@ -37,6 +39,20 @@ _ARITHMETIC = {
     "Pow": "power", "RealDiv": "divide", "Sub": "subtract", "TruncateMod": "remainder", "Zeta": "zeta",
 }  # fmt: skip
 _ORDERS = {"tf.Greater": "GT", "tf.GreaterEqual": "GE", "tf.Less": "LT", "tf.LessEqual": "LE"}
+
+
+@lowers("tf.Pow")
+def integer_power(x: Value, y: Value) -> Value | None:
+    """XLA reads only the low six bits of an integer exponent, so a larger one is taken in digits of five bits."""
+    exponents = constant_ints(y)
+    if imitating() or not is_integer(x) or (exponents is not None and max(exponents, default=0) < 64):
+        return None
+    x, y = aligned(x, y)
+    power = hlo.power(x, binary("and", y, 31))
+    for _ in range(5, scalar_type(y.type.element).width, 5):
+        x, y = binary("power", x, 32), binary("shift_right_logical", y, 5)
+        power = hlo.multiply(power, hlo.power(x, binary("and", y, 31)))
+    return power
 
 
 @lowers(*[f"tf.{name}" for name in _ARITHMETIC], any_operand=True)

@@ -64,14 +64,22 @@ def pack(parts: list[Value], *, axis: int = 0) -> Value:
 
 
 @lowers("tf.Pad", "tf.PadV2")
-def pad_with_constant(x: Value, paddings: Value, value: Value | None = None) -> Value:
+def pad_with_constant(x: Value, paddings: Value, value: Value | None = None, *, result_types: list[Type]) -> Value:
     rank, value = rank_of(x), value or scalar(0, x.type.element)
     if (amounts := constant_ints(paddings)) is not None:
         require(len(amounts) == 2 * rank and min(amounts, default=0) >= 0, "its paddings do not fit its input")
         return pad(x, amounts[::2], amounts[1::2], value)
     sides = reshape(transpose(paddings, [1, 0]), [2 * rank])
     low, high = slice_along(sides, 0, 0, rank), slice_along(sides, 0, rank, 2 * rank)
-    return hlo.dynamic_pad(x, value, low, high, ints([0] * rank, paddings.type.element))
+    if imitating() or not (x.type.has_static_shape and result_types[0].has_static_shape):
+        return hlo.dynamic_pad(x, value, low, high, ints([0] * rank, paddings.type.element))
+    # Only the place of `x` in the result depends on data, which XLA allows in a slice but not in a padding.
+    sizes = result_types[0].shape or ()
+    slack = [size - own for size, own in zip(sizes, shape_of(x))]
+    starts = hlo.subtract(ints(slack, paddings.type.element), low)
+    return hlo.dynamic_slice(
+        pad(x, slack, slack, value), [_item(starts, axis) for axis in range(rank)], slice_sizes=sizes
+    )
 
 
 @lowers("tf.ReverseV2")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from tfx_opt.dialects.hlo.rules.building import (
     Size,
@@ -35,7 +36,7 @@ class _Channels:
         self.axis = feature_axis(image, node.get_str("data_format") or "NHWC")
         self._others = [axis for axis in range(rank_of(image)) if axis != self.axis]
         self.epsilon = node.get_float("epsilon") or 0.0
-        self.attributes = {"epsilon": self.epsilon, "feature_index": self.axis}
+        self.attributes: dict[str, Any] = {"epsilon": self.epsilon, "feature_index": self.axis}
 
     def count(self) -> Size:
         return math.prod([size_of(self._image, axis) for axis in self._others])

@@ -66,6 +66,16 @@ func.func @floor_remainder(%x: tensor<?x1xf32>) -> tensor<?x2xf32> {
   return %0 : tensor<?x2xf32>
 }
 
+// CHECK-LABEL: func @large_exponent(
+// CHECK: stablehlo.power
+// CHECK: stablehlo.shift_right_logical
+func.func @large_exponent() -> tensor<4xi8> {
+  %c0 = "tf.Const"() {value = dense<[2, 3, -1, 0]> : tensor<4xi8>} : () -> tensor<4xi8>
+  %c1 = "tf.Const"() {value = dense<[70, 70, 65, 64]> : tensor<4xi8>} : () -> tensor<4xi8>
+  %0 = "tf.Pow"(%c0, %c1) : (tensor<4xi8>, tensor<4xi8>) -> tensor<4xi8>
+  return %0 : tensor<4xi8>
+}
+
 // CHECK-LABEL: func @shift_in_range(
 // CHECK-NOT: clamp
 // CHECK: stablehlo.shift_left

@@ -111,3 +111,14 @@ func.func @cut_signal(%x: tensor<?x5x6xf32>) -> tensor<?x4x3xcomplex<f32>> {
   %0 = "tf.RFFT2D"(%x, %c0) : (tensor<?x5x6xf32>, tensor<2xi32>) -> tensor<?x4x3xcomplex<f32>>
   return %0 : tensor<?x4x3xcomplex<f32>>
 }
+
+// CHECK-LABEL: func @padded_where_data_says(
+// CHECK: low = [3], high = [3]
+// CHECK: stablehlo.dynamic_slice
+func.func @padded_where_data_says(%x: tensor<2xf32>, %is_late: tensor<i1>) -> tensor<5xf32> {
+  %late = "tf.Const"() {value = dense<[[2, 1]]> : tensor<1x2xi32>} : () -> tensor<1x2xi32>
+  %early = "tf.Const"() {value = dense<[[0, 3]]> : tensor<1x2xi32>} : () -> tensor<1x2xi32>
+  %0 = "tf.SelectV2"(%is_late, %late, %early) : (tensor<i1>, tensor<1x2xi32>, tensor<1x2xi32>) -> tensor<1x2xi32>
+  %1 = "tf.Pad"(%x, %0) : (tensor<2xf32>, tensor<1x2xi32>) -> tensor<5xf32>
+  return %1 : tensor<5xf32>
+}
