@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import keras
@@ -13,12 +13,17 @@ from lite_checks.judging import Tensors, record_calls
 from tensorflow.python.framework import op_def_registry
 
 WORDS, WIDTH, BATCH, LENGTH = 200, 64, 4, 16
+DIVIDING = ("Adadelta", "Adafactor", "Adagrad", "RMSprop", "ScheduleFreeAdamW")
+"""These divide the gradient. If it is sparse, Keras does that with `tf.where`, whose size depends on the data."""
 
 
-def _save_and_record(step: Callable[..., dict[str, tf.Tensor]], inputs: Tensors, folder: Path) -> None:
+def _save_and_record(
+    step: Callable[..., dict[str, tf.Tensor]], inputs: Tensors, folder: Path, kept: Sequence[tf.Variable] = ()
+) -> None:
+    """`kept` are the variables that `step` uses only by their handles."""
     specs = {key: tf.TensorSpec(array.shape, array.dtype, key) for key, array in inputs.items()}
     root, function = tf.Module(), tf.function(step, autograph=False).get_concrete_function(**specs)
-    root.kept = list(function.variables)
+    root.kept = [*function.variables, *kept]
     tf.saved_model.save(root, str(folder / "saved_model"), function)
     tensors = {key: tf.constant(array) for key, array in inputs.items()}
     record_calls(folder, [(inputs, {key: y.numpy() for key, y in function(**tensors).items()}) for _ in range(4)])
@@ -89,7 +94,8 @@ def build_optimizers(folder: Path) -> None:
             with tf.GradientTape() as tape:
                 results[name] = tf.gather(table.value, rows) @ matrix.value
                 loss = optimizer.scale_loss(tf.reduce_sum(tf.sin(results[name])))
-            optimizer.apply(tape.gradient(loss, [table.value, matrix.value]), [table, matrix])
+            slopes = tape.gradient(loss, [table.value, matrix.value])
+            optimizer.apply(list(map(tf.convert_to_tensor, slopes)) if name in DIVIDING else slopes, [table, matrix])
         return results
 
     _save_and_record(step, {"rows": np.int32([0, 3, 1, 3])}, folder)
@@ -101,9 +107,11 @@ def build_variable_ops(folder: Path) -> None:
     rates = {"lr": 0.1, "alpha": 0.1, "epsilon": 1e-3, "l1": 0.01, "l2": 0.02, "l2_shrinkage": 0.03, "lr_power": -0.5}
     names = [name for name in dir(tf.raw_ops) if name.startswith("ResourceApply") and not name.endswith("DA")]
     updates: dict[str, Callable[[tf.Variable, tf.Tensor], object]] = {}
+    made: list[tf.Variable] = []
 
     def variable() -> tf.Variable:
-        return tf.Variable(numbers.uniform(0.5, 1, (4, 3)).astype(np.float32))
+        made.append(tf.Variable(numbers.uniform(0.5, 1, (4, 3)).astype(np.float32)))
+        return made[-1]
 
     for name in names:
         ports = op_def_registry.get(name).input_arg[1:]
@@ -129,4 +137,4 @@ def build_variable_ops(folder: Path) -> None:
             update(variables[name], x)
         return {name: var.read_value() for name, var in variables.items()}
 
-    _save_and_record(step, {"x": numbers.standard_normal((4, 3), np.float32)}, folder)
+    _save_and_record(step, {"x": numbers.standard_normal((4, 3), np.float32)}, folder, made)

@@ -66,6 +66,8 @@ CHANGES_STATE = {
 """These bring in a file or a session that the check does not have, drop what one will supply, or retype state."""
 
 CHANGES_SIGNATURE = {
+    "hlo-name-entry",
+    "hlo-unbind-entry",
     "tf-drop-guards",
     "tf-fix-optional-inputs",
     "tf-bind-inputs",

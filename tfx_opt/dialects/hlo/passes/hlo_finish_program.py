@@ -1,9 +1,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.hlo.rules.legalizer import why_not_legal
 from tfx_opt.dialects.tf.analysis.obstacles import Obstacle, place_of, refusal
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION
@@ -28,6 +29,7 @@ def finish_program(module: Module, *, static: bool = False) -> None:
     obstacles = [Obstacle(*place_of(op), f"cannot be lowered: {_reason(op)}", _REMEDY) for op in culprits]
     if obstacles := obstacles or list(_unfit_values(module, static)):
         raise refusal(module, obstacles)
+    _warn_of_sizes(module)
     for op in module.walk():
         if op is module or isinstance(op, Func):
             op.set_attrs({name: value for name, value in op.attributes.items() if _is_kept(name)})
@@ -47,6 +49,12 @@ def _unfit_values(module: Module, static: bool) -> Iterator[Obstacle]:
                     yield Obstacle("the function", f"@{op.symbol}", f"passes a '{type}', which HLO lacks", _REMEDY)
         elif static and _starts_dynamic_size(op):
             yield Obstacle(*place_of(op), "has a size that depends on the data, and HLO needs fixed ones", _REMEDY)
+
+
+def _warn_of_sizes(module: Module) -> None:
+    if all(type.has_static_shape for function in functions_in(module) for type in function.type.inputs):
+        for op in islice(filter(_starts_dynamic_size, module.walk()), 1):
+            op.advise("a size here depends on the data: StableHLO allows that, but XLA will not compile it")
 
 
 def _starts_dynamic_size(op: Operation) -> bool:

@@ -11,6 +11,7 @@ from functools import wraps
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.constants import constant_ints, constant_of
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.analysis.aliases import UNKNOWN, ResourceAliases, handles
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.ops.markers import OUTSIDE_COMPILATION
@@ -77,16 +78,23 @@ class Update:
         self.element = op.operands[-1].type.element
 
     def __getitem__(self, name: str) -> Term:
-        return Term(self.build, self.op.operand(name))
+        return Term(self.build, self._operand(name))
+
+    def _operand(self, name: str) -> Value:
+        if self.op.spec.registered:
+            return self.op.operand(name)
+        definition = protos.op_def(self.op.name.removeprefix("tf."))
+        assert definition is not None
+        return self.op.operands[[port.name for port in definition.input_arg].index(name)]
 
     def constant(self, number: int) -> Term:
         return Term(self.build, build_constant(self.build, number, self.element))
 
     def read(self, name: str) -> Term:
-        return Term(self.build, read_variable(self.build, self.op.operand(name), self.element))
+        return Term(self.build, read_variable(self.build, self._operand(name), self.element))
 
     def assign(self, name: str, term: Term) -> None:
-        build_assign(self.build, self.op.operand(name), term.value)
+        build_assign(self.build, self._operand(name), term.value)
 
 
 def read_variable(build: Builder, handle: Value, element: Type) -> Value:

@@ -18,7 +18,7 @@ def convert_pipeline(*, static: bool = False) -> str:
     return f"""
         hlo-unbind-entry, symbol-dce,
         tf-replicate-tensor-list-init-ops, tf-guarantee-all-funcs-one-use, {_SHAPES}, sccp,
-        tf-decompose-optionals, {_SHAPES},
+        tf-decompose-optionals, tf-fold-tensor-lists, {_SHAPES},
         tf-tensor-list-ops-decomposition, tf-stack-ops-decomposition, tf-tensor-array-ops-decomposition,
         tf-device-decompose-resource-ops{{every-op=true}}, symbol-dce,
         tf-promote-resources-to-args, symbol-dce, {_SHAPES},

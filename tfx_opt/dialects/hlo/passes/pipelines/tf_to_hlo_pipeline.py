@@ -14,6 +14,7 @@ def to_hlo_pipeline() -> str:
         tf-functional-control-flow-to-regions, inline,
         tf-drop-while-shape-invariant, tf-replicate-tensor-list-init-ops, func.func(canonicalize), sccp,
         tf-guarantee-all-funcs-one-use, tf-shape-inference, sccp,
+        tf-fold-tensor-lists, tf-shape-inference,
         tf-tensor-list-ops-decomposition, tf-stack-ops-decomposition, tf-tensor-array-ops-decomposition,
         tf-device-decompose-resource-ops{every-op=true}, tf-promote-resources-to-args, symbol-dce,
         tf-shape-inference, stablehlo-legalize-to-hlo, tf-lower-quantized,

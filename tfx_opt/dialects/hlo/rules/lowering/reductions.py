@@ -33,6 +33,7 @@ from tfx_opt.dialects.hlo.rules.lowering.tensors import (
     where,
 )
 from tfx_opt.ir import F32, I32, I64, FloatType, IntegerType, Operation, Type
+from tfx_opt.rewrite.expressions import Decline
 
 
 def _multiplied(x: Tensor, *axes: int) -> Tensor:
@@ -144,6 +145,11 @@ def exact_top_k(
 @lowers("NthElement")
 def nth_element(x: Tensor, n: Tensor, *, node: Operation, reverse: bool = False) -> Tensor:
     return take(sort(x, descending=reverse)[0], n, -1)
+
+
+@lowers("Where Unique UniqueV2 UniqueWithCounts DynamicPartition ListDiff SegmentSum SegmentMean SegmentMax SegmentMin")
+def sized_by_data(*operands: Tensor, node: Operation) -> Tensor:
+    raise Decline("the size of its result depends on the data")
 
 
 @lowers("InTopKV2")

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr, VariantType
-from tfx_opt.dialects.tfl.transforms.flows import IDENTICAL_SHAPES, Flow, Flows, retype, settle
+from tfx_opt.dialects.tf.transforms.containers.flows import IDENTICAL_SHAPES, Flow, Flows, retype, settle
 from tfx_opt.ir import I32, I64, Builder, DenseElementsAttr, Operation, Shape, TensorType, TypeAttr, Value
 from tfx_opt.ir.hazards import is_safe
 from tfx_opt.pipeline import module_pass

@@ -42,6 +42,17 @@ def drop_repeated_operand(op: Operation, build: Builder) -> Value | None:
     return x if x is y and can_take_type(op.result, x.type) else None
 
 
+@rule("tf.Minimum")
+def clamp_to_one_number(op: Operation, build: Builder) -> Value | None:
+    """`tf.math.bincount` has its size so, if it is given the same least and greatest length."""
+    for ceiling, other in (op.operands, op.operands[::-1]):
+        raised, limit = other.defined_by("tf.Maximum"), index_values(constant_of(ceiling), 1)
+        floors = [index_values(constant_of(floor), 1) for floor in raised.operands] if raised else []
+        if limit and op.result.type is ceiling.type and any(floor and floor >= limit for floor in floors):
+            return ceiling
+    return None
+
+
 @rule("tf.Select", "tf.SelectV2")
 def select_known_side(op: Operation, build: Builder) -> Value | None:
     """The condition is a constant, or the mask of a dropout that drops nothing."""

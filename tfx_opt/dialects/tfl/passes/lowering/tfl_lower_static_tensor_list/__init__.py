@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.tf.ops.tf_type import VariantType
+from tfx_opt.dialects.tf.transforms.containers.flows import Flows, retype, settle
 from tfx_opt.dialects.tf.transforms.loop_shapes import infer_with_loops
 from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.lowering import Lowering
 from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.planning import (
@@ -12,7 +13,6 @@ from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.planning 
     is_list_op,
     plan_list,
 )
-from tfx_opt.dialects.tfl.transforms.flows import Flows, retype, settle
 from tfx_opt.ir import Builder, Diagnostic, DiagnosticError, Operation, Value
 from tfx_opt.pipeline import module_pass
 

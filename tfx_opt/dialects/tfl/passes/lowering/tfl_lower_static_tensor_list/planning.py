@@ -8,8 +8,8 @@ from enum import Enum, auto
 
 from tfx_opt.analysis.constants import constant_ints, constant_of
 from tfx_opt.dialects.tf.ops.tf_type import STRING, subtypes_of
+from tfx_opt.dialects.tf.transforms.containers.flows import IDENTICAL_SHAPES, Flow
 from tfx_opt.dialects.tfl.passes.lowering.tfl_lower_static_tensor_list.constants import ListConstant, read_list
-from tfx_opt.dialects.tfl.transforms.flows import IDENTICAL_SHAPES, Flow
 from tfx_opt.ir import DYNAMIC, DenseElementsAttr, Operation, TensorType, Type, TypeAttr, Value
 from tfx_opt.ir.elements import is_numeric
 from tfx_opt.ir.hazards import is_safe

@@ -1,0 +1,48 @@
+// RUN: tfx-opt %s -tf-fold-tensor-lists --check-semantics | FileCheck %s
+
+// CHECK-LABEL: func @length_through_a_list(
+// CHECK: "tf.EmptyTensorList"
+// CHECK: %[[THREE:.*]] = "tf.Const"() <{value = dense<3>
+// CHECK: return %[[THREE]]
+func.func @length_through_a_list(%x: tensor<3xi32>, %n: tensor<i32>) -> tensor<i32> {
+  %scalar = "tf.Const"() {value = dense<> : tensor<0xi32>} : () -> tensor<0xi32>
+  %four = "tf.Const"() {value = dense<4> : tensor<i32>} : () -> tensor<i32>
+  %rows = "tf.TensorListFromTensor"(%x, %scalar) : (tensor<3xi32>, tensor<0xi32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %length = "tf.TensorListLength"(%rows) : (tensor<!tf_type.variant<tensor<i32>>>) -> tensor<i32>
+  %empty = "tf.EmptyTensorList"(%scalar, %four) : (tensor<0xi32>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %one = "tf.TensorListPushBack"(%empty, %length) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %two = "tf.TensorListPushBack"(%one, %length) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %rest, %last = "tf.TensorListPopBack"(%two, %scalar) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<0xi32>) -> (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>)
+  return %last : tensor<i32>
+}
+
+// CHECK-LABEL: func @two_constants(
+// CHECK: %{{.*}}, %[[LAST:.*]] = "tf.TensorListPopBack"
+// CHECK: return %[[LAST]]
+func.func @two_constants(%x: tensor<3xi32>, %n: tensor<i32>) -> tensor<i32> {
+  %scalar = "tf.Const"() {value = dense<> : tensor<0xi32>} : () -> tensor<0xi32>
+  %four = "tf.Const"() {value = dense<4> : tensor<i32>} : () -> tensor<i32>
+  %rows = "tf.TensorListFromTensor"(%x, %scalar) : (tensor<3xi32>, tensor<0xi32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %length = "tf.TensorListLength"(%rows) : (tensor<!tf_type.variant<tensor<i32>>>) -> tensor<i32>
+  %empty = "tf.EmptyTensorList"(%scalar, %four) : (tensor<0xi32>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %one = "tf.TensorListPushBack"(%empty, %length) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %two = "tf.TensorListPushBack"(%one, %four) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %rest, %last = "tf.TensorListPopBack"(%two, %scalar) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<0xi32>) -> (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>)
+  return %last : tensor<i32>
+}
+
+// CHECK-LABEL: func @length_that_grows(
+// CHECK: %{{.*}}, %[[LAST:.*]] = "tf.TensorListPopBack"
+// CHECK: return %[[LAST]]
+func.func @length_that_grows(%x: tensor<3xi32>, %n: tensor<i32>) -> tensor<i32> {
+  %scalar = "tf.Const"() {value = dense<> : tensor<0xi32>} : () -> tensor<0xi32>
+  %four = "tf.Const"() {value = dense<4> : tensor<i32>} : () -> tensor<i32>
+  %rows = "tf.TensorListFromTensor"(%x, %scalar) : (tensor<3xi32>, tensor<0xi32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %longer = "tf.TensorListPushBack"(%rows, %n) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %length = "tf.TensorListLength"(%longer) : (tensor<!tf_type.variant<tensor<i32>>>) -> tensor<i32>
+  %empty = "tf.EmptyTensorList"(%scalar, %four) : (tensor<0xi32>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %one = "tf.TensorListPushBack"(%empty, %length) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %two = "tf.TensorListPushBack"(%one, %length) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>) -> tensor<!tf_type.variant<tensor<i32>>>
+  %rest, %last = "tf.TensorListPopBack"(%two, %scalar) : (tensor<!tf_type.variant<tensor<i32>>>, tensor<0xi32>) -> (tensor<!tf_type.variant<tensor<i32>>>, tensor<i32>)
+  return %last : tensor<i32>
+}
