@@ -35,6 +35,7 @@ _KEEPS_ITS_TYPE = (
     "stablehlo.constant",
     "func.call",
     "shape.assuming",
+    "arith.index_cast",
 )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import TypeGuard
 
 from tfx_opt.dialects.hlo.rules.building.constants import ints, scalar
@@ -25,9 +26,17 @@ def _operator(name: str, neutral: int | None, *, reflected: bool = False) -> Cal
 class RunTimeSize:
     """A scalar `i32`. Two are equal if they are sure to be. `//` and `%` are for numbers that are not negative."""
 
-    def __init__(self, value: Value, origin: Axis | None = None) -> None:
-        self.value = value
+    def __init__(self, value: Value | None, origin: Axis | None = None) -> None:
+        self._value = value
         self.origin = origin
+
+    @property
+    def value(self) -> Value:
+        """The size of an axis is read only where it is needed, since most are just compared."""
+        if self._value is not None:
+            return self._value
+        assert self.origin is not None
+        return hlo.get_dimension_size(self.origin[0], dimension=self.origin[1], type=tensor((), I32))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, RunTimeSize) and (self.origin or self.value) == (other.origin or other.value)
@@ -64,8 +73,7 @@ def smaller(a: Size, b: Size) -> Size:
 def size_of(x: Value, axis: int) -> Size:
     if (size := shape_of(x)[axis]) != DYNAMIC:
         return size
-    origin = RUN.get().origins.of((x, axis % len(shape_of(x))))
-    return RunTimeSize(hlo.get_dimension_size(origin[0], dimension=origin[1], type=tensor((), I32)), origin)
+    return RunTimeSize(None, RUN.get().origins.of((x, axis % len(shape_of(x)))))
 
 
 def sizes_of(x: Value) -> list[Size]:
@@ -100,8 +108,12 @@ def size_vector(sizes: Sequence[Size]) -> Value:
     """The sizes as the operand of a dynamic op."""
     if are_static(sizes):
         return ints(sizes)
-    one = tensor([1], I32)
-    parts = [ints([size]) if isinstance(size, int) else hlo.reshape(size.value, type=one) for size in sizes]
+    parts = []
+    for _, group in groupby(sizes, key=type):
+        if are_static(run := list(group)):
+            parts.append(ints(run))
+        else:
+            parts += [hlo.reshape(size_value(size), type=tensor([1], I32)) for size in run]
     return parts[0] if len(parts) == 1 else hlo.concatenate(parts, dimension=0)
 
 

@@ -49,8 +49,10 @@ def complex_acos(z: Term) -> Term:
     is_far, far = _far_from_the_origin(x, y, safe_max)
     parts = make_complex(opposite, where(is_far, far, _acosh_of_mean(x, y, distances, least)))
     angle = atan2(real(parts), real(z))
-    is_below, size = Term(imag(z).value, z.value, {}) < 0, imag(parts)
-    return make_complex(angle, where(is_below, size, -size))
+    side = Term(imag(z).value, z.value, {})
+    is_below, size = side < 0, imag(parts)
+    result = make_complex(angle, where(is_below, size, -size))
+    return where(side.equals(0) & (1 / side < 0), make_complex(angle, size), result)  # -0.0 is below a cut.
 
 
 def _normal_range(x: Term) -> tuple[float, float]:

@@ -48,7 +48,7 @@ def _pairs(padding: Tensor) -> list[tuple[int, int]]:
 def _calling(node: Operation, attribute: str, elements: Sequence[Type]) -> Region:
     """A region that passes its scalars to the function that an attribute names."""
     symbol = node.attributes[attribute]
-    callee = RUN.get().symbols.lookup(node, symbol)
+    callee = RUN.get().symbols.resolve(node, symbol)
     if not isinstance(callee, Func) or [type.element for type in callee.type.inputs] != list(elements):
         raise Decline(f"its {attribute} is no function of {len(elements)} scalars")
     inputs, results = callee.type.inputs, callee.type.results

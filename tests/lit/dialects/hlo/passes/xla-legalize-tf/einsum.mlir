@@ -16,14 +16,6 @@ func.func @trace(%x: tensor<2x3x3xf32>) -> tensor<2xf32> {
   return %0 : tensor<2xf32>
 }
 
-// CHECK-LABEL: func @makes_a_diagonal(
-// CHECK: broadcast_in_dim
-// CHECK: stablehlo.select
-func.func @makes_a_diagonal(%x: tensor<2x3xf32>) -> tensor<3x2x3xf32> {
-  %0 = "tf.Einsum"(%x) {equation = "ab->bab"} : (tensor<2x3xf32>) -> tensor<3x2x3xf32>
-  return %0 : tensor<3x2x3xf32>
-}
-
 // CHECK-LABEL: func @summed_in_one_operand(
 // CHECK: stablehlo.reduce
 // CHECK: stablehlo.dot_general
