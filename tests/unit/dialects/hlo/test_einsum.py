@@ -23,7 +23,7 @@ def lowered(equation, operands, result_shape, is_dynamic):
           return %0 : {result}
         }}""")
     tfx_opt.run_pipeline(module, "xla-legalize-tf{stablehlo=true},tfxla-verify-legalization{dynamic-shapes=true}")
-    return next(iter(tfx_opt.run(module, operands).values()))
+    return tfx_opt.run(module, operands).results[0]
 
 
 def random_term(draw, has_batch):
