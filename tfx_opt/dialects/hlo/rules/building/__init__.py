@@ -16,7 +16,6 @@ from tfx_opt.dialects.hlo.rules.building.arithmetic import (
     add,
     aligned,
     binary,
-    clamp,
     compare,
     conjugate,
     divide,
@@ -76,7 +75,7 @@ from tfx_opt.dialects.hlo.rules.building.sizes import (
 
 __all__ = [
     "LEGALIZE", "RunTimeSize", "Size", "add", "aligned", "are_static", "axes_of", "axis_of", "binary", "body",
-    "broadcast", "chlo", "clamp", "combiner", "compare", "concatenate", "conjugate", "constant", "convert", "divide",
+    "broadcast", "chlo", "combiner", "compare", "concatenate", "conjugate", "constant", "convert", "divide",
     "expand_dims", "full", "full_like", "highest", "hlo", "identity_of", "imitating", "int_of", "ints", "ints_of",
     "iota", "is_complex", "is_float", "is_integer", "is_unsigned", "larger", "lowers", "lowest", "maximum", "minimum",
     "multiply", "pad", "rank_of", "reduce", "reduce_window", "reduce_with", "require", "reshape", "scalar", "select",

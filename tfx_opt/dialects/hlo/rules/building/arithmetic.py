@@ -62,9 +62,5 @@ def select(flags: Value, on_true: Operand, on_false: Operand) -> Value:
     return hlo.select(*aligned(flags, on_true, on_false))
 
 
-def clamp(x: Value, low: Operand, high: Operand) -> Value:
-    return hlo.clamp(*aligned(low, x, high))
-
-
 def conjugate(x: Value) -> Value:
     return hlo.complex(hlo.real(x), hlo.negate(hlo.imag(x))) if is_complex(x) else x
