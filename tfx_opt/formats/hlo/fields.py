@@ -50,6 +50,10 @@ def dimensions(axes: Iterable[int]) -> Field:
     return ints("dimensions", axes)
 
 
+def iota_axis(axis: int) -> Field:
+    return Field(f"iota_dimension={axis}", {"dimensions": [axis]})
+
+
 def data(name: str, text: str | None) -> Field:
     """A string that the proto holds as bytes."""
     return Field(f"{name}={quoted(text)}", {name: to_bytes(text)}) if text else NOTHING

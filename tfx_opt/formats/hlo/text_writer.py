@@ -9,11 +9,9 @@ from tfx_opt.formats.hlo.program import Computation, Instruction, Program
 from tfx_opt.formats.hlo.shapes import spell, spell_list
 from tfx_opt.formats.hlo.shardings import spell_sharding
 
-_MOST_SHOWN = 10
 
-
-def text_pieces(program: Program, *, for_reading: bool = False) -> Iterator[bytes]:
-    """`for_reading` prints as tf-mlir-translate does: with the operands' shapes, and without large constants."""
+def text_pieces(program: Program, *, operand_shapes: bool = False) -> Iterator[bytes]:
+    """With `operand_shapes` it is as tf-mlir-translate prints it."""
     parameters = spell_list(list(map(spell, program.parameter_shapes)))
     layout = f"entry_computation_layout={{({parameters})->{spell(program.result_shape)}}}"
     header = [f"HloModule {program.name}", *[field.text for field in program.fields if field.text], layout]
@@ -23,7 +21,7 @@ def text_pieces(program: Program, *, for_reading: bool = False) -> Iterator[byte
         for instruction in computation.instructions:
             root = "ROOT " if instruction is computation.root else ""
             yield f"  {root}%{instruction.name} = {spell(instruction.shape)} {instruction.opcode}(".encode()
-            yield from _arguments(instruction, for_reading)
+            yield from _arguments(instruction, operand_shapes)
             yield f"){_attributes(instruction)}\n".encode()
         yield b"}\n"
 
@@ -33,13 +31,12 @@ def _signature(computation: Computation) -> str:
     return f"%{computation.name} ({parameters}) -> {spell(computation.root.shape, False)}"
 
 
-def _arguments(instruction: Instruction, for_reading: bool) -> Iterator[bytes]:
+def _arguments(instruction: Instruction, operand_shapes: bool) -> Iterator[bytes]:
     if instruction.literal is not None:
-        is_elided = for_reading and instruction.literal.size > _MOST_SHOWN
-        yield from [b"{...}"] if is_elided else literal_pieces(instruction.literal)
+        yield from literal_pieces(instruction.literal)
     elif instruction.parameter_number is not None:
         yield b"%d" % instruction.parameter_number
-    elif for_reading:
+    elif operand_shapes:
         yield spell_list([f"{spell(each.shape)} %{each.name}" for each in instruction.operands]).encode()
     else:
         yield spell_list([f"%{each.name}" for each in instruction.operands]).encode()

@@ -3,6 +3,7 @@
 from tfx_opt.formats.hlo.instructions import (
     calls,
     communication,
+    einsum,
     elementwise,
     flow,
     indexing,
@@ -11,4 +12,4 @@ from tfx_opt.formats.hlo.instructions import (
     reductions,
 )
 
-__all__ = ["calls", "communication", "elementwise", "flow", "indexing", "layout", "products", "reductions"]
+__all__ = ["calls", "communication", "einsum", "elementwise", "flow", "indexing", "layout", "products", "reductions"]

@@ -48,8 +48,7 @@ def _cast(hlo: Builder, op: Operation) -> Instruction:
 
 @exports("iota dynamic_iota")
 def _iota(hlo: Builder, op: Operation) -> Instruction:
-    axis = value_of(op, "iota_dimension")
-    return hlo.add("iota", _static_result(op), (), Field(f"iota_dimension={axis}", {"dimensions": [axis]}))
+    return hlo.add("iota", _static_result(op), (), fields.iota_axis(value_of(op, "iota_dimension")))
 
 
 @exports("broadcast")

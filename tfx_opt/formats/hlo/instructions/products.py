@@ -42,7 +42,7 @@ def _algorithm(op: Operation) -> Field:
     return Field(f"algorithm=dot_{name}", {"algorithm": f"ALG_DOT_{name.upper()}"})
 
 
-def _dot_numbers(numbers: Any) -> Field:
+def dot_numbers(numbers: Any) -> Field:
     return fields.nested(
         "dot_dimension_numbers",
         fields.ints_if_any("lhs_batch_dims", numbers.lhs_batching_dimensions, "lhs_batch_dimensions"),
@@ -56,12 +56,12 @@ def _dot_numbers(numbers: Any) -> Field:
 def _dot(hlo: Builder, op: Operation) -> Instruction:
     last = hlo.value(op.operands[0]).shape.rank - 1
     numbers = DotDimensions(lhs_contracting_dimensions=(last,), rhs_contracting_dimensions=(0,))
-    return hlo.like(op, "dot", _dot_numbers(numbers), _precision(op))
+    return hlo.like(op, "dot", dot_numbers(numbers), _precision(op))
 
 
 @exports("dot_general")
 def _dot_general(hlo: Builder, op: Operation) -> Instruction:
-    return hlo.like(op, "dot", _dot_numbers(value_of(op, "dot_dimension_numbers")), _precision(op))
+    return hlo.like(op, "dot", dot_numbers(value_of(op, "dot_dimension_numbers")), _precision(op))
 
 
 @exports("mhlo.ragged_dot")
@@ -70,7 +70,7 @@ def _ragged_dot(hlo: Builder, op: Operation) -> Instruction:
     assert isinstance(numbers, MhloRaggedDotDimensions)
     ragged = fields.nested(
         "ragged_dot_dimension_numbers",
-        _dot_numbers(numbers.dot_dimension_numbers),
+        dot_numbers(numbers.dot_dimension_numbers),
         fields.ints("lhs_ragged_dims", numbers.lhs_ragged_dimensions, "lhs_ragged_dimensions"),
         fields.ints_if_any("rhs_group_dims", numbers.rhs_group_dimensions, "rhs_group_dimensions"),
     )
