@@ -16,6 +16,7 @@ from tfx_opt.cli.options import Command, Flags, switch, with_options
 from tfx_opt.cli.print_flags import print_options_from, printing_options
 from tfx_opt.cli.process import reporting_trouble, run_command
 from tfx_opt.cli.saving import GRAPH_FORMATS
+from tfx_opt.cli.xla_translations import XLA_TRANSLATIONS, translate_for_xla, xla_options
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import functions_in
 from tfx_opt.formats.access import encode, output_format, write_module
@@ -82,6 +83,7 @@ _IMPORTS: dict[str, tuple[Callable[[str, Flags], Module], str]] = {
 }
 _EXPORT = "mlir-to-graphdef"
 _EXPORT_LITE = "mlir-to-tflite-flatbuffer"
+_ALL = (*_IMPORTS, _EXPORT, _EXPORT_LITE, *XLA_TRANSLATIONS, INTERPRET)
 
 
 def _translations(command: Command) -> Command:
@@ -94,6 +96,7 @@ def _translations(command: Command) -> Command:
 @click.option("-o", "output", default="-", metavar="FILE", help="Write here, and only if the run succeeds.")
 @_translations
 @switch(_EXPORT_LITE, "Export a TensorFlow Lite model.")
+@xla_options
 @interpreting_options
 @input_options
 @output_options
@@ -112,12 +115,15 @@ def command(file: str, output: str, **flags: Any) -> int:
     With no flag that names a translation, FILE is read as tfx-opt reads it, and written in the format that
     --output-format or the suffix of -o names.
     """
-    asked = [name for name in (*_IMPORTS, _EXPORT, _EXPORT_LITE, INTERPRET) if flags[name.replace("-", "_")]]
+    asked = [name for name in _ALL if flags[name.replace("-", "_")]]
     if len(asked) > 1 or not (asked or flags["output_format"] or format_by_suffix(output)):
-        names = ", ".join(f"-{name}" for name in (*_IMPORTS, _EXPORT, _EXPORT_LITE, INTERPRET))
+        names = ", ".join(f"-{name}" for name in _ALL)
         raise click.UsageError(f"give exactly one of {names}; or name a format with -o or --output-format")
     if asked == [INTERPRET]:
         return interpret(file, output, flags)
+    if asked and asked[0] in XLA_TRANSLATIONS:
+        translate_for_xla(asked[0], file, output, flags)
+        return 0
     if asked == [_EXPORT]:
         return _export(file, output, flags)
     if asked == [_EXPORT_LITE]:

@@ -19,17 +19,19 @@ def parse_names(text: str | None) -> list[str]:
 def parse_feeds(names: str | None, types: str | None, shapes: str | None) -> list[Feed]:
     """Such as `x,y:1`, `DT_FLOAT,DT_RESOURCE(2,3:DT_INT32)` and `1,?,3:*`. Raises ValueError."""
     feeds = parse_names(names)
-    elements = [_element(text.strip()) for text in re.split(r",(?![^(]*\))", types)] if types else [None] * len(feeds)
+    elements = (
+        [parse_element(text.strip()) for text in re.split(r",(?![^(]*\))", types)] if types else [None] * len(feeds)
+    )
     dimensions: Sequence[Shape | Literal["declared"] | None] = ["declared"] * len(feeds)
     if shapes is not None and (shapes or feeds):
-        dimensions = [_shape(text) for text in shapes.split(":")] if shapes else [()] * len(feeds)
+        dimensions = [parse_shape(text) for text in shapes.split(":")] if shapes else [()] * len(feeds)
     for kind, items in (("data types", elements), ("shapes", dimensions)):
         if len(items) != len(feeds):
             raise ValueError(f"there are {len(feeds)} input arrays, but {len(items)} input {kind}")
     return list(map(Feed, feeds, elements, dimensions))
 
 
-def _shape(text: str) -> Shape | None:
+def parse_shape(text: str) -> Shape | None:
     if text.strip() == "*":
         return None
     sizes = [size.strip() for size in text.split(",") if size.strip()]  # Python prints a vector's shape as "3,".
@@ -38,14 +40,14 @@ def _shape(text: str) -> Shape | None:
     return tuple([DYNAMIC if size == "?" else int(size) for size in sizes])
 
 
-def _element(text: str) -> Type | None:
+def parse_element(text: str) -> Type | None:
     if not text:
         return None
     if held := re.fullmatch(r"(\w+)\((?:(.*):)?(\w+)\)", text):
         handle, element = _named(held[1]), _named(held[3])
         if not isinstance(handle, HandleType):
             raise ValueError(f"only DT_RESOURCE and DT_VARIANT hold another type, not {held[1]}")
-        return handle.with_subtypes([TensorType(_shape(held[2] or ""), element)])
+        return handle.with_subtypes([TensorType(parse_shape(held[2] or ""), element)])
     return _named(text)
 
 
