@@ -55,7 +55,8 @@ def translate_for_xla(name: str, path: str, output: str, flags: Flags) -> None:
         raise error.hint("import it with tfx-translate first, or give it to tfx-convert")
     source = source_of(file)
     if name == _FROM_STRING:
-        write_module(_module_in_string(source, flags), output, format, print_options_from(flags)._asdict())
+        options = options_from(flags, format.write_options, **print_options_from(flags)._asdict())
+        write_module(_module_in_string(source, flags), output, format, options)
     elif name == _TO_STRING:
         text = print_op(to_module(source, flags), print_options_from(flags)._replace(debug_info=True))
         write_pieces(output, [quote(text.strip()), "\n"])

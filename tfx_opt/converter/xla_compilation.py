@@ -21,7 +21,7 @@ from tfx_opt.ir.storage import is_handle
 from tfx_opt.ir.types import shapes_are_compatible
 from tfx_opt.ir.verifier import verify
 from tfx_opt.pipeline.manager import PassManager
-from tfx_opt.pipeline.parser import parse_pipeline
+from tfx_opt.pipeline.plan import parse_pipeline
 from tfx_opt.shapes.dims import same_shape
 
 _OUT_OF_GRAPHS = """
