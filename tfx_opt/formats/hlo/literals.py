@@ -13,6 +13,8 @@ from tfx_opt.ir.types import F32, I1, ComplexType, FloatType
 
 _ELEMENTS_PER_PIECE = 1 << 14
 _FEWEST_IN_BULK = 256
+_NEARLY_LARGEST = 3.4e38
+"""XLA refuses a part of a complex number if rounding its digits has taken it past the largest f32."""
 _FRACTION_BITS = {"f16": 10, "bf16": 7, "f32": 23, "f64": 52}
 """Of the types whose NaNs can have a payload in HLO's text."""
 
@@ -65,7 +67,7 @@ def spell_float(type: FloatType, bits: int) -> str:
     value = type.format.decode(bits)
     if math.isnan(value):
         return _spell_nan(type, bits)
-    if type.width == 64 or value == 0 or math.isinf(value):
+    if type.width == 64 or value == 0 or abs(value) > _NEARLY_LARGEST:
         return repr(value)
     short = f"{value:.6g}"
     return short if type.width <= 16 or type.format.encode(float(short)) == bits else f"{value:.9g}"

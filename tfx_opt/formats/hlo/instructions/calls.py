@@ -32,12 +32,14 @@ def _call(hlo: Builder, op: Operation) -> Instruction:
 
 @exports("composite")
 def _composite(hlo: Builder, op: Operation) -> Instruction:
+    decomposition = fields.calls(to_apply=_function(hlo, op.get_symbol("decomposition")))
+    if len(op.results) != 1:  # XLA's own importer fails on a composite that gives a tuple.
+        return hlo.like(op, "call", decomposition)
     hlo.frontend_attributes |= {
         "composite.attributes": str(op.get_attr("composite_attributes", DictAttr) or "{}"),
         "composite.name": value_of(op, "name"),
         "composite.version": str(value_of(op, "version")),
     }
-    decomposition = fields.calls(to_apply=_function(hlo, op.get_symbol("decomposition")))
     return hlo.like(op, "call", decomposition, fields.flag("is_composite", True))
 
 

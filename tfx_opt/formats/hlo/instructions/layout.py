@@ -41,7 +41,7 @@ def _reshape(hlo: Builder, op: Operation) -> Instruction:
 @exports("tensor.cast")
 def _cast(hlo: Builder, op: Operation) -> Instruction:
     (operand,) = hlo.operands(op)
-    if operand.shape != hlo.result_shape(op):
+    if shape_of(op.operands[0].type) != hlo.result_shape(op):
         raise NotHloError("changes a bound, which HLO cannot")
     return operand
 
