@@ -87,7 +87,8 @@ def bit_patterns(element: Type) -> list[int]:
             start + offset for start in range(0, 1 << scalar.width, step) for offset in (0, 1, step // 2, step - 1)
         ]
         patterns += RANDOM.integers(0, 1 << scalar.width, 20_000, np.uint64).tolist()
-    if isinstance(scalar, FloatType) and scalar.width == 8:  # Their NaNs have no payload in the text.
+    # XLA's parser drops the payload of a NaN of 8 bits, and gives both parts of a complex number the same one.
+    if isinstance(scalar, FloatType) and (scalar.width == 8 or scalar is not element):
         patterns = [bits for bits in patterns if not math.isnan(scalar.format.decode(bits))]
         patterns += [scalar.format.encode(math.nan)]
     return patterns * 8 if len(patterns) % 8 else patterns

@@ -8,7 +8,7 @@ from tfx_opt.dialects.ml_program import GLOBAL, LOAD, STORE, Global
 from tfx_opt.dialects.tf.analysis.handle_flow import HandleFlow
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ
 from tfx_opt.dialects.tf.transforms.casts import cast_to
-from tfx_opt.ir import UNIT, Block, Builder, ElementsAttr, Location, Operation, SymbolRefAttr, Type, Value
+from tfx_opt.ir import UNIT, Attribute, Block, Builder, Location, Operation, SymbolRefAttr, Type, Value
 from tfx_opt.ir.interfaces import Jump
 from tfx_opt.support.walks import reachable
 
@@ -63,7 +63,7 @@ def is_access(op: Operation) -> bool:
 
 
 def new_global(
-    name: str, type: Type, value: ElementsAttr | None, location: Location, *, is_mutable: bool, visibility: str
+    name: str, type: Type, value: Attribute | None, location: Location, *, is_mutable: bool, visibility: str
 ) -> Global:
     """A global that is in no module yet. One without a value must be mutable."""
     made = Global.create(GLOBAL, attributes={"sym_name": name, "type": type}, location=location)

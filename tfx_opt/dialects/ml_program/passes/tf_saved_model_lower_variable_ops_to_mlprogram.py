@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.ml_program import Global
 from tfx_opt.dialects.ml_program.from_tf import DECOMPOSE_FIRST, Handles, is_access, lower_access, new_global
-from tfx_opt.dialects.tf.ops.tf_saved_model import SEMANTICS, GlobalTensor, bound_inputs, exported_names
+from tfx_opt.dialects.tf.ops.tf_saved_model import GlobalTensor, bound_inputs, exported_names
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, HANDLE, value_type_of, variable_name
-from tfx_opt.ir import DenseElementsAttr, Operation, SymbolTable, TensorType, Value
+from tfx_opt.ir import ArrayAttr, Attribute, DenseElementsAttr, Operation, SymbolTable, TensorType, Value
 from tfx_opt.ir.elements import is_numeric
 from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.pipeline import module_pass
@@ -23,8 +23,6 @@ def lower_variable_ops(module: Module) -> None:
     The handles and global tensors stay, unused. A variable with any other use, or whose handle may be mixed
     with another's, is left whole, with a warning. One that is assigned and has no first value starts as zeros.
     """
-    if SEMANTICS not in module.attributes:
-        return
     names = _named_handles(module)
     accesses = _accesses_to_lower(Handles(module), names)
     openers: dict[Name, list[Value]] = {}
@@ -86,9 +84,11 @@ def _global_for(
     if len(set(declared)) > 1 and not take_hazard(ops[0], f"the variable '{name[1]}' can now hold only a '{type}'"):
         return None
     is_assigned = any(op.name == ASSIGN for op in ops)
-    value = tensor.value if tensor else None
+    value: Attribute | None = tensor.value if tensor else None
     if value is None and is_assigned and type.has_static_shape and is_numeric(type.element):
         value = DenseElementsAttr.of(type, [0] if all(type.shape or ()) else [])
+    elif value is None and not is_numeric(type.element):
+        value = ArrayAttr(())  # How TensorFlow says that a string has no first value.
     symbol = ".".join(["vars", *filter(None, name)])
     is_mutable = is_assigned or bool(tensor and tensor.is_mutable and exported_names(tensor))
     return new_global(symbol, type, value, ops[0].location, is_mutable=is_mutable, visibility="public")
