@@ -3,7 +3,8 @@
     python scripts/check_hlo_files.py PATH/TO/reference-hlo
 
 Needs jaxlib==0.10.2. It checks that XLA reads the same program from both forms, that those of `programs.mlir` give our
-interpreter's results, and that constants of every type keep their bits. Exits with 1 if anything differs.
+interpreter's results, that a sharded graph is partitioned, and that constants of every type keep their bits.
+Exits with 1 if anything differs.
 """
 
 import argparse
@@ -21,9 +22,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import numpy as np
 
 import tfx_opt
+from tfx_opt.converter.xla_compilation import Argument, compile_for_xla
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.hlo.exporter import entry_function
-from tfx_opt.ir import DenseElementsAttr, FloatType, TensorType, Type
+from tfx_opt.ir import F32, DenseElementsAttr, FloatType, TensorType, Type
 from tfx_opt.ir.elements import element_bytes, pack, scalar_type
 from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.dtypes import dtype_of
@@ -60,6 +62,16 @@ class Judge:
             for inputs, results in zip(trials, self._tool["execute"](program, trials, partitions)):
                 for result, expected in zip(results, tfx_opt.run(module, inputs).results, strict=True):
                     np.testing.assert_allclose(result, expected, rtol=1e-4, atol=1e-4, strict=True)
+
+    def check_sharded_graph(self) -> None:
+        module = tfx_opt.load(CASES / "sharded-graph.mlir")
+        compile_for_xla(module, [Argument((4, 6)), Argument((6, 2), F32)])
+        x, w = map(made_up, entry_function(module).type.inputs)
+        for program in self.check_forms_agree(module):
+            assert "devices=[1,2]" in str(program), "a sharding is gone"
+            [(y, updated)] = self._tool["execute"](program, [[x, w]], 2)
+            np.testing.assert_allclose(y, x @ w, atol=1e-4)
+            np.testing.assert_allclose(updated, w - x.T @ x @ w, atol=1e-4)
 
     def check_constant(self, constant: DenseElementsAttr) -> None:
         type = constant.type
@@ -107,6 +119,7 @@ def checks(judge: Judge) -> Iterator[tuple[str, Callable[[], object]]]:
         for chunk in (CASES / f"{name}.mlir").read_text(encoding="utf-8").split("// -----\n"):
             module = tfx_opt.parse(chunk)
             yield f"@{module.get_str('sym_name')}", partial(check, module)
+    yield "the sharded graph", judge.check_sharded_graph
     for element in ELEMENTS.split():
         for constant in constants(tfx_opt.tensor_type([], element).element):
             yield str(constant.type), partial(judge.check_constant, constant)

@@ -10,20 +10,21 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.data_types import ELEMENTS_BY_NAME
 from tfx_opt.dialects.tf.ops.sharding import SHARDING, SHARDING_V2
 from tfx_opt.dialects.tf.ops.tf_type import HandleType
+from tfx_opt.dialects.tf.transforms.shape_inference.driver import ModuleInference
 from tfx_opt.formats.hlo.boundary import ALIASED_RESULT, argument_titles
 from tfx_opt.formats.hlo.builder import blaming
 from tfx_opt.formats.hlo.program import Program
-from tfx_opt.formats.hlo.shapes import shape_of, spell
+from tfx_opt.formats.hlo.shapes import shape_of, spell, tuple_of
 from tfx_opt.formats.hlo.shardings import sharding_in
 from tfx_opt.ir import I32, DictAttr, IntegerAttr, Shape, SymbolTable, TensorType, Type
 from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.ir.storage import is_handle
 from tfx_opt.ir.types import shapes_are_compatible
-from tfx_opt.ir.verifier import verify
 from tfx_opt.pipeline.manager import PassManager
 from tfx_opt.pipeline.plan import parse_pipeline
 from tfx_opt.shapes.dims import same_shape
 
+_MOST_SWEEPS = 10
 _OUT_OF_GRAPHS = """
     tf-executor-graph-pruning, tf-functionalize-control-flow, tf-executor-to-functional-conversion, tf-standard-pipeline
 """
@@ -48,15 +49,16 @@ def compile_for_xla(module: Module, arguments: Sequence[Argument]) -> None:
     """Lower the module in place. A variable becomes its value, and also a result if it is written."""
     main = main_of(module)
     _take_shardings(main)
-    for value, known, title in zip(main.arguments, arguments, argument_titles(main)):
-        value.set_type(_refined(value.type, known, main, title))
-    main.update_type()
+    described = zip(main.type.inputs, arguments, argument_titles(main))
+    types = [_refined(declared, known, main, title) for declared, known, title in described]
+    inference = ModuleInference(module, _MOST_SWEEPS)
+    inference.set_arguments(main, types)
+    inference.run()
     if module.get_attr("tf.versions", DictAttr) is None:  # No shape is inferred without it.
         module.set_attr("tf.versions", {"producer": IntegerAttr(0, I32)})
-    verify(module)
-    has_graphs = any(True for _ in module.walk("tf_executor.graph"))
+    first = [_OUT_OF_GRAPHS] if any(module.walk("tf_executor.graph")) else []
     with avoiding_hazards():
-        PassManager(parse_pipeline(f"{_OUT_OF_GRAPHS}, " * has_graphs + "tf-to-hlo-pipeline")).run(module)
+        PassManager(parse_pipeline(",".join([*first, "tf-to-hlo-pipeline"]))).run(module)
 
 
 def _take_shardings(main: Func) -> None:
@@ -103,7 +105,7 @@ def describe_call(main: Func, program: Program) -> str:
     lines = [
         f"InputMapping {{{', '.join(map(str, range(len(inputs))))}}}",
         *[f"XlaInputShape {spell(shape, False)}" for shape in program.parameter_shapes],
-        f"XlaOutputShape {spell(program.result_shape, False)}",
+        f"XlaOutputShape {spell(tuple_of(map(shape_of, results)), False)}",
         *[f"XlaOutputDescription {_describe(type)}" for index, type in enumerate(results) if index not in updates],
         *[
             f"ResourceUpdate input_index={updates[each]} {_describe(results[each])} modified"

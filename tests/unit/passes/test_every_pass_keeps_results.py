@@ -52,6 +52,8 @@ NEEDS_KERNEL = {
     "tfl-legalize-tensorlist": "tfl.custom",
     "tfl-lift-tflite-flex-ops": "tfl.custom",
     "tfl-raise-custom-ops": "tf.Denoise",
+    "xla-legalize-tf-collective": "tf.XlaAllReduce",
+    "xla-legalize-tf-communication": "tf._XlaHostComputeMlir",
 }
 """Whatever one of these changes has, before or after, an op that cannot be run."""
 

@@ -93,7 +93,7 @@ def shape_of(type: Type) -> Shape:
     if quantization_of(type):
         raise NotHloError(
             f"has the type '{type}', but HLO has no quantized types",
-            "convert the model as it was before it was quantized, or write it as StableHLO",
+            "write StableHLO; or run hlo-expand-fake-quantization, if values are only quantized and dequantized",
         )
     if not isinstance(type, TensorType) or type.element not in _ELEMENTS:
         raise NotHloError(f"has the type '{type}', but HLO has only tensors of numbers, tuples and tokens")

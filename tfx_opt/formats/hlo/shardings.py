@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from tfx_opt.dialects.tf.ops.sharding import Sharding, parse_sharding
-from tfx_opt.formats.hlo.shapes import NotHloError, Shape, spell, spell_list
+from tfx_opt.formats.hlo.shapes import TOKEN, NotHloError, Shape, spell, spell_list
 from tfx_opt.ir import Attribute, StringAttr
 from tfx_opt.ir.spelling import printable
 
@@ -30,9 +30,11 @@ def fitted(sharding: Sharding | None, shape: Shape) -> Sharding | None:
     if sharding is None:
         return None
     leaves = shape.leaves()
-    parts = _leaves(sharding) if sharding.kind == "TUPLE" else (sharding,) * len(leaves)
+    parts = _leaves(sharding)
     if not leaves:
-        return Sharding("TUPLE", parts=(_leaves(sharding) or (REPLICATED,))[:1])
+        return Sharding("TUPLE", parts=parts[:1] or (REPLICATED,))
+    if sharding.kind != "TUPLE":  # It is meant for each leaf, but a token cannot be cut.
+        parts = tuple([REPLICATED if leaf == TOKEN and sharding.tiles else sharding for leaf in leaves])
     if len(parts) > len(leaves):
         raise NotHloError(f"has {len(parts)} shardings for {spell(shape, False)}")
     parts += (REPLICATED,) * (len(leaves) - len(parts))

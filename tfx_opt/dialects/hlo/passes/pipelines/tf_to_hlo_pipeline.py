@@ -17,8 +17,9 @@ def to_hlo_pipeline() -> str:
         tf-fold-tensor-lists, tf-shape-inference,
         tf-tensor-list-ops-decomposition, tf-stack-ops-decomposition, tf-tensor-array-ops-decomposition,
         tf-device-decompose-resource-ops{every-op=true}, tf-promote-resources-to-args, symbol-dce,
-        tf-shape-inference, stablehlo-legalize-to-hlo, tf-lower-quantized,
+        tf-shape-inference, hlo-expand-fake-quantization, stablehlo-legalize-to-hlo, tf-lower-quantized,
+        xla-legalize-tf-collective,
         xla-legalize-tf{use-tf2xla-fallback=true device-type=XLA_CPU_JIT},
         infeed-ops-xla-adjust-layout, func.func(canonicalize), tf-shape-inference,
-        tfxla-verify-legalization
+        xla-legalize-tf-communication, tfxla-verify-legalization
     """

@@ -28,6 +28,8 @@ def _splat_of(value: Value) -> float | None:
 @simplifies(" ".join(_NEUTRAL))
 def neutral_operand(op: Operation, build: Rewriter) -> Value | None:
     """The driver has put the constant of a commutative op on the right."""
+    if op.name == "mhlo.divide":  # TensorFlow keeps a division by one.
+        return None
     number, neutral = _splat_of(op.operands[1]), _NEUTRAL[short_name(op)]
     if number != neutral or (isinstance(number, float) and math.copysign(1, number) != math.copysign(1, neutral)):
         return None
