@@ -51,7 +51,7 @@ def compile_for_xla(module: Module, arguments: Sequence[Argument]) -> None:
     _take_shardings(main)
     described = zip(main.type.inputs, arguments, argument_titles(main))
     types = [_refined(declared, known, main, title) for declared, known, title in described]
-    inference = ModuleInference(module, _MOST_SWEEPS)
+    inference = ModuleInference(module, _MOST_SWEEPS, is_thorough=True)
     inference.set_arguments(main, types)
     inference.run()
     if module.get_attr("tf.versions", DictAttr) is None:  # No shape is inferred without it.

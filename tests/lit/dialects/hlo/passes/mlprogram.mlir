@@ -9,7 +9,7 @@
 // CHECK-NOT: "tf.
 module attributes {tf_saved_model.semantics} {
   "tf_saved_model.global_tensor"() {is_mutable, sym_name = "steps", type = tensor<i32>, value = dense<5> : tensor<i32>} : () -> ()
-  func.func @count(%by: tensor<i32> {tf_saved_model.index_path = ["by"]}, %steps: tensor<!tf_type.resource<tensor<i32>>> {tf_saved_model.bound_input = @steps}) -> (tensor<i32> {tf_saved_model.index_path = ["left"]}) attributes {tf_saved_model.exported_names = ["count"]} {
+  func.func @count(%by: tensor<i32> {tf_saved_model.index_path = ["in0"]}, %steps: tensor<!tf_type.resource<tensor<i32>>> {tf_saved_model.bound_input = @steps}) -> (tensor<i32> {tf_saved_model.index_path = ["out0"]}) attributes {tf_saved_model.exported_names = ["count"]} {
     %result = tf_executor.graph {
       %done = tf_executor.island wraps "tf.AssignSubVariableOp"(%steps, %by) : (tensor<!tf_type.resource<tensor<i32>>>, tensor<i32>) -> ()
       %left, %read = tf_executor.island(%done) wraps "tf.ReadVariableOp"(%steps) : (tensor<!tf_type.resource<tensor<i32>>>) -> tensor<i32>

@@ -24,9 +24,9 @@ _MOST_RUNS_OF_A_FUNCTION = 100
 class ModuleInference:
     """Refines the types in a module. A function is swept at most `max_iterations` times in one go."""
 
-    def __init__(self, module: Operation, max_iterations: int) -> None:
+    def __init__(self, module: Operation, max_iterations: int, *, is_thorough: bool = False) -> None:
         self.retyper = Retyper()
-        self.values = KnownValues(is_thorough=False)
+        self.values = KnownValues(is_thorough=is_thorough)
         self.calls = CallGraph(module)
         self.users_of = cache(self.calls.users)
         self.max_iterations = max_iterations
