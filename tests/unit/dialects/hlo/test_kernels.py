@@ -180,3 +180,9 @@ def test_a_custom_call_runs_only_if_it_is_an_annotation():
 def test_sizes_that_do_not_fit_are_an_error(op, operands, message):
     with pytest.raises(tfx_opt.DiagnosticError, match=message):
         one(op, [np.zeros((2, 2), np.float32), *operands], "tensor<?x?xf32>")
+
+
+def test_a_custom_call_may_stand_for_an_op_of_mhlo():
+    x, rest = np.float32([2, 0, 1]), '{call_target_name = "mhlo.topk", mhlo.attributes = {k = 2, largest = false}}'
+    results = run(program("stablehlo.custom_call", [x], ["tensor<2xf32>", "tensor<2xi32>"], rest), [x])
+    assert [each.tolist() for each in results] == [[0, 1], [1, 2]]

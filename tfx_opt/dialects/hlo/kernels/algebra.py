@@ -45,7 +45,7 @@ def fft(x: Array, *, fft_type: str, fft_length: Ints) -> Array:
     if 0 in fft_length:
         shape = (*x.shape[: -len(axes)], *fft_length)
         return zeros(shape, np.dtype(np.float32 if fft_type == "IRFFT" else np.complex64))
-    transform = {"FFT": np.fft.fftn, "IFFT": np.fft.ifftn, "RFFT": np.fft.rfftn, "IRFFT": np.fft.irfftn}[fft_type]
+    transform = getattr(np.fft, f"{fft_type.lower()}n")
     return np.asarray(transform(x, fft_length if fft_type == "IRFFT" else None, axes))
 
 

@@ -53,7 +53,7 @@ class Body:
 
     def promoted(self, arrays: Sequence[Array], types: Sequence[Type]) -> list[Array]:
         """Operands of these types as the region's first arguments, whose elements may be wider."""
-        return [_retyped(*each, argument.type) for *each, argument in zip(arrays, types, self.block.arguments)]
+        return list(map(_retyped, arrays, types, self.block.argument_types))
 
     def __call__(self, *arguments: Array) -> list[Array]:
         if self._run is None:

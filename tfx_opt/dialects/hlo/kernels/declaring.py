@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -82,6 +82,12 @@ def computing_dtype(dtype: DType) -> DType:
     if kind_of(dtype) is Kind.INTEGER and dtype.kind not in "iu":
         return np.dtype(np.int8 if finite_range(dtype)[0] else np.uint8)
     return widen(np.empty(0, dtype)).dtype
+
+
+def part_of(x: Array, index: Iterable[slice | Array]) -> Array:
+    """`x[index]`, which stays an array even if it has rank zero."""
+    whole: Any = (*index, ...)
+    return np.asarray(x[whole])
 
 
 def static_shape(result_types: Sequence[Type], index: int = 0) -> Ints:

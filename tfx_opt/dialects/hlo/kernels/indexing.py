@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tfx_opt.dialects.hlo.kernels.bodies import Body
-from tfx_opt.dialects.hlo.kernels.declaring import aligned, computable, op, other_axes
+from tfx_opt.dialects.hlo.kernels.declaring import aligned, computable, op, other_axes, part_of
 from tfx_opt.dialects.hlo.ops.attributes import GatherDimensions, ScatterDimensions
 from tfx_opt.ir import Operation
 from tfx_opt.kernels.evaluation import RegionFunction
@@ -61,7 +61,7 @@ def dynamic_gather(x: Array, indices: AnyArray, sizes: Ints, *, dimension_number
         slices = zeros(shape, x.dtype)
     else:
         clamped = [np.clip(start, 0, extent - size) for start, extent, size in zip(starts, x.shape, sizes)]
-        slices = np.broadcast_to(sliding_window_view(x, sizes)[*clamped, ...], (*batch, *sizes)).reshape(shape)
+        slices = np.broadcast_to(part_of(sliding_window_view(x, sizes), clamped), (*batch, *sizes)).reshape(shape)
     return np.moveaxis(slices, range(len(batch), len(shape)), numbers.offset_dims)
 
 

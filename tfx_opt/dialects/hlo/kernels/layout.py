@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tfx_opt.dialects.hlo.kernels.bits import cast
-from tfx_opt.dialects.hlo.kernels.declaring import aligned, op, static_shape
+from tfx_opt.dialects.hlo.kernels.declaring import aligned, op, part_of, static_shape
 from tfx_opt.ir import DYNAMIC, Operation, Type
 from tfx_opt.ir.storage import quantization_of
 from tfx_opt.kernels.operands import AnyArray
@@ -98,7 +98,7 @@ def real_dynamic_slice(x: Array, starts: Ints, limits: Ints, strides: Ints) -> A
     axes = zip(starts, limits, strides, x.shape, strict=True)
     fits = all(0 <= start <= limit <= size and stride > 0 for start, limit, stride, size in axes)
     require(fits, f"cannot slice {list(x.shape)} from {list(starts)} to {list(limits)} by {list(strides)}")
-    return x[*map(slice, starts, limits, strides), ...]
+    return part_of(x, map(slice, starts, limits, strides))
 
 
 def _window(x: Array, starts: Sequence[Array], sizes: Ints) -> Array:
@@ -106,7 +106,7 @@ def _window(x: Array, starts: Sequence[Array], sizes: Ints) -> Array:
     fits = all(size <= extent for size, extent in zip(sizes, x.shape, strict=True))
     require(fits, f"cannot fit a slice of {list(sizes)} into {list(x.shape)}")
     clamped = [min(max(int(start), 0), extent - size) for start, extent, size in zip(starts, x.shape, sizes)]
-    return x[*[slice(start, start + size) for start, size in zip(clamped, sizes)], ...]
+    return part_of(x, [slice(start, start + size) for start, size in zip(clamped, sizes)])
 
 
 @op("dynamic_slice", keeps_splats=True)

@@ -4,17 +4,22 @@ import numpy as np
 
 from tfx_opt.dialects.hlo.kernels.bodies import Body
 from tfx_opt.dialects.hlo.kernels.declaring import op
-from tfx_opt.ir import Operation
+from tfx_opt.ir import DictAttr, Operation
 from tfx_opt.kernels.evaluation import RegionFunction
 from tfx_opt.kernels.operands import AnyArray
-from tfx_opt.kernels.registry import Folds
+from tfx_opt.kernels.registry import Folds, kernel_for
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.values import RunValue
 from tfx_opt.numerics.arrays import Array, zeros
+from tfx_opt.numerics.attributes import python_value
 from tfx_opt.numerics.errors import UnsupportedError, require
 
 _ANNOTATIONS = ("Sharding", "LayoutConstraint", "annotate_device_placement", "MoveToHost", "MoveToDevice")
 """The targets of the custom calls that give back their operand."""
+_WRAPPED = {"topk": "mhlo.topk"} | {
+    name: f"chlo.{name}" for name in ("acos", "acosh", "asin", "asinh", "atanh", "cosh", "erf", "sinh", "tan")
+}
+"""XLA writes these ops of `mhlo`, which StableHLO lacks, as custom calls."""
 
 
 @op("tuple", keeps_splats=True)
@@ -48,7 +53,12 @@ def fusion(*inputs: RunValue, fused_computation: RegionFunction) -> object:
 
 
 @op("custom_call", keeps_splats=True, folds=Folds.NEVER)
-def custom_call(*inputs: RunValue, call_target_name: str, error_message: str = "") -> object:
+def custom_call(*inputs: RunValue, call_target_name: str, error_message: str = "", node: Operation) -> object:
+    dialect, _, name = call_target_name.partition(".")
+    if dialect == "mhlo" and name in _WRAPPED:
+        given = node.get_attr("mhlo.attributes", DictAttr)
+        attributes = {key: python_value(value, str) for key, value in given.to_dict().items()} if given else {}
+        return kernel_for(_WRAPPED[name]).function(*inputs, **attributes)
     if call_target_name == "shape_assertion" and inputs:
         require(np.all(inputs[0]), f"fails its assertion: {error_message}")  # type: ignore[arg-type]
         return None

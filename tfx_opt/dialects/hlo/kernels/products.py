@@ -121,7 +121,7 @@ def convolution(
     lhs, rhs = _factors(lhs, rhs, result_types[0])
     (batch, feature, *spatial), (inputs, outputs, *taps), result_axes = dimension_numbers.layouts
     x, filter = lhs.transpose(batch, *spatial, feature), rhs.transpose(*taps, inputs, outputs)
-    filter = np.flip(filter, [axis for axis, is_reversed in enumerate(window_reversal) if is_reversed])
+    filter = np.flip(filter, tuple([axis for axis, is_reversed in enumerate(window_reversal) if is_reversed]))
     if batch_group_count > 1:  # Each part of the batch becomes a group of features.
         x = np.concatenate(np.split(x, batch_group_count), axis=-1)
     groups = feature_group_count * batch_group_count
@@ -152,4 +152,5 @@ def _convolve(x: Array, filter: Array, strides: Ints, dilations: Ints) -> Array:
 
 @op("dynamic_conv", passes_to=convolution)
 def dynamic_conv(lhs: Real, rhs: Real, padding: AnyArray, **attributes: Any) -> Array:
-    return convolution(computable(lhs), computable(rhs), **attributes | {"padding": padding})
+    attributes["padding"] = padding  # An old mhlo op may also have the attribute.
+    return convolution(computable(lhs), computable(rhs), **attributes)

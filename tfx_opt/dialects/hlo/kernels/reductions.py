@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tfx_opt.dialects.hlo.kernels.bodies import Body
-from tfx_opt.dialects.hlo.kernels.declaring import computable, op, other_axes
+from tfx_opt.dialects.hlo.kernels.declaring import computable, op, other_axes, part_of
 from tfx_opt.dialects.hlo.kernels.indexing import combine_at
 from tfx_opt.dialects.hlo.kernels.layout import dynamic_pad
 from tfx_opt.ir import Operation
@@ -102,7 +102,7 @@ def _windows(x: Array, sizes: Ints, strides: Ints, dilations: Ints = ()) -> Arra
     counts = [max((extent - span) // stride + 1, 0) for extent, span, stride in zip(x.shape, spans, strides)]
     if 0 in counts:
         return zeros((*counts, *sizes), x.dtype)
-    return sliding_window_view(x, spans)[*[slice(None, None, step) for step in (*strides, *dilations)], ...]
+    return part_of(sliding_window_view(x, spans), [slice(None, None, step) for step in (*strides, *dilations)])
 
 
 def _fold(inputs: Sequence[Array], starts: Sequence[Array], axes: int, body: Body) -> list[Array]:

@@ -21,7 +21,7 @@ def _splat_of(value: Value) -> float | None:
     constant = constant_of(value)
     if isinstance(constant, DenseElementsAttr) and constant.is_splat:
         (number,) = constant.stored_values()
-        return number if isinstance(value.type.element, IntegerType | FloatType) else None  # type: ignore[return-value]
+        return number.real if isinstance(value.type.element, IntegerType | FloatType) else None
     return None
 
 
@@ -56,7 +56,7 @@ def known_choice(op: Operation, build: Rewriter) -> Value | None:
 @simplifies("real imag")
 def part_of_complex(op: Operation, build: Rewriter) -> Value | None:
     whole = producer(op.operands[0], "complex")
-    return whole and whole.operands[0 if short_name(op) == "real" else 1]
+    return whole.operands[0 if short_name(op) == "real" else 1] if whole else None
 
 
 @simplifies("convert bitcast_convert")

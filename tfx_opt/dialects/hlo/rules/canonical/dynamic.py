@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from tfx_opt.analysis.constants import constant_ints
 from tfx_opt.dialects.hlo.ops.values import value_of
 from tfx_opt.dialects.hlo.rules.canonical.declaring import make, producer, simplifies
-from tfx_opt.ir import DYNAMIC, DenseElementsAttr, Operation, TensorType, Value
+from tfx_opt.ir import DYNAMIC, I32, DenseElementsAttr, Operation, TensorType, Value
 from tfx_opt.ir.types import shapes_are_compatible
 from tfx_opt.rewrite.worklist import Rewriter
 
@@ -31,7 +32,7 @@ def known_size(op: Operation, build: Rewriter) -> Value | None:
     size = (op.operands[0].type.shape or ())[value_of(op, "dimension")]
     if size == DYNAMIC or size >= 1 << 31:
         return None
-    return build(f"{op.spec.dialect}.constant", like=op, value=DenseElementsAttr.of(op.result.type, [size]))
+    return build(f"{op.spec.dialect}.constant", like=op, value=DenseElementsAttr.of(TensorType((), I32), [size]))
 
 
 @simplifies("set_dimension_size")
@@ -81,7 +82,9 @@ def _static_slice(
     if not all(0 <= start <= limit <= size and stride > 0 for start, limit, stride, size in axes):
         return None
     type = _exact_type(op, [len(range(*axis[:3])) for axis in axes])
-    return type and make(build, op, "slice", x, type=type, start_indices=starts, limit_indices=limits, strides=strides)
+    if type is None:
+        return None
+    return make(build, op, "slice", x, type=type, start_indices=starts, limit_indices=limits, strides=strides)
 
 
 @simplifies("real_dynamic_slice")
@@ -112,7 +115,7 @@ def static_pad(op: Operation, build: Rewriter) -> Value | None:
     axes = zip(x.type.shape or (), *amounts)
     type = _exact_type(op, [low + size + max(size - 1, 0) * gap + high for size, low, high, gap in axes])
     named = dict(zip(("edge_padding_low", "edge_padding_high", "interior_padding"), amounts))
-    return type and make(build, op, "pad", x, value, type=type, **named)
+    return make(build, op, "pad", x, value, type=type, **named) if type else None
 
 
 @simplifies("dynamic_gather")
@@ -137,5 +140,5 @@ def static_convolution(op: Operation, build: Rewriter) -> Value | None:
     lhs, rhs, operand = op.operands
     if (amounts := constant_ints(operand)) is None:
         return None
-    kept = {name: op.attributes.get(name) for name in (*_WINDOW, *_CONVOLUTION)}
+    kept: dict[str, Any] = {name: op.attributes.get(name) for name in (*_WINDOW, *_CONVOLUTION)}
     return make(build, op, "convolution", lhs, rhs, padding=list(zip(amounts[::2], amounts[1::2])) or None, **kept)
