@@ -186,3 +186,17 @@ def test_a_custom_call_may_stand_for_an_op_of_mhlo():
     x, rest = np.float32([2, 0, 1]), '{call_target_name = "mhlo.topk", mhlo.attributes = {k = 2, largest = false}}'
     results = run(program("stablehlo.custom_call", [x], ["tensor<2xf32>", "tensor<2xi32>"], rest), [x])
     assert [each.tolist() for each in results] == [[0, 1], [1, 2]]
+
+
+def window_sums(x, size, padding):
+    rest = f"window_dimensions = array<i64: 1, {size}>, padding = dense<[[0, 0], {padding}]> : tensor<2x2xi64>"
+    return one("reduce_window", [x, np.int32(0)], "tensor<1x?xi32>", f"({applying('add')}) {{{rest}}}")[0]
+
+
+def test_a_long_running_total_needs_no_windows():
+    count = 500_000
+    x = RANDOM.integers(-9, 9, (1, count), np.int32)
+    np.testing.assert_array_equal(window_sums(x, count, [count - 1, 0]), np.cumsum(x))
+    np.testing.assert_array_equal(window_sums(x, count, [0, count - 1])[::-1], np.cumsum(x[0, ::-1]))
+    with pytest.raises(tfx_opt.DiagnosticError, match="steps: the limit is"):
+        window_sums(x, count, [count - 1, 1])

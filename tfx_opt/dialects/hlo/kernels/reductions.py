@@ -13,9 +13,12 @@ from tfx_opt.dialects.hlo.kernels.layout import dynamic_pad
 from tfx_opt.ir import Operation
 from tfx_opt.kernels.evaluation import RegionFunction
 from tfx_opt.kernels.operands import AnyArray
-from tfx_opt.numerics.arrays import Array, Ints, check_size, splat, total, zeros
-from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.arrays import MAX_ELEMENTS, Array, Ints, check_size, splat, total, zeros
+from tfx_opt.numerics.errors import UnsupportedError, require
+from tfx_opt.numerics.reductions import scan
 
+_MOST_OVERLAP = 64
+"""Windows take no memory, but together they may not be more than so many times the largest tensor."""
 _SHORT = 32
 """So few elements are folded in from left to right, for all results at once."""
 
@@ -50,9 +53,25 @@ def reduce_window(
 ) -> list[Array]:
     combine = Body(body)
     inputs, starts = combine.promoted(inputs, node.operand_types), _starts(combine, starts, node)
+    steps, ufunc = (*window_strides, *base_dilations, *window_dilations), combine.ufunc()
+    if ufunc and padding is not None and set(steps) <= {1}:
+        running = _running(ufunc, computable(inputs[0]), computable(starts[0]), window_dimensions, padding)
+        if running is not None:
+            return [running]
     padded = [pad_and_dilate(x, start, padding, base_dilations) for x, start in zip(inputs, starts)]
     windows = [_windows(x, window_dimensions, window_strides, window_dilations) for x in padded]
     return _fold(windows, starts, len(window_dimensions), combine)
+
+
+def _running(ufunc: np.ufunc, x: Array, start: Array, sizes: Ints, padding: Array) -> Array | None:
+    """In linear time, if the windows spell a running total along one axis, as `cumsum` is written."""
+    axes = [axis for axis, size in enumerate(sizes) if size > 1]
+    if len(axes) != 1 or np.count_nonzero(padding) != 1 or ufunc(start, start) != start:
+        return None
+    (axis,) = axes
+    if sizes[axis] != x.shape[axis] or padding[axis].sum() != sizes[axis] - 1:
+        return None
+    return np.asarray(ufunc(start, scan(ufunc, 0, x, axis, exclusive=False, reverse=bool(padding[axis, 1]))))
 
 
 @op("select_and_scatter")
@@ -112,6 +131,8 @@ def _fold(inputs: Sequence[Array], starts: Sequence[Array], axes: int, body: Bod
     results = [np.broadcast_to(start, shape) for start in starts]
     if not inputs[0].size:
         return results
+    if inputs[0].size > _MOST_OVERLAP * MAX_ELEMENTS.get():
+        raise UnsupportedError(f"needs {inputs[0].size} steps: the limit is {_MOST_OVERLAP * MAX_ELEMENTS.get()}")
     if ufunc := body.ufunc():
         return [_fold_simply(ufunc, computable(inputs[0]), computable(results[0]), folded)]
     if math.prod(folded) > _SHORT:
