@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hlo_programs import program, run, tensor_type
 
-LOWER = "func.func(chlo-legalize-to-stablehlo)"
+LOWER = "func.func(chlo-legalize-to-stablehlo{shape-ops=false})"
 FLOATS = [np.float16, ml_dtypes.bfloat16, np.float32, np.float64]
 SPECIAL = [0.0, -0.0, 1, -1, 2, -2, 3, 0.5, math.inf, -math.inf, math.nan, 89.2, -89.2, 710.3, 1e30, 1e-30]
 

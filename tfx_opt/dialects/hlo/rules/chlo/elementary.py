@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 
-from tfx_opt.dialects.hlo.rules.building import imitating
+from tfx_opt.dialects.hlo.rules.building import imitating, is_complex
 from tfx_opt.dialects.hlo.rules.chlo import hull
+from tfx_opt.dialects.hlo.rules.chlo.conversion import lowers_chlo
 from tfx_opt.dialects.hlo.rules.chlo.formulas import (
     Term,
     atan2,
@@ -23,6 +24,8 @@ from tfx_opt.dialects.hlo.rules.chlo.formulas import (
     sqrt,
     where,
 )
+from tfx_opt.ir import Operation, Value
+from tfx_opt.ir.hazards import take_hazard
 
 _HUGE = 2.0**28
 """From here on, 1 is nothing beside the square of a number."""
@@ -52,8 +55,6 @@ def _complex_asin(z: Term) -> Term:
 
 
 def _complex_acos(z: Term) -> Term:
-    if imitating():
-        return hull.complex_acos(z)
     adjacent, imaginary = _asin_parts(z)
     return make_complex(atan2(adjacent, real(z)), -imaginary)
 
@@ -95,6 +96,14 @@ formula("_asin_acos_kernel", _asin_acos_kernel)(_asin_acos_kernel)
 @formula("asin", _complex_asin)
 def asin(x: Term) -> Term:
     return atan2(x, sqrt((1 - x) * (1 + x)))
+
+
+@lowers_chlo("acos")
+def complex_acos_as_in_tensorflow(z: Value, *, node: Operation) -> Value | None:
+    change = "the arc cosine of a number on a branch cut takes an imaginary part of -0.0 for 0.0"
+    if imitating() and is_complex(z) and z.type.shape is not None and take_hazard(node, change):
+        return hull.complex_acos(Term(z, z, {})).value
+    return None
 
 
 @formula("acos", _complex_acos)
