@@ -16,6 +16,9 @@ def more_cases():
     yield Case("FakeQuantWithMinMaxVarsPerChannelGradient", dy, x, low, high)
     for reverse in (False, True):
         yield Case("NthElement", x, 1, reverse=reverse)
+    maps, window = make(F32, 1, 5, 4, 2), {"ksize": [1, 3, 2, 1], "strides": [1, 2, 2, 1], "padding": "VALID"}
+    maxima = np.stack([maps[:, row : row + 3].reshape(1, 3, 2, 2, 2).max((1, 3)) for row in (0, 2)], 1)
+    yield Case("MaxPoolGradGrad", maps, maxima, make(F32, 1, 5, 4, 2), **window)
     yield Case("InplaceSub", x, [1], dy[:1])
     yield Case(
         "ExtractVolumePatches",

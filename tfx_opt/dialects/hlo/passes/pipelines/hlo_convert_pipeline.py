@@ -17,8 +17,9 @@ def convert_pipeline(*, static: bool = False) -> str:
     """
     return f"""
         hlo-unbind-entry, symbol-dce,
-        tf-replicate-tensor-list-init-ops, tf-guarantee-all-funcs-one-use, {_SHAPES}, sccp,
-        tf-decompose-optionals, tf-fold-tensor-lists, {_SHAPES},
+        tf-replicate-tensor-list-init-ops, func.func(canonicalize),
+        tf-guarantee-all-funcs-one-use, {_SHAPES}, sccp,
+        tf-decompose-optionals, tf-fold-tensor-lists, {_SHAPES}, tf-lower-dynamic-tensor-lists,
         tf-tensor-list-ops-decomposition, tf-stack-ops-decomposition, tf-tensor-array-ops-decomposition,
         tf-device-decompose-resource-ops{{every-op=true}}, symbol-dce,
         tf-promote-resources-to-args, symbol-dce, {_SHAPES},

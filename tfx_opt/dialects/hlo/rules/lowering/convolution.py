@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
 from typing import Any
 
 from tfx_opt.dialects.hlo.ops.attributes import ConvDimensions
 from tfx_opt.dialects.hlo.rules.building import imitating, require
-from tfx_opt.dialects.hlo.rules.lowering.primitives import concatenate, moved, reverse, window, with_known
+from tfx_opt.dialects.hlo.rules.lowering.primitives import concatenate, moved, reverse, with_known
 from tfx_opt.dialects.hlo.rules.lowering.table import lowers
 from tfx_opt.dialects.hlo.rules.lowering.tensors import (
     Sizes,
@@ -114,7 +113,5 @@ def filter_gradient(x: Tensor, filter_sizes: Tensor, dy: Tensor, *, node: Operat
 @lowers("ExtractImagePatches ExtractVolumePatches")
 def patches(x: Tensor, *, node: Operation) -> Tensor:
     windows = Windows(node, x.shape, (node.get_ints("ksizes") or ())[1:-1])
-    counts, steps = [x.shape[0], *windows.counts(), x.shape[-1]], windows.per_axis(windows.strides, 1)
-    x = windows.padded(x, windows.margins)
-    taps = product(*[range(0, span, dilation) for span, dilation in zip(windows.spans, windows.dilations)])
-    return concatenate([window(x, windows.per_axis(tap, 0), counts, steps) for tap in taps], -1)
+    shape = [x.shape[0], *windows.counts(), x.shape[-1]]
+    return concatenate(windows.taps(windows.padded(x, windows.margins), shape), -1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.hlo.rules.building import require, static_shape
-from tfx_opt.dialects.hlo.rules.lowering.primitives import widened, with_known
+from tfx_opt.dialects.hlo.rules.lowering.primitives import take, widened, with_known
 from tfx_opt.dialects.hlo.rules.lowering.table import lowers
 from tfx_opt.dialects.hlo.rules.lowering.tensors import (
     Size,
@@ -82,3 +82,23 @@ def offsets_of_parts(axis: Tensor, shapes: list[Tensor]) -> list[Tensor]:
     for shape in shapes[:-1]:
         offsets.append(offsets[-1] + where(is_along, shape, 0))
     return offsets
+
+
+def _axis_names(source: str, destination: str, count: int) -> tuple[str, str]:
+    """A vector of the spatial sizes alone has neither batch nor channels."""
+    require(sorted(source) == sorted(destination), "its formats have different axes")
+    if count == len(source):
+        return source, destination
+    return source.replace("N", "").replace("C", ""), destination.replace("N", "").replace("C", "")
+
+
+@lowers("DataFormatVecPermute")
+def reorder_sizes(x: Tensor, *, src_format: str, dst_format: str) -> Tensor:
+    source, destination = _axis_names(src_format, dst_format, x.static_size(0))
+    return take(x, vector([source.index(name) for name in destination]), 0)
+
+
+@lowers("DataFormatDimMap")
+def renumber_axes(x: Tensor, *, src_format: str, dst_format: str) -> Tensor:
+    source, destination = _axis_names(src_format, dst_format, len(src_format))
+    return take(vector([destination.index(name) for name in source]), (x + len(source)) % len(source), 0)

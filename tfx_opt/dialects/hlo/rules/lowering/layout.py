@@ -21,13 +21,14 @@ from tfx_opt.dialects.hlo.rules.lowering.table import lowers
 from tfx_opt.dialects.hlo.rules.lowering.tensors import (
     Size,
     Tensor,
+    emit,
     iota,
     is_static,
     larger,
     product,
     where,
 )
-from tfx_opt.ir import DYNAMIC, I32, Operation, Type
+from tfx_opt.ir import DYNAMIC, I1, I32, ComplexType, Operation, Type
 
 
 @lowers("Reshape")
@@ -182,3 +183,16 @@ def squares_to_batch(x: Tensor, paddings: Tensor, *, block_size: int) -> Tensor:
 @lowers("BatchToSpace")
 def batch_to_squares(x: Tensor, crops: Tensor, *, node: Operation, block_size: int) -> Tensor:
     return _to_space(x, _blocks(x, [block_size] * 2), crops, node.result.type)
+
+
+@lowers("Bitcast")
+def bitcast(x: Tensor, *, node: Operation) -> Tensor:
+    type = node.result.type
+    is_plain = not any(isinstance(each, ComplexType) or each is I1 for each in (x.element, type.element))
+    require(type.shape is not None and is_plain, "HLO reads the bits only of real numbers, of a known rank")
+    return emit("bitcast_convert", x, type=type)
+
+
+@lowers("DeepCopy GuaranteeConst DebugGradientIdentity XlaClusterOutput")
+def same_value(x: Tensor, *, node: Operation) -> Tensor:
+    return x

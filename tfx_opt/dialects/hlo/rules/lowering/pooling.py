@@ -6,7 +6,7 @@ import math
 
 from tfx_opt.dialects.hlo.rules.lowering.primitives import on_scalars, widened, with_known
 from tfx_opt.dialects.hlo.rules.lowering.table import lowers
-from tfx_opt.dialects.hlo.rules.lowering.tensors import Tensor, emit, full
+from tfx_opt.dialects.hlo.rules.lowering.tensors import Tensor, emit, full, where
 from tfx_opt.dialects.hlo.rules.lowering.windows import Windows
 from tfx_opt.ir import Operation
 
@@ -58,3 +58,15 @@ def local_response_gradient(
     dy, x, y = map(widened, (dy, x, y))
     norm = bias + alpha * _sum_of_neighbours(x * x, depth_radius)
     return dy * norm**-beta - 2 * alpha * beta * x * _sum_of_neighbours(dy * y / norm, depth_radius)
+
+
+@lowers("MaxPoolGradGrad MaxPool3DGradGrad")
+def at_the_maxima(x: Tensor, y: Tensor, dx: Tensor, *, node: Operation) -> Tensor:
+    """What `dx` has where each window of `x` has its first maximum."""
+    windows = Windows(node, x.shape)
+    picked = full(y.shape, 0, dx.element)
+    candidates = windows.taps(windows.padded(x, windows.margins, -math.inf), y.shape)
+    values = windows.taps(windows.padded(dx, windows.margins), y.shape)
+    for candidate, value in reversed(list(zip(candidates, values))):
+        picked = where(candidate.equals(y), value, picked)
+    return picked

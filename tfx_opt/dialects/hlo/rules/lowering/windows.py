@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, TypeVar
 
 from tfx_opt.dialects.hlo.rules.building import require
-from tfx_opt.dialects.hlo.rules.lowering.primitives import Combine, on_scalars, pad
+from tfx_opt.dialects.hlo.rules.lowering.primitives import Combine, on_scalars, pad, window
 from tfx_opt.dialects.hlo.rules.lowering.tensors import (
     Size,
     Sizes,
@@ -77,6 +78,11 @@ class Windows:
     def padded(self, x: Tensor, margins: Margins, fill: complex = 0, gaps: Sequence[int] = ()) -> Tensor:
         before, after = zip(*self.per_axis(margins, (0, 0)))
         return pad(x, before, after, gaps and self.per_axis(gaps, 0), fill)
+
+    def taps(self, padded: Tensor, shape: Sizes) -> list[Tensor]:
+        """For each place in a window, a tensor of `shape` with the element that every window has there."""
+        places = product(*[range(0, span, dilation) for span, dilation in zip(self.spans, self.dilations)])
+        return [window(padded, self.per_axis(place, 0), shape, self.per_axis(self.strides, 1)) for place in places]
 
     def with_constant_margins(self, x: Tensor, margins: Margins, fill: complex = 0) -> tuple[Tensor, Margins]:
         """An op takes its margins as an attribute, so any that are not known yet become a padding before it."""
