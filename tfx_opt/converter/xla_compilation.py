@@ -80,17 +80,20 @@ def _refined(declared: Type, known: Argument, main: Func, title: str) -> Type:
         raise main.plain_error(f"{title} has the type '{declared}', so it cannot be {kind}")
     handle = declared.element
     if not is_handle(declared) or not isinstance(handle, HandleType):
-        return _refined_tensor(declared, known, main, title)
-    held = handle.subtypes[0] if handle.subtypes else known.element and TensorType(None, known.element)
-    if held is None:
+        return _refined_tensor(declared, known, main, title) if isinstance(declared, TensorType) else declared
+    if handle.subtypes:
+        held = handle.subtypes[0]
+    elif known.element is not None:
+        held = TensorType(None, known.element)
+    else:
         return declared
     return TensorType((), handle.with_subtypes([_refined_tensor(held, known, main, title)]))
 
 
-def _refined_tensor(declared: Type, known: Argument, main: Func, title: str) -> Type:
+def _refined_tensor(declared: TensorType, known: Argument, main: Func, title: str) -> TensorType:
     if known.element not in (None, declared.element):
         raise main.plain_error(f"{title} holds '{declared.element}', not '{known.element}'")
-    if known.shape is None or not isinstance(declared, TensorType):
+    if known.shape is None:
         return declared
     if not shapes_are_compatible(declared.shape, known.shape):
         raise main.plain_error(f"{title} is a '{declared}', which cannot have the shape {list(known.shape)}")

@@ -19,6 +19,8 @@ from tfx_opt.support.walks import strongly_connected_components
 def export_program(module: Module, *, tuple_arguments: bool = False, tuple_result: bool = False) -> Program:
     main, parts = entry_function(module), Parts()
     _require_static_arguments(main)
+    if mesh := next(module.walk("sdy.mesh"), None):
+        mesh.advise("Shardy's shardings are left out of HLO; only those in mhlo.sharding are written")
     for function in _callees_first(module, main)[:-1]:
         parts.functions[function.symbol] = _export_function(parts, function)
     _export_function(parts, main, tuple_arguments, tuple_result)

@@ -14,8 +14,11 @@ REPLICATED = Sharding("REPLICATED")
 
 
 def sharding_in(attributes: Mapping[str, Attribute]) -> Sharding | None:
-    if (attribute := attributes.get("mhlo.sharding")) is None:
-        return None
+    attribute = attributes.get("mhlo.sharding")
+    return None if attribute is None else parsed(attribute)
+
+
+def parsed(attribute: Attribute) -> Sharding:
     sharding = parse_sharding(attribute) if isinstance(attribute, StringAttr) else None
     if sharding is None:
         shown = printable(attribute.value) if isinstance(attribute, StringAttr) else attribute

@@ -9,6 +9,7 @@
 // CHECK: f32[2,12]{1,0} reshape(%[[MOVED]])
 // CHECK: f32[8,12]{1,0} all-gather(%{{.*}}), replica_groups={{.*}}, dimensions={0}
 // CHECK: collective-permute(%{{.*}}), source_target_pairs={{[{][{]}}0,1},{1,0{{[}][}]}}
+// CHECK: domain={kind="sharding", entry={maximal device=1}, exit={replicated}}
 module @collectives attributes {mhlo.num_replicas = 4 : i32} {
   func.func @main(%x: tensor<4x6xf32>) -> tensor<8x12xf32> {
     %0 = "stablehlo.all_reduce"(%x) ({
@@ -19,7 +20,8 @@ module @collectives attributes {mhlo.num_replicas = 4 : i32} {
     %1 = "stablehlo.all_to_all"(%0) {split_dimension = 0 : i64, concat_dimension = 1 : i64, split_count = 2 : i64, replica_groups = dense<[[0, 1], [2, 3]]> : tensor<2x2xi64>} : (tensor<4x6xf32>) -> tensor<2x12xf32>
     %2 = "stablehlo.all_gather"(%1) {all_gather_dim = 0 : i64, replica_groups = dense<[[0, 1, 2, 3]]> : tensor<1x4xi64>} : (tensor<2x12xf32>) -> tensor<8x12xf32>
     %3 = "stablehlo.collective_permute"(%2) {source_target_pairs = dense<[[0, 1], [1, 0]]> : tensor<2x2xi64>} : (tensor<8x12xf32>) -> tensor<8x12xf32>
-    return %3 : tensor<8x12xf32>
+    %4 = "mhlo.domain"(%3) {kind = #mhlo<kind sharding>, entry_metadata = "{maximal device=1}", exit_metadata = ""} : (tensor<8x12xf32>) -> tensor<8x12xf32>
+    return %4 : tensor<8x12xf32>
   }
 }
 

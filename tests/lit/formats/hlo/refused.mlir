@@ -87,3 +87,10 @@ func.func @main() -> tensor<4xf32> {
   %w = stablehlo.constant dense_resource<__elided__> : tensor<4xf32>
   return %w : tensor<4xf32>
 }
+
+// -----
+// CHECK: error: 'stablehlo.bitcast_convert' op takes a boolean for one bit, but XLA takes it for eight
+func.func @main(%x: tensor<i8>) -> tensor<8xi1> {
+  %bits = stablehlo.bitcast_convert %x : (tensor<i8>) -> tensor<8xi1>
+  return %bits : tensor<8xi1>
+}

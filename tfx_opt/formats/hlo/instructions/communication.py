@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from tfx_opt.dialects.hlo.ops.table import short_name
 from tfx_opt.dialects.hlo.ops.values import value_of
+from tfx_opt.dialects.tf.ops.sharding import message_fields
 from tfx_opt.formats.hlo import fields, shardings
 from tfx_opt.formats.hlo.builder import Builder, exports
 from tfx_opt.formats.hlo.instructions.reductions import promoted, reducer, sum_of
@@ -42,6 +43,15 @@ def _same_name(hlo: Builder, op: Operation) -> Instruction:
 @exports("create_token")
 def _create_token(hlo: Builder, op: Operation) -> Instruction:
     return hlo.like(op, "after-all")
+
+
+@exports("mhlo.domain")
+def _domain(hlo: Builder, op: Operation) -> Instruction:
+    entry, exit = [shardings.parsed(op.attributes[f"{side}_metadata"]) for side in ("entry", "exit")]
+    text = f'kind="sharding", entry={shardings.spell_sharding(entry)}, exit={shardings.spell_sharding(exit)}'
+    # The proto names the two sides the other way round.
+    message = {"domain_entry_sharding": message_fields(exit), "domain_exit_sharding": message_fields(entry)}
+    return hlo.like(op, "domain", Field(f"domain={{{text}}}", message))
 
 
 @exports("all_reduce")

@@ -7,13 +7,14 @@ from tfx_opt.dialects.hlo.ops.values import value_of
 from tfx_opt.formats.hlo import fields
 from tfx_opt.formats.hlo.builder import Builder, exports
 from tfx_opt.formats.hlo.program import Field, Instruction
+from tfx_opt.formats.hlo.shapes import NotHloError
 from tfx_opt.ir import (
     Operation,
 )
 from tfx_opt.ir.types import I1, ComplexType
 
 _SAME_NAME = """
-    abs add and atan2 bitcast_convert cbrt ceil complex cosine count_leading_zeros divide exponential
+    abs add and atan2 cbrt ceil complex cosine count_leading_zeros divide exponential
     exponential_minus_one floor imag is_finite log log_plus_one logistic maximum minimum multiply negate not or popcnt
     power real remainder round_nearest_afz round_nearest_even rsqrt shift_left shift_right_arithmetic
     shift_right_logical sign sine sqrt subtract tan tanh xor mhlo.erf mhlo.copy mhlo.bitcast mhlo.stochastic_convert
@@ -46,6 +47,13 @@ def _convert(hlo: Builder, op: Operation) -> Instruction:
     if isinstance(source, ComplexType) and not isinstance(op.result.type.element, ComplexType):
         operand = hlo.add("real", operand.shape.with_element(str(source.part)), [operand])
     return hlo.add("convert", hlo.result_shape(op), [operand])
+
+
+@exports("bitcast_convert")
+def _bitcast_convert(hlo: Builder, op: Operation) -> Instruction:
+    if (op.operands[0].type.element is I1) != (op.result.type.element is I1):
+        raise NotHloError("takes a boolean for one bit, but XLA takes it for eight", "use shifts and masks")
+    return hlo.like(op, "bitcast-convert")
 
 
 @exports("select clamp")
