@@ -141,3 +141,13 @@ func.func @dense_layer_of_six_axes(%x: tensor<?x2x1x2x3x4xf32>, %weights: tensor
   %y = "tf.BatchMatMulV2"(%x, %weights) : (tensor<?x2x1x2x3x4xf32>, tensor<4x3xf32>) -> tensor<?x2x1x2x3x3xf32>
   return %y : tensor<?x2x1x2x3x3xf32>
 }
+
+// CHECK-LABEL: func.func @whole_slice_of_six_axes(
+// CHECK-NOT: slice
+// CHECK: return %arg0
+func.func @whole_slice_of_six_axes(%x: tensor<1x2x1x2x1x2xf32>) -> tensor<1x2x1x2x1x2xf32> {
+  %begin = "tf.Const"() {value = dense<0> : tensor<6xi32>} : () -> tensor<6xi32>
+  %size = "tf.Const"() {value = dense<[1, -1, 1, 2, 1, -1]> : tensor<6xi32>} : () -> tensor<6xi32>
+  %y = "tf.Slice"(%x, %begin, %size) : (tensor<1x2x1x2x1x2xf32>, tensor<6xi32>, tensor<6xi32>) -> tensor<1x2x1x2x1x2xf32>
+  return %y : tensor<1x2x1x2x1x2xf32>
+}

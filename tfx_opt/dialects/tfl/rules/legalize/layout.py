@@ -145,6 +145,13 @@ def split_by_sizes(x: Value, sizes: Value, axis: Value, *, result_types: Sequenc
     return tfl.split_v(x, as_i32(sizes), axis, num_splits=len(result_types))
 
 
+@LEGALIZE.op("tf.Slice")
+def whole_slice(x: Value, begin: Value, size: Value, *, node: Operation) -> Term:
+    """At any rank, where the kernel has a limit."""
+    require(x.type.has_static_shape and x.type is node.result.type, "it leaves something out")
+    return x
+
+
 @LEGALIZE.op("tf.StridedSlice")
 def strided_slice(x: Value, *bounds: Value, node: Operation) -> Term:
     """TensorFlow ignores some bits of the masks, which TFLite would heed."""
