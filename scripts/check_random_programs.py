@@ -9,12 +9,14 @@ its program, and `--seed SEED --count 1` makes it again.
 from __future__ import annotations
 
 import argparse
+import os
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"  # Those kernels corrupt the heap on some odd shapes.
 
 from lite_checks.judging import Miss, judge
 from lite_checks.programs import Program
