@@ -161,6 +161,8 @@ def convolution(c: Choices, x: Value) -> str:
     window, padding = [c.one(1, 1, 2, 3, 3, 4) for _ in range(spatial)], c.word("SAME VALID")
     spread = [c.one(1, 2, 2, 3) for _ in window]
     stride, ones = c.one(1, 2, 2, 3), [1] * spatial
+    if spatial == 3:  # TensorFlow's own kernel pads wrongly where a stride is wider than the window.
+        spread, stride = list(map(min, spread, window)), min(stride, *window)
     strides, rates = (ones, spread) if spatial < 3 and c.chance(0.3) else (c.one(ones, spread), ones)
     kernel = c.constant([*window, channels, filters])
     forms = [f"tf.nn.convolution({x}, {kernel}, {strides}, '{padding}', dilations={rates})"] * 2
