@@ -10,6 +10,7 @@ needs jaxlib==0.10.2.
 from __future__ import annotations
 
 import argparse
+import os
 import shutil
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"  # Those kernels corrupt the heap on some odd shapes.
 
 from lite_checks.judging import Miss, judge
 from lite_checks.programs import Program
