@@ -17,7 +17,8 @@ from tfx_opt.ir import DenseArrayAttr, IntegerType, SymbolRefAttr
 
 PIPELINE = "xla-legalize-tf{stablehlo=true}"
 FAMILIES = (
-    "AvgPool", "BatchToSpace", "Bitcast", "Conv", "DataFormat", "Depthwise", "Gather", "MatrixDiag", "MatrixSetDiag", "MirrorPad", "Resize",
+    "AvgPool", "BatchToSpace", "Bitcast", "Conv", "DataFormat",
+    "Depthwise", "Gather", "MatrixDiag", "MatrixSetDiag", "MirrorPad", "Resize",
     "Slice", "SpaceTo", "Split", "StatelessRandom", "StridedSlice", "TensorScatter", "TensorStrided", "UnsortedSegment",
 )  # fmt: skip
 

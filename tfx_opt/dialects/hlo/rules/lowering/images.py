@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from tfx_opt.dialects.hlo.rules.building import require
@@ -32,7 +33,7 @@ def _axes(node: Operation, old: list[int], new: list[int]) -> dict[int, ResizedA
     from tfx_opt.numerics.resizing import resized_axes
 
     alignment = {name: node.get_flag(name) for name in ("align_corners", "half_pixel_centers")}
-    rows, columns = resized_axes([1, *old, 1], new, alignment)
+    rows, columns = resized_axes((1, *old, 1), tuple(new), alignment)
     return {2: columns, 1: rows}
 
 
@@ -74,7 +75,7 @@ def resize_by_cubics(images: Tensor, size: Tensor, *, node: Operation) -> Tensor
     images = images.astype(F32)
     for axis, resized in _axes(node, _size(images), size.ints()).items():
         terms = [_weighted(_pixels(images, places, axis), weights, axis) for places, weights in _samples(node, resized)]
-        images = sum(terms[1:], terms[0])
+        images = reduce(Tensor.__add__, terms)
     return images
 
 
@@ -110,7 +111,7 @@ def scale_and_translate(
 ) -> Tensor:
     from tfx_opt.numerics.resizing import filter_matrices
 
-    geometry = [1, *_size(images), 1], size.ints(), scales.as_array(), shifts.as_array()
+    geometry = (1, *_size(images), 1), tuple(size.ints()), scales.as_array(), shifts.as_array()
     return _filtered(images, list(filter_matrices(*geometry, kernel_type, antialias)))
 
 
@@ -127,7 +128,7 @@ def scale_and_translate_gradient(
 ) -> Tensor:
     from tfx_opt.numerics.resizing import filter_matrices
 
-    geometry = [1, *_size(images), 1], _size(dy), scales.as_array(), shifts.as_array()
+    geometry = (1, *_size(images), 1), tuple(_size(dy)), scales.as_array(), shifts.as_array()
     return _filtered(dy, [matrix.T for matrix in filter_matrices(*geometry, kernel_type, antialias)])
 
 

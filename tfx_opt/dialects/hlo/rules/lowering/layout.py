@@ -141,7 +141,8 @@ def exchange_space_and_depth(x: Tensor, *, node: Operation, block_size: int, dat
 
 def _to_batch(x: Tensor, blocks: list[int], paddings: Tensor) -> Tensor:
     count, others = len(blocks), [0] * (x.rank - len(blocks) - 1)
-    x = pad(x, *[[0, *side, *others] for side in _pairs(paddings, count)])
+    before, after = _pairs(paddings, count)
+    x = pad(x, [0, *before, *others], [0, *after, *others])
     batch, rest = x.shape[0], x.shape[count + 1 :]
     spatial = [size // block for size, block in zip(x.shape[1:], blocks)]
     x = x.reshape([batch, *chain(*zip(spatial, blocks)), *rest])

@@ -36,7 +36,7 @@ def band_part(x: Tensor, lower: Tensor, upper: Tensor) -> Tensor:
 def _band(x: Tensor, k: list[int], node: Operation) -> Band:
     from tfx_opt.numerics.matrices import Band
 
-    return Band(k, x.static_size(-2), x.static_size(-1), node.get_str("align") or "LEFT_LEFT")
+    return Band(tuple(k), x.static_size(-2), x.static_size(-1), node.get_str("align") or "LEFT_LEFT")
 
 
 def _with_diagonals(x: Tensor, diagonals: Tensor, k: list[int], node: Operation) -> Tensor:

@@ -13,7 +13,7 @@ class _Grid:
     """The levels between two bounds, moved a little so that zero is one of them."""
 
     def __init__(self, node: Operation, low: Tensor, high: Tensor) -> None:
-        first, last = int(node.get_flag("narrow_range")), 2 ** (node.get_int("num_bits") or 8) - 1
+        first, last = int(node.get_flag("narrow_range")), (1 << (node.get_int("num_bits") or 8)) - 1
         self.step, self.steps_per_unit = (high - low) / (last - first), (last - first) / (high - low)
         zero = ((first - low / self.step).at_least(first).at_most(last) + 0.5).apply("floor")
         self.below_zero = zero - first

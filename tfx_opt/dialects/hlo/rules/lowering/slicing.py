@@ -42,7 +42,9 @@ def split(axis: Tensor, x: Tensor, *, result_types: list[Type]) -> list[Tensor]:
 def split_by_sizes(x: Tensor, sizes: Tensor, axis: Tensor) -> list[Tensor]:
     counts, parts = sizes.sizes(), []
     start: Size = 0
-    rest = x.shape[x.axis(axis.as_int())] - sum([larger(count, 0) for count in counts])
+    rest = x.shape[x.axis(axis.as_int())]
+    for given in counts:
+        rest -= larger(given, 0)
     for given in counts:
         count = where(given < 0, rest, given)
         parts.append(part(x, axis.as_int(), start, count))
@@ -82,8 +84,10 @@ def _select(shape: Sizes, bounds: list[Tensor], sliced: Type, masks: dict[str, i
     def add(start: Size, count: Size, step: int = 1) -> None:
         known = sliced.shape[len(found.shape)] if sliced.shape and len(found.shape) < len(sliced.shape) else DYNAMIC
         count = count if known == DYNAMIC or isinstance(count, int) else known
-        for sizes, size in zip(found[1:], (0 if count == 0 else start, count, step, count)):
-            sizes.append(size)  # type: ignore[arg-type]
+        found.starts.append(0 if count == 0 else start)
+        found.counts.append(count)
+        found.steps.append(step)
+        found.shape.append(count)
 
     for position in [*positions, *([] if ellipses else [None])]:
         axis = len(found.starts)

@@ -1,4 +1,4 @@
-"""Factorizations, inverses and determinants. Where TensorFlow fails on a singular matrix, these give NaN or infinity."""
+"""Factorizations, inverses and determinants. A singular matrix gives NaN or infinity, and no error."""
 
 from __future__ import annotations
 
@@ -31,8 +31,8 @@ def _identity(like: Tensor) -> Tensor:
 
 
 def _back_substituted(a: Tensor, b: Tensor, *, lower: bool, adjoint: bool = False) -> Tensor:
-    options = {"left_side": True, "lower": lower, "unit_diagonal": False}
-    return emit("triangular_solve", a, b, transpose_a="ADJOINT" if adjoint else "NO_TRANSPOSE", **options)
+    form = "ADJOINT" if adjoint else "NO_TRANSPOSE"
+    return emit("triangular_solve", a, b, left_side=True, lower=lower, unit_diagonal=False, transpose_a=form)
 
 
 @lowers("Cholesky")

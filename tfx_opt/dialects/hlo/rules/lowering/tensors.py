@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from tfx_opt.analysis.constants import constant_ints
 from tfx_opt.dialects.hlo.rules import building
@@ -25,7 +25,9 @@ Sizes: TypeAlias = "Sequence[Size]"
 Operand: TypeAlias = "Tensor | complex"
 
 
-def _operator(name: str, neutral: int | None = None, *, is_reflected: bool = False, **attributes: str) -> Any:
+def _operator(
+    name: str, neutral: int | None = None, *, is_reflected: bool = False, **attributes: Any
+) -> Callable[[Tensor, Operand], Tensor]:
     def method(self: Tensor, other: Operand) -> Tensor:
         if isinstance(other, int) and other == neutral and self.element is I32:  # Sums and products of sizes start so.
             return self
@@ -33,9 +35,6 @@ def _operator(name: str, neutral: int | None = None, *, is_reflected: bool = Fal
         return emit(name, *operands, **attributes)
 
     return method
-
-
-_Operator: TypeAlias = "Callable[[Tensor, Operand], Tensor]"
 
 
 class Tensor:
@@ -50,31 +49,31 @@ class Tensor:
         self.element = value.type.element
         self._subject = f"its operand '{role}'" if role else "an operand"
 
-    __add__: _Operator = _operator("add", 0)
-    __radd__: _Operator = _operator("add", 0, is_reflected=True)
-    __sub__: _Operator = _operator("subtract", 0)
-    __rsub__: _Operator = _operator("subtract", is_reflected=True)
-    __mul__: _Operator = _operator("multiply", 1)
-    __rmul__: _Operator = _operator("multiply", 1, is_reflected=True)
-    __truediv__: _Operator = _operator("divide")
-    __rtruediv__: _Operator = _operator("divide", is_reflected=True)
-    __floordiv__: _Operator = _operator("divide", 1)
-    __rfloordiv__: _Operator = _operator("divide", is_reflected=True)
-    __mod__: _Operator = _operator("remainder")
-    __pow__: _Operator = _operator("power")
-    __and__: _Operator = _operator("and")
-    __or__: _Operator = _operator("or")
-    __xor__: _Operator = _operator("xor")
-    __lshift__: _Operator = _operator("shift_left")
-    __rshift__: _Operator = _operator("shift_right_logical")
-    __lt__: _Operator = _operator("compare", comparison_direction="LT")
-    __le__: _Operator = _operator("compare", comparison_direction="LE")
-    __gt__: _Operator = _operator("compare", comparison_direction="GT")
-    __ge__: _Operator = _operator("compare", comparison_direction="GE")
-    equals: _Operator = _operator("compare", comparison_direction="EQ")
-    differs: _Operator = _operator("compare", comparison_direction="NE")
-    at_least: _Operator = _operator("maximum")
-    at_most: _Operator = _operator("minimum")
+    __add__ = _operator("add", 0)
+    __radd__ = _operator("add", 0, is_reflected=True)
+    __sub__ = _operator("subtract", 0)
+    __rsub__ = _operator("subtract", is_reflected=True)
+    __mul__ = _operator("multiply", 1)
+    __rmul__ = _operator("multiply", 1, is_reflected=True)
+    __truediv__ = _operator("divide")
+    __rtruediv__ = _operator("divide", is_reflected=True)
+    __floordiv__ = _operator("divide", 1)
+    __rfloordiv__ = _operator("divide", is_reflected=True)
+    __mod__ = _operator("remainder")
+    __pow__ = _operator("power")
+    __and__ = _operator("and")
+    __or__ = _operator("or")
+    __xor__ = _operator("xor")
+    __lshift__ = _operator("shift_left")
+    __rshift__ = _operator("shift_right_logical")
+    __lt__ = _operator("compare", comparison_direction="LT")
+    __le__ = _operator("compare", comparison_direction="LE")
+    __gt__ = _operator("compare", comparison_direction="GT")
+    __ge__ = _operator("compare", comparison_direction="GE")
+    equals = _operator("compare", comparison_direction="EQ")
+    differs = _operator("compare", comparison_direction="NE")
+    at_least = _operator("maximum")
+    at_most = _operator("minimum")
 
     def __neg__(self) -> Tensor:
         return self.apply("negate")
@@ -132,13 +131,12 @@ class Tensor:
     # What it holds
 
     def ints(self) -> list[int]:
-        numbers = constant_ints(self.value)
-        if numbers is None:
-            entries = KnownValues().entries(self.value)
-            numbers = [entry for entry in entries or () if entry is not None]
-            if numbers != entries:
-                raise Decline(f"{self._subject} is not a constant")
-        return numbers
+        if (numbers := constant_ints(self.value)) is not None:
+            return numbers
+        entries = KnownValues().entries(self.value)
+        if entries is None or None in entries:
+            raise Decline(f"{self._subject} is not a constant")
+        return [entry or 0 for entry in entries]
 
     def as_int(self) -> int:
         if len(numbers := self.ints()) != 1:
@@ -222,6 +220,10 @@ def aligned(*operands: Operand) -> list[Tensor]:
     return list(map(Tensor, building.aligned(*[each.value if isinstance(each, Tensor) else each for each in operands])))
 
 
+@overload
+def where(condition: Tensor, chosen: Operand, otherwise: Operand) -> Tensor: ...
+@overload
+def where(condition: Tensor | bool, chosen: Size, otherwise: Size) -> Size: ...
 def where(condition: Tensor | bool, chosen: Any, otherwise: Any) -> Any:
     """For tensors, sizes and numbers alike."""
     if not isinstance(condition, Tensor):

@@ -99,7 +99,7 @@ class Windows:
 
     def reduce(self, x: Tensor, start: complex, combine: Combine, *, is_plain: bool = False) -> Tensor:
         """With `is_plain`, it has no margins and a stride of 1."""
-        x, margins = (x, [(0, 0)] * len(self.axes)) if is_plain else self.with_constant_margins(x, self.margins, start)
+        x, margins = self.with_constant_margins(x, [(0, 0)] * len(self.axes) if is_plain else self.margins, start)
         attributes = self.pooling_attributes(margins, [1] * len(self.axes) if is_plain else self.strides)
         initial = full((), start, x.element)
         return emit("reduce_window", x, initial, regions=[on_scalars(x.element, combine)], **attributes)

@@ -158,7 +158,11 @@ def select_and_scatter(
     x: Tensor, sizes: Tensor, strides: Tensor, padding: Tensor, source: Tensor, start: Tensor, *, node: Operation
 ) -> Tensor:
     regions = [_calling(node, name, [x.element] * 2) for name in ("select", "scatter")]
-    geometry = {"window_dimensions": sizes.ints(), "window_strides": strides.ints(), "padding": _pairs(padding)}
+    geometry: dict[str, Any] = {
+        "window_dimensions": sizes.ints(),
+        "window_strides": strides.ints(),
+        "padding": _pairs(padding),
+    }
     return emit("select_and_scatter", x, source, start, regions=regions, **geometry)
 
 

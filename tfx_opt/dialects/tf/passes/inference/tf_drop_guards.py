@@ -14,7 +14,7 @@ def drop_guards(module: Module, *, preserve_assert: bool = False) -> None:
     if guards:
         others = f", with {len(guards) - 1} more" if len(guards) > 1 else ""
         guards[0].advise(
-            f"this {guards[0].name} is left out{others}, so the converted model accepts inputs that the source refuses; "
+            f"this {guards[0].name} is left out{others}, so the new model accepts inputs that the source refuses; "
             "--strip-guards does that without a warning"
         )
     for op in guards:
