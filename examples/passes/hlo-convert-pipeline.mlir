@@ -1,10 +1,8 @@
 module attributes {tf_saved_model.semantics} {
-  "tf_saved_model.global_tensor"() {is_mutable, sym_name = "total", type = tensor<2xf32>, value = dense<1.0> : tensor<2xf32>} : () -> ()
-  func.func @main(%x: tensor<2xf32> {tf_saved_model.index_path = ["x"]},
-                  %total: tensor<!tf_type.resource<tensor<2xf32>>> {tf_saved_model.bound_input = @total})
-      -> (tensor<2xf32> {tf_saved_model.index_path = ["before"]}) attributes {tf_saved_model.exported_names = ["add"]} {
-    %0 = "tf.ReadVariableOp"(%total) : (tensor<!tf_type.resource<tensor<2xf32>>>) -> tensor<2xf32>
-    "tf.AssignAddVariableOp"(%total, %x) : (tensor<!tf_type.resource<tensor<2xf32>>>, tensor<2xf32>) -> ()
+  func.func @main(%x: tensor<2x3xf32> {tf_saved_model.index_path = ["x"]})
+      -> (tensor<2xf32> {tf_saved_model.index_path = ["mean"]}) attributes {tf_saved_model.exported_names = ["serve"]} {
+    %axis = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
+    %0 = "tf.Mean"(%x, %axis) : (tensor<2x3xf32>, tensor<i32>) -> tensor<2xf32>
     return %0 : tensor<2xf32>
   }
 }

@@ -62,7 +62,7 @@ def _classes(module: object, base: type, *left_out: str) -> dict[str, type]:
 
 
 def build_losses(folder: Path) -> None:
-    """Each of Keras's losses, with its gradient. CTC has sparse tensors, whose sizes depend on the data."""
+    """Each of Keras's losses, with its gradient. CTC, which takes sequences, is left out."""
     numbers = np.random.default_rng(0)
 
     def step(scores: tf.Tensor, labels: tf.Tensor) -> dict[str, tf.Tensor]:

@@ -49,6 +49,7 @@ class CallSequence:
         self._start: dict[str, Given] = {}
         """What the shared variables hold at first."""
         self._shared: set[str] = set()
+        self._variables = {symbol: list(own[0].behaviour.variables) for symbol, own in trials.items()}
         for symbol, own in trials.items():
             names = runners[symbol].inputs.shared_names
             self._start = {name: value for name, value in own[0].inputs.items() if name in names} | self._start
@@ -98,6 +99,9 @@ class CallSequence:
                     held.pop(name, None)
                 else:
                     held[name] = value
+            for name in self._variables[symbol]:  # One that is only read comes back from no promoted function.
+                if name in feeds and name not in trial.behaviour.variables:
+                    arguments[symbol].setdefault(name, feeds[name])
             yield trial
 
 

@@ -8,7 +8,7 @@ import pytest
 from tfx_opt import DiagnosticError, convert, load, run
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
-COUNTER = EXAMPLES / "passes/hlo-convert-pipeline.mlir"
+COUNTER = EXAMPLES / "passes/hlo-unbind-entry.mlir"
 PIXELS = np.random.default_rng(0).normal(size=(3, 8, 8, 1)).astype(np.float32)
 
 

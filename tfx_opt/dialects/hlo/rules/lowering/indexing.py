@@ -25,7 +25,7 @@ from tfx_opt.dialects.hlo.rules.lowering.tensors import (
     vector,
     where,
 )
-from tfx_opt.ir import I32, FloatType, Operation, Type
+from tfx_opt.ir import I1, I32, FloatType, Operation, Type
 
 
 def _overwrite(old: Tensor, new: Tensor) -> Tensor:
@@ -108,6 +108,22 @@ def reduce_segments(x: Tensor, segments: Tensor, count: Tensor, *, node: Operati
     x = widened(x)
     empty = full(with_known(node.result.type, [*count.sizes(), *x.shape[segments.rank :]]), start, x.element)
     return scatter(empty, expanded(_indices(segments), -1), x, COMBINERS[kind]).astype(node.result.type.element)
+
+
+@lowers("SegmentSum SegmentProd SegmentMax SegmentMin SegmentMean")
+def reduce_sorted_segments(x: Tensor, segments: Tensor, *, node: Operation) -> Tensor:
+    """Their number comes from the data, unless they are constant. An empty one is 0, or in a product 1."""
+    import numpy as np
+
+    kind, ids = node.name.removeprefix("tf.Segment"), segments.ints()
+    require(ids == sorted(ids) and min(ids, default=0) >= 0, "its segments are not sorted, or are negative")
+    x, sizes = widened(x), np.bincount(np.array(ids, np.int64))
+    start = extreme(x.element, -1 if kind == "Max" else 1) if kind in ("Max", "Min") else int(kind == "Prod")
+    empty = full([len(sizes), *x.shape[1:]], start, x.element)
+    reduced = scatter(empty, expanded(segments, -1), x, COMBINERS.get(kind, Tensor.__add__))
+    if kind == "Mean":
+        return reduced / constant(sizes.clip(1), x.element).broadcast(reduced.shape, [0])
+    return where(constant(sizes > 0, I1).broadcast(reduced.shape, [0]), reduced, int(kind == "Prod"))
 
 
 def _finite_extreme(element: Type, sign: int) -> float:

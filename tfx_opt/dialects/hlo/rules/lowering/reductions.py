@@ -147,7 +147,7 @@ def nth_element(x: Tensor, n: Tensor, *, node: Operation, reverse: bool = False)
     return take(sort(x, descending=reverse)[0], n, -1)
 
 
-@lowers("Where Unique UniqueV2 UniqueWithCounts DynamicPartition ListDiff SegmentSum SegmentMean SegmentMax SegmentMin")
+@lowers("Where Unique UniqueV2 UniqueWithCounts DynamicPartition ListDiff")
 def sized_by_data(*operands: Tensor, node: Operation) -> Tensor:
     raise Decline("the size of its result depends on the data")
 

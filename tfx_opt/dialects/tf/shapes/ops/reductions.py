@@ -56,7 +56,9 @@ def accumulate(op: Query) -> Dims:
 """)
 def sorted_segments(op: Query) -> Dims:
     op.ranked(1, 1)
-    return joined(VECTOR, part(at_least(op.shape(0), 1), 1))
+    segments = op.ints(1) if op.is_thorough and "Sparse" not in op.name else None
+    count = (segments[-1] + 1,) if segments and segments[-1] >= 0 else VECTOR
+    return joined(count, part(at_least(op.shape(0), 1), 1))
 
 
 @shape_of("""
