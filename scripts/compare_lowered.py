@@ -25,6 +25,7 @@ from xla_checks.running import XlaProgram
 import tfx_opt
 from tfx_opt.dialects.hlo.rules.legalizer import why_not_legal
 from tfx_opt.pipeline.manager import PassCrashError
+from tfx_opt.text.printer import PrintOptions, print_op
 
 PIPELINE = "xla-legalize-tf{stablehlo=true},canonicalize"
 SIZED_BY_OPERANDS = ("Range", "LinSpace")
@@ -86,7 +87,7 @@ def judge(case, form, expected, runtime):
         return "invalid", ""
     if left:
         return "left", f"{form}: {why_not_legal(left[-1])}"
-    text = tfx_opt.to_text(module, hex_above=None)
+    text = print_op(module, PrintOptions(hex_booleans=False))
     if not (fault := runtime.fault(text, arguments, expected)):
         return "right", ""
     if "?" in text and "can't be translated to XLA" in fault and (form == "static" or case.op in SIZED_BY_OPERANDS):

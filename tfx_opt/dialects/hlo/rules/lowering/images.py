@@ -153,11 +153,11 @@ def _brought_inside(place: Tensor, size: Size, fill_mode: str) -> Tensor:
     length = full((), size, F32)
     if fill_mode in ("REFLECT", "WRAP"):
         period = 2 * length if fill_mode == "REFLECT" else (length - 1).at_least(1)
-        turns = (place.apply("abs") / period).apply("floor") * period
+        turns = (place.apply("abs") / period).apply("floor")
         if fill_mode == "WRAP":
-            below, above = place + turns + period, place - turns
+            below, above = place + (turns + 1) * length, place - turns * length
         else:
-            below, above = place + turns, place - turns
+            below, above = place + turns * period, place - turns * period
             below = where(below < -length, below + period, -below - 1)
             above = where(above >= length, period - above - 1, above)
         place = where(place < 0, below, where(place > length - 1, above, place))
