@@ -19,7 +19,8 @@ PIPELINE = "xla-legalize-tf{stablehlo=true}"
 FAMILIES = (
     "AvgPool", "BatchToSpace", "Bitcast", "Conv", "DataFormat",
     "Depthwise", "Gather", "MatrixDiag", "MatrixSetDiag", "MirrorPad", "Resize",
-    "Segment", "Slice", "SpaceTo", "Split", "StatelessRandom", "StridedSlice", "TensorScatter", "TensorStrided", "UnsortedSegment",
+    "Segment", "Slice", "SpaceTo", "Split", "StatelessRandom", "StridedSlice", "TensorScatter",
+    "TensorStrided", "UnsortedSegment",
 )  # fmt: skip
 
 make = Inputs()
