@@ -23,7 +23,13 @@ from check_keras_layers import build
 from lite_checks.judging import Miss, recorded_calls
 from lite_checks.keras_cases import Case, Input
 from xla_checks.judging import convert, judge_in_xla, replay
-from xla_checks.training import build_losses, build_optimizers, build_training_step, build_variable_ops
+from xla_checks.training import (
+    build_losses,
+    build_optimizers,
+    build_sparse_division,
+    build_training_step,
+    build_variable_ops,
+)
 
 FOR_THIS_CPU = ["--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu"]
 
@@ -39,6 +45,7 @@ MODELS: dict[str, Callable[[Path], None]] = {
     "transformer": build_training_step,
     "losses": build_losses,
     "optimizers": build_optimizers,
+    "sparse-division": build_sparse_division,
     "variable-ops": build_variable_ops,
 }
 

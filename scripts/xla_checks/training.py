@@ -13,8 +13,6 @@ from lite_checks.judging import Tensors, record_calls
 from tensorflow.python.framework import op_def_registry
 
 WORDS, WIDTH, BATCH, LENGTH = 200, 64, 4, 16
-DIVIDING = ("Adadelta", "Adafactor", "Adagrad", "RMSprop", "ScheduleFreeAdamW")
-"""These divide the gradient. If it is sparse, Keras does that with `tf.where`, whose size depends on the data."""
 
 
 def _save_and_record(
@@ -95,10 +93,24 @@ def build_optimizers(folder: Path) -> None:
                 results[name] = tf.gather(table.value, rows) @ matrix.value
                 loss = optimizer.scale_loss(tf.reduce_sum(tf.sin(results[name])))
             slopes = tape.gradient(loss, [table.value, matrix.value])
-            optimizer.apply(list(map(tf.convert_to_tensor, slopes)) if name in DIVIDING else slopes, [table, matrix])
+            optimizer.apply(slopes, [table, matrix])
         return results
 
     _save_and_record(step, {"rows": np.int32([0, 3, 1, 3])}, folder)
+
+
+def build_sparse_division(folder: Path) -> None:
+    """Where a divisor is zero, Keras adds rows to a sparse gradient. Each call has more zeros than the last."""
+    limit = tf.Variable(0.0)
+
+    def step(rows: tf.Tensor, slopes: tf.Tensor, divisors: tf.Tensor) -> dict[str, tf.Tensor]:
+        sparse = tf.IndexedSlices(slopes, rows, tf.shape(divisors))
+        quotient = tf.convert_to_tensor(keras.ops.divide(sparse, tf.where(divisors < limit, 0.0, divisors)))
+        limit.assign_add(5.0)
+        return {"quotient": tf.where(tf.math.is_finite(quotient), quotient, -7.0)}
+
+    divisors = np.arange(1, 19, dtype=np.float32).reshape(6, 3)
+    _save_and_record(step, {"rows": np.int32([4, 0, 1]), "slopes": divisors[:3] + 1, "divisors": divisors}, folder)
 
 
 def build_variable_ops(folder: Path) -> None:
