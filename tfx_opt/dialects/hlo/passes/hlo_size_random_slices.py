@@ -4,6 +4,7 @@ import math
 
 from tfx_opt.analysis.constants import constant_ints, constant_tensor
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.rules.lowering.steps import shaped
 from tfx_opt.ir import DYNAMIC, F32, F64, I32, I64, Operation, Value
 from tfx_opt.pipeline import function_pass
 
@@ -30,7 +31,7 @@ def size_random_slices(function: Func) -> None:
             if sizes[axis] == DYNAMIC and length != DYNAMIC and step == 1 and not masked >> axis & 1:
                 sizes[axis] = _size(start, stop, length)
         if tuple(sizes) != shape:
-            op.result.set_type(op.result.type.with_shape(sizes))
+            op.result.set_type(shaped(sizes, x))
 
 
 def _size(start: Value, stop: Value, length: int) -> int:

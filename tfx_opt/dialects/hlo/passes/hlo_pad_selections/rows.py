@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.dialects.tf.rules.lowering.steps import require, scalar, static_shape, vector
+from tfx_opt.dialects.tf.rules.lowering.steps import require, scalar, shaped, static_shape, vector
 from tfx_opt.ir import DYNAMIC, I1, I32, Builder, Operation, TensorType, Type, Value
 
 COUNT = TensorType((), I32)
@@ -24,10 +24,10 @@ class Rows:
         return self.build("tf.Const", type=TensorType((len(numbers),), element), value=vector(numbers, element))
 
     def reshaped(self, x: Value, shape: Sequence[int]) -> Value:
-        return self.build("tf.Reshape", x, self.numbers(shape), type=x.type.with_shape(shape))
+        return self.build("tf.Reshape", x, self.numbers(shape), type=shaped(shape, x))
 
     def cast(self, x: Value, element: Type) -> Value:
-        return self.build("tf.Cast", x, type=x.type.with_element(element), Truncate=False)
+        return self.build("tf.Cast", x, type=TensorType(x.type.shape, element), Truncate=False)
 
     def count(self, x: Value) -> Value:
         return self.counts[x] if x in self.counts else self.number(room(x))
@@ -36,14 +36,14 @@ class Rows:
         """Note that `x`, whose number of rows was unknown, now has `size`."""
         first, *rest = x.type.shape or (0,)
         require(first == DYNAMIC and DYNAMIC not in rest, "more than its number of rows is unknown")
-        x.set_type(x.type.with_shape([size, *rest]))
+        x.set_type(shaped([size, *rest], x))
         self.counts[x] = count
 
     def stretched(self, x: Value, size: int) -> Value:
         """With `size` rows. The last that counts is repeated, so a single row is broadcast."""
         last = self.build("tf.Sub", self.count(x), self.number(1))
         places = self.build("tf.Maximum", self.build("tf.Minimum", self._places(size), last), self.number(0))
-        type = x.type.with_shape([size, *static_shape(x)[1:]])
+        type = shaped([size, *static_shape(x)[1:]], x)
         return self.build("tf.GatherV2", x, places, self.number(0), type=type)
 
     def masked(self, x: Value, count: Value, filler: float = 0) -> Value:
