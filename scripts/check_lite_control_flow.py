@@ -14,7 +14,8 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from compare_legalized import Runtime  # It also puts the tests on the path.
+from case_comparison import Runtime  # It also puts the tests on the path.
+from compare_legalized import run_in_tflite
 from list_programs import ListProgram
 
 import tfx_opt
@@ -93,7 +94,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--count", type=int, default=100, help="how many loops and branches; a fifth as many lists")
     warnings.simplefilter("ignore")
-    runtime, verdicts = Runtime(), []
+    runtime, verdicts = Runtime(run_in_tflite), []
     with tempfile.TemporaryDirectory() as folder:
         source, converted = Path(folder, "program.mlir"), Path(folder, "program.tflite")
         for name, text, calls in programs(parser.parse_args().count):
