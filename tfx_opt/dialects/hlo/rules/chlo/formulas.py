@@ -3,31 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from tfx_opt.dialects.hlo.rules.building import convert, full_like, hlo, is_complex, require
 from tfx_opt.dialects.hlo.rules.building.conversion import retyped
 from tfx_opt.dialects.hlo.rules.building.operands import widened
+from tfx_opt.dialects.hlo.rules.building.operators import Operators, binary_operator, unary_operator
 from tfx_opt.dialects.hlo.rules.chlo.conversion import lowers_chlo
 from tfx_opt.ir import F64, Type, Value
 from tfx_opt.ir.elements import scalar_type
 
 
-def _operator(name: str, *, reflected: bool = False, **attributes: str) -> Callable[[Term, Term | float], Term]:
-    def method(self: Term, other: Term | float) -> Term:
-        operands = [self.value, self.like(other).value]
-        return self.beside(hlo[name](*(operands[::-1] if reflected else operands), **attributes))
-
-    return method
-
-
-def _function(name: str) -> Callable[[Term], Term]:
-    return lambda x: x.beside(hlo[name](x.value))
-
-
-class Term:
+class Term(Operators):
     """All the terms of a formula have one shape, and share their constants."""
 
-    def __init__(self, value: Value, model: Value, constants: dict[tuple[float, Type], Value]) -> None:
+    def __init__(self, value: Value, model: Value, constants: dict[tuple[complex, Type], Value]) -> None:
         self.value = value
         self._model = model
         self._constants = constants
@@ -35,7 +25,7 @@ class Term:
     def beside(self, value: Value) -> Term:
         return Term(value, self._model, self._constants)
 
-    def like(self, number: Term | float) -> Term:
+    def like(self, number: Term | complex) -> Term:
         """A number as a tensor of this one's type."""
         if isinstance(number, Term):
             return number
@@ -47,23 +37,28 @@ class Term:
     def is_double(self) -> bool:
         return scalar_type(self.value.type.element) is F64
 
-    __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
-    __mul__ = __rmul__ = _operator("multiply")
-    __sub__, __rsub__ = _operator("subtract"), _operator("subtract", reflected=True)
-    __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", reflected=True)
-    __pow__, __mod__ = _operator("power"), _operator("remainder")
-    __and__, __or__ = _operator("and"), _operator("or")
-    __lt__, __le__ = _operator("compare", comparison_direction="LT"), _operator("compare", comparison_direction="LE")
-    __gt__, __ge__ = _operator("compare", comparison_direction="GT"), _operator("compare", comparison_direction="GE")
-    equals = _operator("compare", comparison_direction="EQ")
-    differs_from = _operator("compare", comparison_direction="NE")
-    __neg__, __abs__ = _function("negate"), _function("abs")
+    def apply(self, name: str) -> Term:
+        return self.beside(hlo[name](self.value))
+
+    def combine(self, name: str, other: Term | complex, is_reflected: bool, **attributes: Any) -> Term:
+        operands = [self.value, self.like(other).value]
+        return self.beside(hlo[name](*(operands[::-1] if is_reflected else operands), **attributes))
+
+    __rmul__ = binary_operator("multiply")  # A constant factor goes on the right, as in the canonical form.
 
 
-atan2, maximum, minimum, make_complex = map(_operator, ("atan2", "maximum", "minimum", "complex"))
-exp, expm1, log, log1p = map(_function, ("exponential", "exponential_minus_one", "log", "log_plus_one"))
-sqrt, sin, cos, sign, floor = map(_function, ("sqrt", "sine", "cosine", "sign", "floor"))
-nearest, real, imag = map(_function, ("round_nearest_even", "real", "imag"))
+def _binary(name: str) -> Callable[[Term, Term | float], Term]:
+    return binary_operator(name)
+
+
+def _unary(name: str) -> Callable[[Term], Term]:
+    return unary_operator(name)
+
+
+atan2, maximum, minimum, make_complex = map(_binary, ("atan2", "maximum", "minimum", "complex"))
+exp, expm1, log, log1p = map(_unary, ("exponential", "exponential_minus_one", "log", "log_plus_one"))
+sqrt, sin, cos, sign, floor = map(_unary, ("sqrt", "sine", "cosine", "sign", "floor"))
+nearest, real, imag = map(_unary, ("round_nearest_even", "real", "imag"))
 
 
 def where(flags: Term, on_true: Term | float, on_false: Term | float) -> Term:
@@ -90,7 +85,7 @@ def formula(name: str, of_complex: Formula | None = None) -> Callable[[Formula],
         def rule(*operands: Value, result_types: Sequence[Type]) -> Value:
             require(of_complex or not is_complex(operands[0]), "it is defined only for real numbers")
             compute = of_complex if of_complex and is_complex(operands[0]) else of_real
-            first, constants = operands[0], dict[tuple[float, Type], Value]()
+            first, constants = operands[0], dict[tuple[complex, Type], Value]()
             terms = [Term(widened(retyped(x, first.type)), first, constants) for x in operands]
             return convert(compute(*terms).value, result_types[0].element)
 

@@ -111,7 +111,7 @@ def zeta(x: Term, q: Term) -> Term:
     below_zero = _zeta_of_positive(x, floor(q) + 1 - q) - _zeta_of_positive(x, 1 - q)
     total = _zeta_of_positive(x, where(q < 0, fraction, q)) + where(q < 0, where(is_even, below_zero, -below_zero), 0)
     total = where(_is_pole(q), where(is_even, x.like(math.inf), math.nan), total)
-    is_undefined = (x < 1) | ((q <= 0) & x.differs_from(floor(x)))
+    is_undefined = (x < 1) | ((q <= 0) & x.differs(floor(x)))
     return where(x.equals(1), math.inf, where(is_undefined, math.nan, total))
 
 
@@ -119,4 +119,4 @@ def zeta(x: Term, q: Term) -> Term:
 def polygamma(n: Term, x: Term) -> Term:
     size = exp(log_gamma(n + 1)) * zeta(n + 1, x)
     derivative = where(n.equals(0), digamma(x), where((n % 2).equals(1), size, -size))
-    return where((n < 0) | n.differs_from(floor(n)), math.nan, derivative)
+    return where((n < 0) | n.differs(floor(n)), math.nan, derivative)

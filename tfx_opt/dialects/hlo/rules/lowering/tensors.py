@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, overload
 from tfx_opt.analysis.constants import constant_ints
 from tfx_opt.dialects.hlo.rules import building
 from tfx_opt.dialects.hlo.rules.building import RunTimeSize, hlo
+from tfx_opt.dialects.hlo.rules.building.operators import Operators, binary_operator
 from tfx_opt.dialects.hlo.rules.building.origins import Axis
 from tfx_opt.dialects.tf.shapes.known_values import KnownValues
 from tfx_opt.ir import DYNAMIC, I32, Region, TensorType, Type, Value
@@ -24,20 +25,11 @@ Size: TypeAlias = "int | Tensor"
 Sizes: TypeAlias = "Sequence[Size]"
 Operand: TypeAlias = "Tensor | complex"
 
-
-def _operator(
-    name: str, neutral: int | None = None, *, is_reflected: bool = False, **attributes: Any
-) -> Callable[[Tensor, Operand], Tensor]:
-    def method(self: Tensor, other: Operand) -> Tensor:
-        if isinstance(other, int) and other == neutral and self.element is I32:  # Sums and products of sizes start so.
-            return self
-        operands = aligned(other, self) if is_reflected else aligned(self, other)
-        return emit(name, *operands, **attributes)
-
-    return method
+_NEUTRAL = {"add": 0, "subtract": 0, "multiply": 1, "divide": 1}
+_COMMUTATIVE = ("add", "multiply")
 
 
-class Tensor:
+class Tensor(Operators):
     """Operators broadcast, and a number takes the other side's type. Integer division truncates.
 
     `role` is the name of the operand that it is, for messages. A size has the `origin` of a `RunTimeSize`.
@@ -49,43 +41,20 @@ class Tensor:
         self.element = value.type.element
         self._subject = f"its operand '{role}'" if role else "an operand"
 
-    __add__ = _operator("add", 0)
-    __radd__ = _operator("add", 0, is_reflected=True)
-    __sub__ = _operator("subtract", 0)
-    __rsub__ = _operator("subtract", is_reflected=True)
-    __mul__ = _operator("multiply", 1)
-    __rmul__ = _operator("multiply", 1, is_reflected=True)
-    __truediv__ = _operator("divide")
-    __rtruediv__ = _operator("divide", is_reflected=True)
-    __floordiv__ = _operator("divide", 1)
-    __rfloordiv__ = _operator("divide", is_reflected=True)
-    __mod__ = _operator("remainder")
-    __pow__ = _operator("power")
-    __and__ = _operator("and")
-    __or__ = _operator("or")
-    __xor__ = _operator("xor")
-    __lshift__ = _operator("shift_left")
-    __rshift__ = _operator("shift_right_logical")
-    __lt__ = _operator("compare", comparison_direction="LT")
-    __le__ = _operator("compare", comparison_direction="LE")
-    __gt__ = _operator("compare", comparison_direction="GT")
-    __ge__ = _operator("compare", comparison_direction="GE")
-    equals = _operator("compare", comparison_direction="EQ")
-    differs = _operator("compare", comparison_direction="NE")
-    at_least = _operator("maximum")
-    at_most = _operator("minimum")
-
-    def __neg__(self) -> Tensor:
-        return self.apply("negate")
-
-    def __invert__(self) -> Tensor:
-        return self.apply("not")
+    __floordiv__ = binary_operator("divide")
+    __rfloordiv__ = binary_operator("divide", is_reflected=True)
 
     def __bool__(self) -> bool:
         raise Decline("it needs a size or a number that is known only as the program runs")
 
     def apply(self, name: str) -> Tensor:
         return emit(name, self)
+
+    def combine(self, name: str, other: Operand, is_reflected: bool, **attributes: Any) -> Tensor:
+        is_neutral = isinstance(other, int) and other == _NEUTRAL.get(name)
+        if is_neutral and self.element is I32 and (name in _COMMUTATIVE or not is_reflected):
+            return self  # Sums and products of sizes start so.
+        return emit(name, *(aligned(other, self) if is_reflected else aligned(self, other)), **attributes)
 
     def astype(self, element: Type) -> Tensor:
         return self if element is self.element else Tensor(building.convert(self.value, element))
