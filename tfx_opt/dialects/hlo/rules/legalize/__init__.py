@@ -1,6 +1,6 @@
 """The rules for the ops whose lowering TensorFlow's tests fix.
 
-All other ops are in `rules/lowering`, as are convolutions, which share much with their gradients.
+All other ops are in `rules/lowering`, as are convolutions and pools, which share their windows.
 
 | File | Ops |
 |---|---|
@@ -11,7 +11,6 @@ All other ops are in `rules/lowering`, as are convolutions, which share much wit
 | `layout` | `BroadcastTo`, `ConcatV2`, `Pack`, `Pad`, `PadV2`, `ReverseV2`, `Roll`, `Transpose`, `XlaDynamicSlice` |
 | `diagonals` | `DiagPart`, and TensorFlow's form of `MatrixDiagPartV3` |
 | `products`, `einsum` | `MatMul`, `BatchMatMul` in all versions, `Einsum`, `XlaEinsum` |
-| `pools` | `MaxPool`, `MaxPoolV2`, `MaxPool3D` and their gradients |
 | `fourier` | `FFT`, `IFFT`, `RFFT` and `IRFFT`, in one to three dimensions |
 | `scans` | `Cumsum`, `Cumprod` |
 | `normalization` | `FusedBatchNorm` and its gradient, in all versions |

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
-from tfx_opt.dialects.hlo.rules.lowering.primitives import on_scalars, widened, with_known
+from tfx_opt.dialects.hlo.rules.building import imitating, require
+from tfx_opt.dialects.hlo.rules.lowering.primitives import extreme, on_scalars, widened, window, with_known
 from tfx_opt.dialects.hlo.rules.lowering.table import lowers
 from tfx_opt.dialects.hlo.rules.lowering.tensors import Tensor, emit, full, where
-from tfx_opt.dialects.hlo.rules.lowering.windows import Windows
+from tfx_opt.dialects.hlo.rules.lowering.windows import Windows, WindowsOnAllAxes
 from tfx_opt.ir import Operation
 
 
@@ -31,6 +33,31 @@ def average_pool_gradient(shape: Tensor, dy: Tensor, *, node: Operation) -> Tens
     gaps = [step - 1 for step in windows.strides]
     shares = windows.padded(_averaged(widened(dy), windows), windows.margins_of_gradient(dy), gaps=gaps)
     return windows.reduce(shares, 0, Tensor.__add__, is_plain=True)
+
+
+def _max_pool_windows(node: Operation, x: Tensor, geometry: Sequence[Tensor]) -> Windows:
+    """The window and the strides are the op's attributes, or in V2 its last operands."""
+    sizes, strides = [each.ints() for each in geometry] or [node.get_ints(name) or () for name in ("ksize", "strides")]
+    require(len(sizes) == len(strides) == x.rank, "its window and its input differ in rank")
+    require(node.get_str("padding") != "EXPLICIT" or not imitating(), "it has explicit paddings")
+    return WindowsOnAllAxes(node, x.shape, sizes, strides)
+
+
+@lowers("MaxPool MaxPoolV2 MaxPool3D")
+def max_pool(x: Tensor, *geometry: Tensor, node: Operation) -> Tensor:
+    return _max_pool_windows(node, x, geometry).reduce(x, extreme(x.element, -1), Tensor.at_least)
+
+
+@lowers("MaxPoolGrad MaxPoolGradV2 MaxPool3DGrad")
+def max_pool_gradient(x: Tensor, y: Tensor, dy: Tensor, *geometry: Tensor, node: Operation) -> Tensor:
+    """Each gradient goes to the first of its window's greatest elements."""
+    windows = _max_pool_windows(node, x, geometry)
+    padded, margins = windows.with_constant_margins(x, windows.margins, extreme(x.element, -1))
+    regions = [on_scalars(x.element, Tensor.__ge__), on_scalars(x.element, Tensor.__add__)]
+    attributes = windows.pooling_attributes(margins, windows.strides)
+    zero = full((), 0, x.element)
+    dx = emit("select_and_scatter", padded, dy, zero, regions=regions, type=padded.value.type, **attributes)
+    return dx if padded is x else window(dx, [before for before, _ in windows.margins], x.shape)
 
 
 def _sum_of_neighbours(x: Tensor, radius: int) -> Tensor:

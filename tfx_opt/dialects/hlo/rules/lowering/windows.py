@@ -23,6 +23,11 @@ T = TypeVar("T")
 Margins = list[tuple[Size, Size]]
 
 
+def _same_padding(extent: Size, span: int, step: int) -> Size:
+    """On both sides together."""
+    return span - 1 if 1 in (span, step) else larger(span - 1 - (extent - 1) % step, 0)
+
+
 class Windows:
     """On an input of `shape`, by the attributes of `node`. Its lists have an entry for each spatial axis.
 
@@ -36,20 +41,24 @@ class Windows:
         data_format = node.get_str("data_format") or "NHWC"
         require(rank > 2 and data_format != "NCHW_VECT_C", "its input has no spatial axes, or vectors of channels")
         self.channel_axis = 1 if data_format in ("NCHW", "NCDHW", "CHANNELS_FIRST") else rank - 1
-        self.axes = [axis for axis in range(1, rank) if axis != self.channel_axis]
+        self.axes = self._spatial_axes()
         self.extents = [shape[axis] for axis in self.axes]
         self.sizes = list(sizes or self.spatial(node.get_ints("ksize") or (), 1))
         self.strides = self.spatial(strides or node.get_ints("strides") or (), 1)
         self.dilations = self.spatial(node.get_ints("dilations") or node.get_ints("rates") or (), 1)
-        require(len(self.sizes) == rank - 2, "its window and its input differ in rank")
+        require(len(self.sizes) == len(self.axes), "its window and its input differ in rank")
         require(min(*self.sizes, *self.strides, *self.dilations) > 0, "it needs positive sizes, strides and dilations")
         self.spans = [(size - 1) * dilation + 1 for size, dilation in zip(self.sizes, self.dilations)]
         self.margins = self._margins(node)
 
+    def _spatial_axes(self) -> list[int]:
+        return [axis for axis in range(1, self.rank) if axis != self.channel_axis]
+
     def spatial(self, per_axis: Sequence[T], neutral: T) -> list[T]:
         entries = list(per_axis) or [neutral] * self.rank
         require(len(entries) == self.rank, "its attributes do not fit the rank of its input")
-        require(entries[0] == entries[self.channel_axis] == neutral, "it moves along the batch or the channels")
+        others = [entry for axis, entry in enumerate(entries) if axis not in self.axes]
+        require(all(entry == neutral for entry in others), "it moves along the batch or the channels")
         return [entries[axis] for axis in self.axes]
 
     def per_axis(self, spatial: Sequence[T], other: T) -> list[T]:
@@ -57,10 +66,12 @@ class Windows:
 
     def _margins(self, node: Operation) -> Margins:
         if node.get_str("padding") == "SAME":
-            sides = zip(self.extents, self.spans, self.strides)
-            totals = [span - 1 if step == 1 else larger(span - 1 - (size - 1) % step, 0) for size, span, step in sides]
+            totals = map(_same_padding, self.extents, self.spans, self.strides)
             return [(total // 2, total - total // 2) for total in totals]
-        explicit = (node.get_ints("explicit_paddings") or ()) if node.get_str("padding") == "EXPLICIT" else ()
+        if node.get_str("padding") != "EXPLICIT":
+            return [(0, 0)] * len(self.axes)
+        explicit = node.get_ints("explicit_paddings") or ()
+        require(len(explicit) == 2 * self.rank, "it needs two explicit paddings for each axis")
         return list(self.spatial(list(zip(explicit[::2], explicit[1::2])), (0, 0)))
 
     def counts(self) -> list[Size]:
@@ -103,3 +114,14 @@ class Windows:
         attributes = self.pooling_attributes(margins, [1] * len(self.axes) if is_plain else self.strides)
         initial = full((), start, x.element)
         return emit("reduce_window", x, initial, regions=[on_scalars(x.element, combine)], **attributes)
+
+
+class WindowsOnAllAxes(Windows):
+    """A max pool's, for which the batch and the channels are spatial too."""
+
+    def _spatial_axes(self) -> list[int]:
+        return list(range(self.rank))
+
+    def pooling_attributes(self, margins: Margins, strides: Sequence[int]) -> dict[str, Any]:
+        attributes = super().pooling_attributes(margins, strides)
+        return attributes | {"padding": None} if all(margin == (0, 0) for margin in margins) else attributes
