@@ -37,3 +37,22 @@ func.func @calls(%x: tensor<4x2xf32>) -> tensor<?x2xf32> {
 func.func private @any_batch(%x: tensor<?x2xf32>) -> tensor<?x2xf32> {
   return %x : tensor<?x2xf32>
 }
+
+// CHECK-LABEL: func @echo_one_tensor(
+// CHECK: %[[FED:.*]]:2 = "stablehlo.infeed"
+// CHECK: "stablehlo.outfeed"(%[[FED]]#0,
+// CHECK-NEXT: return
+func.func @echo_one_tensor() {
+  %0 = "tf.InfeedDequeue"() {shape = #tf_type.shape<3>} : () -> tensor<3xf32>
+  "tf.OutfeedEnqueue"(%0) : (tensor<3xf32>) -> ()
+  "tf.NoOp"() : () -> ()
+  return
+}
+
+// CHECK-LABEL: func @legacy_call(
+// CHECK-NEXT: call @any_batch(%arg0)
+func.func @legacy_call(%x: tensor<?x2xf32>) -> tensor<?x2xf32> {
+  %0 = "tf._EagerConst"(%x) : (tensor<?x2xf32>) -> tensor<?x2xf32>
+  %1 = "tf.LegacyCall"(%0) {f = @any_batch} : (tensor<?x2xf32>) -> tensor<?x2xf32>
+  return %1 : tensor<?x2xf32>
+}

@@ -126,3 +126,14 @@ func.func @reverse(%x0: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %y = "tf.Reverse"(%x0, %c1) : (tensor<2x3xf32>, tensor<2xi1>) -> tensor<2x3xf32>
   return %y : tensor<2x3xf32>
 }
+
+// CHECK-LABEL: func @concat_offset(
+// CHECK-NOT: "tf.
+// CHECK: return
+func.func @concat_offset() -> (tensor<2xi32>, tensor<2xi32>) {
+  %axis = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
+  %first = "tf.Const"() {value = dense<[2, 3]> : tensor<2xi32>} : () -> tensor<2xi32>
+  %second = "tf.Const"() {value = dense<[2, 5]> : tensor<2xi32>} : () -> tensor<2xi32>
+  %0:2 = "tf.ConcatOffset"(%axis, %first, %second) : (tensor<i32>, tensor<2xi32>, tensor<2xi32>) -> (tensor<2xi32>, tensor<2xi32>)
+  return %0#0, %0#1 : tensor<2xi32>, tensor<2xi32>
+}
