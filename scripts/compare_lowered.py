@@ -20,7 +20,7 @@ from tfx_opt.text.printer import PrintOptions, print_op
 SIZED_BY_OPERANDS = ("Range", "LinSpace")
 KNOWN_DIFFERENCES = {
     r"Random|TruncatedNormal": "a stateful op draws from XLA's generator",
-    r"\w*Bincount\(.*float\d+\[0\]": "weights of unknown size are taken not to be empty",
+    r"DepthwiseConv2dNativeBackpropFilter\(\w+\[0,": "TensorFlow leaves the result uninitialized",
     r"Cast\(\w+\[14\]": "what is out of range has no defined integer",
 }
 

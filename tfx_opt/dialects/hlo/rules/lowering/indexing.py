@@ -10,6 +10,7 @@ from tfx_opt.dialects.hlo.rules.lowering.primitives import (
     extreme,
     gather,
     least,
+    pad,
     scatter,
     take,
     widened,
@@ -21,6 +22,7 @@ from tfx_opt.dialects.hlo.rules.lowering.tensors import (
     constant,
     full,
     iota,
+    is_static,
     product,
     vector,
     where,
@@ -171,4 +173,7 @@ def count_in_bins(
     zeros = full([*bins.shape[:is_batched], *size.sizes()], 0, weights.element)
     if binary_output or 0 in weights.dims:
         weights = full((), 1, weights.element)
+    elif not is_static(weights.shape):  # They may yet be empty, and then each counts as 1.
+        given = product(weights.shape)
+        weights = pad(weights.reshape([given]), [0], [product(bins.shape) - given], fill=1).reshape(bins.shape)
     return scatter(zeros, places, weights, _overwrite if binary_output else Tensor.__add__)

@@ -221,3 +221,16 @@ func.func @segment_min(%x0: tensor<4x2xf32>) -> tensor<5x2xf32> {
   %y = "tf.SegmentMinV2"(%x0, %c1, %c2) : (tensor<4x2xf32>, tensor<4xi32>, tensor<i32>) -> tensor<5x2xf32>
   return %y : tensor<5x2xf32>
 }
+
+// Weights of unknown size may turn out to be empty, and then each number counts once.
+// CHECK-LABEL: func @bincount_of_weights_that_are_empty(
+// CHECK: stablehlo.dynamic_pad
+// CHECK: stablehlo.scatter
+func.func @bincount_of_weights_that_are_empty() -> tensor<2x3xf32> {
+  %bins = "tf.Const"() {value = dense<[[1, 1], [0, 2]]> : tensor<2x2xi32>} : () -> tensor<2x2xi32>
+  %size = "tf.Const"() {value = dense<3> : tensor<i32>} : () -> tensor<i32>
+  %none = "tf.Const"() {value = dense<> : tensor<0xf32>} : () -> tensor<0xf32>
+  %weights = "tf.Cast"(%none) : (tensor<0xf32>) -> tensor<?xf32>
+  %0 = "tf.DenseBincount"(%bins, %size, %weights) : (tensor<2x2xi32>, tensor<i32>, tensor<?xf32>) -> tensor<2x3xf32>
+  return %0 : tensor<2x3xf32>
+}
