@@ -1,4 +1,4 @@
-"""Convert a SavedModel to StableHLO and to HLO, with tfx-convert and with TensorFlow's converter, as whole processes.
+"""Convert a SavedModel to StableHLO, with tfx-convert and with TensorFlow's converter, as whole processes.
 
     python benchmarks/convert_to_hlo.py --tensorflow-python TF_VENV/bin/python [SAVED_MODEL]
 
@@ -17,7 +17,6 @@ from convert import MAKE_RESNET
 
 CONVERT = """
 import pathlib, sys, tensorflow
-from jaxlib import _jax
 from jaxlib.mlir import ir
 from jaxlib.mlir._mlir_libs import _jax_mlir_ext
 from jaxlib.mlir.dialects import stablehlo
@@ -27,10 +26,7 @@ registry, context = ir.DialectRegistry(), ir.Context()
 _jax_mlir_ext.register_dialects(registry)
 context.append_dialect_registry(registry)
 stablehlo.register_dialect(context)
-text = str(ir.Module.parse(bytecode, context))
-if sys.argv[2].endswith(".hlo"):
-    text = _jax.mlir.mlir_module_to_xla_computation(text, False, False).as_hlo_text(print_large_constants=True)
-pathlib.Path(sys.argv[2]).write_text(text)
+pathlib.Path(sys.argv[2]).write_text(str(ir.Module.parse(bytecode, context)))
 """
 
 
@@ -45,12 +41,11 @@ def main() -> None:
         model = str(args.model or Path(scratch, "model"))
         if args.model is None:
             subprocess.run([*tensorflow, MAKE_RESNET, model], check=True)
-        for suffix in (".stablehlo.mlir", ".hlo"):
-            commands = {
-                "tfx-opt": ["tfx-convert", model, "-o", f"{scratch}/ours{suffix}"],
-                "TensorFlow": [*tensorflow, CONVERT, model, f"{scratch}/theirs{suffix}"],
-            }
-            compare(f"to {suffix}", commands, args.runs)
+        commands = {
+            "tfx-opt": ["tfx-convert", model, "-o", f"{scratch}/ours.stablehlo.mlir"],
+            "TensorFlow": [*tensorflow, CONVERT, model, f"{scratch}/theirs.stablehlo.mlir"],
+        }
+        compare("to StableHLO", commands, args.runs)
 
 
 if __name__ == "__main__":
