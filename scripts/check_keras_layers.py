@@ -57,11 +57,14 @@ def save_gradients(model: keras.Model, specs: list[tf.TensorSpec], path: str) ->
             tape.watch(sources)
             outputs = tf.nest.flatten(model(list(inputs), training=True))
             loss = sum(tf.reduce_sum(tf.sin(y)) for y in outputs if y.dtype.is_floating) + tf.zeros(())
+            # A normalization cancels the bias before it, whose gradient would then be rounding errors alone.
+            loss += sum(tf.reduce_sum(weight) for weight in model.trainable_weights if weight.name == "bias")
         gradients = [tf.convert_to_tensor(each) for each in tape.gradient(loss, sources) if each is not None]
         return {f"y{index}": y for index, y in enumerate([*outputs, *gradients])}
 
     root, function = tf.Module(), slopes.get_concrete_function(*specs)
-    root.kept = list(function.variables)
+    tables = [layer.lookup_table for layer in model._flatten_layers() if hasattr(layer, "lookup_table")]
+    root.kept = [*function.variables, *tables]
     tf.saved_model.save(root, path, function)
 
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -69,8 +68,9 @@ def replay_in_xla(file: Path, variables: list[str], is_fixed: bool) -> None:
 def compile_with_tensorflow(folder: Path) -> None:
     (inputs, _), *_ = recorded_calls(folder)
     model = tf.saved_model.load(str(folder / "saved_model"))
+    compiled = tf.function(lambda feeds: model.signatures[SIGNATURE](**feeds), jit_compile=True, autograph=False)
     try:
-        tf.function(partial(model.signatures[SIGNATURE], **inputs), jit_compile=True, autograph=False)()
+        compiled(inputs)  # As arguments: constants would be folded through ops that XLA lacks.
     except (tf.errors.OpError, ValueError):
         raise Refused("TensorFlow does not compile it") from None
 
