@@ -21,6 +21,8 @@ SIZED_BY_OPERANDS = ("Range", "LinSpace")
 KNOWN_DIFFERENCES = {
     r"Random|TruncatedNormal": "a stateful op draws from XLA's generator",
     r"DepthwiseConv2dNativeBackpropFilter\(\w+\[0,": "TensorFlow leaves the result uninitialized",
+    r"Round\(int": "TensorFlow rounds every integer to zero",
+    r"Xdivy\(float32\[14, 1\]": "XLA multiplies by a broadcast divisor's reciprocal, which is 0 if it is subnormal",
     r"Cast\(\w+\[14\]": "what is out of range has no defined integer",
 }
 

@@ -37,7 +37,7 @@ def average_pool_gradient(shape: Tensor, dy: Tensor, *, node: Operation) -> Tens
 
 def _max_pool_windows(node: Operation, x: Tensor, geometry: Sequence[Tensor]) -> Windows:
     """The window and the strides are the op's attributes, or in V2 its last operands."""
-    sizes, strides = [each.ints() for each in geometry] or [node.get_ints(name) or () for name in ("ksize", "strides")]
+    sizes, strides = [each.ints() for each in geometry] or [node.get_ints(name) or [] for name in ("ksize", "strides")]
     require(len(sizes) == len(strides) == x.rank, "its window and its input differ in rank")
     require(node.get_str("padding") != "EXPLICIT" or not imitating(), "it has explicit paddings")
     return WindowsOnAllAxes(node, x.shape, sizes, strides)
