@@ -28,6 +28,7 @@ from tfx_opt.dialects.hlo.rules.building import (
     shape_of,
     size_of,
     size_value,
+    size_vector,
     sizes_in,
     sizes_of,
     slice_along,
@@ -90,7 +91,20 @@ def reverse(x: Value, axes: Value) -> Value:
 
 @lowers("tf.Transpose")
 def permute(x: Value, order: Value) -> Value:
-    return transpose(x, [axis_in(rank_of(x), axis) for axis in ints_of(order, "its permutation")])
+    axes = [axis_in(rank_of(x), axis) for axis in ints_of(order, "its permutation")]
+    if axes == [1, 0] and not imitating() and _stacks_shapes(x):
+        # XLA works out shapes through slices and concatenations, but not through a transpose.
+        rows, columns = shape_of(x)
+        sizes = sizes_in(reshape(x, [rows * columns]))
+        return reshape(size_vector([size for at in range(columns) for size in sizes[at::columns]]), [columns, rows])
+    return transpose(x, axes)
+
+
+def _stacks_shapes(x: Value) -> bool:
+    """As the gradient of a `tf.Tile` does, to interleave the multiples and the sizes."""
+    pack = x.defined_by("tf.Pack")
+    has_shape = pack is not None and any(row.defined_by("tf.Shape") for row in pack.operands)
+    return has_shape and x.type.element is I32 and bool(x.type.size)
 
 
 @lowers("tf.Roll")
