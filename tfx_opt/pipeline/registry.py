@@ -21,7 +21,6 @@ RENAMED = {
     "print-op-graph": "view-op-graph",
     "tf-cluster-tpu-bridge-v2": "tf-replicated-clustering-bridge-v2",
     "tf-graph-export": "tf-dialect-to-executor-v1",
-    "tf-tpu-bridge": "tf-replicated-clustering-bridge-v2",
     "tf-tpu-extract-head-tail-outside-compilation": "tf-extract-head-tail-outside-compilation",
     "tf-tpu-extract-outside-compilation": "tf-extract-outside-compilation",
 }
