@@ -18,7 +18,7 @@ sys.path[:0] = [str(ROOT), str(ROOT / "tests/unit")]
 import numpy as np  # noqa: E402
 from hlo_cases import CASES_PER_FAMILY, FAMILIES, RECORD, case, digest  # noqa: E402
 from hlo_programs import program, run, tensor_type  # noqa: E402
-from xla_checks.running import run_in_xla  # noqa: E402
+from xla_checks.running import XlaProgram  # noqa: E402
 
 import tfx_opt  # noqa: E402
 
@@ -31,7 +31,7 @@ def compare_family(name, count):
     digests, wrong = [], 0
     for seed in range(count):
         text, inputs, ours = case(name, seed)
-        [theirs] = run_in_xla(text, [list(map(np.asarray, inputs))])
+        theirs = XlaProgram(text)(list(map(np.asarray, inputs)))
         digests.append(digest(theirs))
         if digests[-1] != digest(ours):
             wrong += 1
@@ -48,7 +48,7 @@ def error_in_xla(name, dtype):
     x = np.array([0, 1, -1, np.inf, -np.inf, np.nan, 89.2, 710.3, *spread, *random.uniform(-10, 10, 2000)], dtype)
     text = program(f"chlo.{name}", [x], tensor_type(x.shape, dtype))
     tfx_opt.run_pipeline(module := tfx_opt.parse(text), "func.func(chlo-legalize-to-stablehlo)")
-    [expected], [[actual]] = run(text, [x]), run_in_xla(tfx_opt.to_text(module), [[x]])
+    [expected], [actual] = run(text, [x]), XlaProgram(tfx_opt.to_text(module))([x])
     differs = (actual != expected) & ~(np.isnan(actual) & np.isnan(expected))
     scale = np.maximum(np.abs(expected[differs]), 1 if name.endswith("gamma") else limits.tiny / limits.eps)
     return np.nan_to_num(np.abs(actual[differs] - expected[differs]) / scale / limits.eps, nan=np.inf).max(initial=0)
