@@ -15,8 +15,8 @@ from tfx_opt.kernels import KERNELS
 CALLS = recorded_calls()
 
 SIZED_BY_VALUES = {
-    "BroadcastGradientArgs", "DynamicPartition", "ListDiff", "SegmentMax", "SegmentMean", "SegmentMin", "SegmentProd",
-    "SegmentSum", "TensorListConcatV2", "TensorListStack", "Unique", "UniqueWithCounts", "Where",
+    "BroadcastGradientArgs", "DynamicPartition", "ListDiff",
+    "TensorListConcatV2", "TensorListStack", "Unique", "UniqueWithCounts", "Where",
     "NonMaxSuppression", "NonMaxSuppressionV2", "NonMaxSuppressionV3", "NonMaxSuppressionWithOverlaps", "ParseExample",
     "ParseExampleV2", "RaggedGather", "SparseCross", "SparseFillEmptyRows", "SparseSegmentMean", "SparseSegmentSqrtN",
     "SparseSegmentSum", "SparseSlice", "StringNGrams", "StringSplit", "StringSplitV2",
