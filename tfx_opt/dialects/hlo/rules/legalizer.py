@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Callable
 from importlib import import_module
-from inspect import unwrap
 from pathlib import Path
-from typing import Any
 
 from tfx_opt.analysis.effects import is_dead_if_unused
 from tfx_opt.dialects.hlo.rules.building import LEGALIZE, lowers
 from tfx_opt.dialects.hlo.rules.building.drafts import RUN, Run, setting
 from tfx_opt.dialects.tf.rules.lowering.families import FAMILIES
-from tfx_opt.ir import Operation, Value
+from tfx_opt.dialects.tf.rules.lowering.steps import as_conversion_rule
+from tfx_opt.ir import Operation
 from tfx_opt.rewrite.conversion_driver import Check
-from tfx_opt.rewrite.drafting import Draft
 from tfx_opt.rewrite.patterns import Pattern
 
 
@@ -43,21 +40,13 @@ def why_not_legal(op: Operation) -> str | None:
     return next((reason for reason in reasons if reason != "it declined"), "there is no rule for it")
 
 
-def _as_rule(lowering: Callable[..., Any]) -> Callable[..., Any]:
-    def rule(*operands: Value, node: Operation, draft: Draft) -> Any:
-        return lowering(node, draft)
-
-    rule.__name__ = lowering.__name__
-    return rule
-
-
 def _add_lowerings_of_tf() -> None:
     for family in FAMILIES:
         for name in family.names():
             has_own_rule = bool(LEGALIZE.rules_for(name))
             for rule in family.of(name):
                 if not isinstance(rule, Pattern):
-                    lowers(name)(_as_rule(unwrap(rule)))
+                    lowers(name)(as_conversion_rule(rule))
                 elif not has_own_rule:  # A pattern would be tried first.
                     LEGALIZE.add(name, rule)
 

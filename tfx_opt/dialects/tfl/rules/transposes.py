@@ -29,10 +29,6 @@ def last_two_swapped(rank: int) -> list[int]:
     return [*range(rank - 2), rank - 1, rank - 2]
 
 
-def inverse_of(order: Sequence[int]) -> list[int]:
-    return sorted(range(len(order)), key=order.__getitem__)
-
-
 def has_scale_per_axis(type: Type) -> bool:
     return isinstance(type.element, UniformType) and type.element.axis is not None
 

@@ -60,11 +60,6 @@ def _calling(node: Operation, attribute: str, elements: Sequence[Type]) -> Regio
     return body([TensorType((), element) for element in elements], call)
 
 
-def _ranked(node: Operation) -> Type:
-    require(node.result.type.shape is not None, "the rank of its result is unknown")
-    return node.result.type
-
-
 @lowers("XlaDot XlaDotV2")
 def dot(a: Tensor, b: Tensor, *, node: Operation) -> Tensor:
     numbers, element = _dimensions(node, "Dot", DotDimensions), node.result.type.element

@@ -7,6 +7,7 @@ from functools import cache
 from tfx_opt.analysis.cache import analysis_of
 from tfx_opt.analysis.calls import CallGraph, callee_of
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.tf.analysis.tpu.programs import is_available
 from tfx_opt.dialects.tf.ops.variables import ASSIGN, READ, build_read
 from tfx_opt.dialects.tf.transforms.clusters import CLUSTER_FUNC
 from tfx_opt.dialects.tf.transforms.lifting.ownership import Functions
@@ -53,15 +54,10 @@ def _blind_assignments(cluster: Operation, is_read_for_replicas: Callable[[Value
         if assignment.operands[1].op is cluster
         and assignment.operands[1].use_count == 1
         and counts[handle := assignment.operands[0]] == 1
-        and _exists_before(handle, cluster)
+        and is_available(handle, cluster)
         and handle not in read_handles
         and not is_read_for_replicas(handle)
     ]
-
-
-def _exists_before(handle: Value, cluster: Operation) -> bool:
-    holder = handle.block.ancestor_of(cluster) if handle.block else None
-    return holder is not None and (handle.op is None or handle.op.is_before(holder))
 
 
 def _is_read_for_replicas(handle: Value) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
+from inspect import unwrap
 from typing import Any
 
 from tfx_opt.analysis.constants import constant_ints
@@ -180,3 +181,14 @@ def equal(x: object, y: object) -> OpExpression:
 
 def conjugate(x: Value) -> Term:
     return tf.Conj(x) if is_complex(x) else x
+
+
+def as_conversion_rule(rule: Callable[..., Any]) -> Callable[..., Any]:
+    """A lowering that builds in a conversion's draft, so that the conversion goes on with its ops."""
+    lowering = unwrap(rule)
+
+    def convert(*operands: Value, node: Operation, draft: Draft) -> Any:
+        return lowering(node, draft)
+
+    convert.__name__ = lowering.__name__
+    return convert

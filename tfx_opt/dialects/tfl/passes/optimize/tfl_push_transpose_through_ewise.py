@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.tf.transforms.data_formats import inverse
 from tfx_opt.dialects.tf.transforms.weights import SMALL_BYTES, stored_bytes
 from tfx_opt.dialects.tfl.ops.constraints import type_constraint
 from tfx_opt.dialects.tfl.ops.table import facts_of
@@ -9,7 +10,6 @@ from tfx_opt.dialects.tfl.rules.broadcasting import BINARY_OPS
 from tfx_opt.dialects.tfl.rules.transposes import (
     Transpose,
     has_scale_per_axis,
-    inverse_of,
     transpose_of,
     transposed,
     transposed_type,
@@ -52,7 +52,7 @@ def transpose_constant_instead(op: Operation, build: Builder) -> Value | None:
             continue
         if _can_transpose_result(op, transpose):
             if other.type.rank:
-                other = transposed(build, other, inverse_of(transpose.order))
+                other = transposed(build, other, inverse(transpose.order))
             operands = [transpose.source if operand is x else other for operand in op.operands]
             return _transpose_after(op, build, operands, transpose)
     return None
@@ -71,6 +71,6 @@ def _can_transpose_result(op: Operation, transpose: Transpose) -> bool:
 
 
 def _transpose_after(op: Operation, build: Builder, operands: list[Value], transpose: Transpose) -> Value:
-    type = transposed_type(op.result.type, inverse_of(transpose.order))
+    type = transposed_type(op.result.type, inverse(transpose.order))
     result = build.op(op.name, operands, [type], op.attributes).result
     return build("tfl.transpose", result, transpose.order_value, like=op)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from inspect import unwrap
 from typing import Any
 
 from tfx_opt.dialects.tf.rules.lowering.families import FAMILIES
 from tfx_opt.dialects.tf.rules.lowering.quantization import fake_quantize, fake_quantize_to_attributes
+from tfx_opt.dialects.tf.rules.lowering.steps import as_conversion_rule
 from tfx_opt.dialects.tfl.rules.legalize.conversion import LEGALIZE
 from tfx_opt.ir import Operation, Value
-from tfx_opt.rewrite.drafting import Draft
 from tfx_opt.rewrite.expressions import Constant
 from tfx_opt.rewrite.patterns import Pattern
 
@@ -20,14 +18,6 @@ _LOWERED = """
     SoftmaxCrossEntropyWithLogits SpaceToBatchND SparseMatMul SparseSoftmaxCrossEntropyWithLogits SqrtGrad
     SquaredDifference TanhGrad Xdivy Xlog1py Xlogy _UnaryOpsComposition
 """
-
-
-def _as_conversion_rule(lowering: Callable[..., Any]) -> Callable[..., Any]:
-    def rule(*operands: Value, node: Operation, draft: Draft) -> Any:
-        return lowering(node, draft)
-
-    rule.__name__ = lowering.__name__
-    return rule
 
 
 @LEGALIZE.op("tf.FakeQuantWithMinMaxArgs")
@@ -45,4 +35,4 @@ for _name in [f"tf.{name}" for name in _LOWERED.split()]:
         if isinstance(_rule, Pattern):
             LEGALIZE.add(_name, _rule)
         else:
-            LEGALIZE.op(_name)(_as_conversion_rule(unwrap(_rule)))
+            LEGALIZE.op(_name)(as_conversion_rule(_rule))
