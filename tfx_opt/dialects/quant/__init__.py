@@ -1,1 +1,1 @@
-"""Quantized types, and the dialects `quant` and `quantfork`, whose ops convert to them and describe them."""
+"""Quantized types, the dialects that cast to them (`quant`, `quantfork`, `quantization`), and the quantizer."""

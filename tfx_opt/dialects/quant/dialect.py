@@ -1,4 +1,7 @@
-"""`quant`: MLIR's casts to and from quantized types. `quantfork`: TFLite's laxer ones, and its notes on ranges."""
+"""`quant`: MLIR's casts to and from quantized types. `quantfork`: TFLite's laxer ones, and its notes on ranges.
+
+`quantization` is the name that TensorFlow's other quantizers have for `quantfork`.
+"""
 
 from __future__ import annotations
 
@@ -101,55 +104,60 @@ _FLOAT_ARRAY = common.array_of(common.F32_ATTR, "32-bit float array attribute")
 _TYPE_ARRAY = common.array_of(common.TYPE_ATTR, "type array attribute")
 _RANGES = common.of_kind(ElementsAttr, "constant vector/tensor attribute")
 
-QUANTFORK = Dialect("quantfork", inlinable=True, closed=False, evaluates=False)
 
+def _lax_dialect(prefix: str) -> Dialect:
+    dialect = Dialect(prefix, inlinable=True, closed=False, evaluates=False)
 
-def _unary(names: str, types: TypeConstraint, **properties: Any) -> None:
-    QUANTFORK.op(names, operands=[Port("arg", types)], results=[Port("result", types)], **properties)
+    def unary(names: str, types: TypeConstraint, **properties: Any) -> None:
+        dialect.op(names, operands=[Port("arg", types)], results=[Port("result", types)], **properties)
 
-
-_unary("qcast dcast", _REAL, traits=[PURE])
-_unary("scast", _REAL_OR_STORED, traits=[PURE])
-_unary("coupled_ref", _REAL, attributes={"coupledKey": str}, traits=[SAME_TYPE], verify_types=_verify_same_type)
-_unary("stats_ref", _REAL, attributes={"statsKey": str}, traits=[SAME_TYPE], verify_types=_verify_same_type)
-_unary(
-    "stats",
-    _REAL,
-    attributes=[
-        AttrSpec("layerStats", _RANGES),
-        AttrSpec("axisStats", _RANGES, optional=True),
-        AttrSpec("axis", common.I64_ATTR, optional=True),
-    ],
-    traits=[SAME_TYPE],
-    verify_types=_verify_statistics,
-)
-for _name, _bound, _more in (
-    ("const_fake_quant", common.F32_ATTR, []),
-    ("const_fake_quant_per_axis", _FLOAT_ARRAY, [AttrSpec("axis", common.I64_ATTR)]),
-):
-    _unary(
-        _name,
-        _F32_TENSOR,
+    unary("qcast dcast", _REAL, traits=[PURE])
+    unary("scast", _REAL_OR_STORED, traits=[PURE])
+    unary("coupled_ref", _REAL, attributes={"coupledKey": str}, traits=[SAME_TYPE], verify_types=_verify_same_type)
+    unary("stats_ref", _REAL, attributes={"statsKey": str}, traits=[SAME_TYPE], verify_types=_verify_same_type)
+    unary(
+        "stats",
+        _REAL,
         attributes=[
-            *[AttrSpec(name, _bound) for name in ("min", "max")],
-            *_more,
-            AttrSpec("num_bits", common.I64_ATTR),
-            *[AttrSpec(name, common.BOOL_ATTR, True, FALSE) for name in ("narrow_range", "is_signed")],
+            AttrSpec("layerStats", _RANGES),
+            AttrSpec("axisStats", _RANGES, optional=True),
+            AttrSpec("axis", common.I64_ATTR, optional=True),
         ],
-        traits=[SAME_TYPE, PURE],
-        verify_types=_verify_same_type,
+        traits=[SAME_TYPE],
+        verify_types=_verify_statistics,
     )
-QUANTFORK.op(
-    "region",
-    operands="inputs...",
-    results="outputs...",
-    regions="body",
-    attributes={"input_specs": _TYPE_ARRAY, "output_specs": _TYPE_ARRAY, "logical_kernel": str},
-    terminator="quantfork.return",
-    traits=[PURE, ISOLATED],
-    verify=_verify_region,
-)
-QUANTFORK.op("return", operands=[Port("results", common.ANY_TENSOR, variadic=True)], traits=[TERMINATOR])
+    for name, bound, more in (
+        ("const_fake_quant", common.F32_ATTR, []),
+        ("const_fake_quant_per_axis", _FLOAT_ARRAY, [AttrSpec("axis", common.I64_ATTR)]),
+    ):
+        unary(
+            name,
+            _F32_TENSOR,
+            attributes=[
+                *[AttrSpec(end, bound) for end in ("min", "max")],
+                *more,
+                AttrSpec("num_bits", common.I64_ATTR),
+                *[AttrSpec(flag, common.BOOL_ATTR, True, FALSE) for flag in ("narrow_range", "is_signed")],
+            ],
+            traits=[SAME_TYPE, PURE],
+            verify_types=_verify_same_type,
+        )
+    dialect.op(
+        "region",
+        operands="inputs...",
+        results="outputs...",
+        regions="body",
+        attributes={"input_specs": _TYPE_ARRAY, "output_specs": _TYPE_ARRAY, "logical_kernel": str},
+        terminator=f"{prefix}.return",
+        traits=[PURE, ISOLATED],
+        verify=_verify_region,
+    )
+    dialect.op("return", operands=[Port("results", common.ANY_TENSOR, variadic=True)], traits=[TERMINATOR])
 
-# A quantizer reads these notes, so no pass may look through them.
-QUANTFORK.implement("stats stats_ref coupled_ref", Forwards(opaque=True))
+    # A quantizer reads these notes, so no pass may look through them.
+    dialect.implement("stats stats_ref coupled_ref", Forwards(opaque=True))
+    return dialect
+
+
+QUANTFORK = _lax_dialect("quantfork")
+QUANTIZATION = _lax_dialect("quantization")

@@ -14,6 +14,8 @@ from tfx_opt.ir.value import BlockArgument
 from tfx_opt.numerics.constants import to_array, to_constant
 
 STATS = "quantfork.stats"
+ANY_STATS = STATS, "quantization.stats"
+"""The two names of the op that notes a range. The quantizer reads either."""
 KEEP_FLOAT = "quant.keep_float"
 """An op with this unit attribute stays in floating point, with its weights."""
 RANGE = "quant.range"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from tfx_opt.dialects.quant.marks import STATS
+from tfx_opt.dialects.quant.marks import ANY_STATS
 from tfx_opt.dialects.quant.parameters import Scheme, covers
 from tfx_opt.dialects.quant.statistics import Types, measured_range, statistics_of
 from tfx_opt.dialects.quant.target import Quantization, Target, is_real
@@ -64,7 +64,7 @@ def _family_to_follow(
     operands = list(filter(is_real, op.operands))
     if len(operands) != 1:
         return None
-    if stats := operands[0].defined_by(STATS):
+    if stats := operands[0].defined_by(*ANY_STATS):
         family, (low, high) = families[stats.result], measured_range(stats)
         is_within = all(covers(family.type, *measured_range(note)) or _within(note, low, high) for note in notes)
         return family if is_within and family.type.axis is None else None

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from tfx_opt.analysis.constants import constant_of
-from tfx_opt.dialects.quant.marks import STATS
+from tfx_opt.dialects.quant.marks import ANY_STATS
 from tfx_opt.dialects.quant.parameters import NARROWEST_RANGE, Scheme, type_for_range
 from tfx_opt.dialects.quant.target import Target, is_real
 from tfx_opt.dialects.quant.types import UniformType
@@ -17,6 +17,10 @@ from tfx_opt.numerics.constants import to_array
 
 Types = dict[Operation, UniformType]
 """By `quantfork.stats` op."""
+
+
+def statistics_in(function: Operation) -> list[Operation]:
+    return [op for op in function.walk() if op.name in ANY_STATS]
 
 
 def measured_range(stats: Operation) -> tuple[float, float]:
@@ -48,7 +52,7 @@ def type_for_activation(
 
 def drop_useless_statistics(function: Operation) -> None:
     """Erase those of values that are unused, not float32, or have seen an infinity."""
-    for stats in reversed(list(function.walk(STATS))):
+    for stats in reversed(statistics_in(function)):
         ranges = [_ranges(stats, name) for name in ("layerStats", "axisStats") if name in stats.attributes]
         if not (stats.is_used and is_real(stats.result) and all(np.isfinite(each).all() for each in ranges)):
             stats.replace_with(stats.operands)
@@ -56,7 +60,7 @@ def drop_useless_statistics(function: Operation) -> None:
 
 def prefer_casts_to_statistics(function: Operation, target: Target) -> None:
     """Where a model was trained with a range, the one that was measured afterwards does not count."""
-    for stats in function.walk(STATS):
+    for stats in statistics_in(function):
         source = stats.operands[0]
         stats.result.replace_uses(source, lambda user: user.name == target.quantize)
         if target.source_of(source) or not stats.is_used:
@@ -74,7 +78,7 @@ def unmeasured_ops(ops: Collection[Operation], target: Target) -> set[Operation]
     """Those with a real operand or result whose range nothing states."""
 
     def is_known_operand(value: Value) -> bool:
-        return bool(value.defined_by(STATS) or constant_of(value) or target.source_of(value))
+        return bool(value.defined_by(*ANY_STATS) or constant_of(value) or target.source_of(value))
 
     def is_known_result(value: Value) -> bool:
         return bool(not value.is_used or statistics_of(value) or target.sink_of(value))
@@ -89,7 +93,7 @@ def unmeasured_ops(ops: Collection[Operation], target: Target) -> set[Operation]
 
 def statistics_of(result: Value) -> Operation | None:
     """The note through which all uses of a value go."""
-    return result.users[0] if result.use_count == 1 and result.users[0].name == STATS else None
+    return result.users[0] if result.use_count == 1 and result.users[0].name in ANY_STATS else None
 
 
 def _ranges(stats: Operation, name: str) -> Array:

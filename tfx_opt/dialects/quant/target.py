@@ -90,6 +90,13 @@ class Target(ABC):
         return uniform_type_of(quantized) if quantized else None
 
 
+class CastTarget(Target):
+    """A dialect with no casts of its own, which borrows those of `quantization`."""
+
+    quantize = "quantization.qcast"
+    dequantize = "quantization.dcast"
+
+
 def is_real(value: Value) -> bool:
     return value.type.element is F32 and isinstance(value.type, TensorType)
 
