@@ -112,7 +112,7 @@ def _target_options(output: str, flags: Flags) -> dict[str, Any]:
 
     target = target_for(output, flags["target"])
     options = target_options_from(flags, target.name) | range_options_from(flags)
-    if target.name in ("tfl", "stablehlo"):
+    if target.takes_print_flags:
         printing = print_options_from(flags)
         options |= {
             name: getattr(printing, name) for name in format_named(DEFAULT).write_options if name not in target.options

@@ -22,13 +22,18 @@ def quantize_options(command: Command) -> Command:
         command,
         click.option(
             "--quantize",
-            type=click.Choice(["dynamic", "float16", "int8"]),
+            type=click.Choice(["dynamic", "weight-only", "float16", "int8"]),
             help="Store the weights as int8 or as float16, or compute in int8.",
         ),
         click.option(
             "--calibration",
             metavar="DATA.npz",
             help="Typical inputs, by key or SIGNATURE/KEY, with the samples along an extra first axis.",
+        ),
+        click.option(
+            "--op-set",
+            metavar="OPS",
+            help="The ops of a quantized SavedModel or frozen graph: TF, XLA, UNIFORM_QUANTIZED or STABLEHLO.",
         ),
         switch("per-tensor", "Give weights one scale, not one for each channel."),
         click.option("--input-type", type=_PORT_TYPES, default="float32", help="What an int8 model takes for floats."),

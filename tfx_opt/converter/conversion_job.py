@@ -53,8 +53,7 @@ class Converter:
     ) -> None:
         self.destination = destination
         self.target = target_for(destination, target)
-        quantization.require_sense(self.target)
-        self._quantization = quantization
+        self._quantization = quantization = quantization.settled(self.target)
         self.timer = Timer()
         self._format = output_format(destination, format_for(self.target, destination))
         self._checked_format = format_named(DEFAULT) if self.target.is_compiled else self._format
@@ -64,13 +63,10 @@ class Converter:
         self._op_defs = read_options.get("op_defs") or ()
         custom_ops = tuple([op_def.name for op_def in op_defs_from(self._op_defs)])
         parse_pipeline(options.get("extra_passes") or "")  # On its own, so that an error speaks of what was given.
-        own = self.target.options | dict(target_options)
-        if self.target.prelude and not self.target.is_compiled and read_options.get("outputs"):
-            own.setdefault("signatures", False)  # As in TensorFlow, feeds and fetches go by their nodes' names.
-        self._has_keys = own.get("signatures", True)
-        self._has_ranges = bool(own.get("input_ranges") or own.get("statistics"))
+        for_fetches = self.target.options_for_fetches if read_options.get("outputs") else {}
+        self._target_options = own = self.target.options | for_fetches | dict(target_options)
         self._write_options = {name: value for name, value in own.items() if name in self._format.write_options}
-        for_passes = pipeline.target_options(self.target, quantization.method, own, self._format.write_options)
+        for_passes = pipeline.target_options(self.target, quantization, own, self._format.write_options)
         if quantization.quantize:
             for_passes += pipeline.assigned(quantization.pipeline_options)
         spelled = pipeline.spelled(**options, target=self.target.name, custom_ops=custom_ops, target_options=for_passes)
@@ -105,18 +101,20 @@ class Converter:
     ) -> Converted:
         notes = _Notes()
         watchers = [*watchers, notes, self.timer]
-        stages = pipeline.stages_of(self.pipeline, self.target, self._quantization.method)
+        stages = pipeline.stages_of(self.pipeline, self.target, self._quantization)
         quantizer = None
         if self._quantization.quantize:
             from tfx_opt.converter.quantization.quantizer import Quantizer
 
-            quantizer = Quantizer(self._quantization, PassManager(stages.quantization, watchers), self.timer)
+            quantizer = Quantizer(
+                self._quantization, self.target, PassManager(stages.quantization, watchers), self.timer
+            )
         with self.timer.timing("Reading"):
             module = read_source(file, format, self._read_options, self.target, self._signatures)
         before = Contents(file.name, {}, count_ops(module), size_on_disk(file.path or "") or file.size)
         PassManager(stages.options, watchers).run(module)
         if quantizer:
-            quantizer.read_samples(module, has_ranges=self._has_ranges)
+            quantizer.read_samples(module, self._target_options)
         proof = self._proof(check, module, stages.unquantized)
         with minding_sizes(module, self.target):
             PassManager(stages.optimisation, watchers).run(module)
@@ -130,10 +128,11 @@ class Converter:
             if proof:  # Quantization is meant to change results, so the source is compared with the file in floats.
                 self._check(proof, self._unquantized_file(module, stages.export), signatures)
             module, converted.quantized = quantizer.quantize(module)
-            after.signatures = signatures_of(module)
+            if self.target.lowering and not self.target.is_compiled:  # Its inputs and outputs may now be integers.
+                after.signatures = signatures_of(module)
             proof = self._proof(check, module, stages.export)
             PassManager(stages.export, watchers).run(module)
-        if self.target.prelude:
+        if self.target.lowering:
             after.ops = count_ops(module)
         with self.timer.timing("Writing"):
             self._write(module, partial(self._check, proof, promised=signatures) if proof else None)
@@ -145,7 +144,8 @@ class Converter:
             return None
         from tfx_opt.converter.proof import Proof
 
-        return Proof(check, module, passes, self.target, has_keys=self._has_keys)
+        has_keys = self._target_options.get(self.target.keys_option or "", True)
+        return Proof(check, module, passes, self.target, has_keys=has_keys)
 
     def _check(self, proof: Proof, written: InputFile, promised: Mapping[str, Signature]) -> None:
         with self.timer.timing("Checking"):

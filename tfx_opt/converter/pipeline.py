@@ -6,7 +6,8 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from tfx_opt.converter.targets import Target, target_named
+from tfx_opt.converter.quantization.settings import Settings
+from tfx_opt.converter.targets import Target, quantizers_of, target_named
 from tfx_opt.pipeline import pipeline
 from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.options import spell_options, spell_pass
@@ -66,9 +67,17 @@ def convert_model(
     )
     optimiser = spell_pass(_OPTIMISER, carry_shifts="quantize" not in own)
     passes += [chosen.prelude and _with_own(chosen.prelude, own), optimiser, extra_passes, "tf-name-constants", verify]
-    quantizer = [chosen.quantizers[own["quantize"]]] if own.get("quantize") in chosen.quantizers else []
-    passes += [_with_own(name, own) for name in (*chosen.pipelines[:-1], *quantizer, *chosen.pipelines[-1:])]
+    quantizing = _quantizing(chosen, own.get("quantize"), own.get("op-set"))
+    passes += [_with_own(name, own) for name in (chosen.lowering, *quantizing, *chosen.export) if name]
     return ",".join(filter(None, passes))
+
+
+def _quantizing(target: Target, method: str | None, op_set: str | None) -> tuple[str, str]:
+    """The pipelines that run before and after calibration. Either may be empty."""
+    if method is None or not target.quantizers:
+        return "", ""
+    quantizers = quantizers_of(target, op_set)
+    return quantizers.preparation, quantizers.pipelines.get(method, "")
 
 
 def _with_own(name: str, options: Mapping[str, str]) -> str:
@@ -78,10 +87,11 @@ def _with_own(name: str, options: Mapping[str, str]) -> str:
 
 
 def target_options(
-    target: Target, method: str | None, given: Mapping[str, Any], others: Collection[str]
+    target: Target, settings: Settings, given: Mapping[str, Any], others: Collection[str]
 ) -> tuple[str, ...]:
     """As `convert-model` takes them. Those that are among `others` may also be for someone else."""
-    pipelines = filter(None, [target.prelude, *target.pipelines, method and target.quantizers[method]])
+    quantizing = _quantizing(target, settings.method, settings.op_set)
+    pipelines = filter(None, [target.prelude, target.lowering, *quantizing, *target.export])
     declared = [key.replace("-", "_") for name in pipelines for key in find_pass(name).defaults]
     for name in given:
         if name not in declared and name not in others:
@@ -125,11 +135,11 @@ class Stages(NamedTuple):
         return Nest(self.optimisation.anchor, self.optimisation.items + self.export.items)
 
 
-def stages_of(whole: Nest, target: Target, method: str | None) -> Stages:
-    """`method` is that of quantization."""
+def stages_of(whole: Nest, target: Target, settings: Settings) -> Stages:
+    _, quantizer = _quantizing(target, settings.method, settings.op_set)
     owners = [next(Nest(whole.anchor, [item]).steps()).pipelines for item in whole.items]
     optimiser = next(index for index, own in enumerate(owners) if (target.prelude or _OPTIMISER) in own)
-    quantizing = [index for index, own in enumerate(owners) if method and target.quantizers[method] in own]
+    quantizing = [index for index, own in enumerate(owners) if quantizer in own]
     start, end = (quantizing[0], quantizing[-1] + 1) if quantizing else (len(owners), len(owners))
     cuts = pairwise([0, optimiser, start, end, len(owners)])
     return Stages(*[Nest(whole.anchor, whole.items[first:last]) for first, last in cuts])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any, NamedTuple
 
+from tfx_opt.converter.quantizers import FOR_STABLEHLO, FOR_TENSORFLOW, FOR_TFLITE, Quantizers
 from tfx_opt.formats.foreign import promised_by
 from tfx_opt.formats.options import FormatError
 from tfx_opt.formats.registry import format_by_suffix
@@ -17,16 +18,22 @@ class Target(NamedTuple):
     description: str
     formats: tuple[str, ...]
     """Those that it is written in. A file's suffix chooses among them; by default it is the first."""
-    pipelines: tuple[str, ...] = ()
-    """The passes and pipelines that run after `tf-inference-pipeline`."""
+    lowering: str = ""
+    """The pipeline that turns what `tf-inference-pipeline` leaves into ops of another dialect."""
+    export: tuple[str, ...] = ()
+    """The passes and pipelines that run last, after any quantization."""
     prelude: str = ""
-    """The pipeline that runs before it."""
+    """The pipeline that runs before `tf-inference-pipeline`."""
     fitting: tuple[str, ...] = ()
     """The passes that take from a model what it cannot hold. `--check` starts after them."""
     options: dict[str, Any] = {}  # noqa: RUF012
     """The defaults that it gives to the options of its pipelines and of its format's writer."""
-    quantizers: dict[str, str] = {}  # noqa: RUF012
-    """By `Settings.method`: the pipeline that quantizes it, just before the last of `pipelines`."""
+    options_for_fetches: dict[str, Any] = {}  # noqa: RUF012
+    """More of them, for a source whose outputs the user names as nodes."""
+    keys_option: str | None = None
+    """The option that, if false, leaves the signatures out, so that the one entry goes by position."""
+    quantizers: tuple[Quantizers, ...] = ()
+    """The first that can do what is asked is the default."""
     suffixes: tuple[str, ...] = ()
     """Those that choose it, though its format has others."""
     is_folder: bool = False
@@ -34,6 +41,7 @@ class Target(NamedTuple):
     """True if it holds one signature, whose keys become the names of feeds and fetches."""
     is_compiled: bool = False
     """True if it holds one signature as `@main`, which goes by position and is given the variables that it writes."""
+    takes_print_flags: bool = False
     holds_state: bool = True
     holds_assets: bool = True
     keeps_keras_copy: bool = True
@@ -46,15 +54,13 @@ _TFLITE = Target(
     "tflite",
     "a TensorFlow Lite model",
     ("tflite",),
-    ("tfl-convert-pipeline", "tfl-export-pipeline"),
+    lowering="tfl-convert-pipeline",
+    export=("tfl-export-pipeline",),
     prelude="tfl-preserve-pipeline",
     fitting=("tf-fix-optional-inputs", "tf-drop-guards"),
-    quantizers={
-        "dynamic": "tfl-quantize-weights-pipeline",
-        "float16": "tfl-quantize-weights-pipeline",
-        "int8": "tfl-quantize-calibrated-pipeline",
-        "trained": "tfl-quantize-trained-pipeline",
-    },
+    options_for_fetches={"signatures": False},  # As in TensorFlow, feeds and fetches go by their nodes' names.
+    keys_option="signatures",
+    quantizers=FOR_TFLITE,
     keeps_keras_copy=False,
 )
 
@@ -62,36 +68,62 @@ _STABLEHLO = Target(
     "stablehlo",
     "StableHLO",
     ("mlir",),
-    ("hlo-convert-pipeline",),
+    lowering="hlo-convert-pipeline",
     prelude="hlo-prepare-pipeline",
     fitting=("tf-fix-optional-inputs", "tf-drop-guards", "hlo-name-entry"),
     options={"hex_booleans": False},
     suffixes=(".stablehlo.mlir", ".stablehlo"),
+    quantizers=FOR_STABLEHLO,
     is_compiled=True,
+    takes_print_flags=True,
     holds_assets=False,
     keeps_keras_copy=False,
 )
 
 for _target in (
-    Target("saved-model", "a SavedModel", ("saved-model",), ("tf-export-saved-model",), is_folder=True),
+    Target(
+        "saved-model",
+        "a SavedModel",
+        ("saved-model",),
+        export=("tf-export-saved-model",),
+        quantizers=FOR_TENSORFLOW,
+        is_folder=True,
+    ),
     Target(
         "frozen-graph",
         "a frozen graph",
         ("graphdef", "graphdef-text"),
-        ("tf-signature-to-graph", "tf-dialect-to-executor-v2"),
+        export=("tf-signature-to-graph", "tf-dialect-to-executor-v2"),
+        quantizers=FOR_TENSORFLOW,
         is_graph=True,
         holds_state=False,
         holds_assets=False,
     ),
     Target("mlir", "MLIR text", ("mlir",), options={"debug_info": True}, holds_assets=False),
     _TFLITE,
-    _TFLITE._replace(name="tfl", description="the same as MLIR text", formats=("mlir",), options={"custom_ops": True}),
+    _TFLITE._replace(
+        name="tfl",
+        description="the same as MLIR text",
+        formats=("mlir",),
+        options={"custom_ops": True},
+        takes_print_flags=True,
+    ),
     _STABLEHLO,
     _STABLEHLO._replace(
-        name="hlo", description="XLA's HLO", formats=("hlo", "hlo-proto"), suffixes=(), options={"static": True}
+        name="hlo",
+        description="XLA's HLO",
+        formats=("hlo", "hlo-proto"),
+        suffixes=(),
+        options={"static": True},
+        takes_print_flags=False,
     ),
 ):
     TARGETS.add(_target.name, _target)
+
+
+def quantizers_of(target: Target, op_set: str | None) -> Quantizers:
+    """Those of the op set, or else the target's first."""
+    return next((each for each in target.quantizers if each.op_set == op_set), target.quantizers[0])
 
 
 def target_named(name: str) -> Target:

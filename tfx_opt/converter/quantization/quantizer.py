@@ -5,8 +5,9 @@ from __future__ import annotations
 import gc
 import math
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from tfx_opt.converter.quantization.report import Layer, Quantized
 from tfx_opt.converter.quantization.samples import Data, missing_data
 from tfx_opt.converter.quantization.search import keep_fewest
 from tfx_opt.converter.quantization.settings import CALIBRATED, FLOAT, Settings
+from tfx_opt.converter.targets import Target, quantizers_of
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.quant.marks import KEEP_FLOAT, erase_marks, note_port_ranges, note_range
 from tfx_opt.dialects.tf.ops.tf_saved_model import signatures
@@ -54,8 +56,9 @@ class _Trial:
 class Quantizer:
     """Make it before the model is read, and `read_samples` before it is converted, so that bad data fails early."""
 
-    def __init__(self, settings: Settings, passes: PassManager, timer: Timer) -> None:
+    def __init__(self, settings: Settings, target: Target, passes: PassManager, timer: Timer) -> None:
         self._settings = settings
+        self._quantizers = quantizers_of(target, settings.op_set)
         self._passes = passes
         self._timer = timer
         self._data = None if settings.calibration is None else Data(settings.calibration)
@@ -66,13 +69,17 @@ class Quantizer:
         self._calls_for_costs = 0
         self._trials = 0
 
-    def read_samples(self, source: Module, *, has_ranges: bool) -> None:
-        """`has_ranges` if the user gave some in another way. A model trained to be quantized has its own."""
+    def read_samples(self, source: Module, target_options: Mapping[str, Any]) -> None:
         if self._data is not None:
             self._player = Player(self._data.calls(source), folder_of(source), self._timer)
             self._data = None
-        elif self._settings.quantize == CALIBRATED and not has_ranges and not any(map(_gives_range, source.walk())):
+        elif self._settings.quantize == CALIBRATED and not self._has_ranges(source, target_options):
             raise missing_data(source, CALIBRATED)
+
+    def _has_ranges(self, source: Module, target_options: Mapping[str, Any]) -> bool:
+        """Whether the user gave some in another way, or the model was trained to be quantized."""
+        is_given = any(map(target_options.get, self._quantizers.range_options))
+        return is_given or any(op.name.startswith(self._quantizers.range_ops) for op in source.walk())
 
     def quantize(self, module: Module) -> tuple[Module, Quantized]:
         """`module` is left as it is."""
@@ -204,10 +211,6 @@ class Quantizer:
         if self._settings.quantize == CALIBRATED:
             return "none of its float32 ops has an integer kernel"
         return "the model has no float32 weights large enough to gain by it"
-
-
-def _gives_range(op: Operation) -> bool:
-    return op.name.startswith(("tf.FakeQuantWithMinMax", "tf.QuantizeAndDequantize", "tfl.quantize", "quantfork."))
 
 
 def _described(layer: Operation) -> Layer:

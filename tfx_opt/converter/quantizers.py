@@ -1,0 +1,43 @@
+"""The pipelines that quantize each target. All else about quantizing is the same for every one."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+_TRAINED = ("tf.FakeQuantWithMinMax", "tf.QuantizeAndDequantize", "quantfork.")
+
+
+class Quantizers(NamedTuple):
+    """One way of quantizing a target."""
+
+    pipelines: dict[str, str]
+    """By `Settings.method`. Each is given those of `Settings.pipeline_options` that it declares."""
+    op_set: str | None = None
+    """The name by which it is chosen, if the target has several."""
+    preparation: str = ""
+    """The pipeline that runs before calibration, and keeps what the model computes."""
+    range_ops: tuple[str, ...] = _TRAINED
+    """How the names start of the source's ops that state a range, so that it needs no calibration."""
+    range_options: tuple[str, ...] = ()
+    """The options of the target that state ranges."""
+
+
+def _family(prefix: str, *weight_modes: str) -> dict[str, str]:
+    by_ranges = {"int8": f"{prefix}-calibrated-pipeline", "trained": f"{prefix}-trained-pipeline"}
+    return by_ranges | dict.fromkeys(weight_modes, f"{prefix}-weights-pipeline")
+
+
+FOR_TFLITE = (
+    Quantizers(
+        _family("tfl-quantize", "dynamic", "float16"),
+        range_ops=(*_TRAINED, "tfl.quantize"),
+        range_options=("input_ranges", "statistics"),
+    ),
+)
+FOR_TENSORFLOW = (
+    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "TF"),
+    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "XLA"),
+    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "UNIFORM_QUANTIZED"),
+    Quantizers(_family("hlo-quantize-tf", "weight-only"), "STABLEHLO"),
+)
+FOR_STABLEHLO = (Quantizers(_family("hlo-quantize", "weight-only")),)
