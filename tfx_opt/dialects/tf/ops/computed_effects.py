@@ -11,6 +11,8 @@ from tfx_opt.ir.interfaces import Access, MemoryEffect
 CHECK_NUMERICS = "tf.CheckNumerics"
 MUST_EXECUTE = "MustExecute"
 """The resource that an op writes to say that it has to run, though it orders nothing."""
+CALLS_HOST = "_calls_host"
+"""Marks a deserialized `tf.XlaCallModule` that had a `function_list`."""
 
 
 def _variables(values: Iterable[Value], *accesses: Access) -> list[MemoryEffect]:
@@ -33,7 +35,7 @@ def _executes_and_updates(op: Operation) -> list[MemoryEffect]:
 
 def _calls_module(op: Operation) -> list[MemoryEffect]:
     """A module reaches the outside only by calling back to the host."""
-    calls_host = op.get_list("function_list", Attribute)
+    calls_host = op.get_list("function_list", Attribute) or CALLS_HOST in op.attributes
     return [MemoryEffect("Write", resource) for resource in ("Send", "Recv", "XlaHostCompute") if calls_host]
 
 

@@ -1,0 +1,91 @@
+"""The StableHLO module that a `tf.XlaCallModule` runs.
+
+The op is serialized, and carries the module in its attribute `module`; or else it names as its `_entry_function` one
+of the functions beside it, which are marked `_from_xla_call_module`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.func import Func
+from tfx_opt.ir import DiagnosticError, Operation, SymbolTable, Type
+from tfx_opt.ir.locations import Source
+from tfx_opt.ir.types import TokenType
+from tfx_opt.text.parser import parse_module
+from tfx_opt.text.printer import PrintOptions, print_op
+
+CALL_MODULE = "tf.XlaCallModule"
+ENTRY = "_entry_function"
+MODULE_ATTRIBUTES = "_stablehlo_module_attrs"
+VERSION = "_stablehlo_version"
+FROM_CALL_MODULE = "_from_xla_call_module"
+MAIN = "main"
+
+
+def is_serialized(call: Operation) -> bool:
+    return bool(call.get_str("module"))
+
+
+def carried_module(call: Operation) -> Module:
+    """A fresh copy of the module of a serialized op. It has a `@main` with a body."""
+    try:
+        module = parse_module(Source(call.get_str("module") or "", "<module>"))
+    except DiagnosticError as error:
+        raise call.error(f"carries a module that cannot be read: {error.diagnostics[0].message}") from None
+    main = SymbolTable(module).get(MAIN)
+    if not isinstance(main, Func) or main.is_declaration:
+        raise call.error(f"carries a module with no @{MAIN}")
+    for op in module.walk():
+        op.origin = call.origin  # Diagnostics should point into the user's file.
+    return module
+
+
+def carry(call: Operation, module: Module) -> None:
+    """Serialize `module` into the op."""
+    call.set_attr("module", print_op(module, PrintOptions(hex_booleans=False)))
+
+
+def main_of(module: Module) -> Func:
+    main = SymbolTable(module).get(MAIN)
+    assert isinstance(main, Func)
+    return main
+
+
+class Convention(NamedTuple):
+    """What the entry function takes before the op's operands, and gives before its results."""
+
+    platform: int | None
+    """A module for several platforms first takes the index of one. This is the CPU's, or else 0."""
+    tokens: int
+    """Then it takes a token for each kind of effect that it orders, and gives as many back."""
+
+    @property
+    def hidden_arguments(self) -> int:
+        return (self.platform is not None) + self.tokens
+
+
+def convention_of(call: Operation, entry: Func) -> Convention:
+    """It is an error if the op's operands and results do not fit the function."""
+    if call.get_strs("dim_args_spec"):
+        raise call.error("has a 'dim_args_spec', which TensorFlow no longer runs").hint("export the model again")
+    platforms = [name.upper() for name in call.get_strs("platforms") or ()]
+    platform = None
+    if len(platforms) > 1:
+        platform = platforms.index("CPU") if "CPU" in platforms else 0
+    convention = Convention(platform, _leading_tokens(entry.type.results))
+    sides = (
+        ("operands", call.operands, entry.type.inputs[convention.hidden_arguments :]),
+        ("results", call.results, entry.type.results[convention.tokens :]),
+    )
+    for noun, ours, theirs in sides:
+        if len(ours) != len(theirs):
+            raise call.error(f"has {len(ours)} {noun}, but its module has {len(theirs)}")
+    return convention
+
+
+def _leading_tokens(types: Sequence[Type]) -> int:
+    return len(list(takewhile(lambda type: isinstance(type, TokenType), types)))
