@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.quant.marks import is_kept_float
+from tfx_opt.dialects.func import Func, functions_in
+from tfx_opt.dialects.quant.marks import ANY_STATS, is_kept_float
 from tfx_opt.ir import UNIT, Builder, Location, Operation, SymbolTable, Value
 from tfx_opt.ir.locations import fuse
 from tfx_opt.rewrite.outline import copy_into_function
@@ -16,8 +16,6 @@ COMPOSITE = "tf_quant.composite_function"
 TRAIT = "_tfl_quant_trait"
 FULLY_QUANTIZABLE = "fully_quantizable"
 """The `TRAIT` of a call that is to be quantized."""
-NOTES = ("quantfork.stats", "quantization.stats")
-"""Ops that note the range of a value, and pass it on."""
 
 BuildCall = Callable[[Builder, Func, Sequence[Value]], Operation]
 """Builds a call of the function on the values."""
@@ -29,7 +27,7 @@ def is_quantizable_call(op: Operation) -> bool:
 
 def before_notes(value: Value) -> Value:
     """The value itself, where `value` is only a note of its range."""
-    while note := value.defined_by(*NOTES):
+    while note := value.defined_by(*ANY_STATS):
         value = note.operands[0]
     return value
 
@@ -37,7 +35,7 @@ def before_notes(value: Value) -> Value:
 def sole_producer(value: Value, *names: str) -> Operation | None:
     """The op of one of these names that computes `value`, behind any notes, if nothing else uses its result."""
     while value.use_count == 1:
-        note = value.defined_by(*NOTES)
+        note = value.defined_by(*ANY_STATS)
         if note is None:
             op = value.defined_by(*names)
             return op if op and not is_kept_float(op) else None
@@ -47,8 +45,8 @@ def sole_producer(value: Value, *names: str) -> Operation | None:
 
 def functions_to_lift_from(module: Operation) -> list[Func]:
     """By name, so that the numbers of the new functions do not depend on the order of the old."""
-    functions = [op for op in module.body.ops if isinstance(op, Func) and COMPOSITE not in op.attributes]
-    return sorted(functions, key=lambda function: function.get_str("sym_name") or "")
+    functions = [each for each in functions_in(module) if COMPOSITE not in each.attributes]
+    return sorted(functions, key=lambda function: function.symbol)
 
 
 class Lifter:
@@ -72,7 +70,8 @@ class Lifter:
         function = copy_into_function(ops, self._fresh_name(stem), inputs, last.results, location)
         _wire(function, ops, inputs)
         function.set_attr(COMPOSITE, UNIT)
-        self._table.insert(function, self._table.op.body.ancestor_of(last).next)  # type: ignore[union-attr]
+        source = last.enclosing(Func)
+        self._table.insert(function, source.next if source else None)
         build = Builder.before(last)
         build.location = location
         call = self._build_call(build, function, inputs)

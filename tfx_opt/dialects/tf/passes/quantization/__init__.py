@@ -1,0 +1,1 @@
+"""The passes of TensorFlow's quantizer for SavedModels."""
