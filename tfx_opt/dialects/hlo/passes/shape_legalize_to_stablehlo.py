@@ -6,12 +6,11 @@ from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.hlo.rules.building import Size, convert, hlo, size_value, size_vector, sizes_of
 from tfx_opt.dialects.hlo.rules.building.arithmetic import broadcast_sizes
-from tfx_opt.dialects.hlo.rules.building.drafts import DRAFT, RUN, Run, setting
+from tfx_opt.dialects.hlo.rules.building.drafts import RUN, Run, drafting, setting
 from tfx_opt.dialects.hlo.rules.building.sizes import sizes_in
-from tfx_opt.ir import Builder, DenseElementsAttr, IntegerAttr, Operation, Value
+from tfx_opt.ir import DenseElementsAttr, IntegerAttr, Operation, Value
 from tfx_opt.ir.types import INDEX
 from tfx_opt.pipeline import function_pass
-from tfx_opt.rewrite.drafting import Draft, Target
 from tfx_opt.rewrite.expressions import Decline
 from tfx_opt.shapes.dims import ShapeError
 
@@ -56,15 +55,11 @@ class _Lowering:
         self.reasons: dict[Operation, str] = {}
 
     def visit(self, op: Operation) -> None:
-        draft = Draft(op, {}, op.location, Target())
         try:
-            with setting(DRAFT, draft):
+            with drafting(op):
                 self._lower(op)
         except (Decline, ShapeError) as problem:
             self.reasons[op] = str(problem)
-            draft.discard()
-        else:
-            draft.commit(Builder.before(op))
 
     def _lower(self, op: Operation) -> None:
         if op.spec.dialect in ("stablehlo", "mhlo") and "dynamic" in op.name:

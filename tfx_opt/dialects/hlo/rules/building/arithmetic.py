@@ -7,7 +7,7 @@ from functools import partial
 
 from tfx_opt.dialects.hlo.rules.building.drafts import hlo
 from tfx_opt.dialects.hlo.rules.building.layout import broadcast, full
-from tfx_opt.dialects.hlo.rules.building.operands import is_complex
+from tfx_opt.dialects.hlo.rules.building.operands import is_complex, rank_of
 from tfx_opt.dialects.hlo.rules.building.sizes import RunTimeSize, Size, size_value, sizes_of
 from tfx_opt.ir import Value
 from tfx_opt.shapes.dims import same_size
@@ -29,6 +29,14 @@ def _broadcast_size(sizes: Sequence[Size]) -> Size:
         is_one = hlo.compare(size_value(size), size_value(1), comparison_direction="EQ")
         size = RunTimeSize(hlo.select(is_one, size_value(other), size_value(size)))
     return size
+
+
+def broadcast_layout(operands: Sequence[Value], given: Sequence[int] | None) -> tuple[list[Size], list[list[int]]]:
+    """The sizes to which `chlo` broadcasts, and the axes of each operand: `given`, or the last, if it has fewer."""
+    rank = max(map(rank_of, operands))
+    placed = [list(given if given and rank_of(x) < rank else range(rank - rank_of(x), rank)) for x in operands]
+    by_axis = [dict(zip(axes, sizes_of(x))) for x, axes in zip(operands, placed)]
+    return broadcast_sizes(*[[own.get(axis, 1) for axis in range(rank)] for own in by_axis]), placed
 
 
 def aligned(*operands: Operand) -> list[Value]:

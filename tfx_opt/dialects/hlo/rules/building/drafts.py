@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tfx_opt.dialects.hlo.rules.building.origins import Origins
-from tfx_opt.ir import Region, SymbolTables, Type, Value
-from tfx_opt.rewrite.drafting import Draft
+from tfx_opt.ir import Builder, Operation, Region, SymbolTables, Type, Value
+from tfx_opt.rewrite.drafting import Draft, Target
 from tfx_opt.rewrite.expressions import OpExpression
 
 
@@ -35,6 +35,19 @@ def setting(variable: ContextVar[Any], value: object) -> Iterator[None]:
         yield
     finally:
         variable.reset(token)
+
+
+@contextmanager
+def drafting(op: Operation) -> Iterator[None]:
+    """For building outside a conversion. The new ops go in front of `op`, unless an exception is raised."""
+    draft = Draft(op, {}, op.location, Target())
+    try:
+        with setting(DRAFT, draft):
+            yield
+    except Exception:
+        draft.discard()
+        raise
+    draft.commit(Builder.before(op))
 
 
 def imitating() -> bool:

@@ -8,7 +8,6 @@ from functools import partial
 from tfx_opt.dialects.hlo.ops.table import TABLE, short_name
 from tfx_opt.dialects.hlo.ops.values import value_of
 from tfx_opt.dialects.hlo.rules.building import (
-    Size,
     body,
     broadcast,
     chlo,
@@ -18,10 +17,9 @@ from tfx_opt.dialects.hlo.rules.building import (
     rank_of,
     scalar,
     shape_of,
-    sizes_of,
     tensor,
 )
-from tfx_opt.dialects.hlo.rules.building.arithmetic import broadcast_sizes
+from tfx_opt.dialects.hlo.rules.building.arithmetic import broadcast_layout
 from tfx_opt.dialects.hlo.rules.building.drafts import Eager
 from tfx_opt.dialects.hlo.rules.chlo.conversion import lowers_chlo
 from tfx_opt.dialects.shape import WITNESS
@@ -41,17 +39,12 @@ def broadcast_operands(*operands: Value, node: Operation) -> Value:
     compute = partial((chlo if name in _STAY_IN_CHLO else hlo)[name], **words)
     rank, given = max(map(rank_of, operands)), value_of(node, "broadcast_dimensions")
     last = [list(range(rank - rank_of(x), rank)) for x in operands]
-    placed = [list(given) if given and len(axes) < rank else axes for axes in last]
-    if imitating() and placed == last and not all(x.type.has_static_shape for x in operands):
-        return _with_shape_ops(compute, operands, placed, node.result.type)
-    sizes = broadcast_sizes(*[_sizes_at(x, axes, rank) for x, axes in zip(operands, placed)])
+    is_as_numpy = not given or all(len(axes) == rank or axes == list(given) for axes in last)
+    if imitating() and is_as_numpy and not all(x.type.has_static_shape for x in operands):
+        return _with_shape_ops(compute, operands, last, node.result.type)
+    sizes, placed = broadcast_layout(operands, given)
     spread = [broadcast(x, sizes, axes) for x, axes in zip(operands, placed)]
     return compute(*spread, type=tensor(shape_of(spread[-1]), node.result.type.element))
-
-
-def _sizes_at(x: Value, axes: Sequence[int], rank: int) -> list[Size]:
-    own = dict(zip(axes, sizes_of(x)))
-    return [own.get(axis, 1) for axis in range(rank)]
 
 
 def _extents(x: Value) -> Value:

@@ -1,0 +1,1 @@
+"""Quantizing StableHLO, and lowering the result to integer arithmetic."""
