@@ -32,13 +32,13 @@ PIPELINES = {
 Commands = dict[str, list[str]]
 
 
-def measure(command: list[str]) -> tuple[float, float] | None:
-    """Wall seconds and peak megabytes, or None if the command fails."""
+def measure(command: list[str]) -> tuple[float, float, float] | None:
+    """Wall seconds, CPU seconds and peak megabytes, or None if the command fails."""
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return None if status else (time.perf_counter() - started, megabytes)
+    return None if status else (time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
 
 
 def compare(title: str, commands: Commands, runs: int) -> None:
@@ -49,10 +49,10 @@ def compare(title: str, commands: Commands, runs: int) -> None:
         if not all(samples := [round[tool] for round in rounds]):
             cells.append(f"{tool}: failed")
             continue
-        seconds, megabytes = (statistics.median(column) for column in zip(*samples))
+        seconds, cpu, megabytes = (statistics.median(column) for column in zip(*samples))
         ratio = f", {seconds / ours:.2f}x ours" if ours else ""
         ours = seconds if tool == "tfx-opt" else ours
-        cells.append(f"{tool}: {seconds:.2f} s, {megabytes:.0f} MB{ratio}")
+        cells.append(f"{tool}: {seconds:.2f} s ({cpu:.2f} of CPU), {megabytes:.0f} MB{ratio}")
     print(f"{title:<44}", " | ".join(cells), flush=True)
 
 

@@ -7,21 +7,11 @@ With no model, it is Keras's ResNet-50, with random weights, for one image of 22
 
 from __future__ import annotations
 
-import argparse
 import subprocess
-import tempfile
 from pathlib import Path
 
 from compare import compare
-
-MAKE_RESNET = """
-import sys, keras, numpy as np, tensorflow as tf
-model, random = keras.applications.ResNet50(weights=None), np.random.default_rng(0)
-for weight in model.weights:
-    if len(weight.shape) == 1:
-        weight.assign(random.uniform(0.2, 0.6, weight.shape))
-model.export(sys.argv[1], input_signature=[tf.TensorSpec([1, 224, 224, 3], name="pixels")], verbose=False)
-"""
+from workbench import workbench
 
 FREEZE = """
 import sys, tensorflow as tf
@@ -66,24 +56,12 @@ for name, all_ms in times.items():
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("model", nargs="?", type=Path)
-    parser.add_argument("--tensorflow-python", required=True, metavar="PYTHON")
-    parser.add_argument("--runs", type=int, default=3)
-    args = parser.parse_args()
-    tensorflow = [args.tensorflow_python, "-c"]
-    with tempfile.TemporaryDirectory() as scratch:
-        model = args.model or Path(scratch, "model")
-        if args.model is None:
-            subprocess.run([*tensorflow, MAKE_RESNET, model], check=True)
-        megabytes = sum(file.stat().st_size for file in (model / "variables").iterdir()) / 1e6
+    with workbench(__doc__, "ResNet50") as (model, scratch, tensorflow, runs):
+        megabytes = sum(file.stat().st_size for file in Path(model, "variables").iterdir()) / 1e6
         print(f"weights: {megabytes:.0f} MB, so the limit on memory is {2.5 * megabytes + 100:.0f} MB", flush=True)
         ours, theirs = f"{scratch}/tfx-convert.pb", f"{scratch}/Grappler.pb"
-        commands = {
-            "tfx-opt": ["tfx-convert", str(model), "-o", ours],
-            "TensorFlow": [*tensorflow, FREEZE, str(model), theirs],
-        }
-        compare("freeze and optimise", commands, args.runs)
+        commands = {"tfx-opt": ["tfx-convert", model, "-o", ours], "TensorFlow": [*tensorflow, FREEZE, model, theirs]}
+        compare("freeze and optimise", commands, runs)
         subprocess.run([*tensorflow, LATENCY, ours, theirs], check=True)
 
 

@@ -7,13 +7,8 @@ TF_VENV needs jaxlib, which turns TensorFlow's bytecode into text. With no model
 
 from __future__ import annotations
 
-import argparse
-import subprocess
-import tempfile
-from pathlib import Path
-
 from compare import compare
-from convert import MAKE_RESNET
+from workbench import workbench
 
 CONVERT = """
 import pathlib, sys, tensorflow
@@ -31,21 +26,12 @@ pathlib.Path(sys.argv[2]).write_text(str(ir.Module.parse(bytecode, context)))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("model", nargs="?", type=Path)
-    parser.add_argument("--tensorflow-python", required=True, metavar="PYTHON")
-    parser.add_argument("--runs", type=int, default=3)
-    args = parser.parse_args()
-    tensorflow = [args.tensorflow_python, "-c"]
-    with tempfile.TemporaryDirectory() as scratch:
-        model = str(args.model or Path(scratch, "model"))
-        if args.model is None:
-            subprocess.run([*tensorflow, MAKE_RESNET, model], check=True)
+    with workbench(__doc__, "ResNet50") as (model, scratch, tensorflow, runs):
         commands = {
             "tfx-opt": ["tfx-convert", model, "-o", f"{scratch}/ours.stablehlo.mlir"],
             "TensorFlow": [*tensorflow, CONVERT, model, f"{scratch}/theirs.stablehlo.mlir"],
         }
-        compare("to StableHLO", commands, args.runs)
+        compare("to StableHLO", commands, runs)
 
 
 if __name__ == "__main__":

@@ -40,6 +40,9 @@ def convert(
     target_options: Mapping[str, Any] = {},
     quantize: str | None = None,
     calibration: str | os.PathLike[str] | Mapping[str, ArrayLike] | None = None,
+    calibration_method: str = "min-max",
+    percentiles: Sequence[float] | None = None,
+    op_set: str | None = None,
     per_tensor: bool = False,
     input_type: str = "float32",
     output_type: str = "float32",
@@ -53,8 +56,8 @@ def convert(
 
     The name of `destination` chooses the target. `new_inputs` and `new_outputs` are layers, or layers by their new
     keys. `target_options` are those of the target's pipelines and writer, such as `{"flex_ops": True}` for TFLite.
-    `quantize` is "dynamic", "float16" or "int8", and the keywords after it are the command's flags. `calibration` is
-    an `.npz` file or its arrays, for each of which a list of samples will do, and then they may differ in shape.
+    `quantize` is "int8", "dynamic", "weight-only" or "float16", and the keywords after it are the command's flags.
+    `calibration` is an `.npz` file or its arrays. For each, a list of samples will do, which may differ in shape.
     `check` is true, or settings such as `{"inputs": arrays, "tolerance": 1e-3, "strict": True}`, as for
     `check_pipeline`. `format` and `options` are as for `load`. A model that cannot be converted raises
     `DiagnosticError`, and one that fails the check `SemanticsError`; then nothing has been written.
@@ -80,10 +83,25 @@ def convert(
     require("input_type", input_type, str, "such as 'uint8'")
     require("output_type", output_type, str, "such as 'uint8'")
     require("max_error", max_error, (float, int, NoneType))
+    require("op_set", op_set, (str, NoneType), "such as 'XLA'")
+    require("calibration_method", calibration_method, str, "such as 'percentile'")
+    require("percentiles", percentiles, (tuple, list, NoneType), "such as (0.1, 99.9)")
+    for percentile in percentiles or ():
+        require("each of percentiles", percentile, (float, int))
     if calibration is not None and not isinstance(calibration, Mapping):
         calibration = checked_path("calibration", calibration, "a path, or arrays by the keys of the inputs")
-    kept = _names("keep_float", keep_float)
-    quantization = Settings(quantize, calibration, bool(per_tensor), input_type, output_type, kept, max_error)
+    quantization = Settings(
+        quantize=quantize,
+        calibration=calibration,
+        calibration_method=calibration_method,
+        percentiles=None if percentiles is None else tuple(percentiles),
+        op_set=op_set,
+        per_tensor=bool(per_tensor),
+        input_type=input_type,
+        output_type=output_type,
+        keep_float=_names("keep_float", keep_float),
+        max_error=max_error,
+    )
     path = checked_path("destination", destination, "a path")
     converter = Converter(path, asked, options, target, target_options, quantization)
     file = InputFile(source if isinstance(source, bytes) else checked_path("source", source, "a path or bytes"))

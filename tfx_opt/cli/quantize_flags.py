@@ -23,12 +23,24 @@ def quantize_options(command: Command) -> Command:
         click.option(
             "--quantize",
             type=click.Choice(["dynamic", "weight-only", "float16", "int8"]),
-            help="Store the weights as int8 or as float16, or compute in int8.",
+            help="int8 computes in int8, dynamic finds its scales as it runs, and the others only shrink the weights.",
         ),
         click.option(
             "--calibration",
             metavar="DATA.npz",
             help="Typical inputs, by key or SIGNATURE/KEY, with the samples along an extra first axis.",
+        ),
+        click.option(
+            "--calibration-method",
+            default="min-max",
+            metavar="METHOD",
+            help="How ranges are chosen: min-max, average-min-max, percentile, mse-bruteforce, mse-max-frequency or "
+            "mse-symmetric.",
+        ),
+        click.option(
+            "--percentiles",
+            metavar="LOW,HIGH",
+            help="For that method. By default 0.001,99.999.",
         ),
         click.option(
             "--op-set",
@@ -67,8 +79,15 @@ def quantization_from(flags: Flags) -> Settings:
 
     names = tuple([name for text in flags["keep_float"] for name in text.split(",")])
     return Settings(**{name: flags[name] for name in Settings._fields})._replace(
-        quantize=_mode(flags), keep_float=names
+        quantize=_mode(flags), keep_float=names, percentiles=_percentiles(flags["percentiles"])
     )
+
+
+def _percentiles(text: str | None) -> tuple[float, ...] | None:
+    try:
+        return None if text is None else tuple(map(float, text.split(",")))
+    except ValueError:
+        raise click.UsageError(f"--percentiles takes two numbers, such as 0.1,99.9, not '{text}'") from None
 
 
 def _mode(flags: Flags) -> str | None:

@@ -20,6 +20,7 @@ class Quantizers(NamedTuple):
     """How the names start of the source's ops that state a range, so that it needs no calibration."""
     range_options: tuple[str, ...] = ()
     """The options of the target that state ranges."""
+    has_integer_ports: bool = False
 
 
 def _family(prefix: str, *weight_modes: str) -> dict[str, str]:
@@ -29,9 +30,10 @@ def _family(prefix: str, *weight_modes: str) -> dict[str, str]:
 
 FOR_TFLITE = (
     Quantizers(
-        _family("tfl-quantize", "dynamic", "float16"),
+        _family("tfl-quantize", "dynamic", "weight-only", "float16"),
         range_ops=(*_TRAINED, "tfl.quantize"),
         range_options=("input_ranges", "statistics"),
+        has_integer_ports=True,
     ),
 )
 FOR_TENSORFLOW = (

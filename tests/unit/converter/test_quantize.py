@@ -53,7 +53,8 @@ def messages(converted):
 
 
 @pytest.mark.parametrize(
-    ("mode", "most", "size"), [("float16", 2e-3, 0.65), ("dynamic", 0.04, 0.5), ("int8", 0.08, 0.55)]
+    ("mode", "most", "size"),
+    [("float16", 2e-3, 0.65), ("dynamic", 0.04, 0.5), ("weight-only", 0.03, 0.55), ("int8", 0.08, 0.55)],
 )
 def test_the_reported_error_is_that_of_the_file(path, mode, most, size):
     unquantized = convert(NET, path).after.bytes
@@ -294,6 +295,19 @@ def test_the_report_shows_a_quantizer_that_goes_wrong(path, monkeypatch):
         ({"quantize": "dynamic", "max_error": 0.1}, "--max-error needs --calibration"),
         ({"quantize": "int8", "max_error": float("nan")}, "--max-error takes a number above 0"),
         ({"quantize": "int8", "target": "mlir"}, "MLIR text cannot be quantized"),
+        ({"quantize": "int8", "op_set": "xla"}, "--op-set is for a SavedModel or a frozen graph"),
+        ({"quantize": "int8", "op_set": "xl", "target": "frozen-graph"}, "did you mean 'XLA'"),
+        ({"quantize": "float16", "target": "frozen-graph"}, "float16 is not for a frozen graph, which takes"),
+        ({"quantize": "dynamic", "op_set": "stablehlo", "target": "frozen-graph"}, "not for the op set STABLEHLO"),
+        ({"quantize": "int8", "input_type": "int8", "target": "stablehlo"}, "is for a TFLite model"),
+        ({"quantize": "int8", "calibration_method": "percentil"}, "did you mean 'percentile'"),
+        ({"quantize": "int8", "calibration_method": "percentile"}, "--calibration-method needs --calibration"),
+        ({"quantize": "dynamic", "calibration_method": "percentile"}, "'dynamic' uses no ranges"),
+        ({"quantize": "int8", "percentiles": (1, 99)}, "--percentiles needs --calibration-method percentile"),
+        (
+            {"quantize": "int8", "calibration": {"x": X}, "calibration_method": "percentile", "percentiles": (99, 1)},
+            "two rising numbers from 0 to 100",
+        ),
     ],
 )
 def test_options_that_make_no_sense_are_refused(path, options, message):

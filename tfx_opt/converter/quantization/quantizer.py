@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tfx_opt.converter.quantization.calibration import Extremes, is_activation
+from tfx_opt.converter.quantization.calibration import Calibrator, activations_in, is_activation
 from tfx_opt.converter.quantization.layer_costs import LayerCosts
 from tfx_opt.converter.quantization.layers import Twins, layer_name, layers_named, layers_of, with_followers
 from tfx_opt.converter.quantization.output_errors import Reference
@@ -100,30 +100,34 @@ class Quantizer:
 
     def _calibrate(self, player: Player, module: Module, layers: Sequence[Operation]) -> None:
         """One run of the float model gives the ranges, and the outputs to compare with."""
-        extremes = Extremes(module) if self._settings.quantize == CALIBRATED else None
+        calibrator = (
+            Calibrator(activations_in(module), self._settings) if self._settings.quantize == CALIBRATED else None
+        )
         work = 0
 
         def observe(value: Value, tensor: RunValue) -> None:
             nonlocal work
             work += _WORK_OF_AN_OP + (tensor.size if isinstance(tensor, np.ndarray) else 0)
-            if extremes:
-                extremes(value, tensor)
+            if calibrator:
+                calibrator(value, tensor)
 
         for_report = 0
         for call, outputs in zip(player.calls, player.play(module, "Calibrating", observe=observe)):
+            if calibrator:
+                calibrator.end_sample()
             is_for_report = work <= _WORK_FOR_REPORT or call.sample < _FEWEST_FOR_REPORT
             for_report += is_for_report
             self._reference.add(outputs, keep=is_for_report or self._settings.max_error is not None)
         self._calls_for_costs = max(for_report // _SHARE_FOR_COSTS, sum(call.sample == 0 for call in player.calls))
-        if extremes:
-            self._ranges = extremes.ranges()
-            self._set_aside(layers, extremes)
+        if calibrator:
+            self._ranges = calibrator.ranges()
+            self._set_aside(layers, calibrator)
 
-    def _set_aside(self, layers: Sequence[Operation], extremes: Extremes) -> None:
+    def _set_aside(self, layers: Sequence[Operation], calibrator: Calibrator) -> None:
         """Warn of the layers that the data gives no range for."""
         unreached = []
         for layer in layers:
-            if any(value in extremes.unbounded for value in (*layer.operands, *layer.results)):
+            if any(value in calibrator.unbounded for value in (*layer.operands, *layer.results)):
                 self._unbounded.append(layer)
             elif any(is_activation(value) and value not in self._ranges for value in layer.results):
                 unreached.append(layer)

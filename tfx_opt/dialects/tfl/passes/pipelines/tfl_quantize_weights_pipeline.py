@@ -10,9 +10,12 @@ _FEWEST_FOR_FLOAT16 = 5
 
 
 @pipeline("tfl-quantize-weights-pipeline")
-def quantize_weights_pipeline(*, quantize: Literal["dynamic", "float16"] = "dynamic", per_tensor: bool = False) -> str:
-    """Store the weights of a converted module as int8, for hybrid kernels, or as float16.
+def quantize_weights_pipeline(
+    *, quantize: Literal["dynamic", "weight-only", "float16"] = "dynamic", per_tensor: bool = False
+) -> str:
+    """Store the weights of a converted module as int8 or as float16.
 
+    `dynamic` gives them to hybrid kernels, and `weight-only` to float ones through a `tfl.dequantize`.
     It needs no data. Run it between `tfl-convert-pipeline` and `tfl-export-pipeline`.
     """
     if quantize == "float16":
@@ -24,4 +27,7 @@ def quantize_weights_pipeline(*, quantize: Literal["dynamic", "float16"] = "dyna
     prepare = spell_pass(
         "tfl-prepare-quantize-dynamic-range", enable_dynamic_range_per_channel_quantization=not per_tensor
     )
-    return f"{prepare}, tfl-quantize{{enable-dynamic-range-quantization=true}}, tfl-optimize-op-order"
+    store = spell_pass(
+        "tfl-quantize", enable_dynamic_range_quantization=True, enable_weight_only_quantization=quantize != "dynamic"
+    )
+    return f"{prepare}, {store}, tfl-optimize-op-order"
