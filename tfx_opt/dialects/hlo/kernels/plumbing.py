@@ -4,6 +4,7 @@ import numpy as np
 
 from tfx_opt.dialects.hlo.kernels.bodies import Body
 from tfx_opt.dialects.hlo.kernels.declaring import op
+from tfx_opt.dialects.hlo.ops.custom_calls import ANNOTATIONS, SHAPE_ASSERTION, assertion_message
 from tfx_opt.ir import DictAttr, Operation
 from tfx_opt.kernels.evaluation import RegionFunction
 from tfx_opt.kernels.operands import AnyArray
@@ -14,8 +15,6 @@ from tfx_opt.numerics.arrays import Array, zeros
 from tfx_opt.numerics.attributes import python_value
 from tfx_opt.numerics.errors import UnsupportedError, require
 
-_ANNOTATIONS = ("Sharding", "LayoutConstraint", "annotate_device_placement", "MoveToHost", "MoveToDevice")
-"""The targets of the custom calls that give back their operand."""
 _WRAPPED = {"topk": "mhlo.topk"} | {
     name: f"chlo.{name}" for name in ("acos", "acosh", "asin", "asinh", "atanh", "cosh", "erf", "sinh", "tan")
 }
@@ -59,10 +58,12 @@ def custom_call(*inputs: RunValue, call_target_name: str, error_message: str = "
         given = node.get_attr("mhlo.attributes", DictAttr)
         attributes = {key: python_value(value, str) for key, value in given.to_dict().items()} if given else {}
         return kernel_for(_WRAPPED[name]).function(*inputs, **attributes)
-    if call_target_name == "shape_assertion" and inputs:
-        require(np.all(inputs[0]), f"fails its assertion: {error_message}")  # type: ignore[arg-type]
+    if call_target_name == SHAPE_ASSERTION and inputs:
+        holds, *sizes = map(np.asarray, inputs)
+        message = assertion_message(error_message, [size for each in sizes for size in each.flat])
+        require(np.all(holds), f"fails its assertion: {message}")
         return None
-    if call_target_name not in _ANNOTATIONS:
+    if call_target_name not in ANNOTATIONS:
         raise UnsupportedError(f"calls '{call_target_name}', which has no kernel")
     return forward(*inputs)
 

@@ -21,9 +21,8 @@ def serialize(module: Module) -> None:
     for call in [op for op in in_same_scope(module) if op.name == CALL_MODULE and not is_serialized(op)]:
         pack(call, symbols)
     functions = functions_in(module)
-    needed = set(
-        CallGraph(module).reachable_from(each for each in functions if FROM_CALL_MODULE not in each.attributes)
-    )
+    own = [function for function in functions if FROM_CALL_MODULE not in function.attributes]
+    needed = set(CallGraph(module).reachable_from(own))
     for function in functions:
         if function not in needed:
             function.erase()

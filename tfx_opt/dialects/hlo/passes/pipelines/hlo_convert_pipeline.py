@@ -26,6 +26,7 @@ def convert_pipeline(*, static: bool = False) -> str:
         tf-functional-control-flow-to-regions, {_INLINE},
         {_CLEAN}, tf-shape-inference{{max-iterations=100}},
         func.func(hlo-size-random-slices,hlo-pad-selections), tf-shape-inference{{max-iterations=100}},
+        tf-xla-callmodule-op-to-stablehlo-pass{{drop-assertions=true}},
         xla-legalize-tf{{stablehlo=true}}, {_INLINE}, {_CLEAN},
         {spell_pass("hlo-finish-program", static=static)}
     """

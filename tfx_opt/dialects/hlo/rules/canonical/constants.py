@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.hlo.rules.canonical.declaring import SHARDING
-from tfx_opt.ir import Attribute, DenseElementsAttr, Operation, Region, Value
+from tfx_opt.ir import Attribute, Builder, DenseElementsAttr, Operation, Region, Value
 from tfx_opt.ir.elements import element_bytes, is_numeric
 from tfx_opt.ir.spec import NO_CONSTANT_FOLD
 from tfx_opt.kernels import KERNELS, KernelError
 from tfx_opt.numerics.errors import UnsupportedError
 from tfx_opt.rewrite.registry import evaluator
 from tfx_opt.rewrite.rule_set import Constants
-from tfx_opt.rewrite.worklist import Rewriter
 
 if TYPE_CHECKING:
     from tfx_opt.kernels.values import RunValue
@@ -26,7 +25,7 @@ _SMALL_BYTES = 256
 _MOST_ELEMENTS = 1 << 25
 
 
-def replace_with_constants(op: Operation, build: Rewriter) -> list[Value] | None:
+def replace_with_constants(op: Operation, build: Builder) -> list[Value] | None:
     results = _evaluate(op, [constant_of(operand) for operand in op.operands])
     if results is None:
         return None

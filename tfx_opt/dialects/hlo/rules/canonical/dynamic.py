@@ -9,7 +9,7 @@ from typing import Any
 from tfx_opt.analysis.constants import constant_ints
 from tfx_opt.dialects.hlo.ops.values import value_of
 from tfx_opt.dialects.hlo.rules.canonical.declaring import make, producer, simplifies
-from tfx_opt.ir import DYNAMIC, I32, DenseElementsAttr, Operation, TensorType, Value
+from tfx_opt.ir import DYNAMIC, I32, Builder, DenseElementsAttr, Operation, TensorType, Value
 from tfx_opt.ir.types import shapes_are_compatible
 from tfx_opt.rewrite.worklist import Rewriter
 
@@ -28,7 +28,7 @@ def _exact_type(op: Operation, shape: Sequence[int] | None) -> TensorType | None
 
 
 @simplifies("get_dimension_size")
-def known_size(op: Operation, build: Rewriter) -> Value | None:
+def known_size(op: Operation, build: Builder) -> Value | None:
     size = (op.operands[0].type.shape or ())[value_of(op, "dimension")]
     if size == DYNAMIC or size >= 1 << 31:
         return None

@@ -26,20 +26,19 @@ def infer_shapes(
 
     `input-arg-shapes` first sets the shapes of the arguments of `@main`: sizes are separated by `,` and arguments
     by `:`, and `?` is an unknown size. `max-iterations` bounds the sweeps over one function.
-    `enable-stablehlo-propagation` is accepted, but the module inside a `tf.XlaCallModule` is never read.
+    The results of a `tf.XlaCallModule` get the shapes that its module gives for its operands. With
+    `enable-stablehlo-propagation`, that module is replaced by the one for these shapes.
     """
     shapes = [_parse_shape(module, text) for text in input_arg_shapes.split(":")] if input_arg_shapes else None
     versions = module.get_attr("tf.versions", DictAttr)
     if versions is None or not isinstance(versions.get("producer"), IntegerAttr):
         return
-    inference = ModuleInference(module, max_iterations)
+    inference = ModuleInference(module, max_iterations, rewrites_carried=enable_stablehlo_propagation)
     if shapes is not None:
         main = SymbolTable(module).get("main")
         if not isinstance(main, Func):
             raise module.plain_error("Input shapes provided but no `main` function found.")
         inference.set_arguments(main, _argument_types(main, shapes))
-    if enable_stablehlo_propagation and (call := next(module.walk("tf.XlaCallModule"), None)):
-        call.advise("shapes are not propagated into serialized StableHLO")
     inference.run()
 
 

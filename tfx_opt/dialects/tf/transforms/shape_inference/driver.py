@@ -24,7 +24,10 @@ _MOST_RUNS_OF_A_FUNCTION = 100
 class ModuleInference:
     """Refines the types in a module. A function is swept at most `max_iterations` times in one go."""
 
-    def __init__(self, module: Operation, max_iterations: int, *, is_thorough: bool = False) -> None:
+    def __init__(
+        self, module: Operation, max_iterations: int, *, is_thorough: bool = False, rewrites_carried: bool = False
+    ) -> None:
+        self.rewrites_carried = rewrites_carried
         self.retyper = Retyper()
         self.values = KnownValues(is_thorough=is_thorough)
         self.calls = CallGraph(module)

@@ -60,6 +60,7 @@ class Steps:
             **dict.fromkeys(CASTS, self._cast),
             **dict.fromkeys(handles.ELEMENT_SHAPE_OPERAND, self._new_list),
             **dict.fromkeys(("tf.Restore", "tf.RestoreV2"), self._restore),
+            **dict.fromkeys(callees.CARRIED_PROGRAMS.names(), self._carried_program),
             SINK: self._back_edge,
             "tf.VarHandleOp": self._variable,
             "tf.ZerosLike": self._zeros_like,
@@ -300,6 +301,10 @@ class Steps:
             if self._retyper.changes != before:
                 self._inference.revisit(host)
             self._inference.pass_types(op, host, op.operand_types)
+
+    def _carried_program(self, op: Operation) -> None:
+        if any(map(can_be_refined, op.result_types)) and (result_types := callees.CARRIED_PROGRAMS.get(op.name)):
+            self._refine_results(op, result_types(op, self._inference.rewrites_carried))
 
     def _embedded_host_compute(self, op: Operation) -> None:
         host = parse_host_function(op) if any(map(can_be_refined, op.result_types)) else None

@@ -1,0 +1,60 @@
+"""The module of a `tf.XlaCallModule`, fitted to the operands of one call, as TensorFlow fits it before it compiles."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.hlo.ops.custom_calls import SHAPE_ASSERTION
+from tfx_opt.dialects.hlo.transforms.call_module import carried_module, carry, convention_of, is_serialized, main_of
+from tfx_opt.dialects.hlo.transforms.refinement import has_open_sizes, refine_shapes
+from tfx_opt.dialects.tf.transforms.shape_inference.callees import CARRIED_PROGRAMS
+from tfx_opt.ir import DiagnosticError, Operation, Type
+
+
+def module_to_run(call: Operation) -> Module:
+    """The carried module, less the checks that the op turns off."""
+    module = carried_module(call)
+    if "shape_assertions" in (call.get_strs("disabled_checks") or ()):
+        erase_assertions(module)
+    return module
+
+
+def erase_assertions(module: Module) -> bool:
+    """Whether there were any."""
+    calls = module.walk("stablehlo.custom_call")
+    assertions = [op for op in calls if op.get_str("call_target_name") == SHAPE_ASSERTION and not op.results]
+    for op in assertions:
+        op.erase()
+    return bool(assertions)
+
+
+def specialise(call: Operation, module: Module, operands: Sequence[Type]) -> None:
+    """Fix the sizes in the op's module, if it has open ones and those of the operands are all known."""
+    main = main_of(module)
+    hidden = main.type.inputs[: convention_of(call, main).hidden_arguments]
+    if has_open_sizes(operands) or not has_open_sizes([*main.type.inputs, *main.type.results]):
+        return
+    try:
+        refine_shapes(module, main, [*hidden, *operands])
+    except DiagnosticError as error:
+        given = ", ".join(map(str, operands))
+        raise call.error(f"cannot run its module on ({given}): {error.diagnostics[0].message}") from None
+
+
+@CARRIED_PROGRAMS("tf.XlaCallModule")
+def result_types(call: Operation, rewrites: bool) -> Sequence[Type]:
+    """An op whose module cannot be read or run tells nothing: it may be in a branch that is never taken."""
+    if not is_serialized(call):
+        return ()
+    try:
+        module = module_to_run(call)
+        main = main_of(module)
+        tokens, declared = convention_of(call, main).tokens, main.type.results
+        if has_open_sizes(declared):
+            specialise(call, module, call.operand_types)
+        if rewrites and main.type.results != declared:
+            carry(call, module)
+    except DiagnosticError:
+        return ()
+    return main.type.results[tokens:]
