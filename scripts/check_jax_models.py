@@ -33,7 +33,10 @@ def export_with_jax2tf(model: JaxModel, folder: Path) -> None:
     random = np.random.default_rng(0)
     weights = {name: random.normal(0, 0.2, shape).astype(np.float32) for name, shape in model.weights.items()}
     converted = jax2tf.convert(
-        model.function, polymorphic_shapes=[None, model.symbolic_shape], native_serialization_platforms=model.platforms
+        model.function,
+        polymorphic_shapes=[None, model.symbolic_shape],
+        native_serialization_platforms=model.platforms,
+        with_gradient=model.has_gradient,
     )
     module = tf.Module()
     module.weights = {name: tf.Variable(value, name=name) for name, value in weights.items()}

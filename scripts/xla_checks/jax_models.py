@@ -20,6 +20,7 @@ class JaxModel(NamedTuple):
     shapes: tuple[tuple[int, ...], ...]
     dtype: type = np.float32
     platforms: tuple[str, ...] = ("cpu",)
+    has_gradient: bool = True
 
 
 def _convolve(x: Any, kernel: Any, stride: int) -> Any:
@@ -86,7 +87,9 @@ _TRANSFORMER = {
 MODELS = {
     "convnet": JaxModel(convnet, _CONVNET, "b, 16, 16, 3", ((2, 16, 16, 3), (5, 16, 16, 3))),
     "transformer": JaxModel(transformer, _TRANSFORMER, "b, 12", ((3, 12), (1, 12)), np.int32),
-    "any-size": JaxModel(any_size, {"first": (3, 3, 3, 8)}, "b, 4*h, w + 8, 3", ((2, 8, 9, 3), (1, 12, 14, 3))),
-    "control-flow": JaxModel(control_flow, {"square": (6, 6)}, "b, 6", ((3, 6), (4, 6))),
+    "any-size": JaxModel(
+        any_size, {"first": (3, 3, 3, 8)}, "b, 4*h, w + 8, 3", ((2, 8, 9, 3), (1, 12, 14, 3)), has_gradient=False
+    ),
+    "control-flow": JaxModel(control_flow, {"square": (6, 6)}, "b, 6", ((3, 6), (4, 6)), has_gradient=False),
     "by-platform": JaxModel(by_platform, {"square": (6, 6)}, "2, 6", ((2, 6), (2, 6)), platforms=("tpu", "cpu")),
 }
