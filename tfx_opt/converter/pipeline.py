@@ -48,6 +48,9 @@ def convert_model(
         "tf-saved-model-declare-signatures",
         spell_pass("tf-select-signatures", names=signatures, single=is_single, keras_copy=chosen.keeps_keras_copy),
     ]
+    own = dict(each.partition("=")[::2] for each in target_options)
+    if "quantize" in own and chosen.is_folder:  # Each would need its own samples, and its own calibration.
+        passes.append("tf-merge-equal-signatures")
     is_cut = new_inputs or new_outputs or keep_outputs
     if is_cut or bind or strip_guards:
         passes.append(_LIFT)
@@ -60,7 +63,6 @@ def convert_model(
         passes.append(spell_pass("tf-bind-inputs", values=bind))
     if input_shapes or batch_size is not None:
         passes.append(spell_pass("tf-set-input-shapes", shapes=input_shapes, batch_size=batch_size))
-    own = dict(each.partition("=")[::2] for each in target_options)
     passes += [_with_own(name, own) for name in chosen.fitting]
     verify = spell_pass(
         "tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops

@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+_TF_LAYERS = (
+    "tf.Conv2D", "tf.Conv3D", "tf.DepthwiseConv2dNative", "tf.MatMul", "tf.BatchMatMul", "tf.BatchMatMulV2",
+    "tf.BatchMatMulV3", "tf.Einsum", "tf.GatherV2",
+)  # fmt: skip
+_HLO_LAYERS = ("stablehlo.convolution", "stablehlo.dot_general", "stablehlo.dot", "stablehlo.gather")
 _TRAINED = ("tf.FakeQuantWithMinMax", "tf.QuantizeAndDequantize", "quantfork.")
 
 
@@ -21,6 +26,8 @@ class Quantizers(NamedTuple):
     range_options: tuple[str, ...] = ()
     """The options of the target that state ranges."""
     has_integer_ports: bool = False
+    layer_ops: tuple[str, ...] = ()
+    """If there are any, only these count as layers, and the passes record those that they quantize."""
 
 
 def _family(prefix: str, *weight_modes: str) -> dict[str, str]:
@@ -37,9 +44,9 @@ FOR_TFLITE = (
     ),
 )
 FOR_TENSORFLOW = (
-    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "TF"),
-    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "XLA"),
-    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "UNIFORM_QUANTIZED"),
-    Quantizers(_family("hlo-quantize-tf", "weight-only"), "STABLEHLO"),
+    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "TF", layer_ops=_TF_LAYERS),
+    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "XLA", layer_ops=_TF_LAYERS),
+    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "UNIFORM_QUANTIZED", layer_ops=_TF_LAYERS),
+    Quantizers(_family("hlo-quantize-tf", "weight-only"), "STABLEHLO", layer_ops=_TF_LAYERS),
 )
-FOR_STABLEHLO = (Quantizers(_family("hlo-quantize", "weight-only")),)
+FOR_STABLEHLO = (Quantizers(_family("hlo-quantize", "weight-only"), layer_ops=_HLO_LAYERS),)

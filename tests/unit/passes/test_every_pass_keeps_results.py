@@ -74,6 +74,7 @@ CHANGES_SIGNATURE = {
     "tf-fix-optional-inputs",
     "tf-bind-inputs",
     "tf-cut-signatures",
+    "tf-merge-equal-signatures",
     "tf-select-signatures",
     "tf-set-input-shapes",
 }

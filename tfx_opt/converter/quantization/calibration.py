@@ -16,6 +16,8 @@ from tfx_opt.ir.spec import CONSTANT
 from tfx_opt.kernels.values import RunValue
 from tfx_opt.numerics.arrays import compact
 
+Ranges = dict[Value, Range]
+
 _SEARCHES = {
     "mse-bruteforce": histograms.best_of_all,
     "mse-max-frequency": histograms.best_around_fullest,
@@ -76,7 +78,7 @@ class Calibrator:
                 self._bounds[value] = _hull(self._bounds.get(value), low, high)
         self._of_sample.clear()
 
-    def ranges(self) -> dict[Value, Range]:
+    def ranges(self) -> Ranges:
         """Of the tensors that have been seen, and are bounded."""
         return {value: self._range(value) for value in self._bounds if value not in self.unbounded}
 

@@ -27,6 +27,26 @@ from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.quantization import quantize
 
 
+class Tallies:
+    """The errors of tensors, each charged to a layer."""
+
+    def __init__(self) -> None:
+        self._tallies: dict[tuple[Operation, Value], list[float]] = defaultdict(lambda: [0.0, 0.0])
+
+    def charge(self, culprit: Operation, value: Value, exact: Array, actual: Array) -> float:
+        noise, signal = squared_distance(exact, actual), power(exact)
+        tally = self._tallies[culprit, value]
+        tally[:] = tally[0] + noise, tally[1] + signal
+        return _ratio(noise, signal)
+
+    def costs(self) -> dict[Operation, float]:
+        """The root mean square of each layer's error over that of the tensor that has it, the worst layer first."""
+        costs: dict[Operation, float] = defaultdict(float)
+        for (culprit, _), (noise, signal) in self._tallies.items():
+            costs[culprit] = max(costs[culprit], _ratio(noise, signal))
+        return {layer: costs[layer] for layer in sorted(costs, key=lambda layer: -costs[layer]) if costs[layer]}
+
+
 class _Held(NamedTuple):
     value: RunValue
     culprit: Operation | None = None
@@ -48,7 +68,7 @@ class LayerCosts:
         self._state = RunState()
         self._results: list[_Held] = []
         """Those of the twin that ran last."""
-        self._tallies: dict[tuple[Operation, Value], list[float]] = defaultdict(lambda: [0.0, 0.0])
+        self._tallies = Tallies()
 
     def __call__(self, value: Value, exact: RunValue) -> None:
         twin = self._twins.values.get(value)
@@ -64,15 +84,11 @@ class LayerCosts:
             self._results = self._run(layer)
         result, culprit, _ = self._results[value.index] if self._results else _Held(exact)
         if culprit is not None and value.is_used and isinstance(result, np.ndarray) and isinstance(exact, np.ndarray):
-            error = self._charge(culprit, value, exact, meant(result, twin.type))
+            error = self._tallies.charge(culprit, value, exact, meant(result, twin.type))
             self._noisy[twin] = _Held(result, culprit, error)
 
     def costs(self) -> dict[Operation, float]:
-        """The root mean square of each layer's error over that of the tensor that has it, the worst layer first."""
-        costs: dict[Operation, float] = defaultdict(float)
-        for (culprit, _), (noise, signal) in self._tallies.items():
-            costs[culprit] = max(costs[culprit], _ratio(noise, signal))
-        return {layer: costs[layer] for layer in sorted(costs, key=lambda layer: -costs[layer]) if costs[layer]}
+        return self._tallies.costs()
 
     def _run(self, layer: Operation) -> list[_Held]:
         """The results of the layer's twin, or none if they cannot have any error."""
@@ -99,12 +115,6 @@ class LayerCosts:
         if op not in self._kernels:
             self._kernels[op] = BoundKernel(op)
         return self._kernels[op]([operand.value for operand in operands], self._state)
-
-    def _charge(self, culprit: Operation, value: Value, exact: Array, actual: Array) -> float:
-        noise, signal = squared_distance(exact, actual), power(exact)
-        tally = self._tallies[culprit, value]
-        tally[:] = tally[0] + noise, tally[1] + signal
-        return _ratio(noise, signal)
 
 
 def _as_stored(exact: RunValue, type: Type) -> RunValue:

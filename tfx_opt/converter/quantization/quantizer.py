@@ -7,11 +7,12 @@ import math
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from tfx_opt.converter.quantization.calibration import Calibrator, activations_in, is_activation
+from tfx_opt.converter.quantization.calibration import Calibrator, Ranges, activations_in, is_activation
 from tfx_opt.converter.quantization.layer_costs import LayerCosts
 from tfx_opt.converter.quantization.layers import Twins, layer_name, layers_named, layers_of, with_followers
 from tfx_opt.converter.quantization.output_errors import Reference
@@ -20,12 +21,13 @@ from tfx_opt.converter.quantization.report import Layer, Quantized
 from tfx_opt.converter.quantization.samples import Data, missing_data
 from tfx_opt.converter.quantization.search import keep_fewest
 from tfx_opt.converter.quantization.settings import CALIBRATED, FLOAT, Settings
+from tfx_opt.converter.quantization.spots import SpotCosts, quantized_among, spot_of
 from tfx_opt.converter.targets import Target, quantizers_of
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.quant.marks import KEEP_FLOAT, erase_marks, note_port_ranges, note_range
+from tfx_opt.dialects.quant.record import recording_quantized
 from tfx_opt.dialects.tf.ops.tf_saved_model import signatures
 from tfx_opt.dialects.tf.transforms.ports import input_keys, output_keys, signature_name
-from tfx_opt.interpreter.files import folder_of
 from tfx_opt.ir import F32, UNIT, Diagnostic, Operation, Value
 from tfx_opt.ir.diagnostics import emit, handling_diagnostics
 from tfx_opt.kernels.values import RunValue
@@ -44,7 +46,9 @@ _SHARE_FOR_COSTS = 4
 class _Trial:
     module: Module
     kept: Sequence[Operation]
-    twins: Twins
+    quantized: Collection[Operation]
+    twins: Twins | None
+    """None for a target whose layers are spots."""
     warnings: list[Diagnostic]
     errors: dict[Port, float] = field(default_factory=dict)
 
@@ -59,19 +63,21 @@ class Quantizer:
     def __init__(self, settings: Settings, target: Target, passes: PassManager, timer: Timer) -> None:
         self._settings = settings
         self._quantizers = quantizers_of(target, settings.op_set)
+        self._is_compiled = target.is_compiled
         self._passes = passes
         self._timer = timer
         self._data = None if settings.calibration is None else Data(settings.calibration)
         self._player: Player | None = None
         self._reference = Reference()
-        self._ranges: dict[Value, tuple[float, float]] = {}
+        self._ranges: Ranges = {}
+        self._spot_costs: dict[Operation, float] | None = None
         self._unbounded: list[Operation] = []
         self._calls_for_costs = 0
         self._trials = 0
 
     def read_samples(self, source: Module, target_options: Mapping[str, Any]) -> None:
         if self._data is not None:
-            self._player = Player(self._data.calls(source), folder_of(source), self._timer)
+            self._player = Player(self._data.calls(source), source, self._timer, is_compiled=self._is_compiled)
             self._data = None
         elif self._settings.quantize == CALIBRATED and not self._has_ranges(source, target_options):
             raise missing_data(source, CALIBRATED)
@@ -85,9 +91,11 @@ class Quantizer:
         """`module` is left as it is."""
         layers = layers_of(module)
         named = layers_named(module, layers, self._settings.keep_float)
+        if self._quantizers.layer_ops:
+            layers = [layer for layer in layers if layer.name in self._quantizers.layer_ops]
         if self._player:
             self._calibrate(self._player, module, layers)
-        trial = self._try(module, named)
+        trial = self._try(module, layers, named)
         if self._settings.max_error is not None and trial.error > self._settings.max_error:
             trial = self._within(self._settings.max_error, module, layers, trial)
         report = self._report(module, layers, trial)
@@ -138,24 +146,24 @@ class Quantizer:
 
     def _within(self, limit: float, module: Module, layers: Sequence[Operation], first: _Trial) -> _Trial:
         """A trial with few more layers in float than the `first`, whose error is at most `limit`."""
-        movers = set(filter(first.twins.only_moves, layers))
+        movers = set(filter(first.twins.only_moves, layers) if first.twins else ())
         least = first.error
 
         def attempt(more: Sequence[Operation]) -> _Trial:
             nonlocal least
-            trial = self._try(module, [*first.kept, *more], movers)
-            if any(map(trial.twins.is_quantized, layers)):
+            trial = self._try(module, layers, [*first.kept, *more], movers)
+            if trial.quantized:
                 least = min(least, trial.error)
             return trial
 
         def worst_layers(trial: _Trial) -> list[Operation]:
             """Last come those whose cost was not seen, as in a branch that the first samples do not take."""
             costs, twins = self._costs(module, layers, trial), trial.twins
-            others = [each for each in layers if each not in twins.ops or twins.is_quantized(each)]
+            others = [each for each in layers if each in trial.quantized or (twins and each not in twins.ops)]
             return [*costs, *[each for each in others if each not in costs]]
 
         trial = keep_fewest(first, attempt, lambda trial: trial.error <= limit, worst_layers)
-        if trial.error > limit or not any(map(trial.twins.is_quantized, layers)):
+        if trial.error > limit or not trial.quantized:
             error = module.plain_error(f"cannot quantize within --max-error {limit:g}")
             has_integer_ports = (self._settings.input_type, self._settings.output_type) != (FLOAT, FLOAT)
             if has_integer_ports and trial.error > limit:
@@ -163,7 +171,9 @@ class Quantizer:
             raise error.hint(f"of {self._trials} trials, the best that quantized anything had an error of {least:.3g}")
         return trial
 
-    def _try(self, module: Module, kept: Sequence[Operation], movers: Collection[Operation] = ()) -> _Trial:
+    def _try(
+        self, module: Module, layers: Sequence[Operation], kept: Sequence[Operation], movers: Collection[Operation] = ()
+    ) -> _Trial:
         if self._trials:
             gc.collect()  # The collector is paused, and the weights of earlier trials would pile up.
         self._trials += 1
@@ -172,30 +182,36 @@ class Quantizer:
         for layer in (*with_followers(kept, movers), *self._unbounded):
             if twin := values[layer.results[0]].op:
                 twin.set_attr(KEEP_FLOAT, UNIT)
-        ranges = {values[value]: range for value, range in self._ranges.items()}
-        for function in signatures(copy) if ranges else ():
-            note_port_ranges(function, ranges)
-        for value, (low, high) in ranges.items():
-            if value.is_used and is_activation(value):
-                note_range(value, low, high)
         warnings: list[Diagnostic] = []
-        with handling_diagnostics(warnings.append):
-            self._passes.run(copy)
-        erase_marks(copy)
-        trial = _Trial(copy, kept, Twins(module, copy), warnings)
+        with handling_diagnostics(warnings.append), recording_quantized() as recorded:
+            _run_with_ranges(self._passes, copy, {values[value]: range for value, range in self._ranges.items()})
+        if self._quantizers.layer_ops:
+            trial = _Trial(copy, kept, quantized_among(layers, recorded) - {*kept, *self._unbounded}, None, warnings)
+        else:
+            twins = Twins(module, copy)
+            trial = _Trial(copy, kept, set(filter(twins.is_quantized, layers)), twins, warnings)
         if self._player:
             played = self._player.play(copy, "Measuring the error", len(self._reference.kept))
             trial.errors = self._reference.errors(played, self._settings.max_error or math.inf)
         return trial
 
     def _costs(self, module: Module, layers: Sequence[Operation], trial: _Trial) -> dict[Operation, float]:
-        costs = LayerCosts(layers, trial.twins)
+        if trial.twins:
+            return self._measured(module, LayerCosts(layers, trial.twins))
+        if self._spot_costs is None:  # They are the same in every trial, and the first quantizes the most.
+            spots = [spot_of(layer, trial.quantized) for layer in layers if layer in trial.quantized]
+            quantize = partial(_run_with_ranges, PassManager(self._passes.pipeline))
+            with handling_diagnostics(lambda warning: None):
+                self._spot_costs = self._measured(module, SpotCosts(module, spots, self._ranges, quantize))
+        return {layer: cost for layer, cost in self._spot_costs.items() if layer in trial.quantized}
+
+    def _measured(self, module: Module, costs: LayerCosts | SpotCosts) -> dict[Operation, float]:
         if self._player:
             deque(self._player.play(module, "Measuring the layers", self._calls_for_costs, costs), maxlen=0)
         return costs.costs()
 
     def _report(self, module: Module, layers: Sequence[Operation], trial: _Trial) -> Quantized:
-        count = sum(map(trial.twins.is_quantized, layers))
+        count = len(trial.quantized)
         report = Quantized(str(self._settings.quantize), len(layers), count, list(map(_described, trial.kept)))
         report.trials = self._trials
         if self._player:
@@ -215,6 +231,16 @@ class Quantizer:
         if self._settings.quantize == CALIBRATED:
             return "none of its float32 ops has an integer kernel"
         return "the model has no float32 weights large enough to gain by it"
+
+
+def _run_with_ranges(passes: PassManager, module: Module, ranges: Ranges) -> None:
+    for function in signatures(module) if ranges else ():
+        note_port_ranges(function, ranges)
+    for value, (low, high) in ranges.items():
+        if value.is_used and is_activation(value):
+            note_range(value, low, high)
+    passes.run(module)
+    erase_marks(module)
 
 
 def _described(layer: Operation) -> Layer:

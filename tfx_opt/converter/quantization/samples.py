@@ -51,7 +51,7 @@ class _Wanted(NamedTuple):
 def missing_data(module: Operation, mode: str) -> DiagnosticError:
     """The error for a mode that needs data, and has none."""
     message = f"--quantize {mode} needs --calibration, an .npz file of typical inputs: {_listed(_wanted_by(module))}"
-    return module.plain_error(message).hint(_LAYOUT).hint("--quantize dynamic and --quantize float16 need no data")
+    return module.plain_error(message).hint(_LAYOUT).hint("the other modes of --quantize need no data")
 
 
 class Data:

@@ -115,6 +115,8 @@ class _ModelWriter:
         signature, tensors = write_signature(self._graph, function, source.signature_def[known] if known else None)
         for key in keys:
             self._meta_graph.signature_def[key].CopyFrom(signature)
+            if key in source.signature_def:
+                self._meta_graph.signature_def[key].method_name = source.signature_def[key].method_name
         self._roots += tensors
 
 
