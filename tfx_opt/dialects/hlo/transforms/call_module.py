@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
-from tfx_opt.ir import DiagnosticError, Operation, SymbolTable, Type
+from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
+from tfx_opt.ir import UNIT, AttributeLike, Builder, DiagnosticError, Operation, SymbolRefAttr, SymbolTable, Type, Value
 from tfx_opt.ir.locations import Source
 from tfx_opt.ir.types import TokenType
 from tfx_opt.text.parser import parse_module
@@ -20,10 +21,14 @@ from tfx_opt.text.printer import PrintOptions, print_op
 
 CALL_MODULE = "tf.XlaCallModule"
 ENTRY = "_entry_function"
+ORIGINAL_ENTRY = "_original_entry_function"
 MODULE_ATTRIBUTES = "_stablehlo_module_attrs"
 VERSION = "_stablehlo_version"
 FROM_CALL_MODULE = "_from_xla_call_module"
 MAIN = "main"
+
+_CALLING_CONVENTION = 9
+_OLDEST_STABLEHLO = "1.0.0"
 
 
 def is_serialized(call: Operation) -> bool:
@@ -47,6 +52,21 @@ def carried_module(call: Operation) -> Module:
 def carry(call: Operation, module: Module) -> None:
     """Serialize `module` into the op."""
     call.set_attr("module", print_op(module, PrintOptions(hex_booleans=False)))
+
+
+def build_call(build: Builder, entry: Func, operands: Sequence[Value]) -> Operation:
+    """Build an op that names `entry`. TensorFlow works out any unknown sizes from those of the operands."""
+    entry.set_attr(FROM_CALL_MODULE, UNIT)
+    attributes: dict[str, AttributeLike] = {
+        "Sout": [ShapeAttr(type.shape) for type in entry.type.results],
+        "module": "",
+        "platforms": ["CPU"],
+        "version": _CALLING_CONVENTION,
+        ENTRY: SymbolRefAttr(entry.symbol),
+        MODULE_ATTRIBUTES: {"jax.uses_shape_polymorphism": True},
+        VERSION: _OLDEST_STABLEHLO,
+    }
+    return build.op(CALL_MODULE, operands, entry.type.results, attributes)
 
 
 def main_of(module: Module) -> Func:

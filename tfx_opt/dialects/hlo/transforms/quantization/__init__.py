@@ -1,0 +1,1 @@
+"""What the passes that quantize StableHLO share."""
