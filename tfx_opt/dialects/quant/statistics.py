@@ -50,6 +50,11 @@ def type_for_activation(
     return UniformType(centred.storage, centred.expressed, centred.scales, centred.zero_points, axis)
 
 
+def drop_statistics(root: Operation) -> None:
+    for stats in [op for op in root.walk() if op.name in ANY_STATS]:
+        stats.replace_with(stats.operands)
+
+
 def drop_useless_statistics(function: Operation) -> None:
     """Erase those of values that are unused, not float32, or have seen an infinity."""
     for stats in reversed(statistics_in(function)):

@@ -26,6 +26,8 @@ MODULE_ATTRIBUTES = "_stablehlo_module_attrs"
 VERSION = "_stablehlo_version"
 FROM_CALL_MODULE = "_from_xla_call_module"
 MAIN = "main"
+POLYMORPHIC = {"jax.uses_shape_polymorphism": True}
+"""The attributes of a module that may have unknown sizes."""
 
 _CALLING_CONVENTION = 9
 _OLDEST_STABLEHLO = "1.0.0"
@@ -63,7 +65,7 @@ def build_call(build: Builder, entry: Func, operands: Sequence[Value]) -> Operat
         "platforms": ["CPU"],
         "version": _CALLING_CONVENTION,
         ENTRY: SymbolRefAttr(entry.symbol),
-        MODULE_ATTRIBUTES: {"jax.uses_shape_polymorphism": True},
+        MODULE_ATTRIBUTES: POLYMORPHIC,
         VERSION: _OLDEST_STABLEHLO,
     }
     return build.op(CALL_MODULE, operands, entry.type.results, attributes)

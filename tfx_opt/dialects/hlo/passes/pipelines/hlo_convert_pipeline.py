@@ -9,12 +9,14 @@ _CLEAN = "func.func(canonicalize,cse)"
 
 
 @pipeline("hlo-convert-pipeline")
-def convert_pipeline(*, static: bool = False) -> str:
+def convert_pipeline(*, static: bool = False, quantize: str = "") -> str:
     """Turn the signature `@main`, as `tf-inference-pipeline` leaves it, into a program of StableHLO alone.
 
     Lists, stacks and arrays become tensors. Each variable that is written becomes an argument after the inputs, and a
     result after the outputs, which the argument's `tf.aliasing_output` names. `static` is that of `hlo-finish-program`.
+    If `quantize` is `int8` or `trained`, fake quantization becomes casts, whose types the quantizer reads.
     """
+    casts = "func.func(hlo-cast-for-fake-quantization)," if quantize in ("int8", "trained") else ""
     return f"""
         hlo-unbind-entry, symbol-dce,
         tf-replicate-tensor-list-init-ops, func.func(canonicalize),
@@ -27,6 +29,6 @@ def convert_pipeline(*, static: bool = False) -> str:
         {_CLEAN}, tf-shape-inference{{max-iterations=100}},
         func.func(hlo-size-random-slices,hlo-pad-selections), tf-shape-inference{{max-iterations=100}},
         tf-xla-callmodule-op-to-stablehlo-pass{{drop-assertions=true}},
-        xla-legalize-tf{{stablehlo=true}}, {_INLINE}, {_CLEAN},
+        {casts} xla-legalize-tf{{stablehlo=true}}, {_INLINE}, {_CLEAN},
         {spell_pass("hlo-finish-program", static=static)}
     """

@@ -19,10 +19,10 @@ from tfx_opt.dialects.hlo.transforms.quantization.target import PROGRAM, is_same
 from tfx_opt.dialects.quant import statistics
 from tfx_opt.dialects.quant.constants import real_constant
 from tfx_opt.dialects.quant.fusion import cancel_casts
-from tfx_opt.dialects.quant.lifting import before_notes
 from tfx_opt.dialects.quant.marks import ANY_STATS, is_kept_float
 from tfx_opt.dialects.quant.parameters import Scheme
 from tfx_opt.dialects.quant.propagation import Settings, propagate
+from tfx_opt.dialects.quant.record import record_quantized
 from tfx_opt.dialects.quant.target import VOLATILE, Quantization, build_after, is_real, uniform_type_of, with_element
 from tfx_opt.dialects.quant.types import UniformType
 from tfx_opt.ir import Builder, Operation, Value
@@ -47,8 +47,7 @@ def quantize_products(
     layers = [op for op in PROGRAM.ops_in(function) if op.name in (*PRODUCTS, GATHER) and not is_kept_float(op)]
     statistics.drop_useless_statistics(function)
     input_types = {} if weight_only else {op: type for op in layers if (type := _type_of_input(op))}
-    for note in [op for op in function.walk() if op.name in ANY_STATS]:
-        note.replace_with(note.operands)
+    statistics.drop_statistics(function)
 
     weighted: dict[Operation, Quantization] = {}
     for op in layers:
@@ -86,14 +85,14 @@ def _axis_of_scales(op: Operation, index: int) -> int | None:
 
 def _type_of_input(op: Operation) -> UniformType | None:
     """The levels with which the model was trained count before the range that was measured."""
-    value = before_notes(op.operands[0])
-    while (mover := value.op) and _passes_on_first_operand(mover):
-        value = before_notes(mover.operands[0])
+    value, measured = op.operands[0], None
+    while (earlier := value.op) and (earlier.name in ANY_STATS or _passes_on_first_operand(earlier)):
+        if measured is None and earlier.name in ANY_STATS and "axisStats" not in earlier.attributes:
+            measured = statistics.type_for_statistics(earlier, Scheme())
+        value = earlier.operands[0]
     source = PROGRAM.source_of(value)
-    if source and (stated := uniform_type_of(source)) and stated.axis is None and stated.storage is I8:
-        return stated
-    note = op.operands[0].defined_by(*ANY_STATS)
-    return statistics.type_for_statistics(note, Scheme()) if note and "axisStats" not in note.attributes else None
+    stated = uniform_type_of(source) if source else None
+    return stated if stated and stated.axis is None and stated.storage is I8 else measured
 
 
 def _passes_on_first_operand(op: Operation) -> bool:
@@ -139,6 +138,7 @@ def _take_integers(op: Operation, index: int, *, sums_integers: bool) -> None:
     weights = PROGRAM.source_of(op.operands[index])
     if weights is None or weights.op is None or not (type := uniform_type_of(weights)):
         return
+    record_quantized(op)
     if op.name == GATHER:
         op.set_operand(0, weights)
         _write(op, type)

@@ -47,6 +47,9 @@ def _prepare(function: Func, target: Lifted, scheme: Scheme, settings: Settings)
     propagate(ops, target, settings)
     _merge_casts(function, ops, target)
     _move_casts_of_biases(ops, target)
+    for constant in reversed([op for op in function.body if op.name == "stablehlo.constant"]):
+        if constant is not function.body.first:  # They keep their order, which `erase_unused` would reverse.
+            function.body.insert(constant, function.body.first)
     erase_unused(function)
 
 
@@ -77,6 +80,7 @@ def _merge_casts(function: Func, ops: Mapping[Operation, Quantization], target: 
         first = cast.operands[0].defined_by(target.quantize)
         if first and VOLATILE in first.attributes and first.operands[0].op not in ops:
             cast.set_operand(0, first.operands[0])
+            cast.move_after(first)
 
 
 def _move_casts_of_biases(ops: Mapping[Operation, Quantization], target: Lifted) -> None:

@@ -1,0 +1,102 @@
+"""Finds the groups of `tf` ops that can each be one `tf.XlaCallModule`, and have weights to quantize.
+
+TensorFlow compiles such an op once it has seen the shapes of the operands. So every shape inside must follow from those
+and from constants, and never from what an operand holds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tfx_opt.analysis.constants import constant_of
+from tfx_opt.analysis.effects import is_effect_free
+from tfx_opt.dialects.func import functions_in
+from tfx_opt.dialects.hlo.rules.legalizer import why_not_legal
+from tfx_opt.dialects.quant.constants import real_constant
+from tfx_opt.dialects.quant.marks import ANY_STATS, is_kept_float
+from tfx_opt.dialects.quant.target import is_real
+from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
+from tfx_opt.dialects.tf.transforms.policy_clustering import Constraint, Constraints, find_clusters
+from tfx_opt.ir import Builder, Location, Operation, Value
+from tfx_opt.ir.symbols import references_of
+from tfx_opt.rewrite.regions import escaping_results, inputs_of_ops
+
+_PRODUCTS = (
+    "BatchMatMul BatchMatMulV2 BatchMatMulV3 Conv2D Conv2DBackpropInput Conv3D Conv3DBackpropInputV2 "
+    "DepthwiseConv2dNative Einsum MatMul"
+)
+_LOOKUPS = ("tf.Gather", "tf.GatherV2")
+_LAYERS = frozenset([*[f"tf.{name}" for name in _PRODUCTS.split()], *_LOOKUPS])
+_FAKE_QUANTIZATION = ("tf.FakeQuantWithMinMaxArgs", "tf.FakeQuantWithMinMaxVars")
+
+
+class LayerGroup(NamedTuple):
+    ops: list[Operation]
+    """All can wait until the last of them runs."""
+    copied: list[Operation]
+    """What they need a copy of: constants, and the fake quantization that gives an input its type."""
+
+    @property
+    def inputs(self) -> list[Value]:
+        return inputs_of_ops([*self.copied, *self.ops])
+
+    @property
+    def outputs(self) -> list[Value]:
+        return escaping_results(self.ops)
+
+    @property
+    def location(self) -> Location:
+        return self.ops[-1].location
+
+
+def groups_of_layers(module: Operation) -> list[LayerGroup]:
+    """In order. Of the notes of ranges, only those on the inputs of layers are left, each inside its layer's group."""
+    _move_notes_to_layers(module)
+    effects = SideEffects(module)
+    blocks = [block for function in functions_in(module) for block in function.regions[0].blocks]
+    clusters = [
+        cluster.ops
+        for block in blocks
+        if any(map(_is_layer, block.ops))
+        for cluster in find_clusters(block, _policy, effects)
+    ]
+    return [LayerGroup(ops, _needed_by(ops)) for ops in clusters if any(map(_is_layer, ops))]
+
+
+def _is_layer(op: Operation) -> bool:
+    return op.name in _LAYERS and not is_kept_float(op) and any(real_constant(each) is not None for each in op.operands)
+
+
+def _move_notes_to_layers(module: Operation) -> None:
+    for note in [op for op in module.walk() if op.name in ANY_STATS]:
+        for user, index in note.result.uses:
+            if _is_layer(user):
+                user.set_operand(index, Builder.before(user).insert(note.clone()).result)
+        note.replace_with(note.operands)
+
+
+def _policy(op: Operation, wanted: Mapping[Value, Constraint]) -> Constraints | None:
+    return {} if op.name in ANY_STATS or _can_compile(op) else None
+
+
+def _can_compile(op: Operation) -> bool:
+    if op.spec.dialect != "tf" or op.regions or references_of(op) or not is_effect_free(op):
+        return False
+    if op.name in _LAYERS and is_kept_float(op):
+        return False
+    variables = [each for each in op.operands if not constant_of(each)]
+    if not variables or any(each.type.shape is None for each in (*op.operands, *op.results)):
+        return False
+    is_lookup = op.name in _LOOKUPS and variables == [op.operands[1]]
+    if not all(map(is_real, op.results)) or not (is_lookup or all(map(is_real, variables))):
+        return False
+    is_fixed = [all(type.has_static_shape for type in types) for types in (op.operand_types, op.result_types)]
+    return is_fixed != [True, False] and why_not_legal(op) is None
+
+
+def _needed_by(ops: list[Operation]) -> list[Operation]:
+    fakes = [fake for value in inputs_of_ops(ops) if (fake := value.defined_by(*_FAKE_QUANTIZATION))]
+    fakes = [fake for fake in fakes if _can_compile(fake) and fake.operands[0].op not in fakes]
+    constants = [value.op for value in inputs_of_ops([*fakes, *ops]) if value.op and constant_of(value)]
+    return [*constants, *fakes]
