@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 # Traits that the core acts on. Dialects may add their own.
 PURE = "Pure"
 TERMINATOR = "IsTerminator"
+RETURN_LIKE = "ReturnLike"
+"""A terminator whose operands are the results of the function that it stands in."""
 NO_TERMINATOR = "NoTerminator"
 ISOLATED = "IsolatedFromAbove"
 GRAPH_REGIONS = "GraphRegions"
@@ -52,7 +54,7 @@ SIZED_RESULTS = "AttrSizedResultSegments"
 TRAITS = frozenset([
     PURE, TERMINATOR, NO_TERMINATOR, ISOLATED, GRAPH_REGIONS, SYMBOL_TABLE, SYMBOL, CONSTANT, COMMUTATIVE, SAME_TYPE,
     IDEMPOTENT, INVOLUTION, NO_CONSTANT_FOLD, CANNOT_DUPLICATE, DECLARES_EFFECTS, STATELESS, STATEFUL, ASSUMED_PURE,
-    ONLY_RUNS_OTHERS, FEED, HOLDS_CONSTANTS, GRAPH_NODE, SIZED_OPERANDS, SIZED_RESULTS,
+    ONLY_RUNS_OTHERS, FEED, HOLDS_CONSTANTS, GRAPH_NODE, SIZED_OPERANDS, SIZED_RESULTS, RETURN_LIKE,
 ])  # fmt: skip
 
 OPERAND_SEGMENTS = "operandSegmentSizes"

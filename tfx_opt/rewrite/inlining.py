@@ -9,7 +9,7 @@ from tfx_opt.ir import UNKNOWN_LOC, Builder, Operation, Region, Type, Value
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import Call
 from tfx_opt.ir.locations import CallSiteLoc
-from tfx_opt.ir.spec import SYMBOL_TABLE
+from tfx_opt.ir.spec import RETURN_LIKE, SYMBOL_TABLE
 from tfx_opt.rewrite.pins import is_pinned
 from tfx_opt.rewrite.regions import inline_block
 
@@ -41,7 +41,7 @@ def _has_room(call: Operation, callee: Func) -> bool:
     host = call.parent
     if host is None or isinstance(host, Func):
         return host is not None
-    is_one_block = len(callee.regions[0].blocks) == 1 and callee.body.terminator.name == "func.return"
+    is_one_block = len(callee.regions[0].blocks) == 1 and RETURN_LIKE in callee.body.terminator.spec.traits
     if not is_one_block or SYMBOL_TABLE in host.spec.traits:
         return False
     if not host.spec.owner.can_host(host):
@@ -74,7 +74,7 @@ def inline_call(call: Operation, callee: Func, *, copy: bool) -> list[Operation]
     dialect = call.spec.owner
     build = Builder.before(call)
     arguments = _cast_all(dialect, build, call.operands, callee.type.inputs)
-    if len(body.blocks) == 1 and body.entry.terminator.name == "func.return":
+    if len(body.blocks) == 1 and RETURN_LIKE in body.entry.terminator.spec.traits:
         returned = inline_block(body.entry, call, arguments)
         body.entry.erase()
     else:
@@ -91,7 +91,7 @@ def _splice_blocks(body: Region, call: Operation, callee: Func) -> list[Value]:
     assert head is not None and head.region is not None
     tail = head.split_before(call)
     for block in body.blocks:
-        if (end := block.terminator).name == "func.return":
+        if RETURN_LIKE in (end := block.terminator).spec.traits:
             Builder.before(end).op(JUMP, end.operands, successors=[tail])
             end.erase()
     entry, *others = body.blocks

@@ -175,6 +175,10 @@ class Printer:
         self.indent, self._default_dialect = indent, default_dialect
         self.write(indent + "}")
 
+    def shadow(self, arguments: Sequence[Value], operands: Sequence[Value]) -> None:
+        """Give the arguments of an isolated region the names of the operands that they stand for."""
+        self._names.values.update(zip(arguments, map(self.name_of_value, operands)))
+
     def _predecessors(self, region: Region) -> dict[Block, str]:
         """The comment after the label of each block but the first."""
         sources: dict[Block, list[str]] = {block: [] for block in region.blocks[1:]}

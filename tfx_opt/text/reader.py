@@ -63,7 +63,7 @@ class LaterLocation(Location):
 class Scope:
     """A region being read."""
 
-    __slots__ = ("region", "block", "value_names", "blocks", "undefined_blocks")
+    __slots__ = ("region", "block", "value_names", "blocks", "undefined_blocks", "hidden")
 
     def __init__(self) -> None:
         self.region = Region()
@@ -71,6 +71,8 @@ class Scope:
         self.value_names: list[str] = []
         self.blocks: dict[str, Block] = {}
         self.undefined_blocks: dict[str, int] = {}
+        self.hidden: tuple[dict[str, Value], dict[str, tuple[Value, int]]] | None = None
+        """The names around a region that has its own: those that are defined, and those that are not yet."""
 
     def open_block(self, block: Block) -> Block:
         self.block = block
@@ -94,6 +96,8 @@ class Reader(Parser):
         self.scopes = [Scope()]
         self.entry_arguments: Sequence[Argument] = ()
         """The arguments that a custom syntax named ahead of the region that opens next."""
+        self.hides_names = False
+        """Whether that region sees no value from outside, and so may use the same names again."""
         self.specs: dict[str, OpSpec] = {}
         self.syntaxes: dict[str, Syntax] = {}
         """The declared syntaxes met so far, by the op's name as written."""
@@ -271,15 +275,26 @@ class Reader(Parser):
         values = [block.add_argument(type, location) for _, type, location in arguments]
         self.define([argument.name for argument in arguments], values)
 
+    def open_scope(self) -> None:
+        self.scopes.append(scope := Scope())
+        if self.hides_names:
+            scope.hidden = self._values, self._undefined
+            self._values, self._undefined, self.hides_names = {}, {}, False
+        if arguments := self.entry_arguments:
+            self.entry_arguments = ()
+            self.define_arguments(scope.open_block(Block()), arguments)
+
     def close_scope(self) -> Region:
         scope = self.scopes.pop()
         for offset in scope.undefined_blocks.values():
             raise self.error("reference to an undefined block", offset)
         for name in scope.value_names:
             del self._values[name]
-        if not self.scopes:
+        if scope.hidden or not self.scopes:
             for name, (_, offset) in self._undefined.items():
                 raise self.error(f"use of undeclared SSA value name '{name}'", self._find(name, offset))
+        if scope.hidden:
+            self._values, self._undefined = scope.hidden
         return scope.region
 
     def _find(self, name: str, start: int | None = None) -> int:

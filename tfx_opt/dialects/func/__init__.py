@@ -27,6 +27,7 @@ from tfx_opt.ir.spec import (
     CONSTANT,
     ISOLATED,
     PURE,
+    RETURN_LIKE,
     SYMBOL,
     TERMINATOR,
     AttrConstraint,
@@ -67,7 +68,7 @@ class FunctionLike(Operation):
     def returns(self) -> list[Operation]:
         """The ops that return from it."""
         ends = [block.last for block in self.regions[0].blocks]
-        return [end for end in ends if end is not None and end.name == f"{self.spec.dialect}.return"]
+        return [end for end in ends if end is not None and RETURN_LIKE in end.spec.traits]
 
     @property
     def type(self) -> FunctionType:
@@ -262,7 +263,7 @@ def define_function(dialect: Dialect, op_class: type[FunctionLike], *attributes:
     dialect.op(
         "return",
         operands=[Port("operands", variadic=True)],
-        traits=[PURE, TERMINATOR],
+        traits=[PURE, TERMINATOR, RETURN_LIKE],
         parents=dialect.qualified("func"),
         verify=_verify_return,
     )

@@ -14,7 +14,7 @@ from tfx_opt.ir.locations import SourceLoc
 from tfx_opt.ir.spec import OpSpec
 from tfx_opt.text.hooks import OLD_ATTRIBUTES
 from tfx_opt.text.literals import string_value
-from tfx_opt.text.reader import Argument, Reader, Scope
+from tfx_opt.text.reader import Argument, Reader
 
 MAX_ALIAS_GROWTH = 16 << 20
 _ALIAS = re.compile(r"[#!][\w$.-]+")
@@ -150,10 +150,7 @@ def generic_op(
 
 
 def region_start(reader: Reader) -> None:
-    reader.scopes.append(Scope())
-    if arguments := reader.entry_arguments:
-        reader.entry_arguments = ()
-        reader.define_arguments(reader.scopes[-1].open_block(Block()), arguments)
+    reader.open_scope()
 
 
 def region(reader: Reader, start: None, body: None) -> Region:
