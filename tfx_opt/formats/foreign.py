@@ -19,7 +19,6 @@ _FROM_KERAS = "load it in Keras, call model.export(FOLDER), and give that folder
 _MAGIC_NUMBERS = [
     (rb"PK\x03\x04", "a zip archive, such as a .keras model", _FROM_KERAS),
     (rb"\x89HDF\r\n", "an HDF5 file, such as a Keras .h5 model", _FROM_KERAS),
-    (rb"ML\xefR", "MLIR bytecode", "turn it into text with `tf-opt FILE` or `mlir-opt FILE`"),
     (rb"\x08[\x02-\x1f][\x12\x1a\x22\x28\x3a]", "an ONNX model", "convert it to a SavedModel first"),
     (rb"\x1f\x8b|\xfd7zXZ|\x28\xb5\x2f\xfd", "a compressed file", "unpack it first"),
     (rb"version https://git-lfs", "a Git LFS pointer", "fetch the real file with `git lfs pull`"),

@@ -13,7 +13,7 @@ from tfx_opt.text.parser import parse_module
 from tfx_opt.text.printer import PrintOptions, print_pieces
 
 _START = r"""(?:\s|#[^\n]*+)*+(?://|module\b|func\b|["%!])"""
-_UNREGISTERED = Flag("allow-unregistered-dialect", "Let ops, types and attributes of any dialect through.")
+UNREGISTERED = Flag("allow-unregistered-dialect", "Let ops, types and attributes of any dialect through.")
 
 
 def source_of(file: InputFile) -> Source:
@@ -29,7 +29,7 @@ def _is_mlir(file: InputFile) -> bool:
 class MlirText:
     """MLIR text"""
 
-    def read(self, file: InputFile, *, allow_unregistered_dialect: Annotated[bool, _UNREGISTERED] = False) -> Module:
+    def read(self, file: InputFile, *, allow_unregistered_dialect: Annotated[bool, UNREGISTERED] = False) -> Module:
         return parse_module(source_of(file), allow_unregistered=allow_unregistered_dialect)
 
     def write(

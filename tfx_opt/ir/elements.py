@@ -196,6 +196,18 @@ def unpack(data: bytes, scalar: Scalar) -> list[int]:
     return [scalar.wrap(value) for value in values] if isinstance(scalar, IntegerType) else values
 
 
+def from_raw(data: bytes, type: ShapedType) -> bytes | None:
+    """The data of a `DenseElementsAttr`, from the bytes that MLIR holds for it. None if their number is wrong."""
+    count = type.size or 0
+    if type.element is not I1:
+        return data if len(data) in (element_bytes(type.element), element_bytes(type.element) * count) else None
+    if data in (b"\0", b"\xff"):
+        return bytes([bool(data[0])])
+    if len(data) == (count + 7) // 8:
+        return unpack_bits(data, count)
+    return data if len(data) == count and max(data) <= 1 else None  # Newer MLIR gives each a byte.
+
+
 def pack_bits(flags: bytes) -> bytes:
     """Eight booleans to a byte, as MLIR writes them in hex."""
     number = int(flags[::-1].translate(bytes.maketrans(b"\0\1", b"01")) or b"0", 2)

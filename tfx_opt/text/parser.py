@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.ir import Attribute, Block, Location
+from tfx_opt.ir import Attribute, Block, Location, Region
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.dialect import DIALECTS
 from tfx_opt.ir.locations import FileLoc, LocationAttr, Source
@@ -17,26 +19,30 @@ def parse_module(source: Source, *, allow_unregistered: bool = False, shortcuts:
     for load in PLUGIN_LOADERS.of("installed"):
         load()
     reader = Reader(source, allow_unregistered, shortcuts)
-    top = reader.scopes[0].open_block(Block())
+    reader.scopes[0].open_block(Block())
     try:
         reader.parse("file")
     except GrammarHasGrown:
         return parse_module(source, allow_unregistered=allow_unregistered, shortcuts=shortcuts)
     region = reader.close_scope()
-    dialects = {spec.dialect for spec in reader.specs.values()}
-    names = [name for name in UPGRADES.names() if name in dialects or (reader.is_old and name not in DIALECTS)]
-    for upgrade in dict.fromkeys([upgrade for name in names for upgrade in UPGRADES.of(name)]):
-        upgrade(region)
-    if isinstance(top.first, Module) and top.first is top.last:
-        module = top.first
-        module.detach()
-    else:
-        module = Module.create("builtin.module", regions=[region], location=FileLoc(source.name, 0, 0))
+    module = module_of(region, source.name, {spec.dialect for spec in reader.specs.values()}, reader.is_old)
     module.metadata.update(reader.metadata)
     if reader.later_locations:
         _fill_in_locations(module, reader)
     verify(module)
     return module
+
+
+def module_of(file: Region, name: str, dialects: Collection[str], is_old: bool = False) -> Module:
+    """The module that the ops at the top of a file amount to, with the old forms of these dialects made new."""
+    names = [each for each in UPGRADES.names() if each in dialects or (is_old and each not in DIALECTS)]
+    for upgrade in dict.fromkeys([upgrade for each in names for upgrade in UPGRADES.of(each)]):
+        upgrade(file)
+    module = file.entry.first
+    if isinstance(module, Module) and module is file.entry.last:
+        module.detach()
+        return module
+    return Module.create("builtin.module", regions=[file], location=FileLoc(name, 0, 0))
 
 
 def parse_attribute(text: str) -> Attribute:

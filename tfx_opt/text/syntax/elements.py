@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tfx_opt.ir import (
-    I1,
     I64,
     Attribute,
     ComplexType,
@@ -24,11 +23,10 @@ from tfx_opt.ir.elements import (
     DenseAttr,
     Scalar,
     SparseElementsAttr,
-    element_bytes,
+    from_raw,
     is_numeric,
     pack,
     scalar_type,
-    unpack_bits,
 )
 from tfx_opt.ir.types import ShapedType
 from tfx_opt.text.literals import scalar_value, string_bytes
@@ -106,17 +104,10 @@ def hex_bytes(reader: Reader, token: str) -> bytes:
 
 
 def _hex_data(reader: Reader, token: str, type: ShapedType) -> bytes:
-    data, count = hex_bytes(reader, token), type.size or 0
-    if type.element is I1:
-        if data in (b"\0", b"\xff"):
-            return bytes([bool(data[0])])
-        if len(data) == (count + 7) // 8:
-            return unpack_bits(data, count)
-        if len(data) == count and max(data) <= 1:  # Newer MLIR gives each a byte.
-            return data
-    elif len(data) in (element_bytes(type.element), element_bytes(type.element) * count):
-        return data
-    raise reader.error(f"elements hex data size is invalid for provided type: '{type}'")
+    data = from_raw(hex_bytes(reader, token), type)
+    if data is None:
+        raise reader.error(f"elements hex data size is invalid for provided type: '{type}'")
+    return data
 
 
 def sparse(reader: Reader, indices: Literal | None, values: Literal | None, type: Type) -> Attribute:

@@ -22,7 +22,7 @@ from tfx_opt.ir.types import INDEX, MemRefType, NoneType, OpaqueType, TupleType,
 from tfx_opt.text.opaque import opaque_text, read_dialect_item
 from tfx_opt.text.reader import Reader
 
-_MAX_INTEGER_WIDTH = 8192
+MAX_INTEGER_WIDTH = 8192
 
 
 def read_shape(text: str | None) -> Shape | None:
@@ -37,8 +37,8 @@ def function(reader: Reader, inputs: Sequence[Type], results: Sequence[Type]) ->
 
 def integer(reader: Reader, name: str) -> Type:
     sign, _, width = name.partition("i")
-    if int(width) > _MAX_INTEGER_WIDTH:
-        raise reader.error(f"integer bitwidth is limited to {_MAX_INTEGER_WIDTH} bits")
+    if int(width) > MAX_INTEGER_WIDTH:
+        raise reader.error(f"integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits")
     return IntegerType(int(width), f"{sign}i")
 
 

@@ -175,7 +175,7 @@ def test_formats_are_told_by_content():
 
 @pytest.mark.parametrize(
     ("start", "word"),
-    [(b"PK\3\4", ".keras"), (b"\x89HDF\r\n", ".h5"), (b"ML\xefR\r", "bytecode")],
+    [(b"PK\3\4", ".keras"), (b"\x89HDF\r\n", ".h5")],
 )
 def test_foreign_formats(start, word):
     with pytest.raises(tfx_opt.DiagnosticError, match=rf"{word}.*\nhint: "):

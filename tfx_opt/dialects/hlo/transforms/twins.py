@@ -41,7 +41,7 @@ class _Renaming:
             for region in op.regions:
                 for block in region.blocks:
                     if block.last is not None and block.last.name == f"{self._target}.return":
-                        _replace(block.last, f"{self._source}.return", block.last.attributes)
+                        rename(block.last, f"{self._source}.return", block.last.attributes)
         return left
 
     def _retype(self, op: Operation) -> None:
@@ -64,7 +64,7 @@ class _Renaming:
         if (key := (name, id(op.attributes))) not in self._attributes:  # Holding them keeps their id from being reused.
             self._attributes[key] = op.attributes, self._attributes_for(op, name)
         if (attributes := self._attributes[key][1]) is not None:
-            _replace(op, name, attributes)
+            rename(op, name, attributes)
         return attributes is not None
 
     def _attributes_for(self, op: Operation, twin: str) -> Attributes | None:
@@ -89,23 +89,25 @@ class _Renaming:
         return in_dialect(attribute, self._target)
 
 
-def _map_type(type: Type, rename: Callable[[Type], Type], dialect: str) -> Type:
+def _map_type(type: Type, convert: Callable[[Type], Type], dialect: str) -> Type:
     match type:
         case TensorType(encoding=Attribute() as encoding):
             return TensorType(type.shape, type.element, in_dialect(encoding, dialect))
         case TupleType():
-            return TupleType(tuple(map(rename, type.members)))
+            return TupleType(tuple(map(convert, type.members)))
         case FunctionType():
-            return FunctionType(tuple(map(rename, type.inputs)), tuple(map(rename, type.results)))
+            return FunctionType(tuple(map(convert, type.inputs)), tuple(map(convert, type.results)))
     return type
 
 
-def _replace(op: Operation, name: str, attributes: Attributes) -> None:
-    """The new op adopts the results, so their uses stay as they are."""
-    twin = Operation(spec_for(name), list(op.operands), (), attributes, op.location, op.origin)
+def rename(op: Operation, name: str, attributes: Attributes) -> Operation:
+    """Put another op in its place, which adopts its results, so their uses stay as they are."""
+    spec = spec_for(name)
+    twin = (spec.op_class or Operation)(spec, list(op.operands), (), attributes, op.location, op.origin)
     twin.set_results(op.results)
     if op.regions:
         twin.set_regions(op.regions)
     twin.move_before(op)
     op.set_results(())
     op.erase()
+    return twin
