@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from tfx_opt.dialects.tf.ops import constraints, table
-from tfx_opt.ir.spec import DECLARES_EFFECTS, STATELESS
+from tfx_opt.ir.spec import DECLARES_EFFECTS, STATEFUL, STATELESS
 
 Row = dict[str, Any]
 
@@ -23,6 +23,30 @@ SPECIAL_NAMES = {constraint.description: name for name, constraint in constraint
 KIND_NAMES = {constraint.description: name for name, constraint in constraints.ATTRIBUTE_KINDS.items()}
 # These say how the C++ class is put together, which the table holds in other ways or does not need.
 CLASS_TRAITS = re.compile(r"SingleBlock.*|HasParent.*|OpAsmOpInterface|InferShapedTypeOpInterface")
+
+# TensorFlow's quantizer adds these to the dialect, so the facts lack them. Its passes write i32, and an import i64.
+QUANTIZER_ROWS: dict[str, Row] = {
+    "CustomAggregator": {
+        "in": [["input", "f32"]],
+        "out": [["output", "f32"], ["min", "f32"], ["max", "f32"], ["histogram", "i64"]],
+        "attrs": {
+            "id": {"kind": "string"},
+            **{key: {"kind": "any-int", "optional": 1, "default": 0} for key in ("calibration_method", "num_bins")},
+            **{key: {"kind": "float", "optional": 1, "default": 0.0} for key in ("min_percentile", "max_percentile")},
+        },
+        "traits": [STATELESS, DECLARES_EFFECTS, "Pure", "NoConstantFold"],
+    },
+    "DumpTensor": {
+        "in": [["tensor_data", "dtype"]],
+        "out": [],
+        "attrs": {
+            **{key: {"kind": "string"} for key in ("log_dir_path", "file_name", "func_name", "node_name")},
+            "enabled": {"kind": "bool"},
+        },
+        "derived": {"T": ["OperandType", 0]},
+        "traits": [STATEFUL],
+    },
+}
 
 
 def registry_ops() -> dict[str, bool]:
@@ -74,7 +98,7 @@ def default_value(literal: str, kind: str) -> Any:
 
 
 def op_row(facts: Row | None, stateful: bool | None) -> Row:
-    traits = [] if stateful is None else [table.STATEFUL if stateful else STATELESS]
+    traits = [] if stateful is None else [STATEFUL if stateful else STATELESS]
     if facts is None:
         return {"traits": traits}
     traits += [DECLARES_EFFECTS] * facts["declares_effects"]
@@ -95,7 +119,7 @@ def main() -> None:
     facts = json.loads(parser.parse_args().facts.read_text())
     registry = registry_ops()
     rows = {name: op_row(facts.get(name), registry.get(name)) for name in sorted(facts | registry)}
-    table.TABLE.write(rows)
+    table.TABLE.write(rows | QUANTIZER_ROWS)
     print(f"{len(rows)} ops, {len(facts)} of them with signatures")
 
 

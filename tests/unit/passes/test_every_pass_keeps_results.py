@@ -32,6 +32,7 @@ ONLY_LOOKS = {
 
 NEEDS_KERNEL = {
     "infeed-ops-xla-adjust-layout": "stablehlo.infeed",
+    "quant-convert-tf-xla-op-to-tf-op": "tf.XlaGather",
     "quant-insert-restore-op": "tf.RestoreV2",
     "quant-remove-var-init-by-const": "tf.RestoreV2",
     "tf-data-optimization": "tf.MapDataset",

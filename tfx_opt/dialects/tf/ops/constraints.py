@@ -15,7 +15,7 @@ from tfx_opt.dialects.tf.ops.tf_type import (
     drop_ref,
     is_valid_element,
 )
-from tfx_opt.ir import ArrayAttr, ElementsAttr, FloatType, IntegerType, StringAttr, TensorType, Type
+from tfx_opt.ir import ArrayAttr, ElementsAttr, FloatType, IntegerAttr, IntegerType, StringAttr, TensorType, Type
 from tfx_opt.ir import constraints as common
 from tfx_opt.ir.spec import ANY_TYPE, AttrConstraint, TypeConstraint
 from tfx_opt.ir.types import BF16, COMPLEX64, COMPLEX128, F16, F32, F64, I1, I32, I64
@@ -67,6 +67,7 @@ SPECIAL_TYPES = {
 _SHAPE_ATTR = common.of_kind(ShapeAttr, "TensorFlow shape attribute")
 ATTRIBUTE_KINDS: dict[str, AttrConstraint] = {
     "int": common.I64_ATTR,
+    "any-int": common.of_kind(IntegerAttr, "integer attribute"),
     "float": common.F32_ATTR,
     "bool": common.BOOL_ATTR,
     "unit": common.UNIT_ATTR,

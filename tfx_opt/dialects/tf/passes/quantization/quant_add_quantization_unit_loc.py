@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.transforms.quantization.spots import KINDS
-from tfx_opt.dialects.tf.transforms.quantization.units import is_unit, unit_location
+from tfx_opt.dialects.tf.transforms.quantization.units import Unit, unit_in
 from tfx_opt.ir.locations import FusedLoc, NameLoc, node_name
 from tfx_opt.pipeline import function_pass
 
@@ -15,10 +15,10 @@ def add_quantization_units(function: Func) -> None:
     `fused["Conv2D:", "model/conv@function"]`.
     """
     for op in function.walk():
-        if op.name not in KINDS or is_unit(location := op.location.resolved()):
+        if op.name not in KINDS or unit_in(location := op.location.resolved()):
             continue
         match location:
             case FusedLoc(parts=(NameLoc(name=label), *_)) if label.endswith(":"):
                 if name := node_name(location, with_function=True):
                     node, _, owner = name.partition("@")
-                    op.set_location(unit_location(label.removesuffix(":"), node, owner or function.symbol))
+                    op.set_location(Unit(label.removesuffix(":"), node, owner or function.symbol).location())

@@ -10,7 +10,7 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.quant.lifting import FULLY_QUANTIZABLE, TRAIT, Lifter, functions_to_lift_from, sole_producer
 from tfx_opt.dialects.quant.marks import is_kept_float
 from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
-from tfx_opt.dialects.tf.transforms.quantization.units import is_unit
+from tfx_opt.dialects.tf.transforms.quantization.units import unit_in
 from tfx_opt.ir import F32, Builder, Operation, SymbolRefAttr, Value
 from tfx_opt.rewrite.greedy import apply_rules
 from tfx_opt.rewrite.rule_set import RuleSet
@@ -118,7 +118,7 @@ def lift_spots(
 
 
 def _lift(lifter: Lifter, spot: Spot, is_quantizable: bool) -> None:
-    location = spot.op.location if is_unit(spot.op.location) else None
+    location = unit.location() if (unit := unit_in(spot.op.location)) else None
     attr_map = [f"{index}:{name}" for index, name in enumerate(spot.kind.attributes) if name in spot.op.attributes]
     function, call = lifter.lift([spot.op, *spot.followers], spot.inputs, spot.stem, location)
     if is_quantizable:

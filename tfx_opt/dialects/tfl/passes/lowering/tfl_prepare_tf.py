@@ -5,6 +5,7 @@ from functools import cache
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.rules.lowering.einsum import EINSUM
 from tfx_opt.dialects.tf.rules.lowering.matrices import UNROLL_BATCHES
+from tfx_opt.dialects.tf.rules.lowering.normalization import NORMALIZATION
 from tfx_opt.dialects.tf.rules.lowering.quantization import FAKE_QUANTIZE
 from tfx_opt.dialects.tf.rules.lowering.steps import combined
 from tfx_opt.dialects.tfl.rules.prepare.constants import CONSTANTS
@@ -13,7 +14,6 @@ from tfx_opt.dialects.tfl.rules.prepare.dilations import dilation_rules
 from tfx_opt.dialects.tfl.rules.prepare.fake_quantization import convert_fake_quantization
 from tfx_opt.dialects.tfl.rules.prepare.identities import IDENTITIES
 from tfx_opt.dialects.tfl.rules.prepare.matrices import MATRICES
-from tfx_opt.dialects.tfl.rules.prepare.normalization import NORMALIZATION
 from tfx_opt.dialects.tfl.rules.prepare.quantized_layout import QUANTIZED_LAYOUT
 from tfx_opt.dialects.tfl.rules.prepare.slices import SLICES
 from tfx_opt.dialects.tfl.rules.prepare.substitutes import SUBSTITUTES

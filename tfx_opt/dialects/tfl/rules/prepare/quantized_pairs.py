@@ -8,20 +8,20 @@ from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.quant.parameters import Scheme, type_for_fake_quantization, type_for_range
 from tfx_opt.dialects.quant.types import UniformType, full_range
 from tfx_opt.dialects.tf.ops.constants import build_constant
-from tfx_opt.ir import DYNAMIC, Builder, DenseElementsAttr, IntegerType, Operation, TensorType, Value
+from tfx_opt.dialects.tf.transforms.quantization.trained_ranges import trained_range
+from tfx_opt.ir import Builder, IntegerType, Operation, TensorType, Value
 from tfx_opt.ir.hazards import is_safe, take_hazard
 from tfx_opt.numerics.arrays import Array
-from tfx_opt.numerics.constants import to_array, to_constant
+from tfx_opt.numerics.constants import to_constant
 
 
 def add_pair(fake: Operation, *, use_num_bits: bool) -> None:
     """Put the pair behind `fake`, or with `--safe` in its place. A range that is no constant stops this."""
     scheme = Scheme(fake.get_int("num_bits") or 8, signed=False, narrow=fake.get_flag("narrow_range"))
-    ends = _range_of(fake)
+    ends = trained_range(fake)
     if ends is None or not 2 <= scheme.bits <= 16:
         return
-    low, high = ends
-    axis = (fake.result.type.rank or 0) - 1 if low.ndim else None
+    low, high, axis = ends
     if is_safe():
         _replace_exactly(fake, low, high, scheme, axis)
         return
@@ -33,24 +33,6 @@ def add_pair(fake: Operation, *, use_num_bits: bool) -> None:
         if (usual.limits, usual.zero_points) == (type.limits, type.zero_points) or take_hazard(fake, change):
             type = usual
     _round_behind(fake, fake.result, type)
-
-
-def _range_of(fake: Operation) -> tuple[Array, Array] | None:
-    """Two scalars, or two vectors with a number for each index of the last axis."""
-    if len(fake.operands) == 1:
-        low, high = (np.array(fake.get_float(end), np.float32) for end in ("min", "max"))
-    else:
-        ends = [end for end in map(constant_of, fake.operands[1:]) if isinstance(end, DenseElementsAttr)]
-        if len(ends) != 2:
-            return None
-        low, high = map(to_array, ends)
-    shape = fake.result.type.shape
-    if fake.name.endswith("PerChannel"):
-        fits = shape and low.size and low.shape == high.shape == (low.size,) and shape[-1] in (low.size, DYNAMIC)
-    else:
-        fits = low.shape == high.shape == ()
-    with np.errstate(all="ignore"):
-        return (low, high) if fits and np.isfinite(high - low).all() and (low <= high).all() else None
 
 
 def _replace_exactly(fake: Operation, low: Array, high: Array, scheme: Scheme, axis: int | None) -> None:

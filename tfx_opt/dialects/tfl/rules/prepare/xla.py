@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.rules.building import tf
 from tfx_opt.dialects.tf.rules.lowering.steps import (
     Steps,
@@ -18,19 +17,11 @@ from tfx_opt.dialects.tf.rules.lowering.steps import (
     static_shape,
     vector,
 )
-from tfx_opt.ir import DYNAMIC, I32, I64, Operation, StringAttr, Value
-from tfx_opt.rewrite.expressions import Decline
+from tfx_opt.dialects.tf.rules.lowering.xla_axes import dimension_numbers
+from tfx_opt.ir import DYNAMIC, I32, I64, Operation, Value
 from tfx_opt.rewrite.rule_set import RuleSet
 
 XLA = RuleSet()
-
-
-def _dimension_numbers(op: Operation, kind: str) -> protos.Proto:
-    text = op.get_attr("dimension_numbers", StringAttr)
-    try:
-        return protos.decode(f"xla.{kind}DimensionNumbers", text.data if text else b"")
-    except protos.ProtoError:
-        raise Decline("its dimension numbers cannot be read") from None
 
 
 def _in_order(steps: Steps, x: Value, order: Sequence[int]) -> Value:
@@ -42,7 +33,7 @@ def _in_order(steps: Steps, x: Value, order: Sequence[int]) -> Value:
 def convolve(op: Operation, steps: Steps) -> Term:
     """Of one or two spatial axes, in any layout. The shapes alone tell `tf.Conv2D` how many groups there are."""
     strides, amounts, image_dilations, dilations, groups = map(known_ints, op.operands[2:])
-    axes, count = _dimension_numbers(op, "Convolution"), len(strides)
+    axes, count = dimension_numbers(op, "Convolution"), len(strides)
     require(count in (1, 2) and len(amounts) == 2 * len(dilations) == 2 * count, "it has no one or two spatial axes")
     require(set(image_dilations) == {1} and min(amounts) >= 0, "it dilates or crops its image")
     require(op.get_int("batch_group_count") in (None, 1), "it has groups in its batch")
@@ -85,7 +76,7 @@ def _padding(
 def gather_one_slice(op: Operation, steps: Steps) -> Term:
     """XLA moves a slice that would reach outside its operand."""
     x, starts, sizes = op.operands[0], known_ints(op.operands[1]), known_ints(op.operands[2])
-    axes, shape = _dimension_numbers(op, "Gather"), static_shape(x)
+    axes, shape = dimension_numbers(op, "Gather"), static_shape(x)
     require(op.operands[1].type.rank == 1 and axes.index_vector_dim == 0, "it takes several slices")
     require(len(sizes) == len(shape) and len(starts) == len(axes.start_index_map), "its operands do not fit")
     require(not axes.operand_batching_dims, "it has a batch")
@@ -101,7 +92,7 @@ def gather_one_slice(op: Operation, steps: Steps) -> Term:
 def gather_along_one_axis(op: Operation, steps: Steps) -> Term:
     """Whole slices, as an embedding takes them. XLA clamps the indices."""
     x, indices, sizes = op.operands[0], op.operands[1], known_ints(op.operands[2])
-    axes, shape, index_shape = _dimension_numbers(op, "Gather"), static_shape(x), ranked_shape(indices)
+    axes, shape, index_shape = dimension_numbers(op, "Gather"), static_shape(x), ranked_shape(indices)
     require(len(axes.start_index_map) == 1 and not axes.operand_batching_dims, "it indexes several axes")
     axis, rank = axes.start_index_map[0], axes.index_vector_dim
     require(list(axes.collapsed_slice_dims) == [axis] and 0 <= axis < len(shape), "it keeps the indexed axis")

@@ -8,16 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tfx_opt.analysis.constants import constant_of
-from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.rules.building import cannot_widen
+from tfx_opt.dialects.tf.transforms.linear import channel_axis, is_rewritable
 from tfx_opt.dialects.tf.transforms.reshaping import only_user
 from tfx_opt.dialects.tf.transforms.weights import SMALL_BYTES
 from tfx_opt.ir import F32, F64, DenseElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.numerics.arrays import Array, compact
 from tfx_opt.numerics.constants import to_array
 from tfx_opt.numerics.dtypes import dtype_of
-from tfx_opt.numerics.windows import is_channels_first
 
 ONE, ZERO = np.ones(()), np.zeros(())
 BATCH_NORMS = ("tf.FusedBatchNorm", "tf.FusedBatchNormV2", "tf.FusedBatchNormV3")
@@ -93,22 +92,9 @@ def runs_in(function: Func) -> Iterator[Run]:
         yield run
 
 
-def is_rewritable(op: Operation) -> bool:
-    """Halves are left out: they have too little range and precision to take a product of constants."""
-    is_wide = bool(op.results) and op.results[0].type.element in (F32, F64)
-    return is_wide and is_effect_free(op)
-
-
 def along(vector: Array, axis: int) -> Array:
     """A vector as a constant for the axis that is `axis` from the end, which is -1."""
     return vector.reshape(-1, *[1] * (-1 - axis))
-
-
-def channel_axis(op: Operation, rank: int | None) -> int | None:
-    """Where the op's `data_format` has the channels, counted from the end."""
-    if not is_channels_first(op.get_str("data_format") or "NHWC"):
-        return -1
-    return None if rank is None or rank < 2 else 1 - rank
 
 
 def _step(op: Operation) -> Run | None:

@@ -7,9 +7,9 @@ import numpy as np
 from tfx_opt.analysis.constants import constant_tensor
 from tfx_opt.dialects.tf.ops.constants import build_constant
 from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.affine import Affine, Run
-from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.linear import Linear
 from tfx_opt.dialects.tf.rules.building import successor
 from tfx_opt.dialects.tf.transforms.casts import cast_to
+from tfx_opt.dialects.tf.transforms.linear import Linear
 from tfx_opt.dialects.tf.transforms.substitution import can_take_type
 from tfx_opt.ir import Builder, Operation, Value
 from tfx_opt.ir.locations import NameLoc, own_node_names

@@ -6,7 +6,8 @@ import math
 
 import numpy as np
 
-from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.affine import Affine, channel_axis
+from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.affine import Affine
+from tfx_opt.dialects.tf.transforms.linear import channel_axis
 from tfx_opt.dialects.tf.transforms.reshaping import RESHAPES, paddings_of, permutation_of, without_ones
 from tfx_opt.ir import DYNAMIC, Operation, Shape, Value
 from tfx_opt.numerics.arrays import Array

@@ -18,11 +18,10 @@ from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.affine import (
     Affine,
     Run,
     can_put_off,
-    is_rewritable,
     runs_in,
 )
 from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.building import insert_after, replace_run, scale_weights
-from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.linear import Linear, as_linear
+from tfx_opt.dialects.tf.transforms.linear import Linear, as_linear, is_rewritable
 from tfx_opt.dialects.tf.transforms.reshaping import RESHAPES, only_user
 from tfx_opt.dialects.tf.transforms.weights import SMALL_BYTES, stored_bytes
 from tfx_opt.ir import Value

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tfx_opt.analysis.constants import constant_of
-from tfx_opt.dialects.tf.passes.inference.tf_fold_scales.affine import channel_axis, is_rewritable
-from tfx_opt.ir import DYNAMIC, DenseElementsAttr, Operation, Shape, Value
+from tfx_opt.analysis.effects import is_effect_free
+from tfx_opt.ir import DYNAMIC, F32, F64, DenseElementsAttr, Operation, Shape, Value
 from tfx_opt.numerics.arrays import Array
 from tfx_opt.numerics.constants import to_array
+from tfx_opt.numerics.windows import is_channels_first
 
 _CONVOLUTIONS = ("tf.Conv2D", "tf.Conv3D")
 _DEPTHWISE = "tf.DepthwiseConv2dNative"
@@ -65,9 +66,27 @@ class Linear(NamedTuple):
         return math.prod(self.view[axis] for axis in axes)
 
 
+def is_rewritable(op: Operation) -> bool:
+    """Halves are left out: they have too little range and precision to take a product of constants."""
+    is_wide = bool(op.results) and op.results[0].type.element in (F32, F64)
+    return is_wide and is_effect_free(op)
+
+
+def channel_axis(op: Operation, rank: int | None) -> int | None:
+    """Where the op's `data_format` has the channels, counted from the end."""
+    if not is_channels_first(op.get_str("data_format") or "NHWC"):
+        return -1
+    return None if rank is None or rank < 2 else 1 - rank
+
+
+def describe(op: Operation, index: int, shape: Shape) -> Linear | None:
+    """For weights of this shape at this operand, constant or not."""
+    describer = _DESCRIBERS.get(op.name)
+    return describer(op, index, shape) if describer else None
+
+
 def as_linear(op: Operation | None) -> Linear | None:
-    describe = _DESCRIBERS.get(op.name) if op else None
-    if op is None or describe is None or len(op.operands) < 2 or not is_rewritable(op):
+    if op is None or op.name not in _DESCRIBERS or len(op.operands) < 2 or not is_rewritable(op):
         return None
     index = int(op.name not in _PRODUCTS or constant_of(op.operands[1]) is not None)
     weights = constant_of(op.operands[index])

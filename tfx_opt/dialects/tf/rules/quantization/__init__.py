@@ -1,0 +1,1 @@
+"""The rules that the passes of the quantizer share."""
