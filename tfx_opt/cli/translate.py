@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from tfx_opt import __version__, save
+from tfx_opt.cli.bef_translations import FROM_BEF, TO_BEF, bef_options, from_bef, to_bef
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.format_flags import input_options, options_from, output_options
 from tfx_opt.cli.interpreting import INTERPRET, interpret, interpreting_options
@@ -83,7 +84,7 @@ _IMPORTS: dict[str, tuple[Callable[[str, Flags], Module], str]] = {
 }
 _EXPORT = "mlir-to-graphdef"
 _EXPORT_LITE = "mlir-to-tflite-flatbuffer"
-_ALL = (*_IMPORTS, _EXPORT, _EXPORT_LITE, *XLA_TRANSLATIONS, INTERPRET)
+_ALL = (*_IMPORTS, _EXPORT, _EXPORT_LITE, *XLA_TRANSLATIONS, TO_BEF, FROM_BEF, INTERPRET)
 
 
 def _translations(command: Command) -> Command:
@@ -97,6 +98,7 @@ def _translations(command: Command) -> Command:
 @_translations
 @switch(_EXPORT_LITE, "Export a TensorFlow Lite model.")
 @xla_options
+@bef_options
 @interpreting_options
 @input_options
 @output_options
@@ -119,6 +121,12 @@ def command(file: str, output: str, **flags: Any) -> int:
     if len(asked) > 1 or not (asked or flags["output_format"] or format_by_suffix(output)):
         names = ", ".join(f"-{name}" for name in _ALL)
         raise click.UsageError(f"give exactly one of {names}; or name a format with -o or --output-format")
+    if asked == [TO_BEF]:
+        return to_bef(file, output, flags)
+    if flags["verify_diagnostics"]:
+        raise click.UsageError(f"-verify-diagnostics goes only with -{TO_BEF}")
+    if asked == [FROM_BEF]:
+        return from_bef(file, output, flags)
     if asked == [INTERPRET]:
         return interpret(file, output, flags)
     if asked and asked[0] in XLA_TRANSLATIONS:

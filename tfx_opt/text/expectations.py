@@ -27,8 +27,10 @@ class Expectation:
             raise error_at(location, f"invalid regex: {error}") from None
 
 
-def find_mismatches(source: Source, diagnostics: Iterable[Diagnostic], only_expected: bool) -> list[Diagnostic]:
-    """An error for each expectation that was not met, and unless `only_expected` for each surprise."""
+def find_mismatches(
+    source: Source, diagnostics: Iterable[Diagnostic], only_expected: bool, *, all_must_occur: bool = True
+) -> list[Diagnostic]:
+    """An error for each surprise unless `only_expected`, and if `all_must_occur` for each unmet expectation."""
     expectations = _read_expectations(source)
     by_line: dict[int | None, list[Expectation]] = {}
     for expectation in expectations:
@@ -49,7 +51,7 @@ def find_mismatches(source: Source, diagnostics: Iterable[Diagnostic], only_expe
     return mismatches + [
         Diagnostic("error", expected.location, f'expected {expected.severity} "{expected.text}" was not produced')
         for expected in expectations
-        if not expected.was_met
+        if all_must_occur and not expected.was_met
     ]
 
 

@@ -1,0 +1,1 @@
+"""BEF, the file that TFRT executes."""
