@@ -71,7 +71,8 @@ def gather_to_slice(op: Operation, steps: Steps) -> Term:
     places = DenseElementsAttr.of(TensorType((len(indexed), 1), I64), indexed)
     begin = steps(tf.TensorScatterUpdate(vector([0] * rank), places, cast(starts, I64), bad_indices_policy=""))
     extent = steps(cast(sizes, I64))
-    if not take_hazard(op, "this gather will fail, and no longer move its slice, where that reaches outside"):
+    change = "this gather will fail, and no longer move its slice, where that reaches outside"
+    if constant_ints(starts) is not None or not take_hazard(op, change):
         begin = steps(tf.Maximum(tf.Minimum(begin, tf.Sub(shape_of(x, I64), extent)), vector([0] * rank)))
 
     known = constant_ints(sizes)

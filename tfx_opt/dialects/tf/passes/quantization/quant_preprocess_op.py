@@ -35,8 +35,8 @@ def preprocess(
                 _merge_channels(call, callee, table)
     for op in module.walk("tf.Const"):
         value = op.attributes["value"]
-        if name := ARITH.constant_op(value, op.result.type):
-            op.replace_with(Builder.before(op)(name, like=op, value=value))
+        if constant := ARITH.constant_op(value, op.result.type):
+            op.replace_with(Builder.before(op)(constant, like=op, value=value))
 
 
 def _merge_channels(call: Operation, callee: Func, table: SymbolTable) -> None:
