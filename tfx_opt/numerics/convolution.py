@@ -7,6 +7,7 @@ import numpy as np
 
 from tfx_opt.numerics.arrays import Array, Ints, check_size, writable, zeros
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.matrices import multiply
 from tfx_opt.numerics.windows import Geometry, Windows, is_channels_first
 
 
@@ -36,7 +37,7 @@ def convolve(x: Array, filter: Array, **geometry: Unpack[Geometry]) -> Array:
     groups = count_groups(windows, filter.shape)
     shape = (windows.batch, *windows.counts, filter.shape[-1])
     check_size(shape)
-    products = patch_matrices(windows, x, groups) @ np.ascontiguousarray(by_group(filter, groups))
+    products = multiply(patch_matrices(windows, x, groups), np.ascontiguousarray(by_group(filter, groups)))
     return windows.restore(products.swapaxes(0, 1).reshape(shape))
 
 

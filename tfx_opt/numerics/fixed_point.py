@@ -70,6 +70,11 @@ class Multiplier(NamedTuple):
             raised = saturate(raised << np.maximum(self.exponent, 0))
         return rounding_shift(high_product(raised, self.fraction), np.maximum(-self.exponent, 0))
 
+    def apply_once(self, x: Array) -> Array:
+        """For values of 32 bits. It rounds once, and a half up."""
+        shift = _BITS - self.exponent
+        return np.asarray((x * self.fraction + (1 << (shift - 1))) >> shift)
+
     def apply_wide(self, x: Array) -> Array:
         """For values of up to 48 bits, which leave room for only the short fraction."""
         require((self.exponent < _SHORT_BITS).all(), "has scales too far apart for fixed-point arithmetic")

@@ -1,5 +1,7 @@
 """Products and bands of matrices."""
 
+import math
+
 import numpy as np
 
 from tfx_opt.numerics.arrays import (
@@ -27,7 +29,18 @@ def batch_matmul(x: Array, y: Array, *, adj_x: bool = False, adj_y: bool = False
     check_size(shape)
     if y.ndim == 2 and x.size:
         x = x.reshape(-1, x.shape[-1])  # One large product is faster than many small ones.
-    return (_for_blas(x) @ _for_blas(y)).reshape(shape)
+    return multiply(_for_blas(x), _for_blas(y)).reshape(shape)
+
+
+def multiply(x: Array, y: Array) -> Array:
+    """`x @ y`. BLAS has no integers, so they go through the narrowest floats in which no sum is rounded."""
+    if x.dtype.kind == "i" and x.dtype == y.dtype and x.size and y.size:
+        bound = x.shape[-1] * math.prod(max(-int(each.min()), int(each.max())) for each in (x, y))
+        if bound <= 2**53:
+            exact = np.float32 if bound <= 2**24 else np.float64
+            sums = x.astype(exact) @ y.astype(exact)
+            return np.asarray(sums if bound <= np.iinfo(x.dtype).max else sums.astype(np.int64)).astype(x.dtype)
+    return np.asarray(x @ y)
 
 
 def _for_blas(x: Array) -> Array:

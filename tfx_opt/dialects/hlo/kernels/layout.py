@@ -11,10 +11,11 @@ from tfx_opt.ir import DYNAMIC, Operation, Type
 from tfx_opt.ir.storage import quantization_of
 from tfx_opt.kernels.operands import AnyArray
 from tfx_opt.numerics import layout
-from tfx_opt.numerics.arrays import Array, Ints, check_size, compact, is_splat, splat, writable, zeros
+from tfx_opt.numerics.arrays import Array, Ints, check_size, compact, is_splat, writable, zeros
 from tfx_opt.numerics.constants import value_of_constant
 from tfx_opt.numerics.dtypes import dtype_of
 from tfx_opt.numerics.errors import require
+from tfx_opt.numerics.spacing import dynamic_pad
 
 
 @op("broadcast", keeps_splats=True)
@@ -126,24 +127,7 @@ def pad(x: Array, value: Array, *, edge_padding_low: Ints, edge_padding_high: In
     return dynamic_pad(x, value, edge_padding_low, edge_padding_high, interior_padding)
 
 
-@op("dynamic_pad")
-def dynamic_pad(x: Array, value: Array, lows: Ints, highs: Ints, interiors: Ints) -> Array:
-    """A negative amount at an edge removes elements."""
-    require(min(interiors, default=0) >= 0, "needs interior paddings that are not negative")
-    if not any((*lows, *highs, *interiors)):
-        return x
-    shape, sources, targets = [], [], []
-    for size, low, high, interior in zip(x.shape, lows, highs, interiors, strict=True):
-        step = interior + 1
-        padded = low + size + max(size - 1, 0) * interior + high
-        first = max(-(low // step), 0)
-        count = max(min(size, -((low - padded) // step)) - first, 0)
-        shape.append(padded)
-        sources.append(slice(first, first + count))
-        targets.append(slice(low + first * step, low + (first + count) * step, step))
-    result = writable(splat(value, shape, x.dtype))
-    result[*targets] = x[*sources]
-    return result
+op("dynamic_pad")(dynamic_pad)
 
 
 @op("get_dimension_size", keeps_splats=True)

@@ -9,13 +9,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from tfx_opt.dialects.hlo.kernels.bodies import Body
 from tfx_opt.dialects.hlo.kernels.declaring import computable, op, other_axes, part_of
 from tfx_opt.dialects.hlo.kernels.indexing import combine_at
-from tfx_opt.dialects.hlo.kernels.layout import dynamic_pad
 from tfx_opt.ir import Operation
 from tfx_opt.kernels.evaluation import RegionFunction
 from tfx_opt.kernels.operands import AnyArray
 from tfx_opt.numerics.arrays import MAX_ELEMENTS, Array, Ints, check_size, splat, total, zeros
 from tfx_opt.numerics.errors import UnsupportedError, require
 from tfx_opt.numerics.reductions import scan
+from tfx_opt.numerics.spacing import pad_and_dilate
 
 _MOST_OVERLAP = 64
 """Windows take no memory, but together they may not be more than so many times the largest tensor."""
@@ -99,15 +99,6 @@ def select_and_scatter(
         best, chosen = np.where(is_better, value, best), np.where(is_better, place, chosen)
     source, start = combine.promoted([source, start], node.operand_types[1:])
     return combine_at([np.broadcast_to(start, x.shape)], chosen, [source], combine)[0]
-
-
-def pad_and_dilate(x: Array, value: Array, padding: Array | None, dilations: Ints = ()) -> Array:
-    none = (0,) * x.ndim
-    lows, highs = (none, none) if padding is None else map(tuple, padding.reshape(-1, 2).T.tolist())
-    interiors = tuple([dilation - 1 for dilation in dilations]) or none
-    # Where the edges take away more than there is, no window fits.
-    least = [-(low + size + max(size - 1, 0) * gap) for low, size, gap in zip(lows, x.shape, interiors)]
-    return dynamic_pad(x, value, lows, tuple(map(max, highs, least)), interiors)
 
 
 def _starts(body: Body, starts: Sequence[Array], node: Operation) -> list[Array]:
