@@ -23,6 +23,7 @@ from tfx_opt.ir.spelling import Piece
 from tfx_opt.pipeline.manager import PassCrashError, PassManager
 from tfx_opt.pipeline.plan import Nest, parse_pipeline
 from tfx_opt.pipeline.plugins import load_plugin_file
+from tfx_opt.pipeline.postscript import collecting_postscript
 from tfx_opt.pipeline.registry import MODULE
 from tfx_opt.pipeline.timing import Timer
 from tfx_opt.rewrite.watching import explaining
@@ -44,6 +45,8 @@ class Job:
         self.flags = flags
         self.timer = Timer()
         self.failed = False
+        self._postscript: list[str] = []
+        self._is_valid = True
         self._repeats: Counter[tuple[str, str]] = Counter()
         self._left_out: dict[tuple[str, str], Diagnostic] = {}
         self.print_options = print_options_from(flags)
@@ -67,8 +70,9 @@ class Job:
         return module
 
     def print(self, module: Module) -> list[Piece]:
+        options = self.print_options if self._is_valid else self.print_options._replace(generic=True)
         with self.timer.timing("Output"):
-            return [*print_pieces(module, self.print_options), "\n"]
+            return [*print_pieces(module, options), "\n", *self._postscript]
 
     def _try_transform(self, chunk: Source | Module, handler: Handler) -> Module | None:
         try:
@@ -93,8 +97,10 @@ class Job:
         writer = self._make_reproducer_writer(verify_each)
         watchers = [*([writer] if writer else []), *self._watchers]
         try:
-            with avoiding_hazards(safe), explaining(flags["explain_pattern"]):
-                PassManager(self.pipeline, watchers, verify_each=verify_each).run(module)
+            with avoiding_hazards(safe), explaining(flags["explain_pattern"]), collecting_postscript() as postscript:
+                manager = PassManager(self.pipeline, watchers, verify_each=verify_each)
+                manager.run(module)
+            self._postscript, self._is_valid = postscript, manager.is_result_valid
         except (DiagnosticError, PassCrashError):
             if writer:
                 _save_reproducer(writer)

@@ -11,7 +11,7 @@ from tfx_opt.ir.value import EDITS
 from tfx_opt.ir.verifier import verify, verify_symbol_users
 from tfx_opt.pipeline.errors import PipelineError
 from tfx_opt.pipeline.plan import Nest, Step
-from tfx_opt.pipeline.registry import ANY, FUNCTION
+from tfx_opt.pipeline.registry import ANY, FUNCTION, HALFWAY
 from tfx_opt.rewrite.watching import WrappedProducers, is_ours, watching_producers
 
 
@@ -56,6 +56,7 @@ class PassManager:
         self.pipeline = pipeline
         self.instrumentation = instrumentation
         self.verify_each = verify_each
+        self.is_result_valid = True
         self._analyses = Cache()
         self._producers = WrappedProducers()
         self._started: set[int] = set()
@@ -64,6 +65,7 @@ class PassManager:
         """Change the module in place. After a `DiagnosticError` it may be half changed."""
         edits = EDITS.count
         self._started.clear()
+        self.is_result_valid = True
         for watcher in self.instrumentation:
             watcher.before_pipeline(module)
         with caching_analyses() as self._analyses, watching_producers(module) as self._producers:
@@ -73,10 +75,18 @@ class PassManager:
             else:
                 self._run_nest(self.pipeline.merged(), module)
         if not self.verify_each and EDITS.count != edits:
-            verify(module)
+            self._verify_result(module)
         self._warn_of_idle_passes(module)
         for watcher in self.instrumentation:
             watcher.after_pipeline(module)
+
+    def _verify_result(self, module: Operation) -> None:
+        try:
+            verify(module)
+        except DiagnosticError:
+            if [step.name for step in self.pipeline.steps()][-1] not in HALFWAY:
+                raise
+            self.is_result_valid = False
 
     def _warn_of_idle_passes(self, module: Operation) -> None:
         idle = {step.name: None for step in self.pipeline.steps() if id(step) not in self._started}
@@ -154,6 +164,8 @@ class PassManager:
             try:
                 verify(op)
             except DiagnosticError as error:
+                if step.name in HALFWAY:
+                    raise error.hint(f"'{step.name}' is only a step; --verify-each=false shows what it gives") from None
                 raise error.hint(f"the IR was valid before the pass '{step.name}'") from None
         return True
 

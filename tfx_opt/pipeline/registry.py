@@ -24,6 +24,8 @@ RENAMED = {
     "tf-tpu-extract-head-tail-outside-compilation": "tf-extract-head-tail-outside-compilation",
     "tf-tpu-extract-outside-compilation": "tf-extract-outside-compilation",
 }
+HALFWAY = {"quant-quantize"}
+"""Steps of larger passes, whose results are not valid yet. A pipeline that does not verify each may end with one."""
 
 
 class Pass(NamedTuple):
