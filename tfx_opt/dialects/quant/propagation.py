@@ -34,6 +34,8 @@ class Settings(NamedTuple):
     """Whether a constant that nothing else gives a type gets one from its own range."""
     fixes_results: bool = True
     """Whether a result gets the type that its kernel fixes."""
+    follows_first_operand: bool = False
+    """Whether a same-scale op whose result has no range takes that of its first operand, if hazards are on."""
 
 
 def quantizable_ops(function: Operation, target: Target) -> dict[Operation, Quantization]:
@@ -52,7 +54,7 @@ def propagate(ops: Mapping[Operation, Quantization], target: Target, settings: S
     same_scale = [(op, how) for op, how in ops.items() if how.same_scale]
     unsettled = [(op, how) for op, how in reversed(same_scale) if not _spread_backward(op, how, plan)]
     for op, how in reversed(unsettled):
-        _spread_forward(op, how, plan)
+        _spread_forward(op, how, plan, settings)
     for op, how in ops.items():
         if how.bias:
             _type_bias(op, how, how.bias, plan, settings)
@@ -87,12 +89,15 @@ def _spread_backward(op: Operation, how: Quantization, plan: Plan) -> bool:
     return True
 
 
-def _spread_forward(op: Operation, how: Quantization, plan: Plan) -> None:
+def _spread_forward(op: Operation, how: Quantization, plan: Plan, settings: Settings) -> None:
     operands = list(filter(is_real, op.operands))
     types = [type for operand in operands if (type := plan.type_of(operand))]
     if not types or any(type.axis is not None or type.storage is not types[0].storage for type in types):
         return
     type = _widest(types)
+    if settings.follows_first_operand and type is not types[0]:
+        is_clipped = take_hazard(op, f"the operands of '{op.name}' are clipped to the range of the first")
+        type = types[0] if is_clipped else type
     others = [real_constant(operand) for operand in operands if plan.type_of(operand) is None]
     if not all(values is None or covers(type, *extremes(values)) for values in others):
         return

@@ -31,5 +31,5 @@ def _replace(fake: Operation) -> None:
         low, high, axis = trained
         element = type_for_fake_quantization(low, high, Scheme(narrow=fake.get_flag("narrow_range")), axis)
         build = Builder.before(fake)
-        stored = build("quantization.qcast", x, type=TensorType(fake.result.type.shape, element))
+        stored = build("quantization.qcast", x, type=TensorType(x.type.shape or fake.result.type.shape, element))
         fake.replace_with(build("quantization.dcast", stored, like=fake))

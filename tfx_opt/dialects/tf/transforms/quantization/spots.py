@@ -69,8 +69,11 @@ class Spot(NamedTuple):
 
     @property
     def stem(self) -> str:
-        fused = "_and_".join(_FOLLOWERS[op.name] for op in self.followers)
-        return f"composite_{self.kind.name}{'_with_' * bool(fused)}{fused}_fn"
+        return f"composite_{self.kind.name}{fused_suffix([op.name for op in self.followers])}_fn"
+
+
+def fused_suffix(followers: Sequence[str]) -> str:
+    return "_with_" * bool(followers) + "_and_".join(_FOLLOWERS[name] for name in followers)
 
 
 def is_channels_last(op: Operation) -> bool:
