@@ -41,7 +41,7 @@ def read_program(file: Path) -> str | bytes:
     return _jax.mlir.hlo_to_stablehlo(proto)
 
 
-def _specialized(source: str | bytes, arguments: Sequence[np.ndarray]) -> str:
+def _specialized(source: str | bytes, arguments: Sequence[np.ndarray]) -> str | bytes:
     """XLA compiles for fixed shapes, so StableHLO's own passes carry those of the arguments through the program."""
     module = ir.Module.parse(source, _context())
     [main] = (op for op in module.body.operations if op.sym_name.value == "main")
@@ -51,6 +51,8 @@ def _specialized(source: str | bytes, arguments: Sequence[np.ndarray]) -> str:
         refine = "stablehlo-refine-shapes,func.func(stablehlo-canonicalize-dynamism)"
         pipeline = f"builtin.module(stablehlo-refine-arguments{{types='{types}'}},{refine})"
         passmanager.PassManager.parse(pipeline, _context()).run(module.operation)
+    if "@stablehlo.dynamic_" in str(module):  # JAX's custom calls, which only XLA's variant of those passes knows.
+        return _jax.mlir.refine_polymorphic_shapes(str(module).encode(), True, True)
     return str(module)
 
 

@@ -207,3 +207,18 @@ func.func @mhlo_too(%x: tensor<3xf32>) -> tensor<2x3xf32> {
   %0 = "mhlo.dynamic_broadcast_in_dim"(%x, %shape) {broadcast_dimensions = dense<1> : tensor<1xi64>} : (tensor<3xf32>, tensor<2xi32>) -> tensor<2x3xf32>
   return %0 : tensor<2x3xf32>
 }
+
+// CHECK-LABEL: func.func @slice_of_known_size
+// CHECK: stablehlo.dynamic_slice {{.*}} sizes = [1, 2] : (tensor<4x3xf32>, tensor<i32>, tensor<i32>) -> tensor<1x2xf32>
+// CHECK: stablehlo.real_dynamic_slice
+func.func @slice_of_known_size(%x: tensor<4x3xf32>, %wanted: tensor<2xi32>) -> (tensor<?x?xf32>, tensor<?x?xf32>) {
+  %zeros = stablehlo.constant dense<0> : tensor<2xi32>
+  %ones = stablehlo.constant dense<1> : tensor<2xi32>
+  %twos = stablehlo.constant dense<2> : tensor<2xi32>
+  %sizes = stablehlo.constant dense<[1, 2]> : tensor<2xi32>
+  %starts = stablehlo.clamp %zeros, %wanted, %ones : tensor<2xi32>
+  %limits = stablehlo.add %sizes, %starts : tensor<2xi32>
+  %part = stablehlo.real_dynamic_slice %x, %starts, %limits, %ones : (tensor<4x3xf32>, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) -> tensor<?x?xf32>
+  %strided = stablehlo.real_dynamic_slice %x, %starts, %limits, %twos : (tensor<4x3xf32>, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) -> tensor<?x?xf32>
+  return %part, %strided : tensor<?x?xf32>, tensor<?x?xf32>
+}

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.hlo.ops.custom_calls import SHAPE_ASSERTION
-from tfx_opt.dialects.hlo.transforms.call_module import carried_module, carry, convention_of, is_serialized, main_of
+from tfx_opt.dialects.hlo.transforms.call_module import carried_module, convention_of, main_of
 from tfx_opt.dialects.hlo.transforms.refinement import has_open_sizes, refine_shapes
-from tfx_opt.dialects.tf.transforms.shape_inference.callees import CARRIED_PROGRAMS
 from tfx_opt.ir import DiagnosticError, Operation, Type
 
 
@@ -40,21 +39,3 @@ def specialise(call: Operation, module: Module, operands: Sequence[Type]) -> Non
     except DiagnosticError as error:
         given = ", ".join(map(str, operands))
         raise call.error(f"cannot run its module on ({given}): {error.diagnostics[0].message}") from None
-
-
-@CARRIED_PROGRAMS("tf.XlaCallModule")
-def result_types(call: Operation, rewrites: bool) -> Sequence[Type]:
-    """An op whose module cannot be read or run tells nothing: it may be in a branch that is never taken."""
-    if not is_serialized(call):
-        return ()
-    try:
-        module = module_to_run(call)
-        main = main_of(module)
-        tokens, declared = convention_of(call, main).tokens, main.type.results
-        if has_open_sizes(declared):
-            specialise(call, module, call.operand_types)
-        if rewrites and main.type.results != declared:
-            carry(call, module)
-    except DiagnosticError:
-        return ()
-    return main.type.results[tokens:]

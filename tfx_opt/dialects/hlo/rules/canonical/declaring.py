@@ -9,7 +9,7 @@ from typing import Any
 from tfx_opt.dialects.hlo.dialect import in_both
 from tfx_opt.dialects.hlo.ops.table import short_name
 from tfx_opt.dialects.hlo.ops.values import attribute_for
-from tfx_opt.ir import Operation, Type, Value
+from tfx_opt.ir import Builder, Operation, Type, Value
 from tfx_opt.rewrite.rule_set import Rule, RuleSet
 from tfx_opt.rewrite.worklist import Rewriter
 
@@ -40,7 +40,7 @@ def retyped(build: Rewriter, op: Operation, value: Value, type: Type) -> Value:
 
 
 def make(
-    build: Rewriter, op: Operation, name: str, *operands: Value, type: Type | None = None, **attributes: Any
+    build: Builder, op: Operation, name: str, *operands: Value, type: Type | None = None, **attributes: Any
 ) -> Value:
     """A new op of the dialect of `op`, by default with its result type. An attribute that is None is left out."""
     full_name = f"{op.spec.dialect}.{name}"

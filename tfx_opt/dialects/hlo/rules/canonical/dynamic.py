@@ -9,7 +9,7 @@ from typing import Any
 from tfx_opt.analysis.constants import constant_ints
 from tfx_opt.dialects.hlo.ops.values import value_of
 from tfx_opt.dialects.hlo.rules.canonical.declaring import make, producer, simplifies
-from tfx_opt.ir import DYNAMIC, I32, Builder, DenseElementsAttr, Operation, TensorType, Value
+from tfx_opt.ir import DYNAMIC, I32, Builder, DenseElementsAttr, IntegerType, Operation, TensorType, Value
 from tfx_opt.ir.types import shapes_are_compatible
 from tfx_opt.rewrite.worklist import Rewriter
 
@@ -91,6 +91,25 @@ def _static_slice(
 def slice_with_known_bounds(op: Operation, build: Rewriter) -> Value | None:
     bounds = _all_constant(op.operands[1:])
     return _static_slice(op, build, *bounds) if bounds else None
+
+
+@simplifies("real_dynamic_slice")
+def slice_of_known_size(op: Operation, build: Builder) -> Value | None:
+    """Its limits are its starts plus a constant."""
+    x, starts, limits, strides = op.operands
+    addition = producer(limits, "add")
+    if addition is None or starts not in addition.operands or set(constant_ints(strides) or ()) != {1}:
+        return None
+    sizes = constant_ints(addition.operands[1] if addition.operands[0] is starts else addition.operands[0])
+    type = _exact_type(op, sizes) if sizes and isinstance(starts.type.element, IntegerType) else None
+    if type is None or not all(size <= extent for size, extent in zip(sizes or (), x.type.shape or ())):
+        return None
+    one, scalar = TensorType((1,), starts.type.element), TensorType((), starts.type.element)
+    indices = []
+    for axis in range(type.rank or 0):
+        start = make(build, op, "slice", starts, type=one, start_indices=[axis], limit_indices=[axis + 1], strides=[1])
+        indices.append(make(build, op, "reshape", start, type=scalar))
+    return make(build, op, "dynamic_slice", x, *indices, type=type, slice_sizes=sizes)
 
 
 @simplifies("dynamic_slice")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.hlo.rules.canonical.constants import replace_with_constants
-from tfx_opt.dialects.hlo.rules.canonical.dynamic import known_size
+from tfx_opt.dialects.hlo.rules.canonical.dynamic import known_size, slice_of_known_size
 from tfx_opt.dialects.hlo.transforms.refinement.custom_calls import refine_custom_call
 from tfx_opt.dialects.hlo.transforms.refinement.flattening import drop_unreached, flatten
 from tfx_opt.ir import Block, Builder, IntegerType, Operation, TensorType, Type, Value
@@ -61,6 +61,8 @@ def _refine(op: Operation) -> None:
             _refine_block(block)
     if op.name in ("stablehlo.optimization_barrier", "sdy.sharding_constraint"):
         _set_types(op.results, op.operand_types)
+    elif op.name == "stablehlo.real_dynamic_slice" and (part := slice_of_known_size(op, Builder.before(op))):
+        op.replace_with([part])
     elif op.results and op.spec.dialect in ("stablehlo", "chlo"):
         _set_types(op.results, op.spec.owner.infer_types(op))
         _fold_sizes(op)

@@ -38,5 +38,5 @@ def inference_pipeline(*, strip_guards: bool = False, carry_shifts: bool = True)
     strip = f"func.func(tf-strip-training-ops{{strip-guards={str(strip_guards).lower()}}})"
     scales = spell_pass("tf-fold-scales", carry_shifts=carry_shifts)
     fold = f"func.func(tf-simplify-for-inference,{scales},tf-simplify-for-inference,cse)"
-    # A variable that only a dead branch writes is frozen the second time.
-    return ",".join([_LIFT, strip, _FREEZE, _FREEZE, fold, _OUTLINE])
+    # A variable that only a dead branch writes, or that is only written back, is frozen the second time.
+    return ",".join([_LIFT, strip, _FREEZE, "func.func(tf-drop-write-backs)", _FREEZE, fold, _OUTLINE])

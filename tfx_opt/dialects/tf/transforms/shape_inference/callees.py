@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from tfx_opt.analysis.forwarding import origin_of
 from tfx_opt.dialects.func import Func
@@ -11,10 +11,6 @@ from tfx_opt.dialects.tf.shapes.refinement import meet
 from tfx_opt.dialects.tf.transforms.shape_inference.retyping import Retyper
 from tfx_opt.ir import Builder, Operation, TensorType, Type, TypeAttr, Value
 from tfx_opt.shapes.dims import either
-from tfx_opt.support.registry import Registry
-
-CARRIED_PROGRAMS = Registry[Callable[[Operation, bool], Sequence[Type]]]("carried-program")
-"""By op, for one that carries a program in another dialect: its result types, and whether to refine that program."""
 
 DATASET_FUNCTION = {"tf.MapDataset": "f", "tf.ReduceDataset": "f", "tf.TakeWhileDataset": "predicate"}
 SCALAR_COMBINERS = ("tf.XlaReduceWindow", "tf.XlaSelectAndScatter", "tf.XlaVariadicReduceV2", "tf.XlaVariadicSort")

@@ -13,6 +13,7 @@ from tfx_opt.analysis.calls import (
     referenced_functions,
 )
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.analysis.carried import CARRIED_PROGRAMS
 from tfx_opt.dialects.tf.ops.host_function import parse_host_function
 from tfx_opt.dialects.tf.ops.tf_executor import SINK
 from tfx_opt.dialects.tf.ops.tf_type import HandleType, subtypes_of, with_element
@@ -60,7 +61,7 @@ class Steps:
             **dict.fromkeys(CASTS, self._cast),
             **dict.fromkeys(handles.ELEMENT_SHAPE_OPERAND, self._new_list),
             **dict.fromkeys(("tf.Restore", "tf.RestoreV2"), self._restore),
-            **dict.fromkeys(callees.CARRIED_PROGRAMS.names(), self._carried_program),
+            **dict.fromkeys(CARRIED_PROGRAMS.names(), self._carried_program),
             SINK: self._back_edge,
             "tf.VarHandleOp": self._variable,
             "tf.ZerosLike": self._zeros_like,
@@ -303,8 +304,8 @@ class Steps:
             self._inference.pass_types(op, host, op.operand_types)
 
     def _carried_program(self, op: Operation) -> None:
-        if any(map(can_be_refined, op.result_types)) and (result_types := callees.CARRIED_PROGRAMS.get(op.name)):
-            self._refine_results(op, result_types(op, self._inference.rewrites_carried))
+        if any(map(can_be_refined, op.result_types)) and (program := CARRIED_PROGRAMS.get(op.name)):
+            self._refine_results(op, program.result_types(op, self._inference.rewrites_carried))
 
     def _embedded_host_compute(self, op: Operation) -> None:
         host = parse_host_function(op) if any(map(can_be_refined, op.result_types)) else None
