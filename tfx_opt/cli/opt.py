@@ -17,6 +17,7 @@ from tfx_opt.cli.options import safe_option, switch
 from tfx_opt.cli.print_flags import printing_options
 from tfx_opt.cli.process import run_command
 from tfx_opt.cli.semantics import semantics_options
+from tfx_opt.formats.access import output_format
 from tfx_opt.pipeline.option_types import option_type
 from tfx_opt.pipeline.options import spell_options
 from tfx_opt.pipeline.registry import RENAMED, find_pass, is_pass, pass_names
@@ -39,6 +40,17 @@ class OptCommand(LLVMCommand):
         add_format_flags(self)
         dashes = "--" if incomplete.startswith("--") else "-"
         return super().shell_complete(ctx, incomplete) + complete_pass(dashes, incomplete)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        flags = ctx.params
+        if flags["emit_bytecode"]:
+            if flags["output_format"] not in (None, "bytecode"):
+                raise click.UsageError(f"--emit-bytecode and --output-format={flags['output_format']} disagree", ctx)
+            flags["output_format"] = "bytecode"
+        has_version = flags.get("emit_bytecode_version") is not None
+        if has_version and output_format(flags["output"], flags["output_format"]).name != "bytecode":
+            raise click.UsageError("--emit-bytecode-version does nothing without --emit-bytecode", ctx)
+        return super().invoke(ctx)
 
     def needs_format_flags(self, args: list[str]) -> bool:
         """Only for a flag that is neither ours nor a pass, so that a run on text loads no other format."""
@@ -96,6 +108,7 @@ class OptCommand(LLVMCommand):
 @safe_option
 @text_input_options
 @output_options
+@switch("emit-bytecode", "Write MLIR bytecode, as -o FILE.mlirbc does.")
 @semantics_options
 @click.option("--split-input-file", metavar="[=MARKER]", help="Process the chunks between '// -----' one by one.")
 @click.option(

@@ -7,6 +7,10 @@ PADDING = b"\xcb"
 ALIGNED = 0x80
 """In a section's first byte: its data starts after padding."""
 DYNAMIC_SIZE = -(1 << 63)
+PRODUCER = "tfx-opt"
+MOVED = "tfx_opt.properties"
+"""In a file of ours, the last attribute may be a dictionary with this key. No op refers to it, so other readers never
+see it. By the name of each op that we only pass through, it lists the attributes that were its properties."""
 
 # The bits that say which parts an op has.
 HAS_ATTRIBUTES = 1

@@ -5,8 +5,8 @@ from __future__ import annotations
 from tfx_opt.formats.bytecode.cursor import Cursor, Unreadable
 from tfx_opt.formats.bytecode.encodings import ENCODINGS
 from tfx_opt.formats.bytecode.entries import Entry, Tables
-from tfx_opt.formats.bytecode.layout import Version
-from tfx_opt.ir import I32, Attribute, DenseArrayAttr
+from tfx_opt.formats.bytecode.layout import MOVED, Version
+from tfx_opt.ir import I32, ArrayAttr, Attribute, DenseArrayAttr, DictAttr, StringAttr
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, OpSpec
 from tfx_opt.ir.spelling import printable
 
@@ -22,6 +22,18 @@ def listed_rows(spec: OpSpec) -> list[list[str]]:
 
 def name_in(field: str) -> str:
     return field.removesuffix("?").partition(":")[0]
+
+
+def moved_properties(source: Entry) -> dict[str, list[str]]:
+    """What our writer noted under `MOVED`."""
+    count = len(source.tables.attributes)
+    last = source.attribute(count - 1) if count else None
+    note = last.get(MOVED) if isinstance(last, DictAttr) else None
+    return {
+        op: [name.value for name in names if isinstance(name, StringAttr)]
+        for op, names in (note.entries if isinstance(note, DictAttr) else ())
+        if isinstance(names, ArrayAttr)
+    }
 
 
 def _declared_row(spec: OpSpec) -> list[str]:

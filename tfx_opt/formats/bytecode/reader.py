@@ -11,7 +11,7 @@ from tfx_opt.formats.bytecode import layout
 from tfx_opt.formats.bytecode.cursor import Cursor, Unreadable
 from tfx_opt.formats.bytecode.entries import Entry
 from tfx_opt.formats.bytecode.layout import Section, Version
-from tfx_opt.formats.bytecode.properties import listed_rows, name_in, read_properties
+from tfx_opt.formats.bytecode.properties import listed_rows, moved_properties, name_in, read_properties
 from tfx_opt.formats.bytecode.sections import Contents, read_contents, read_header
 from tfx_opt.ir import UNKNOWN_LOC, Attribute, Block, DictAttr, Operation, Region, Value
 from tfx_opt.ir.attribute_access import Attributes
@@ -34,7 +34,7 @@ def read_module(data: bytes, name: str, allow_unregistered: bool) -> Module:
     try:
         version, producer = read_header(file)
         contents = read_contents(file, version, allow_unregistered)
-        top = _OpReader(contents).read_file()
+        top = _OpReader(contents, producer == layout.PRODUCER).read_file()
     except Unreadable as fault:
         origin = f" from {producer}" if producer else ""
         error = error_at(FileLoc(name, 0, 0), f"cannot read this bytecode{origin}: at byte {fault.offset}, {fault}")
@@ -83,7 +83,9 @@ class _Scope:
 
 
 class _OpReader:
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: Contents, is_ours: bool) -> None:
+        self._is_ours = is_ours
+        self._moved: dict[str, list[str]] = {}
         self._contents = contents
         self._version = contents.version
         self._source = Entry.over(contents.tables, contents.ops)
@@ -93,6 +95,8 @@ class _OpReader:
     def read_file(self) -> Region:
         top = Block()
         try:
+            if self._is_ours:
+                self._moved = moved_properties(self._source)
             self._block(top, _Scope({}, 0, 0, 0))
         except RecursionError:
             raise self._source.error("the op nests too deeply") from None
@@ -189,8 +193,10 @@ class _OpReader:
                 properties = Entry.over(contents.tables, cursor).attribute()
             elif own := read_properties(spec, cursor, contents.tables, self._version):
                 properties = DictAttr.of(own)
-        elif self._version < Version.PROPERTIES and not spec.registered:
-            names = [name_in(field) for fields in listed_rows(spec) for field in fields]
+        elif not spec.registered:
+            names = self._moved.get(spec.name, [])
+            if not self._is_ours and self._version < Version.PROPERTIES:
+                names = [name_in(field) for fields in listed_rows(spec) for field in fields]
             if own := {each: attributes.pop(each) for each in names if each in attributes}:
                 properties = DictAttr.of(own)
         if properties is not None and spec.registered:

@@ -1,7 +1,7 @@
 """IR to bytecode.
 
-An op's properties are written with their names, as MLIR does for an op that it does not know. Every release reads
-that, whereas the row without names changes whenever an op gains an attribute.
+An op's properties go among its attributes, with their names. Every reader takes that, whether it knows the op or not,
+whereas the row without names changes whenever an op gains an attribute.
 """
 
 from __future__ import annotations
@@ -18,12 +18,13 @@ from tfx_opt.formats.bytecode.output import Output
 from tfx_opt.formats.bytecode.resources import write_resources
 from tfx_opt.formats.options import FormatError
 from tfx_opt.ir import UNKNOWN_LOC, Attribute, Block, DictAttr, Operation, Region, Value
+from tfx_opt.ir.dialect import DIALECTS
 from tfx_opt.ir.spec import ISOLATED
 from tfx_opt.ir.spelling import to_bytes
 
 
 def write_module(
-    module: Module, version: int, producer: str = "tfx-opt", frozen: Collection[str] = ()
+    module: Module, version: int, producer: str = layout.PRODUCER, frozen: Collection[str] = ()
 ) -> tuple[bytes, ...]:
     """The file in pieces. The ops of a `frozen` dialect never change, so their properties go without names."""
     if not 0 <= version <= Version.LATEST:
@@ -38,6 +39,7 @@ class _Writer:
         self._tables = Numbering(encode_attribute, encode_type)
         self._op_names = Numbers[str]()
         self._rows = Numbers[bytes]()
+        self._moved: dict[str, dict[str, None]] = {}
         self._values: dict[Value, int] = {}
         self._blocks: dict[Block, int] = {}
         self._heads: dict[tuple[str, int, Attribute | None], tuple[int | None, int | None]] = {}
@@ -47,6 +49,9 @@ class _Writer:
         ops = Output(tables)
         ops.flagged(1, False)
         self._op(ops, module, 0)
+        if self._moved:
+            note = {layout.MOVED: {name: list(properties) for name, properties in self._moved.items()}}
+            Output(tables).attribute(DictAttr.of(note))
         sizes, entries = self._entries()
         resource_sizes, resources, alignment = write_resources(module.metadata, tables)
         file = Output(tables)
@@ -103,23 +108,24 @@ class _Writer:
 
     def _head(self, op: Operation) -> tuple[int | None, int | None]:
         """The numbers of the op's dictionary of attributes and of its row of properties, if it has them."""
-        attributes, properties = dict(op.attributes), op.properties
-        if self._version < Version.PROPERTIES and properties is not None:
-            if not isinstance(properties, DictAttr) or not attributes.keys().isdisjoint(properties.to_dict()):
-                raise op.error(f"has properties that version {self._version} of MLIR bytecode cannot hold")
-            attributes, properties = attributes | properties.to_dict(), None
-        elif self._version >= Version.PROPERTIES:
-            own = {name: attributes.pop(name) for name in op.spec.attributes if name in attributes}
-            properties = DictAttr.of(own) if own else properties
+        attributes, properties, dialect = dict(op.attributes), op.properties, op.spec.dialect
+        has_rows, is_frozen = self._version >= Version.PROPERTIES, dialect in self._frozen
+        # A reader may know the ops of a dialect that we only pass through, and would take their row for its own kind.
+        may_have_row = has_rows and (is_frozen or dialect not in DIALECTS)
+        if isinstance(properties, DictAttr) and not may_have_row:
+            own = properties.to_dict()
+            if own and attributes.keys().isdisjoint(own):
+                attributes, properties = attributes | own, None
+                if not is_frozen:
+                    self._moved.setdefault(op.name, {}).update(dict.fromkeys(own))
         dictionary = self._tables.attributes[DictAttr.of(attributes)] if attributes else None
         if properties is None:
             return dictionary, None
+        if not has_rows:
+            raise op.error(f"has properties that version {self._version} of MLIR bytecode cannot hold")
         row = Output(self._tables)
-        if op.spec.dialect in self._frozen and isinstance(properties, DictAttr):
-            for attribute in properties.children():
-                row.attribute(attribute)
-        else:
-            row.attribute(properties)
+        for attribute in properties.children() if is_frozen and isinstance(properties, DictAttr) else [properties]:
+            row.attribute(attribute)
         return dictionary, self._rows[b"".join(row.pieces())]
 
     def _region(self, output: Output, region: Region, start: int) -> None:

@@ -33,7 +33,7 @@ Encoding(
     attributes={
         **_in_order("stablehlo", _OF_TWINS, 1),
         **_in_order("stablehlo", "output_operand_alias dot_algorithm result_accuracy_mode result_accuracy", 14),
-        18: lambda entry: fields.mesh_groups(entry.attribute(), entry.attribute_of(ArrayAttr)),
+        18: lambda entry: fields.mesh_groups(entry.attribute(), entry.many(entry.attribute)),
         19: fields.sub_axis,
         20: lambda entry: fields.axis(entry.string(), _optional(entry)),
         21: lambda entry: fields.mesh_axis(entry.string(), entry.signed()),
