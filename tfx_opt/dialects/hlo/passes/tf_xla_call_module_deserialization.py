@@ -5,7 +5,9 @@ from tfx_opt.dialects.hlo.transforms.call_module import (
     CALL_MODULE,
     ENTRY,
     MODULE_ATTRIBUTES,
+    VERSION,
     carried_module,
+    carried_release,
     is_serialized,
 )
 from tfx_opt.dialects.hlo.transforms.module_packing import Unpacker
@@ -26,6 +28,8 @@ def deserialize(module: Module) -> None:
     for call in [op for op in in_same_scope(module) if op.name == CALL_MODULE and is_serialized(op)]:
         carried = carried_module(call)
         entry = unpacker.move_in(call, carried)
+        if release := carried_release(call):
+            call.set_attr(VERSION, release)
         call.set_attr("module", "")
         call.set_attr(ENTRY, SymbolRefAttr(entry.symbol))
         call.set_attr(MODULE_ATTRIBUTES, dict(carried.attributes))

@@ -6,15 +6,21 @@ of the functions beside it, which are marked `_from_xla_call_module`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
+from tfx_opt.formats.bytecode import module_from_bytes
+from tfx_opt.formats.bytecode.layout import MAGIC
+from tfx_opt.formats.options import FormatError
 from tfx_opt.ir import UNIT, AttributeLike, Builder, DiagnosticError, Operation, SymbolRefAttr, SymbolTable, Type, Value
 from tfx_opt.ir.locations import Source
+from tfx_opt.ir.spelling import from_bytes, to_bytes
 from tfx_opt.ir.types import TokenType
 from tfx_opt.text.parser import parse_module
 from tfx_opt.text.printer import PrintOptions, print_op
@@ -39,8 +45,12 @@ def is_serialized(call: Operation) -> bool:
 
 def carried_module(call: Operation) -> Module:
     """A fresh copy of the module of a serialized op. It has a `@main` with a body."""
+    content = call.get_str("module") or ""
     try:
-        module = parse_module(Source(call.get_str("module") or "", "<module>"))
+        if content.startswith(from_bytes(MAGIC)):
+            module = module_from_bytes(to_bytes(content), "<module>")
+        else:
+            module = parse_module(Source(content, "<module>"))
     except DiagnosticError as error:
         raise call.error(f"carries a module that cannot be read: {error.diagnostics[0].message}") from None
     main = SymbolTable(module).get(MAIN)
@@ -52,8 +62,25 @@ def carried_module(call: Operation) -> Module:
 
 
 def carry(call: Operation, module: Module) -> None:
-    """Serialize `module` into the op."""
+    """Serialize `module` into the op, as a portable artifact of the op's release of StableHLO.
+
+    A module that is too new for that gets TensorFlow's own release. One that no artifact can hold, such as one with
+    `chlo` ops, stays text, which TensorFlow reads too.
+    """
+    from tfx_opt.dialects.hlo.bytecode.artifact import DEFAULT_RELEASE, portable_artifact
+
+    for release in dict.fromkeys([call.get_str(VERSION) or carried_release(call) or DEFAULT_RELEASE, DEFAULT_RELEASE]):
+        with suppress(DiagnosticError, FormatError):
+            call.set_attr("module", portable_artifact(module, release))
+            return
     call.set_attr("module", print_op(module, PrintOptions(hex_booleans=False)))
+
+
+def carried_release(call: Operation) -> str | None:
+    """The release of StableHLO that the op's module was written for, if it is a portable artifact."""
+    start = to_bytes((call.get_str("module") or "")[:64])
+    header = re.match(MAGIC + rb".StableHLO_v([\d.]+)\0", start, re.DOTALL)
+    return header[1].decode() if header else None
 
 
 def build_call(build: Builder, entry: Func, operands: Sequence[Value]) -> Operation:

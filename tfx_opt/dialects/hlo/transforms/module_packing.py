@@ -13,6 +13,7 @@ from tfx_opt.dialects.hlo.transforms.call_module import (
     FROM_CALL_MODULE,
     MAIN,
     MODULE_ATTRIBUTES,
+    VERSION,
     carry,
 )
 from tfx_opt.dialects.tf.ops.computed_effects import CALLS_HOST
@@ -70,7 +71,7 @@ def pack(call: Operation, symbols: SymbolTables) -> None:
     hosts = _number_host_functions(module)
     _make_main(module, entry.symbol)
     carry(call, module)
-    call.remove_attr(ENTRY, MODULE_ATTRIBUTES, CALLS_HOST)
+    call.remove_attr(ENTRY, MODULE_ATTRIBUTES, VERSION, CALLS_HOST)
     if hosts:
         call.set_attr("function_list", hosts)
 
