@@ -3,7 +3,7 @@
     python benchmarks/scaling.py [--size 1000] [--safe] [PASS ...]
 
 Each pass runs alone, with verification, on every generated shape in every form that it accepts,
-and on its own example, repeated.
+and on its own example, repeated. The names write-bef, read-bef and run-bef time those jobs.
 Time is the processor's, so a busy machine matters little.
 """
 
@@ -21,6 +21,7 @@ from contextlib import redirect_stderr, suppress
 from functools import partial
 from typing import NamedTuple
 
+import bef_steps
 import graphs
 import repeating
 
@@ -64,7 +65,7 @@ FORMS: dict[Shape, dict[str, str]] = {
     graphs.tpu_and_host: {"clusters": CLUSTERS, "extracted": EXTRACTED, "islands": f"{EXTRACTED},{ISLANDS}"},
 }
 """For each shape, the pipelines that bring it to the forms that different passes work on."""
-SHAPES = [*[shape.__name__ for shape in FORMS], "example"]
+SHAPES = [*[shape.__name__ for shape in (*FORMS, *bef_steps.SHAPES)], "example"]
 WARM_UP_SIZE = 32
 TOO_SHORT_TO_JUDGE = 0.05
 PATIENCE_SECONDS = 60
@@ -80,7 +81,10 @@ class Workload(NamedTuple):
 def run_quietly(module: tfx_opt.Module, name: str) -> bool:
     """Whether the pass accepts the module."""
     with handling_diagnostics(lambda _: None), redirect_stderr(io.StringIO()), suppress(tfx_opt.DiagnosticError):
-        tfx_opt.run_pipeline(module, name)
+        if name in bef_steps.STEPS:
+            bef_steps.STEPS[name](module)
+        else:
+            tfx_opt.run_pipeline(module, name)
         return True
     return False
 
@@ -112,7 +116,12 @@ def generate(shape: Shape, pipeline: str, size: int) -> tfx_opt.Module:
 
 
 def workloads(shapes: list[str], names: list[str]) -> Iterator[Workload]:
-    for shape, forms in FORMS.items():
+    steps = [name for name in names if name in bef_steps.STEPS or name in ("canonicalize", "inline")]
+    for program in bef_steps.SHAPES:
+        if steps and program.__name__ in shapes:
+            yield Workload(program.__name__, partial(bef_steps.generate, program), steps)
+    names = [name for name in names if name not in bef_steps.STEPS]
+    for shape, forms in FORMS.items() if names else ():
         if shape.__name__ in shapes:
             for form, pipeline in forms.items():
                 yield Workload(f"{shape.__name__}, {form}", partial(generate, shape, pipeline), names)
@@ -142,7 +151,7 @@ def growths(workload: Workload, size: int, limit: float) -> Iterator[tuple[str, 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("passes", nargs="*", default=pass_names())
+    parser.add_argument("passes", nargs="*", default=[*pass_names(), *bef_steps.STEPS])
     parser.add_argument("--size", type=int, default=1000, help="ops in the smaller input")
     parser.add_argument("--shape", action="append", choices=SHAPES)
     parser.add_argument("--limit", type=float, default=13, help="the most growth that counts as linear")

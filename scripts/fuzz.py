@@ -19,7 +19,7 @@ import tempfile
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 
@@ -29,7 +29,12 @@ import numpy as np
 import tfx_opt
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.ops.tf_saved_model import signatures
+from tfx_opt.dialects.tfrt.execution.entries import run_in_turn
+from tfx_opt.dialects.tfrt.execution.executor import Executor
 from tfx_opt.formats.access import input_format
+from tfx_opt.formats.bef.decoder import decode as decode_bef
+from tfx_opt.formats.bef.exporter import export_module
+from tfx_opt.formats.bef.sections import Output, join_sections, split_sections
 from tfx_opt.formats.graphdef.boundary import Boundary
 from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.formats.graphdef.files import read_message
@@ -383,6 +388,50 @@ def tflite_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]
             yield "tflite", data, partial(read_write_and_read, data)
 
 
+def write_bef(text: bytes, strip: bool = False) -> bytes:
+    return b"".join(export_module(tfx_opt.parse(text, allow_unregistered_dialect=True), strip))
+
+
+def read_bef(data: bytes) -> None:
+    module = tfx_opt.load(data, format="bef")
+    text, written = tfx_opt.to_text(module), b"".join(export_module(module))
+    try:
+        tfx_opt.parse(text, allow_unregistered_dialect=True)
+        tfx_opt.load(written)
+    except tfx_opt.DiagnosticError as error:
+        raise AssertionError(f"unreadable output: {error.diagnostics[0].message}") from None
+
+
+def run_bef(data: bytes) -> None:
+    program = decode_bef(InputFile(data))
+    with redirect_stdout(io.StringIO()):
+        run_in_turn(Executor(program, max_steps=500), list(program.named.values()))
+
+
+def mutate_section(rng: random.Random, data: bytes) -> bytes:
+    """One section is damaged, and the sizes stay right, so that the reader has to look inside."""
+    sections = {id: Output(cursor.take(cursor.left)) for id, cursor in split_sections(InputFile(data)).items()}
+    id = rng.choice(list(sections))
+    sections[id] = Output(mutate_bytes(rng, sections[id]))
+    return b"".join(join_sections(sections))
+
+
+def bef_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """BEF files, damaged or written from mutated IR, which are then read back or run."""
+    texts, files = [text for text in corpus(args.inputs) if b"tfrt.return" in text], []
+    for text in texts:
+        with suppress(tfx_opt.DiagnosticError):
+            files += [write_bef(text), write_bef(text), write_bef(text, strip=True)]
+    while True:
+        use = rng.choice([read_bef, run_bef])
+        if rng.random() < 0.25:
+            data = mutate(rng, *rng.choices(texts, k=2))
+            yield "tfrt", data, lambda data=data, use=use: use(write_bef(data))
+        else:
+            data = rng.choice([mutate_bytes, mutate_section])(rng, rng.choice(files))
+            yield use.__name__, data, partial(use, data)
+
+
 TARGETS = {
     "text": text_cases,
     "passes": pass_cases,
@@ -394,6 +443,7 @@ TARGETS = {
     "meta": meta_cases,
     "saved-models": saved_model_cases,
     "tflite": tflite_cases,
+    "bef": bef_cases,
 }
 
 

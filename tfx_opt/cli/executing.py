@@ -11,6 +11,8 @@ import click
 
 from tfx_opt.cli.options import Command, Flags, with_options
 from tfx_opt.cli.reporting import report
+from tfx_opt.dialects.builtin import Module
+from tfx_opt.dialects.func import functions_in
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.mlir import source_of
 from tfx_opt.ir import Diagnostic, DiagnosticError
@@ -35,6 +37,20 @@ def executor_options(command: Command) -> Command:
         click.option("--work_queue_type", metavar="TYPE", help="BEF: accepted, and changes nothing."),
         click.option("--host_allocator_type", metavar="TYPE", help="BEF: accepted, and changes nothing."),
     )
+
+
+def is_for_executor(module: Module) -> bool:
+    ends = {end.name for function in functions_in(module) for end in function.returns}
+    return ends == {"tfrt.return"}
+
+
+def as_bef(module: Module, source: InputFile) -> InputFile:
+    """The file that the module would be, under the name of its source."""
+    from tfx_opt.formats.bef.exporter import export_module
+
+    file = InputFile(b"".join(export_module(module)))
+    file.name, file.path = source.name, source.path
+    return file
 
 
 def run_functions(file: InputFile, flags: Flags) -> int:

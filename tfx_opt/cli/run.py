@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tfx_opt import __version__
-from tfx_opt.cli.executing import EXECUTOR_FLAGS, call_function, executor_options, run_functions
+from tfx_opt.cli.executing import (
+    EXECUTOR_FLAGS,
+    as_bef,
+    call_function,
+    executor_options,
+    is_for_executor,
+    run_functions,
+)
 from tfx_opt.cli.flags import LLVMCommand
 from tfx_opt.cli.format_flags import input_options
 from tfx_opt.cli.loading import load_file, open_file
@@ -50,14 +57,17 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
     with handling_diagnostics(report):
         opened, format = open_file(file, flags)
         if format.name != "bef":
-            if given := next((name for name in EXECUTOR_FLAGS if flags[name]), None):
-                raise click.UsageError(f"--{given} is for a BEF program, but {opened.name} is {format.description}")
-            _interpret(load_file(opened, format, pruning(flags)), file, _archive(inputs), output, flags)
-        elif inputs is None and output is None and flags["entry"] is None:
+            module = load_file(opened, format, pruning(flags))
+            if not is_for_executor(module):
+                if given := next((name for name in EXECUTOR_FLAGS if flags[name]), None):
+                    raise click.UsageError(f"--{given} is only for a BEF program, or for functions in the tfrt dialect")
+                _interpret(module, file, _archive(inputs), output, flags)
+                return 0
+            opened = as_bef(module, opened)
+        if inputs is None and output is None and flags["entry"] is None:
             return run_functions(opened, flags)
-        else:
-            results = call_function(opened, _archive(inputs), flags)
-            _deliver({f"out{index}": result for index, result in enumerate(results)}, output)
+        results = call_function(opened, _archive(inputs), flags)
+        _deliver({f"out{index}": result for index, result in enumerate(results)}, output)
     return 0
 
 

@@ -74,7 +74,7 @@ def _only_block(owner: Operation, region: Region) -> Block:
     end = region.entry.last
     if end is None or end.name != RETURN:
         error = (end or owner).plain_error("all functions need to have a tfrt.return")
-        raise error.hint("lower the module to the tfrt dialect first")
+        raise error.hint(f"lower {f'@{owner.symbol}' if isinstance(owner, Func) else 'it'} to the tfrt dialect first")
     return region.entry
 
 

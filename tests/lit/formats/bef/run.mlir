@@ -1,5 +1,6 @@
 // RUN: tfx-translate -mlir-to-bef %s -o %t.bef && tfx-run %t.bef --print_error_code | FileCheck %s
 // RUN: tfx-translate -mlir-to-bef --disable-optional-sections %s | tfx-run -work_queue_type=mstd --print_error_code | FileCheck %s
+// RUN: tfx-run %s --print_error_code | FileCheck %s
 // RUN: tfx-run %t.bef --test_init_function cancelled --functions numbers | FileCheck %s --check-prefix=SOME
 
 // SOME: --- Running 'cancelled':
