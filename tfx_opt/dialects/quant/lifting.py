@@ -34,7 +34,7 @@ def before_notes(value: Value) -> Value:
 
 def sole_producer(value: Value, *names: str) -> Operation | None:
     """The op of one of these names that computes `value`, behind any notes, if nothing else uses its result."""
-    while value.use_count == 1:
+    while value.use_count == 1 and value.users[0].block is value.block:  # Or it might move into a loop.
         note = value.defined_by(*ANY_STATS)
         if note is None:
             op = value.defined_by(*names)

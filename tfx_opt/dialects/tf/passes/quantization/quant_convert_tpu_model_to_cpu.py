@@ -32,7 +32,7 @@ def tpu_model_to_cpu(module: Module) -> None:
             raise op.error("has several replicas, which one CPU cannot stand in for")
     for op in module.walk():
         op.remove_attr(*_MARKERS)
-        if "TPU" in (op.get_str(markers.DEVICE) or ""):
+        if op.spec.dialect == "tf" and "TPU" in (op.get_str(markers.DEVICE) or ""):
             op.remove_attr(markers.DEVICE)
         if op.name in _PORTS:
             op.replace_with(cast_all(Builder.before(op), op.operands, op.result_types))

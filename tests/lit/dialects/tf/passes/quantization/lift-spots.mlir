@@ -93,3 +93,21 @@ func.func @others(%x: tensor<2x2xf32>, %wide: tensor<2x2xf64>) -> (tensor<1x2x2x
   %6 = "tf.MatMul"(%wide, %wide) : (tensor<2x2xf64>, tensor<2x2xf64>) -> tensor<2x2xf64>
   return %3, %4, %5, %6 : tensor<1x2x2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2x2xf64>
 }
+
+// -----
+
+// A product does not follow its activation into a region, which might run many times.
+// CHECK-LABEL: func @across_regions
+// CHECK-NEXT: @composite_matmul_fn_1
+// CHECK-NEXT: "tf.IfRegion"
+// CHECK-NEXT: "tf.Relu"
+func.func @across_regions(%x: tensor<2x2xf32>, %c: tensor<i1>) -> tensor<2x2xf32> {
+  %0 = "tf.MatMul"(%x, %x) : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  %1 = "tf.IfRegion"(%c) ({
+    %2 = "tf.Relu"(%0) : (tensor<2x2xf32>) -> tensor<2x2xf32>
+    "tf.Yield"(%2) : (tensor<2x2xf32>) -> ()
+  }, {
+    "tf.Yield"(%x) : (tensor<2x2xf32>) -> ()
+  }) {is_stateless = true} : (tensor<i1>) -> tensor<2x2xf32>
+  return %1 : tensor<2x2xf32>
+}
