@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from tfx_opt.converter import pipeline
@@ -126,7 +127,7 @@ class Converter:
         converted = Converted(self.target.name, before, after, proof.trials if proof else {})
         if quantizer:
             if proof:  # Quantization is meant to change results, so the source is compared with the file in floats.
-                self._check(proof, self._unquantized_file(module, stages.export), signatures)
+                self._check_unquantized(proof, module, stages.export, signatures)
             module, converted.quantized = quantizer.quantize(module)
             if self.target.lowering and not self.target.is_compiled:  # Its inputs and outputs may now be integers.
                 after.signatures = signatures_of(module)
@@ -151,11 +152,18 @@ class Converter:
         with self.timer.timing("Checking"):
             proof.compare(written, self._checked_format, promised, self._op_defs)
 
-    def _unquantized_file(self, module: Module, export: Nest) -> InputFile:
+    def _check_unquantized(self, proof: Proof, module: Module, export: Nest, promised: Mapping[str, Signature]) -> None:
         copy = module.clone()
         with handling_diagnostics(lambda warning: None):  # The export that counts will have the same.
             PassManager(export).run(copy)
-        return self._draft(bytes_of(encode(copy, self.destination, self._format, self._write_options)))
+        if self.target.is_folder:
+            with TemporaryDirectory() as scratch:
+                write_module(copy, draft := os.path.join(scratch, "model"), self._format, self._write_options)
+                self._check(proof, InputFile(draft), promised)
+        else:
+            options = self._write_options if self._checked_format is self._format else {}
+            data = bytes_of(encode(copy, self.destination, self._checked_format, options))
+            self._check(proof, self._draft(data), promised)
 
     def _draft(self, data: bytes) -> InputFile:
         """What is about to be written, under the name that it will have."""

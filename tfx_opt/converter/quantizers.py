@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _TF_LAYERS = (
     "tf.Conv2D", "tf.Conv3D", "tf.DepthwiseConv2dNative", "tf.MatMul", "tf.BatchMatMul", "tf.BatchMatMulV2",
-    "tf.BatchMatMulV3", "tf.Einsum", "tf.GatherV2",
+    "tf.BatchMatMulV3", "tf.Einsum", "tf.GatherV2", "tf.Conv2DBackpropInput", "tf.Conv3DBackpropInputV2",
 )  # fmt: skip
 _HLO_LAYERS = ("stablehlo.convolution", "stablehlo.dot_general", "stablehlo.dot", "stablehlo.gather")
 _HLO_METHODS = ("int8", "trained", "weight-only")

@@ -87,7 +87,8 @@ def test_calibration_follows_the_state(tmp_path, name):
 
 
 def test_signatures_that_call_one_function_share_their_samples(tmp_path):
-    call = f'%y = "tf.PartitionedCall"(%x) {{config = "", config_proto = "", executor_type = "", f = @net}} : ({ROW}) -> {ROW}'
+    attributes = '{config = "", config_proto = "", executor_type = "", f = @net}'
+    call = f'%y = "tf.PartitionedCall"(%x) {attributes} : ({ROW}) -> {ROW}'
     net = f"func.func private @net(%x: {ROW}) -> {ROW} {{ {dense('y', 'x', matrix(0))} return %y : {ROW} }}"
     source = model(signature(call, name="serve"), signature(call), net)
     converted = convert(source, tmp_path / "served", quantize="int8", calibration={"x": X}, check=True)

@@ -222,12 +222,16 @@ class Quantizer:
         return report
 
     def _why_nothing(self, layers: Sequence[Operation], named: Sequence[Operation]) -> str:
+        if not layers and self._quantizers.layer_ops:
+            return "the model has no float32 convolution, matrix product or gather"
         if not layers:
             return "the model computes nothing in float32, or is quantized already"
-        if named:
+        if set(named) & set(layers):
             return "--keep-float names every layer that could be"
         if self._settings.quantize == CALIBRATED and self._player is None:
             return "no op has a range for each operand and result; give --calibration"
+        if self._settings.quantize == CALIBRATED and self._quantizers.layer_ops:
+            return f"no layer has an int8 form, or else constant weights large enough: see {_described(layers[0])}"
         if self._settings.quantize == CALIBRATED:
             return "none of its float32 ops has an integer kernel"
         return "the model has no float32 weights large enough to gain by it"
