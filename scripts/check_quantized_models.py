@@ -12,9 +12,11 @@ from __future__ import annotations
 
 import argparse
 import logging
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -107,9 +109,23 @@ def quantize_in_tensorflow(model: Path, path: Path, choice: Choice, samples: Sam
             calibration_method=f"CALIBRATION_METHOD_{choice.calibration_method}"
         ),
     )
-    api.quantize_saved_model(
-        str(model), str(path), options, representative_dataset=samples if choice.quantize == "int8" else None
-    )
+    with silenced_stdout():
+        api.quantize_saved_model(
+            str(model), str(path), options, representative_dataset=samples if choice.quantize == "int8" else None
+        )
+
+
+@contextmanager
+def silenced_stdout() -> Iterator[None]:
+    """TensorFlow's quantizer prints its report from C++."""
+    original = os.dup(1)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        os.dup2(original, 1)
+        os.close(original)
 
 
 class Comparison:

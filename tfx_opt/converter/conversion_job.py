@@ -120,25 +120,30 @@ class Converter:
         with minding_sizes(module, self.target):
             PassManager(stages.optimisation, watchers).run(module)
         before.signatures = notes.first
-        signatures = signatures_of(module, by_node=True) if self.target.is_graph else notes.last
-        if self.target.is_compiled:
-            signatures = {name: entry_of(module, signature) for name, signature in signatures.items()}
-        after = Contents(self.destination, signatures, notes.ops)
-        converted = Converted(self.target.name, before, after, proof.trials if proof else {})
+        converted = Converted(self.target.name, before, Contents(self.destination, {}, notes.ops))
+        converted.checked = proof.trials if proof else {}
         if quantizer:
             if proof:  # Quantization is meant to change results, so the source is compared with the file in floats.
-                self._check_unquantized(proof, module, stages.export, signatures)
+                self._check_unquantized(proof, module, stages.export, notes.last)
             module, converted.quantized = quantizer.quantize(module)
-            if self.target.lowering and not self.target.is_compiled:  # Its inputs and outputs may now be integers.
-                after.signatures = signatures_of(module)
+            if not self.target.is_compiled:
+                notes.last = signatures_of(module)  # Inputs and outputs may now be integers.
             proof = self._proof(check, module, stages.export)
             PassManager(stages.export, watchers).run(module)
-        if self.target.lowering:
+        after = converted.after
+        after.signatures = self._promised(module, notes.last)
+        if self.target.lowering or quantizer:
             after.ops = count_ops(module)
         with self.timer.timing("Writing"):
-            self._write(module, partial(self._check, proof, promised=signatures) if proof else None)
+            self._write(module, partial(self._check, proof, promised=after.signatures) if proof else None)
         after.bytes = size_on_disk(self.destination)
         return converted
+
+    def _promised(self, exported: Module, signatures: dict[str, Signature]) -> dict[str, Signature]:
+        """What the target has made of the signatures."""
+        if self.target.is_compiled:
+            return {name: entry_of(exported, signature) for name, signature in signatures.items()}
+        return signatures_of(exported, by_node=True) if self.target.is_graph else signatures
 
     def _proof(self, check: SemanticsCheck | None, module: Module, passes: Nest) -> Proof | None:
         if check is None:
@@ -152,10 +157,11 @@ class Converter:
         with self.timer.timing("Checking"):
             proof.compare(written, self._checked_format, promised, self._op_defs)
 
-    def _check_unquantized(self, proof: Proof, module: Module, export: Nest, promised: Mapping[str, Signature]) -> None:
+    def _check_unquantized(self, proof: Proof, module: Module, export: Nest, signatures: dict[str, Signature]) -> None:
         copy = module.clone()
         with handling_diagnostics(lambda warning: None):  # The export that counts will have the same.
             PassManager(export).run(copy)
+        promised = self._promised(copy, signatures)
         if self.target.is_folder:
             with TemporaryDirectory() as scratch:
                 write_module(copy, draft := os.path.join(scratch, "model"), self._format, self._write_options)

@@ -93,3 +93,9 @@ def test_signatures_that_call_one_function_share_their_samples(tmp_path):
     source = model(signature(call, name="serve"), signature(call), net)
     converted = convert(source, tmp_path / "served", quantize="int8", calibration={"x": X}, check=True)
     assert converted.checked == {"serve": 3, "serving_default": 3} and converted.quantized.layers == 1
+
+
+def test_keras_copy_takes_the_same_samples_though_it_is_a_function_of_its_own(tmp_path):
+    source = model(*[signature(dense("y", "x", matrix(0)), name=name) for name in ("serve", "serving_default")])
+    report = convert(source, tmp_path / "served", quantize="int8", calibration={"x": X}).quantized
+    assert report.errors["serve"] == report.errors["serving_default"] and report.quantized_layers == 2

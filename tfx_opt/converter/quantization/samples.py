@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from tfx_opt.converter.summary import spell_type
 from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names, signatures
-from tfx_opt.dialects.tf.transforms.ports import inputs_of, signature_name
+from tfx_opt.dialects.tf.transforms.ports import KERAS_COPY, has_keras_copy, inputs_of, signature_name
 from tfx_opt.formats.streams import display_name, read_bytes
 from tfx_opt.interpreter.archives import Archive
 from tfx_opt.interpreter.conversion import value_of
@@ -134,14 +134,16 @@ class Data:
 
 
 def _wanted_by(module: Operation) -> list[_Wanted]:
-    """Among several signatures, an input's key may stand alone only if no other has it."""
+    """Among several signatures, an input's key may stand alone only if no other has it. Keras's copy is no other."""
     functions = signatures(module)
-    keys = [key for function in functions for key in inputs_of(function)]
+    copy = [KERAS_COPY] if has_keras_copy(functions) else None
+    distinct = [function for function in functions if list(exported_names(function)) != copy]
+    keys = [key for function in distinct for key in inputs_of(function)]
     wanted = []
     for function in functions:
         for key, argument in inputs_of(function).items():
             names = [f"{signature}/{key}" for signature in exported_names(function)]
-            if len(functions) == 1:
+            if len(distinct) == 1:
                 names.insert(0, key)
             elif keys.count(key) == 1:
                 names.append(key)

@@ -15,6 +15,9 @@ from tfx_opt.support.naming import UniqueNames
 
 _MOST_LISTED = 12
 
+DEFAULT_SIGNATURE = "serving_default"
+KERAS_COPY = "serve"
+
 
 def input_keys(function: Func) -> list[str]:
     """Of the first arguments. The others are bound to variables and assets."""
@@ -117,3 +120,11 @@ def node_name_for(key: str) -> str:
     """The nearest name that TensorFlow accepts for a node."""
     name = "".join([each if each.isascii() and (each.isalnum() or each in "._/-") else "_" for each in key])
     return name if name[:1].isalnum() or name.startswith(".") else f"x{name}"
+
+
+def has_keras_copy(functions: list[Func]) -> bool:
+    """Whether `serve` has the inputs and outputs of `serving_default`, as Keras exports it."""
+    ports = {
+        name: (input_keys(each), output_keys(each), each.type) for each in functions for name in exported_names(each)
+    }
+    return KERAS_COPY in ports and ports[KERAS_COPY] == ports.get(DEFAULT_SIGNATURE)

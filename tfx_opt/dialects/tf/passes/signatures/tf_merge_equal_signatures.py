@@ -6,13 +6,13 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, FEED_DEFAULTS
 from tfx_opt.dialects.tf.ops.tf_saved_model import EXPORTED_NAMES, exported_names, signatures
+from tfx_opt.dialects.tf.transforms.ports import DEFAULT_SIGNATURE
 from tfx_opt.ir import Attribute, DictAttr, Operation, SymbolTables
 from tfx_opt.ir.interfaces import Call
 from tfx_opt.pipeline import module_pass
 
-_PASSING_ON = ("tf.Identity", "tf.NoOp", "func.return")
+_PASSING_ON = ("tf.Const", "tf.Identity", "tf.NoOp", "func.return")
 _NAMES = ("sym_name", EXPORTED_NAMES, ENTRY_FUNCTION, "tf._original_func_name", "tf._user_specified_name")
-_DEFAULT = "serving_default"
 _DEEPEST = 3
 
 
@@ -25,7 +25,7 @@ def merge_equal_signatures(module: Module) -> None:
     symbols, defaults = SymbolTables(), module.get_attr(FEED_DEFAULTS, DictAttr)
     with_defaults = [name for name, _ in defaults.entries] if defaults else []
     firsts: dict[Hashable, Func] = {}
-    for function in sorted(signatures(module), key=lambda function: _DEFAULT not in exported_names(function)):
+    for function in sorted(signatures(module), key=lambda function: DEFAULT_SIGNATURE not in exported_names(function)):
         if function.symbol in with_defaults:
             continue
         first = firsts.setdefault(_essence(function, symbols, _DEEPEST), function)

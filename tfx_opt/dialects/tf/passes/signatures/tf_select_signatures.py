@@ -5,12 +5,17 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.entry_function import FEED_DEFAULTS
 from tfx_opt.dialects.tf.ops.tf_saved_model import EXPORTED_NAMES, exported_names, signatures
-from tfx_opt.dialects.tf.transforms.ports import add_input, input_keys, output_keys, require_signatures, unknown_name
+from tfx_opt.dialects.tf.transforms.ports import (
+    DEFAULT_SIGNATURE,
+    KERAS_COPY,
+    add_input,
+    has_keras_copy,
+    input_keys,
+    require_signatures,
+    unknown_name,
+)
 from tfx_opt.ir import DictAttr, erase_all
 from tfx_opt.pipeline import module_pass
-
-_DEFAULT = "serving_default"
-_KERAS_COPY = "serve"
 
 
 @module_pass("tf-select-signatures")
@@ -24,8 +29,8 @@ def select_signatures(
     """
     functions = require_signatures(module, one_block=False)
     known = [name for function in functions for name in exported_names(function)]
-    if not (keras_copy or names) and _has_keras_copy(functions):
-        known.remove(_KERAS_COPY)
+    if not (keras_copy or names) and has_keras_copy(functions):
+        known.remove(KERAS_COPY)
     chosen = _choose(module, known, list(dict.fromkeys(names)), single)
     for function in functions:
         if kept := [name for name in exported_names(function) if name in chosen]:
@@ -38,18 +43,11 @@ def select_signatures(
         module.set_attr(FEED_DEFAULTS, {name: own for name, own in defaults.entries if name in staying})
 
 
-def _has_keras_copy(functions: list[Func]) -> bool:
-    ports = {
-        name: (input_keys(each), output_keys(each), each.type) for each in functions for name in exported_names(each)
-    }
-    return _KERAS_COPY in ports and ports[_KERAS_COPY] == ports.get(_DEFAULT)
-
-
 def _choose(module: Module, known: list[str], names: list[str], single: bool) -> list[str]:
     for name in names:
         if name not in known:
             raise unknown_name(module, "signature", name, known)
-    chosen = names or ([_DEFAULT] if single and _DEFAULT in known else known)
+    chosen = names or ([DEFAULT_SIGNATURE] if single and DEFAULT_SIGNATURE in known else known)
     if single and len(chosen) > 1:
         error = module.plain_error(f"this target holds one signature, not {len(chosen)}: {', '.join(chosen)}")
         raise error.hint("choose one with --signature, or write a SavedModel with -o FOLDER/")
