@@ -26,6 +26,17 @@ CLASS_TRAITS = re.compile(r"SingleBlock.*|HasParent.*|OpAsmOpInterface|InferShap
 
 # TensorFlow's quantizer adds these to the dialect, so the facts lack them. Its passes write i32, and an import i64.
 QUANTIZER_ROWS: dict[str, Row] = {
+    "CalibrationStatisticsSaver": {
+        "in": [["inputs...", "f32 i64"]],
+        "out": [],
+        "attrs": {
+            "output_file_path": {"kind": "string"},
+            "ids": {"kind": "strings"},
+            "calibration_methods": {"kind": "list"},
+        },
+        "derived": {"Tin": ["OperandTypeList", 0]},
+        "traits": [STATEFUL],
+    },
     "CustomAggregator": {
         "in": [["input", "f32"]],
         "out": [["output", "f32"], ["min", "f32"], ["max", "f32"], ["histogram", "i64"]],

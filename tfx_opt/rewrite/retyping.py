@@ -1,12 +1,15 @@
-"""Changes element types in place, for a pass that changes them everywhere and so needs no casts."""
+"""Changes element types in place, for a pass that changes them nearly everywhere."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from tfx_opt.dialects.func import FunctionLike
-from tfx_opt.ir import FunctionType, Operation, TensorType, Type, Value
+from tfx_opt.ir import Builder, FunctionType, Operation, TensorType, Type, Value
 from tfx_opt.ir.types import TupleType
+
+Cast = Callable[[Builder, Value, Type], Value]
+IsDirect = Callable[[Operation, Operation], bool]
 
 
 def values_of(op: Operation) -> list[Value]:
@@ -49,3 +52,25 @@ class ElementMap:
                 value.set_type(self(value.type))
         if isinstance(op, FunctionLike):
             op.set_attr("function_type", self(op.type))
+
+    def retype_around(self, root: Operation, kept: Collection[Operation], cast: Cast, is_direct: IsDirect) -> None:
+        """Retype `root` and all inside it but the `kept` ops, which get a cast on each operand and result.
+
+        A value goes from one of those to another with no casts if `is_direct(producer, user)`.
+        """
+        ops = list(root.walk())
+        wanted = {op: op.operand_types for op in ops if op in kept}
+        for op in ops:
+            if op not in wanted:
+                self.retype(op)
+        for op in wanted:
+            for result in op.results:
+                uses = [use for use in result.uses if not (use[0] in wanted and is_direct(op, use[0]))]
+                if self(result.type) is not result.type and (uses or not result.is_used):
+                    changed = cast(Builder.after(op), result, self(result.type))
+                    for user, index in uses:
+                        user.set_operand(index, changed)
+        for op, types in wanted.items():
+            for index, (operand, type) in enumerate(zip(op.operands, types)):
+                if operand.type is not type:
+                    op.set_operand(index, cast(Builder.before(op), operand, type))

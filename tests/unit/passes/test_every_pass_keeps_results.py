@@ -26,7 +26,7 @@ ONLY_LOOKS = {
     "tf-saved-model-mark-initialized-variables-invalid-session-test", "view-op-graph",
     "tf-verify-convertible", "tf-resource-analyzer-test",
     "tf-print", "tf-test-clustering-policy", "tfl-runtime-verify",
-    "tfl-verify-builtins", "tfxla-verify-legalization",
+    "tfl-verify-builtins", "tfxla-verify-legalization", "verify-quant-legalization",
 }  # fmt: skip
 """These verify or print, and change nothing."""
 
@@ -44,6 +44,7 @@ NEEDS_KERNEL = {
     "tf-name-anonymous-iterators": "tf.Iterator",
     "tf-replica-id-to-device-ordinal": "tf.EnqueueTPUEmbeddingArbitraryTensorBatch",
     "tf-rewrite-tpu-embedding-ops": "tf.RecvTPUEmbeddingActivations",
+    "tf-stablehlo-insert-calibration-statistics-saver": "tf.CalibrationStatisticsSaver",
     "tf-tpu-dynamic-layout-pass": "tf.IteratorGetNext",
     "tf-tpu-partitioned-op-conversion": "tf.TPUPartitionedInput",
     "tf-tpu-reorder-replicate-partitioned-inputs": "tf.TPUPartitionedInputV2",
@@ -71,6 +72,8 @@ CHANGES_STATE = {
 CHANGES_SIGNATURE = {
     "hlo-name-entry",
     "hlo-unbind-entry",
+    "rename-entrypoint-to-main",
+    "tf-stablehlo-convert-func-to-bfloat16",
     "tf-drop-guards",
     "tf-fix-optional-inputs",
     "tf-bind-inputs",

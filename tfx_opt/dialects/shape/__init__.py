@@ -38,6 +38,7 @@ SHAPE.op("broadcast", operands="shapes...", results="result", traits=[PURE])
 SHAPE.op("concat", operands="lhs rhs", results="result", traits=[PURE])
 SHAPE.op("split_at", operands="input index", results="head tail", traits=[PURE])
 SHAPE.op("cstr_eq cstr_broadcastable", operands="shapes...", results="result")
+SHAPE.op("const_witness", results="result", attributes={"passing": bool}, traits=[PURE])
 SHAPE.op("assuming_all", operands="inputs...", results="result", traits=[PURE])
 SHAPE.op("assuming_yield", operands="values...", traits=[PURE, TERMINATOR])
 SHAPE.op(

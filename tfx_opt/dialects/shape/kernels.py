@@ -58,3 +58,9 @@ def require_equal(shapes: list[Ints]) -> bool:
 @kernel("shape.assuming_all")
 def all_hold(*witnesses: RunValue) -> bool:
     return True
+
+
+@kernel("shape.const_witness")
+def known_witness(*, passing: bool) -> bool:
+    require(passing, "is a constraint that never holds")
+    return True

@@ -40,7 +40,11 @@ CASES = {
     "requantize": ("stablehlo.uniform_quantize %0", [("?x2", X)], ("?x2", Y)),
     "requantize unsigned": ("stablehlo.uniform_quantize %0", [("?x2", X)], ("?x2", U)),
     "requantize channels": ("stablehlo.uniform_quantize %0", [("?x2", channels(1, "i32"))], ("?x2", X)),
-    "requantize across axes": ("stablehlo.uniform_quantize %0", [("2x2", channels(1))], ("2x2", channels(0, factor=1.37))),
+    "requantize across axes": (
+        "stablehlo.uniform_quantize %0",
+        [("2x2", channels(1))],
+        ("2x2", channels(0, factor=1.37)),
+    ),
     "add alike": ("stablehlo.add %0, %1", [("?x5", X)] * 2, ("?x5", X)),
     "add unlike": ("stablehlo.add %0, %1", [("?x5", X), ("?x5", Y)], ("?x5", OUT)),
     "add a bias": ("chlo.broadcast_add %0, %1", [("?x2", channels(1)), ("2", channels(0))], ("?x2", channels(1))),

@@ -2,13 +2,10 @@ from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.hlo.transforms.main_function import rename_to_main
 from tfx_opt.dialects.tf.ops.entry_function import entry_names, set_entry_names
 from tfx_opt.dialects.tf.transforms.ports import feeds_of, input_keys, output_keys, require_signatures
-from tfx_opt.ir.symbols import rename_references, symbol_name
 from tfx_opt.pipeline import module_pass
-from tfx_opt.support.naming import UniqueNames
-
-_MAIN = "main"
 
 
 @module_pass("hlo-name-entry")
@@ -21,14 +18,7 @@ def name_entry(module: Module) -> None:
         )
     _sort_inputs(function)
     _sort_outputs(function)
-    if function.symbol != _MAIN:
-        symbols = {name: op for op in module.body.ops if (name := symbol_name(op))}
-        names = {function.symbol: _MAIN}
-        if _MAIN in symbols:
-            names[_MAIN] = UniqueNames(symbols).claim(_MAIN, "_")
-        rename_references(module, names)
-        for old, new in names.items():
-            symbols[old].set_attr("sym_name", new)
+    rename_to_main(module, function)
 
 
 def _order_of(keys: list[str], count: int) -> list[int]:

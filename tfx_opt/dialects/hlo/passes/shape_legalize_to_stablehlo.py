@@ -15,7 +15,7 @@ from tfx_opt.rewrite.expressions import Decline
 from tfx_opt.shapes.dims import ShapeError
 
 _DIALECTS = ("shape", "tensor", "arith")
-_CONSTRAINTS = ("shape.cstr_eq", "shape.cstr_broadcastable", "shape.assuming_all")
+_CONSTRAINTS = ("shape.cstr_eq", "shape.cstr_broadcastable", "shape.assuming_all", "shape.const_witness")
 
 
 @function_pass("shape-legalize-to-stablehlo")

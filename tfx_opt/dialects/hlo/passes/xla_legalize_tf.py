@@ -21,19 +21,28 @@ def legalize_tf(
     device_type: str = "INVALID_DEVICE_TYPE",
     prefer_tf2xla: bool = False,
     stablehlo: bool = False,
+    keep_calls: bool = False,
 ) -> None:
     """Lower `tf` ops to `mhlo`, or with `stablehlo` to StableHLO. An op that no rule can lower stays.
 
     By default the result is that of TensorFlow's patterns, which compute shapes with the `shape` dialect and leave
     some ops alone. Every rule applies, and builds only HLO, under `--safe`, with `stablehlo`, or where TensorFlow would
     run XLA's kernels: with `use-tf2xla-fallback` or `prefer-tf2xla`, and a `device-type` of XLA_CPU_JIT, XLA_GPU_JIT or
-    XLA_TPU_JIT. `legalize-chlo=false` keeps the `chlo` ops that the rules build.
+    XLA_TPU_JIT. `legalize-chlo=false` keeps the `chlo` ops that the rules build, and
+    `keep-calls` the calls of `tf`.
 
     `tfxla-verify-legalization` says why an op has stayed.
     """
     has_kernels = (use_tf2xla_fallback or prefer_tf2xla) and device_type in _DEVICES
     imitate = not (has_kernels or stablehlo or is_safe())
-    legalize(module, imitate=imitate, check=_require_ranked_chlo if legalize_chlo else None)
+
+    def check(op: Operation) -> None:
+        if legalize_chlo:
+            _require_ranked_chlo(op)
+        if keep_calls and op.name == "func.call":
+            raise Decline("calls are to be kept")
+
+    legalize(module, imitate=imitate, check=check)
     if legalize_chlo:
         if imitate:
             _keep_erf(module)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.hlo.transforms.call_module import convention_of
-from tfx_opt.ir import Builder, DenseElementsAttr, IntegerType, Operation, SymbolRefAttr, Type, Value
+from tfx_opt.ir import Builder, DenseElementsAttr, IntegerType, Operation, SymbolRefAttr, TensorType, Type, Value
 from tfx_opt.ir.types import shapes_are_compatible
 
 
@@ -15,7 +15,7 @@ def call_directly(call: Operation, entry: Func) -> Operation:
     if convention.platform is not None:
         if inputs[0].shape != () or not isinstance(inputs[0].element, IntegerType):
             raise call.error("is for several platforms, so its module must first take the index of one")
-        index = DenseElementsAttr.of(inputs[0], [convention.platform])
+        index = DenseElementsAttr.of(TensorType((), inputs[0].element), [convention.platform])
         arguments.append(build("stablehlo.constant", type=inputs[0], value=index))
     arguments += [build("stablehlo.create_token", type=type) for type in entry.type.results[: convention.tokens]]
     arguments += [_cast(call, *pair) for pair in zip(call.operands, inputs[convention.hidden_arguments :])]

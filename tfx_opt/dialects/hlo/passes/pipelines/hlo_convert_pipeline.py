@@ -27,6 +27,7 @@ def convert_pipeline(*, static: bool = False, quantize: str = "") -> str:
         tf-promote-resources-to-args, symbol-dce, {_SHAPES},
         tf-functional-control-flow-to-regions, {_INLINE},
         {_CLEAN}, tf-shape-inference{{max-iterations=100}},
+        convert-tf-quant-types, func.func(quant-convert-tf-quant-ops-to-mhlo{{to-integers=true}}),
         func.func(hlo-size-random-slices,hlo-pad-selections), tf-shape-inference{{max-iterations=100}},
         tf-xla-callmodule-op-to-stablehlo-pass{{drop-assertions=true}},
         {casts} xla-legalize-tf{{stablehlo=true}}, {_INLINE}, {_CLEAN},

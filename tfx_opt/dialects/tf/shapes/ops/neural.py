@@ -202,7 +202,7 @@ def quantized_convolution(op: Query) -> Dims:
     if image is None or kernel is None:
         return None
     count = len(with_rank(kernel, len(image))) - 2
-    axes = _quantized_convolution_axes(op, count)
+    axes = quantized_convolution_axes(op.attribute("dimension_numbers", StringAttr).data, count)
     strides, spacings, dilations = [
         op.ints_attr(name) or [1] * count for name in ("window_strides", "lhs_dilation", "rhs_dilation")
     ]
@@ -219,10 +219,10 @@ def quantized_convolution(op: Query) -> Dims:
     return tuple([sizes.get(axis, DYNAMIC) for axis in range(len(image))])
 
 
-def _quantized_convolution_axes(op: Query, spatial_count: int) -> protos.Proto:
+def quantized_convolution_axes(data: bytes, spatial_count: int) -> protos.Proto:
     """By default, channels come before space."""
     message = "UniformQuantizedConvolutionDimensionNumbersAttr"
-    if data := op.attribute("dimension_numbers", StringAttr).data:
+    if data:
         return protos.decode(message, data)
     spatial = {f"{owner}_spatial_dimensions": range(2, 2 + spatial_count) for owner in ("input", "kernel", "output")}
     features = {f"{owner}_feature_dimension": 1 for owner in ("input", "kernel_input", "output")}

@@ -3,22 +3,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tfx_opt.analysis.calls import functions_reached
-from tfx_opt.analysis.effects import is_trivially_dead
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.hlo.passes.quantization.tf_stablehlo_replace_stablehlo_ops.grouping import (
     Grouping,
     shape_computations,
 )
-from tfx_opt.dialects.hlo.transforms.call_module import (
-    CALL_MODULE,
-    ENTRY,
-    FROM_CALL_MODULE,
-    MODULE_ATTRIBUTES,
-    VERSION,
-)
-from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
-from tfx_opt.ir import I32, UNIT, Block, Builder, Operation, SymbolRefAttr, SymbolTable, SymbolTables, TensorType, Value
+from tfx_opt.dialects.hlo.transforms.call_module import CALL_MODULE, build_call
+from tfx_opt.dialects.quant.lifting import COMPOSITE
+from tfx_opt.ir import I32, Block, Builder, Operation, SymbolTable, SymbolTables, TensorType, Value
+from tfx_opt.ir.elements import is_numeric
 from tfx_opt.ir.locations import fuse
 from tfx_opt.ir.operation import erase_all
 from tfx_opt.pipeline import module_pass
@@ -43,7 +37,7 @@ def wrap_in_call_modules(module: Module, *, every_signature: bool = False) -> No
         for block in list(_blocks_of(function)):
             wrapper.wrap(block)
     for function in functions if roots else ():
-        function.remove_attr("tf_quant.composite_function")
+        function.remove_attr(COMPOSITE)
 
 
 def _blocks_of(op: Operation) -> Iterator[Block]:
@@ -62,36 +56,40 @@ class _Wrapper:
         self._module = module
         self._table = SymbolTable(module)
         self._count = 0
+        self._copied: set[Operation] = set()
 
     def wrap(self, block: Block) -> None:
         grouping = Grouping(block)
         while group := grouping.next_group():
-            self._replace(_without_dead(group))
+            self._replace(self._still_needed(group))
+
+    def _still_needed(self, group: Sequence[Operation]) -> list[Operation]:
+        """Erase the ops that were used only by later groups, which have their own copies."""
+        for op in reversed(group):
+            if op in self._copied and not op.is_used:
+                op.erase()
+        return [op for op in group if op.block is not None]
 
     def _replace(self, group: Sequence[Operation]) -> None:
         if not group:
             return
-        ops = [*shape_computations(inputs_of_ops(group)), *group]
+        copied = shape_computations(inputs_of_ops(group))
+        self._copied.update(copied)
+        ops = [*copied, *group]
         inputs, outputs = inputs_of_ops(ops), escaping_results(group)
+        for value in (*inputs, *outputs):
+            if not (isinstance(value.type, TensorType) and is_numeric(value.type.element)):
+                raise group[-1].error(f"needs a '{value.type}' to pass between TensorFlow and XLA, which none can")
         location = fuse(op.location for op in group)
         function = copy_into_function(ops, f"_stablehlo_main_{self._count}", inputs, outputs, location)
         self._count += 1
         _take_platform(function)
-        function.set_attr(FROM_CALL_MODULE, UNIT)
         self._table.insert(function, self._module.body.first)
         build = Builder.before(group[-1])
         build.location = location
         for old, new in zip(outputs, _call(build, function, inputs).results):
             old.replace_uses(new)
         erase_all(group)
-
-
-def _without_dead(group: Sequence[Operation]) -> list[Operation]:
-    """Later groups have copied some of its ops, which may now be unused."""
-    for op in reversed(group):
-        if is_trivially_dead(op):
-            op.erase()
-    return [op for op in group if op.block is not None]
 
 
 def _take_platform(function: Func) -> None:
@@ -102,15 +100,8 @@ def _take_platform(function: Func) -> None:
 
 
 def _call(build: Builder, function: Func, inputs: Sequence[Value]) -> Operation:
-    attributes = {
-        "Sout": [ShapeAttr(type.shape) for type in function.type.results],
-        "disabled_checks": ["platform"],
-        "module": "",
-        "platforms": ["CPU", "TPU"],
-        "use_shardy_partitioner": False,
-        "version": 9,
-        ENTRY: SymbolRefAttr(function.symbol),
-        MODULE_ATTRIBUTES: {"jax.uses_shape_polymorphism": True},
-        VERSION: "1.0.0",
-    }
-    return build.op(CALL_MODULE, inputs, function.type.results, attributes)
+    call = build_call(build, function, inputs)
+    call.set_attr("platforms", ["CPU", "TPU"])
+    call.set_attr("disabled_checks", ["platform"])
+    call.set_attr("use_shardy_partitioner", False)
+    return call

@@ -1,0 +1,37 @@
+// RUN: tfx-opt %s -split-input-file -verify-diagnostics -convert-tf-quant-types -quant-convert-tf-quant-ops-to-mhlo=to-integers -verify-quant-legalization | FileCheck %s
+
+// CHECK-LABEL: func @main
+// CHECK: stablehlo.round_nearest_even
+// CHECK-NOT: "tf.
+// CHECK: return
+func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %scale = "tf.Const"() {value = dense<0.37> : tensor<f32>} : () -> tensor<f32>
+  %zero = "tf.Const"() {value = dense<3> : tensor<i32>} : () -> tensor<i32>
+  %0 = "tf.UniformQuantize"(%x, %scale, %zero) {quantization_axis = -1 : i64, quantization_max_val = 127 : i64, quantization_min_val = -128 : i64} : (tensor<4xf32>, tensor<f32>, tensor<i32>) -> tensor<4x!tf_type.qint8>
+  %1 = "tf.UniformDequantize"(%0, %scale, %zero) {quantization_axis = -1 : i64, quantization_max_val = 127 : i64, quantization_min_val = -128 : i64} : (tensor<4x!tf_type.qint8>, tensor<f32>, tensor<i32>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
+
+// CHECK-LABEL: func @moved(%arg0: tensor<4xui8>) -> tensor<4xui8>
+// CHECK-NEXT: "tf.Identity"(%arg0) : (tensor<4xui8>) -> tensor<4xui8>
+func.func @moved(%x: tensor<4x!tf_type.quint8>) -> tensor<4x!tf_type.quint8> {
+  %0 = "tf.Identity"(%x) : (tensor<4x!tf_type.quint8>) -> tensor<4x!tf_type.quint8>
+  return %0 : tensor<4x!tf_type.quint8>
+}
+
+// -----
+
+func.func @computed_scale(%x: tensor<4x!tf_type.qint8>, %scale: tensor<f32>, %zero: tensor<i32>) -> tensor<4xf32> {
+  // expected-error@+1 {{its 'scales' must be constant}}
+  %0 = "tf.UniformDequantize"(%x, %scale, %zero) {quantization_axis = -1 : i64, quantization_max_val = 127 : i64, quantization_min_val = -128 : i64} : (tensor<4x!tf_type.qint8>, tensor<f32>, tensor<i32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
+
+// -----
+
+// This op needs its type, so that stays.
+func.func @older_op(%x: tensor<4x!tf_type.qint8>, %limit: tensor<f32>) -> tensor<4xf32> {
+  // expected-error@+1 {{'tf.Cast' op is illegal as it is a UQ op or contains uq/qint types}}
+  %0 = "tf.Dequantize"(%x, %limit, %limit) : (tensor<4x!tf_type.qint8>, tensor<f32>, tensor<f32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
