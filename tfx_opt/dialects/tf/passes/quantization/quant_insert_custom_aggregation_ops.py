@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.quant.target import build_after, is_real
 from tfx_opt.dialects.tf.transforms.quantization.lifted_calls import quantizable_calls
 from tfx_opt.ir import F32, I32, I64, AttributeLike, IntegerAttr, TensorType, Value
 from tfx_opt.pipeline import function_pass
@@ -41,8 +42,6 @@ def insert_aggregators(function: Func, *, test_case: Method = "MIN_MAX") -> None
 
 
 def _aggregate(value: Value, name: str, method: Method) -> None:
-    from tfx_opt.dialects.quant.target import build_after, is_real  # Listing the passes needs no numpy.
-
     if not is_real(value) or value.defined_by(_AGGREGATOR) or constant_of(value) is not None:
         return
     number, bins = get_args(Method).index(method) + 1, _BINS if method.startswith("HISTOGRAM") else 0
