@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfx_opt.dialects.hlo.ops.attributes import ConvDimensions
+from tfx_opt.dialects.hlo.passes.quantization.quant_convert_tf_quant_ops_to_mhlo.hybrid import hybrid_input
 from tfx_opt.dialects.hlo.passes.quantization.quant_convert_tf_quant_ops_to_mhlo.site import Site
 from tfx_opt.dialects.tf.protos import ProtoError
 from tfx_opt.dialects.tf.rules.lowering.steps import require
@@ -27,23 +28,23 @@ def _dequantize(site: Site) -> Value:
     return site.emit("uniform_dequantize", site.quantized(site.op.operands[0], ""), type=site.op.result.type)
 
 
-def _factors(site: Site) -> tuple[Value, Value, Type]:
+def _factors(site: Site, batch_axis: int) -> tuple[Value, Value, Type]:
     """Also the type of their product."""
     lhs, rhs = site.op.operands[:2]
     if site.op.name.endswith("Hybrid"):
-        return lhs, site.quantized(rhs, "rhs_"), site.op.result.type
+        return hybrid_input(site.op, batch_axis), site.quantized(rhs, "rhs_"), site.op.result.type
     return site.quantized(lhs, "lhs_"), site.quantized(rhs, "rhs_"), site.type_of(site.op.result, "output_")
 
 
 def _dot(site: Site) -> Value:
-    lhs, rhs, type = _factors(site)
+    lhs, rhs, type = _factors(site, 0)
     return site.emit("dot", lhs, rhs, type=type)
 
 
 def _convolution(site: Site) -> Value:
-    op, (lhs, rhs, type) = site.op, _factors(site)
-    count = (lhs.type.rank or 0) - 2
-    require(count >= 0 and rhs.type.rank == lhs.type.rank, "its operands must have one rank, of at least 2")
+    op, (image, kernel) = site.op, site.op.operand_types[:2]
+    count = (image.rank or 0) - 2
+    require(count >= 0 and kernel.rank == image.rank, "its operands must have one rank, of at least 2")
     given = op.get_attr("dimension_numbers", StringAttr)
     try:
         axes = quantized_convolution_axes(given.data if given else b"", count)
@@ -53,6 +54,7 @@ def _convolution(site: Site) -> Value:
     steps = {name: op.get_ints(name) or [1] * count for name in ("window_strides", "lhs_dilation", "rhs_dilation")}
     groups = {name: op.get_int(name) for name in ("feature_group_count", "batch_group_count")}
     padding = _padding(op, numbers, steps, count)
+    lhs, rhs, type = _factors(site, numbers.input_batch_dimension)
     return site.emit("convolution", lhs, rhs, type=type, dimension_numbers=numbers, padding=padding, **steps, **groups)
 
 
