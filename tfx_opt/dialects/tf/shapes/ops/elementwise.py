@@ -169,3 +169,9 @@ def _width(element: Type) -> int | None:
 @shape_of("ToBool Rank Size L2Loss StringFormat")
 def scalar(op: Query) -> Dims:
     return SCALAR
+
+
+@shape_of("CustomAggregator")
+def aggregated(op: Query) -> list[Dims]:
+    bins = op.int_attr("num_bins", 0)
+    return [op.shape(0), (), (), (bins,) if bins >= 0 else None]
