@@ -9,6 +9,7 @@ _TF_LAYERS = (
     "tf.BatchMatMulV3", "tf.Einsum", "tf.GatherV2", "tf.Conv2DBackpropInput", "tf.Conv3DBackpropInputV2",
 )  # fmt: skip
 _HLO_LAYERS = ("stablehlo.convolution", "stablehlo.dot_general", "stablehlo.dot", "stablehlo.gather")
+_ALSO_IN_HLO = ("tf.Conv2DBackpropInput", "tf.Conv3DBackpropInputV2", "tf.Gather")
 _HLO_METHODS = ("int8", "trained", "weight-only")
 _TRAINED = ("tf.FakeQuantWithMinMax", "tf.QuantizeAndDequantize", "quantfork.")
 
@@ -48,6 +49,8 @@ FOR_TENSORFLOW = (
     Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "TF", layer_ops=_TF_LAYERS),
     Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "XLA", layer_ops=_TF_LAYERS),
     Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "UNIFORM_QUANTIZED", layer_ops=_TF_LAYERS),
-    Quantizers(dict.fromkeys(_HLO_METHODS, "hlo-quantize-tf-pipeline"), "STABLEHLO", layer_ops=_TF_LAYERS),
+    Quantizers(
+        dict.fromkeys(_HLO_METHODS, "hlo-quantize-tf-pipeline"), "STABLEHLO", layer_ops=(*_TF_LAYERS, *_ALSO_IN_HLO)
+    ),
 )
 FOR_STABLEHLO = (Quantizers(dict.fromkeys(_HLO_METHODS, "hlo-quantize-pipeline"), layer_ops=_HLO_LAYERS),)

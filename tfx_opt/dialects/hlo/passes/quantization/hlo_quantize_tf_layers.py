@@ -46,7 +46,8 @@ def quantize_tf_layers(module: Module, *, weight_only: bool = False, per_tensor:
         PassManager(parse_pipeline(text))
         for text in (_LEGALIZE, f"func.func({quantize})", f"stablehlo-legalize-quant-to-math, {_CLEAN}")
     ]
-    for group in reversed(groups_of_layers(module)):
+    groups = groups_of_layers(module)
+    for group in reversed(groups):
         inner = _module_of(group)
         legalizer.run(inner)
         if all(op.spec.dialect in _UNDERSTOOD for op in inner.walk()):
@@ -55,6 +56,9 @@ def quantize_tf_layers(module: Module, *, weight_only: bool = False, per_tensor:
                 lowering.run(inner)
                 _call_in_place(group, inner)
     drop_statistics(module)
+    for op in reversed([op for group in groups for op in group.copied]):
+        if op.block is not None and not op.is_used:
+            op.erase()
 
 
 def _module_of(group: LayerGroup) -> Module:
@@ -79,9 +83,6 @@ def _call_in_place(group: LayerGroup, inner: Module) -> None:
     for old, new in zip(group.outputs, call.results):
         old.replace_uses(new)
     erase_all(group.ops)
-    for op in reversed(group.copied):
-        if not op.is_used:
-            op.erase()
 
 
 def _pass_in_constants(main: Func, build: Builder) -> list[Value]:

@@ -6,7 +6,8 @@ and from constants, and never from what an operand holds.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cmp_to_key
 from typing import NamedTuple
 
 from tfx_opt.analysis.constants import constant_of
@@ -21,6 +22,7 @@ from tfx_opt.dialects.tf.transforms.policy_clustering import Constraint, Constra
 from tfx_opt.ir import Builder, Location, Operation, Value
 from tfx_opt.ir.symbols import references_of
 from tfx_opt.rewrite.regions import escaping_results, inputs_of_ops
+from tfx_opt.support.walks import reachable
 
 _PRODUCTS = (
     "BatchMatMul BatchMatMulV2 BatchMatMulV3 Conv2D Conv2DBackpropInput Conv3D Conv3DBackpropInputV2 "
@@ -28,6 +30,8 @@ _PRODUCTS = (
 )
 _LOOKUPS = ("tf.Gather", "tf.GatherV2")
 _LAYERS = frozenset([*[f"tf.{name}" for name in _PRODUCTS.split()], *_LOOKUPS])
+_SHAPE = "tf.Shape"
+_ON_SIZES = ("tf.StridedSlice", "tf.Pack", "tf.Mul", "tf.AddV2")
 _FAKE_QUANTIZATION = ("tf.FakeQuantWithMinMaxArgs", "tf.FakeQuantWithMinMaxVars")
 
 
@@ -35,7 +39,7 @@ class LayerGroup(NamedTuple):
     ops: list[Operation]
     """All can wait until the last of them runs."""
     copied: list[Operation]
-    """What they need a copy of: constants, and the fake quantization that gives an input its type."""
+    """What they need a copy of: constants, sums of sizes, and the fake quantization that gives an input its type."""
 
     @property
     def inputs(self) -> list[Value]:
@@ -54,7 +58,7 @@ def groups_of_layers(module: Operation) -> list[LayerGroup]:
     """In order. Of the notes of ranges, only those on the inputs of layers are left, each inside its layer's group."""
     _move_notes_to_layers(module)
     effects = SideEffects(module)
-    blocks = [block for function in functions_in(module) for block in function.regions[0].blocks]
+    blocks = [function.body for function in functions_in(module) if len(function.regions[0].blocks) == 1]
     clusters = [
         cluster.ops
         for block in blocks
@@ -85,7 +89,7 @@ def _can_compile(op: Operation) -> bool:
         return False
     if op.name in _LAYERS and is_kept_float(op):
         return False
-    variables = [each for each in op.operands if not constant_of(each)]
+    variables = [each for each in op.operands if not (constant_of(each) or (op.name in _LAYERS and _is_shape(each)))]
     if not variables or any(each.type.shape is None for each in (*op.operands, *op.results)):
         return False
     is_lookup = op.name in _LOOKUPS and variables == [op.operands[1]]
@@ -95,8 +99,24 @@ def _can_compile(op: Operation) -> bool:
     return is_fixed != [True, False] and why_not_legal(op) is None
 
 
+def _is_shape(value: Value) -> bool:
+    """Whether it is simple arithmetic on the sizes of floats, which XLA can do as it compiles."""
+    makers = _makers_of_shape(value)
+    measured = [op.operands[0] for op in makers if op.name == _SHAPE]
+    others = [each for op in makers if op.name != _SHAPE for each in op.operands if each.op not in makers]
+    return bool(makers) and all(map(constant_of, others)) and all(is_real(x) and x.type.rank for x in measured)
+
+
+def _makers_of_shape(value: Value) -> dict[Operation, None]:
+    def makers(values: Iterable[Value]) -> list[Operation]:
+        return [op for each in values if not is_real(each) and (op := each.defined_by(_SHAPE, *_ON_SIZES))]
+
+    return reachable(makers([value]), lambda op: makers(op.operands))
+
+
 def _needed_by(ops: list[Operation]) -> list[Operation]:
     fakes = [fake for value in inputs_of_ops(ops) if (fake := value.defined_by(*_FAKE_QUANTIZATION))]
-    fakes = [fake for fake in fakes if _can_compile(fake) and fake.operands[0].op not in fakes]
-    constants = [value.op for value in inputs_of_ops([*fakes, *ops]) if value.op and constant_of(value)]
-    return [*constants, *fakes]
+    shapes = [each for op in ops if op.name in _LAYERS for each in op.operands if _is_shape(each)]
+    copied = [*filter(_can_compile, fakes), *{maker: None for shape in shapes for maker in _makers_of_shape(shape)}]
+    constants = [value.op for value in inputs_of_ops([*copied, *ops]) if value.op and constant_of(value)]
+    return sorted([*constants, *copied], key=cmp_to_key(lambda a, b: -1 if a.is_before(b) else 1))

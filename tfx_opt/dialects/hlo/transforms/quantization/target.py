@@ -15,8 +15,8 @@ from tfx_opt.ir import Operation, SymbolTables
 QUANTIZE, DEQUANTIZE = "stablehlo.uniform_quantize", "stablehlo.uniform_dequantize"
 
 _MOVES = (
-    "broadcast_in_dim concatenate dynamic_broadcast_in_dim dynamic_reshape dynamic_slice gather pad reshape reverse "
-    "select slice transpose"
+    "broadcast_in_dim concatenate dynamic_broadcast_in_dim dynamic_pad dynamic_reshape dynamic_slice gather pad "
+    "real_dynamic_slice reshape reverse select slice transpose"
 )
 _SAME_SCALE = frozenset(f"stablehlo.{name}" for name in _MOVES.split())
 _CONTROL_FLOW = ("stablehlo.while", "stablehlo.if", "stablehlo.case")
