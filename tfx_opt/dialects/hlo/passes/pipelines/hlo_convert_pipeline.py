@@ -14,9 +14,9 @@ def convert_pipeline(*, static: bool = False, quantize: str = "") -> str:
 
     Lists, stacks and arrays become tensors. Each variable that is written becomes an argument after the inputs, and a
     result after the outputs, which the argument's `tf.aliasing_output` names. `static` is that of `hlo-finish-program`.
-    If `quantize` is `int8` or `trained`, fake quantization becomes casts, whose types the quantizer reads.
+    If `quantize` is `int8` or `trained`, the levels of fake quantization are marked for the quantizer.
     """
-    casts = "func.func(hlo-cast-for-fake-quantization)," if quantize in ("int8", "trained") else ""
+    marks = "func.func(hlo-mark-fake-quantization)," if quantize in ("int8", "trained") else ""
     return f"""
         hlo-unbind-entry, symbol-dce,
         tf-replicate-tensor-list-init-ops, func.func(canonicalize),
@@ -30,6 +30,6 @@ def convert_pipeline(*, static: bool = False, quantize: str = "") -> str:
         convert-tf-quant-types, func.func(quant-convert-tf-quant-ops-to-mhlo{{to-integers=true}}),
         func.func(hlo-size-random-slices,hlo-pad-selections), tf-shape-inference{{max-iterations=100}},
         tf-xla-callmodule-op-to-stablehlo-pass{{drop-assertions=true}},
-        {casts} xla-legalize-tf{{stablehlo=true}}, {_INLINE}, {_CLEAN},
+        {marks} xla-legalize-tf{{stablehlo=true}}, {_INLINE}, {_CLEAN},
         {spell_pass("hlo-finish-program", static=static)}
     """

@@ -14,8 +14,8 @@ _TO_INTEGERS = "stablehlo-legalize-quant-to-math, func.func(canonicalize,cse)"
 def quantize_pipeline(*, quantize: Method = "int8", per_tensor: bool = False, quantized_types: bool = False) -> str:
     """Quantize what `hlo-convert-pipeline` leaves, by `hlo-quantize-products`, into arithmetic that XLA runs.
 
-    `int8` and `trained` take ranges from `quantfork.stats` ops and from casts; `weight-only` needs none.
-    `quantized-types` keeps the types of `quant`, for a compiler that knows them.
+    `int8` and `trained` take ranges from `quantfork.stats` ops and from fake quantization; `weight-only`
+    needs none. `quantized-types` keeps the types of `quant`, for a compiler that knows them.
     """
     products = spell_pass("hlo-quantize-products", weight_only=quantize == "weight-only", per_tensor=per_tensor)
     return f"func.func({products})" if quantized_types else f"func.func({products}), {_TO_INTEGERS}"

@@ -7,6 +7,7 @@ import numpy as np
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.hlo.transforms.quantization.casts import settle_casts
 from tfx_opt.dialects.hlo.transforms.quantization.fusing import quantize_neighbours
+from tfx_opt.dialects.hlo.transforms.quantization.levels import erase_levels, marked_levels
 from tfx_opt.dialects.hlo.transforms.quantization.products import (
     DOT,
     GATHER,
@@ -37,9 +38,9 @@ def quantize_products(
     """Give int8 weights to each `convolution`, `dot_general` and `gather` of StableHLO that has constant ones.
 
     A product also takes its input as int8, and sums in 32 bits. The input's type is that of a `uniform_dequantize`
-    before it, or else comes from its `quantfork.stats`; with neither, the product stays as it is. Its bias and its
-    activation are applied to floats, so only the next product rounds again. Reshapes, max pooling and the like before
-    it work on the integers.
+    or a mark of `hlo-mark-fake-quantization` before it, or else comes from its `quantfork.stats`; with none, the
+    product stays as it is. Its bias and its activation are applied to floats, so only the next product rounds again.
+    Reshapes, max pooling and the like before it work on the integers.
 
     With `weight-only`, and for a `gather` or a constant on the left, only the weights change, if there are at least
     `min-elements-for-weights`. An op marked `quant.keep_float` is left alone, and the measured ranges are dropped.
@@ -48,6 +49,7 @@ def quantize_products(
     statistics.drop_useless_statistics(function)
     input_types = {} if weight_only else {op: type for op in layers if (type := _type_of_input(op))}
     statistics.drop_statistics(function)
+    erase_levels(function)
 
     weighted: dict[Operation, Quantization] = {}
     for op in layers:
@@ -91,7 +93,7 @@ def _type_of_input(op: Operation) -> UniformType | None:
             measured = statistics.type_for_statistics(earlier, Scheme())
         value = earlier.operands[0]
     source = PROGRAM.source_of(value)
-    stated = uniform_type_of(source) if source else None
+    stated = (earlier and marked_levels(earlier)) or (source and uniform_type_of(source))
     return stated if stated and stated.axis is None and stated.storage is I8 else measured
 
 

@@ -27,7 +27,7 @@ from tfx_opt.pipeline.plan import parse_pipeline
 from tfx_opt.rewrite.outline import copy_into_function
 
 _CLEAN = "func.func(canonicalize,cse)"
-_LEGALIZE = f"func.func(hlo-cast-for-fake-quantization), xla-legalize-tf{{stablehlo=true}}, {_CLEAN}"
+_LEGALIZE = f"func.func(hlo-mark-fake-quantization), xla-legalize-tf{{stablehlo=true}}, {_CLEAN}"
 _UNDERSTOOD = ("builtin", "func", "stablehlo", "quantfork", "quantization")
 _MOST_BYTES_AS_TEXT = 128
 """A larger constant becomes an operand. Shapes, which XLA must know as it compiles, are smaller."""

@@ -14,6 +14,7 @@ from tfx_opt.analysis.constants import constant_of
 from tfx_opt.analysis.effects import is_effect_free
 from tfx_opt.dialects.func import functions_in
 from tfx_opt.dialects.hlo.rules.legalizer import why_not_legal
+from tfx_opt.dialects.hlo.transforms.quantization.levels import FAKES
 from tfx_opt.dialects.quant.constants import real_constant
 from tfx_opt.dialects.quant.marks import ANY_STATS, is_kept_float
 from tfx_opt.dialects.quant.target import is_real
@@ -32,7 +33,6 @@ _LOOKUPS = ("tf.Gather", "tf.GatherV2")
 _LAYERS = frozenset([*[f"tf.{name}" for name in _PRODUCTS.split()], *_LOOKUPS])
 _SHAPE = "tf.Shape"
 _ON_SIZES = ("tf.StridedSlice", "tf.Pack", "tf.Mul", "tf.AddV2")
-_FAKE_QUANTIZATION = ("tf.FakeQuantWithMinMaxArgs", "tf.FakeQuantWithMinMaxVars")
 
 
 class LayerGroup(NamedTuple):
@@ -115,7 +115,7 @@ def _makers_of_shape(value: Value) -> dict[Operation, None]:
 
 
 def _needed_by(ops: list[Operation]) -> list[Operation]:
-    fakes = [fake for value in inputs_of_ops(ops) if (fake := value.defined_by(*_FAKE_QUANTIZATION))]
+    fakes = [fake for value in inputs_of_ops(ops) if (fake := value.defined_by(*FAKES))]
     shapes = [each for op in ops if op.name in _LAYERS for each in op.operands if _is_shape(each)]
     copied = [*filter(_can_compile, fakes), *{maker: None for shape in shapes for maker in _makers_of_shape(shape)}]
     constants = [value.op for value in inputs_of_ops([*copied, *ops]) if value.op and constant_of(value)]
