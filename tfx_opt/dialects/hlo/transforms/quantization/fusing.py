@@ -35,7 +35,7 @@ def _same_scale_twin(op: Operation, target: Target) -> Operation | None:
     if how is None or not how.same_scale or not is_real(op.result):
         return None
     sides = [target.sink_of(op.result), *[target.source_of(each) for each in op.operands if is_real(each)]]
-    types = {side and uniform_type_of(side) for side in sides}
+    types = {uniform_type_of(side) if side else None for side in sides}
     type = types.pop()
     if types or type is None or type.axis is not None:
         return None

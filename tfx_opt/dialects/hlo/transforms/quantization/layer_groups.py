@@ -39,7 +39,7 @@ class LayerGroup(NamedTuple):
     ops: list[Operation]
     """All can wait until the last of them runs."""
     copied: list[Operation]
-    """What they need a copy of: constants, sums of sizes, and the fake quantization that gives an input its type."""
+    """What they need a copy of: constants, arithmetic on sizes, and the fake quantization that gives an input its type."""
 
     @property
     def inputs(self) -> list[Value]:
@@ -119,4 +119,8 @@ def _needed_by(ops: list[Operation]) -> list[Operation]:
     shapes = [each for op in ops if op.name in _LAYERS for each in op.operands if _is_shape(each)]
     copied = [*filter(_can_compile, fakes), *{maker: None for shape in shapes for maker in _makers_of_shape(shape)}]
     constants = [value.op for value in inputs_of_ops([*copied, *ops]) if value.op and constant_of(value)]
-    return sorted([*constants, *copied], key=cmp_to_key(lambda a, b: -1 if a.is_before(b) else 1))
+    return sorted([*constants, *copied], key=cmp_to_key(_by_position))
+
+
+def _by_position(a: Operation, b: Operation) -> int:
+    return -1 if a.is_before(b) else 1
