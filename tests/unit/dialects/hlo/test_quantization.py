@@ -44,7 +44,8 @@ def test_the_error_is_within_the_rounding(name, options):
     [stored] = [op.result.type for op in module.walk("tf.Const") if op.result.type.size == weights.size]
     assert str(stored.element) == "i8"
     sums_integers = "weight-only" not in options and name != "left"
-    assert ("round_nearest_even" in to_text(module)) == sums_integers
+    run_pipeline(module, "tf-xla-call-module-deserialization")
+    assert ("stablehlo.round_nearest_even" in to_text(module)) == sums_integers
     # Each rounding is even over one step, so its variance is a twelfth of the step's square.
     terms = run(layer(name, np.ones(shape)), [np.ones_like(x)]).results[0].max()
     variance = np.mean(x**2) / 127**2 + np.mean(weights**2) * (4 / 255) ** 2 * sums_integers

@@ -39,7 +39,7 @@ class LayerGroup(NamedTuple):
     ops: list[Operation]
     """All can wait until the last of them runs."""
     copied: list[Operation]
-    """What they need a copy of: constants, arithmetic on sizes, and the fake quantization that gives an input its type."""
+    """They need a copy of these: constants, arithmetic on sizes, and the fake quantization of an input."""
 
     @property
     def inputs(self) -> list[Value]:

@@ -1,11 +1,12 @@
-// RUN: tfx-opt %s -split-input-file -hlo-quantize-tf-pipeline=quantize=trained --check-semantics | FileCheck %s
+// RUN: tfx-opt %s -split-input-file -hlo-quantize-tf-pipeline=quantize=trained -tf-xla-call-module-deserialization --check-semantics | FileCheck %s
 
 // The write stays between the two calls, and the second has the levels of a fake quantization in the first.
 // CHECK-LABEL: func @around_state
-// CHECK-NEXT: %[[FIRST:.*]] = "tf.XlaCallModule"(%arg0) {{.*}}stablehlo.dot_general{{.*}}xi8>) -> tensor<?x2xi32>
-// CHECK: "tf.AssignVariableOp"(%arg1, %{{.*}})
-// CHECK: "tf.XlaCallModule"{{.*}}stablehlo.dot_general{{.*}}xi8>) -> tensor<?x2xi32>
-// CHECK-NOT: tf.MatMul
+// CHECK-NEXT: "tf.XlaCallModule"(%arg0)
+// CHECK-NEXT: "tf.AssignVariableOp"(%arg1,
+// CHECK-NEXT: "tf.XlaCallModule"(%arg0)
+// CHECK-NEXT: return
+// CHECK-COUNT-2: stablehlo.dot_general{{.*}}xi8>) -> tensor<?x2xi32>
 func.func @around_state(%input: tensor<?x2xf32>, %state: tensor<!tf_type.resource<tensor<?x2xf32>>>) -> tensor<?x2xf32> {
   %w = "tf.Const"() {value = dense<[[127.0, -3.0], [8.0, 127.0]]> : tensor<2x2xf32>} : () -> tensor<2x2xf32>
   %x = "tf.FakeQuantWithMinMaxArgs"(%input) {min = -4.0 : f32, max = 3.96875 : f32} : (tensor<?x2xf32>) -> tensor<?x2xf32>
