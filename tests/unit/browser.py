@@ -1,81 +1,86 @@
-"""Drives a page in Chromium through the DevTools protocol, so that keys take the path that a user's do."""
+"""Drives the page of `tfx-inspect view` with real keys and clicks, in the Chromium that is on PATH."""
 
-import json
-import os
-import select
 import shutil
-import subprocess
 from contextlib import contextmanager
 
 CHROMIUM = shutil.which("chromium")
-PATIENCE = 120
-KEY_CODES = {"Backspace": 8, "Tab": 9, "Enter": 13}
-
-
-def chromium_command(folder):
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-    flags += ["--disable-component-update", "--disable-sync", f"--user-data-dir={folder / 'profile'}"]
-    flags += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    return [CHROMIUM, *flags]
+FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+FLAGS += ["--disable-component-update", "--disable-sync"]
+WIDE = {"width": 1360, "height": 860}
+NARROW = {"width": 375, "height": 720}
 
 
 @contextmanager
-def opened_in_chromium(path):
-    # Chromium reads commands from descriptor 3 and answers on 4.
-    command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", *chromium_command(path.parent)]
-    command += ["--remote-debugging-pipe", "about:blank"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, bufsize=0, **pipes) as process:
-        try:
-            yield Page(process, path.as_uri())
-        finally:
-            process.terminate()
+def running_chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS) as chromium:
+        yield chromium
 
 
-class Page:
-    def __init__(self, process, url):
-        self._process = process
-        self._unread = b""
-        self._calls = 0
-        self._session = {}
-        self._events = set()
-        target = self._call("Target.createTarget", url="about:blank")
-        self._session = self._call("Target.attachToTarget", flatten=True, **target)
-        self._call("Page.enable")
-        self._call("Page.setLifecycleEventsEnabled", enabled=True)
-        loader = self._call("Page.navigate", url=url)["loaderId"]
-        while (loader, "load") not in self._events:
-            self._receive()
+class Viewer:
+    """It knows only what a user can see and do: elements, their text and their places."""
+
+    def __init__(self, page, address):
+        self.page = page
+        self.errors = []
+        self.requests = []
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("console", lambda message: self.errors.append(message.text))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.goto(address)
 
     def press(self, *keys):
         for key in keys:
-            event = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key) or ord(key.upper())}
-            self._call("Input.dispatchKeyEvent", type="keyDown", text="" if key in KEY_CODES else key, **event)
-            self._call("Input.dispatchKeyEvent", type="keyUp", **event)
+            self.page.keyboard.press(key)
 
-    def evaluate(self, expression):
-        return self._call("Runtime.evaluate", expression=expression, returnByValue=True)["result"]["value"]
+    def search(self, text):
+        """The results."""
+        self.press("/")
+        self.page.keyboard.type(text)
+        return self.texts("#results .entry")
+
+    def go_to(self, text):
+        self.search(text)
+        self.press("Enter")
 
     def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map((each) => each.textContent)")
+        return [" ".join(text.split()) for text in self.page.locator(selector).all_text_contents()]
 
-    def _call(self, method, **params):
-        self._calls += 1
-        request = {"id": self._calls, "method": method, "params": params, **self._session}
-        self._process.stdin.write(json.dumps(request).encode() + b"\0")
-        while (message := self._receive()).get("id") != self._calls:
-            pass
-        assert "error" not in message, message
-        return message["result"]
+    def card(self, text):
+        """The one with this title or name."""
+        return self.page.locator(".card").filter(has=self.page.locator("text").get_by_text(text, exact=True))
 
-    def _receive(self):
-        while b"\0" not in self._unread:
-            assert select.select([self._process.stdout], [], [], PATIENCE)[0], "Chromium does not answer"
-            block = self._process.stdout.read(1 << 16)
-            assert block, "Chromium has gone"
-            self._unread += block
-        text, _, self._unread = self._unread.partition(b"\0")
-        message = json.loads(text)
-        if message.get("method") == "Page.lifecycleEvent":
-            self._events.add((message["params"]["loaderId"], message["params"]["name"]))
-        return message
+    def click(self, selector, text):
+        self.page.locator(selector, has_text=text).first.click()
+
+    def wire(self, tail, head):
+        ids = [self.card(end).get_attribute("data-id") for end in (tail, head)]
+        return self.page.locator('.edge[data-from="{}"][data-to="{}"]'.format(*ids))
+
+    def points_of(self, wire, count=100):
+        """Evenly spaced, in pixels of the window."""
+        script = """(path, count) => Array.from({ length: count + 1 }, (_, index) => {
+          const point = path.getPointAtLength(path.getTotalLength() * index / count);
+          const { x, y } = point.matrixTransform(path.getScreenCTM());
+          return [x, y];
+        })"""
+        return wire.locator(".wire").evaluate(script, count)
+
+    @property
+    def selected(self):
+        """The name of what the panel describes, or else its title."""
+        return (self.texts("#panel .name") or self.texts("#panel h2"))[0]
+
+    @property
+    def zoom(self):
+        return self.page.locator("#scene").evaluate("(scene) => scene.getScreenCTM().a")
+
+    def is_in_sight(self, element):
+        inner, outer = element.bounding_box(), self.page.locator("#canvas").bounding_box()
+        return is_inside((inner["x"] + inner["width"] / 2, inner["y"] + inner["height"] / 2), outer)
+
+
+def is_inside(point, box, margin=0):
+    x, y = point[0] - box["x"], point[1] - box["y"]
+    return -margin <= x <= box["width"] + margin and -margin <= y <= box["height"] + margin

@@ -124,8 +124,6 @@ def test_commands_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     write_users_files(tmp_path)
     for line in commands(page):
-        if "needs Graphviz" in line and not shutil.which("dot"):
-            continue
         run = subprocess.run(
             ["bash", "-c", line], cwd=tmp_path, env=ENVIRONMENT, input="", capture_output=True, text=True, timeout=300
         )

@@ -129,17 +129,14 @@ def compare(first: str, second: str, entries: Sequence[str], inputs: str | None,
 @safe_option
 @input_options
 def view(file: str, output: str, pass_pipeline: str | None, safe: bool, **flags: Any) -> None:
-    """Draw FILE as one page that works offline. Making it needs Graphviz."""
+    """Draw FILE as one page that works offline."""
     from tfx_opt.pipeline.plan import parse_pipeline
-    from tfx_opt.tools.view.layout import GraphvizError
     from tfx_opt.tools.view.page import render_page
 
     pipeline = None if pass_pipeline is None else parse_pipeline(pass_pipeline)
-    try:
-        with avoiding_hazards(safe):
-            write_pieces(output, [render_page(load_module(file, flags), os.path.basename(file), pipeline)])
-    except GraphvizError as error:
-        raise click.ClickException(str(error)) from None
+    title = os.path.basename(os.path.normpath(display_name(file)))
+    with avoiding_hazards(safe):
+        write_pieces(output, [render_page(load_module(file, flags), title, pipeline)])
 
 
 def _whole_model(path: str, flags: Flags) -> Module:

@@ -1,122 +1,153 @@
-"""Sorts a module's nodes into nested groups: regions, then devices, then name scopes."""
+"""Sorts a snapshot's nodes into nested groups: regions, then devices, then name scopes, and parts of what is large."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
 
-from tfx_opt.analysis.nodes import as_node, children, control_inputs, data_inputs, nodes_in, payload, place_of
-from tfx_opt.dialects.func import Func
-from tfx_opt.dialects.tf.analysis.node_names import argument_names
-from tfx_opt.dialects.tf.ops.tf_executor import Graph
-from tfx_opt.ir import Operation, Value
+from tfx_opt.tools.view.snapshot import Node
 
-MOST_MEMBERS = 40
-"""Larger groups are cut into parts: nobody can read them, and laying them out is slow."""
+MOST_MEMBERS = 160
+"""A larger group is cut into parts, which bounds the work of laying one out."""
+_MOST_IN_A_PART = 48
+_MOST_PARTS = 16
+_FEWEST_IN_A_SCOPE = 3
+_DEEPEST_SCOPE = 20
+_MOST_DRAWN_ARGUMENTS = 8
 
 
+@dataclass(eq=False, slots=True)
 class Box:
-    """A node, a block argument, or a group of boxes. An op with regions is both a node and a group."""
+    """A node or a group. An op with regions is both."""
 
-    def __init__(
-        self,
-        kind: str,
-        title: str,
-        name: str = "",
-        subject: Operation | Value | None = None,
-        members: list[Box] | None = None,
-    ) -> None:
-        self.kind = kind
-        self.title = title
-        self.name = name
-        self.subject = subject
-        self.members = members or []
+    kind: Literal["node", "region", "device", "scope", "part"]
+    title: str = ""
+    members: list[Box] = field(default_factory=list)
+    node: Node | None = None
+    id: int = -1
 
     def walk(self) -> Iterator[Box]:
-        yield self
-        for member in self.members:
-            yield from member.walk()
-
-
-Edge = tuple[Box, Box, bool]
-"""A producer, a consumer, and whether it is a control edge."""
+        pending = [self]
+        while pending:
+            yield (box := pending.pop())
+            pending += reversed(box.members)
 
 
 class Hierarchy:
-    def __init__(self, module: Operation) -> None:
-        self._box_of: dict[Operation | Value, Box] = {}
-        self.root = self._node(module)
-        self.edges: list[Edge] = [
-            (self._box_of[self._source(value)], self._box_of[node], is_control)
-            for node in nodes_in(module)
-            for is_control, values in ((False, data_inputs(node)), (True, control_inputs(node)))
-            for value in dict.fromkeys(values)
-        ]
+    """`group_id` gives equal keys one id, by which a group stays folded or unfolded from step to step."""
 
-    def _source(self, value: Value) -> Operation | Value:
-        if value.op is None:
-            return value
-        return value.op.fetch if isinstance(value.op, Graph) and value.op not in self._box_of else as_node(value.op)
+    def __init__(self, nodes: list[Node], group_id: Callable[[Hashable], int]) -> None:
+        self.inlined = _inlined(nodes)
+        """Constants and the like, which have no box, and are rows in the boxes of their users."""
+        self.box_of: dict[Node, Box] = {}
+        self.root = self._box(nodes[0])
+        self._number(group_id)
 
-    def _node(self, node: Operation) -> Box:
-        place = place_of(node)
-        box = self._box_of[node] = Box(
-            "node", re.sub(r"^(tf|tf_executor|func)\.", "", place["op"]), place["name"] or "", node
-        )
-        if node.regions and (members := self._members(node)):
-            box.kind, box.members = "region", _by_device(members)
-        return box
+    def _box(self, node: Node) -> Box:
+        blocks = [(title, self._sorted(members)) for title, members in node.blocks]
+        regions = [Box("region", title, members) for title, members in blocks if members]
+        members = regions[0].members if len(regions) == 1 else _in_parts(regions)
+        self.box_of[node] = Box("node", "", members, node, node.id)
+        return self.box_of[node]
 
-    def _members(self, owner: Operation) -> list[Box]:
-        """In the order of the text, except that a constant or an argument moves next to its first user."""
-        names = dict(enumerate(argument_names(owner))) if isinstance(owner, Func) else {}
-        waiting: dict[Operation | Value, Box] = {}
-        for argument in [a for region in payload(owner).regions for block in region.blocks for a in block.arguments]:
-            box = Box("argument", f"argument {argument.index}", names.get(argument.index, ""), argument)
-            waiting[argument] = self._box_of[argument] = box
-        members = []
-        # A function's graph needs no box of its own.
-        for node in [inner for op in children(owner) for inner in (children(op) if isinstance(op, Graph) else [op])]:
-            box, sources = self._node(node), [self._source(value) for value in data_inputs(node)]
-            if sources or node.operands or box.members or not node.is_used:
-                members += [*[waiting.pop(source) for source in sources if source in waiting], box]
-            else:
-                waiting[node] = box
-        return [*waiting.values(), *members]
-
-
-def _by_device(boxes: list[Box]) -> list[Box]:
-    def device(box: Box) -> str:
-        return (payload(box.subject).get_str("device") or "") if isinstance(box.subject, Operation) else ""
-
-    if len(set(map(device, boxes))) < 2:
+    def _sorted(self, nodes: list[Node]) -> list[Box]:
+        boxes = [self._box(node) for node in _in_reading_order(nodes) if node not in self.inlined]
+        if len({_device(box) for box in boxes} - {""}) > 1:
+            boxes = _grouped(boxes, _device, lambda name, members: [Box("device", name, _by_scope(members, 0))])
         return _by_scope(boxes, 0)
-    grouped = _grouped(boxes, device, lambda name, members: Box("device", name, members=_by_scope(members, 0)))
-    return _by_scope(grouped, 0)
+
+    def _number(self, group_id: Callable[[Hashable], int]) -> None:
+        seen = Counter[Hashable]()
+        for box in self.root.walk():
+            # A scope stays itself when its ops move into an island.
+            outer = box.node.owner if box.node and box.node.form.role == "wrapper" else None
+            for member in box.members:
+                if member.node is None:
+                    key = (outer or box).id, member.kind, member.title
+                    member.id = group_id((key, seen[key]))
+                    seen[key] += 1
+
+
+def _inlined(nodes: list[Node]) -> set[Node]:
+    arguments = Counter(node.owner for node in nodes if node.form.role == "argument")
+    links: dict[Node, set[str]] = {}
+    for node in nodes:
+        for input in node.inputs:
+            if not input.source.inputs:
+                links.setdefault(input.source, set()).add(input.link)
+
+    def is_minor(node: Node) -> bool:
+        if node.form.role == "argument":  # A model's inputs come first, and hundreds of variables may follow.
+            return arguments[node.owner] > _MOST_DRAWN_ARGUMENTS and int(node.form.outputs[0][0]) > 0
+        return node.form.kind == "constant" and not node.blocks
+
+    return {node for node, kinds in links.items() if kinds == {"data"} and is_minor(node)}
+
+
+def _in_reading_order(nodes: list[Node]) -> list[Node]:
+    """Each node just after what it needs, the longest chain first, so that a part holds nodes that belong together."""
+    depths: dict[Node, int] = {}
+    sources: dict[Node, list[Node]] = {}
+    for node in nodes:
+        earlier = [input for input in node.inputs if input.source in depths]
+        earlier.sort(key=lambda input: (input.link == "data", depths[input.source]))
+        sources[node] = [input.source for input in earlier]
+        depths[node] = 1 + max([depths[source] for source in sources[node]], default=0)
+    used = {source for each in sources.values() for source in each}
+    # What the block gives comes first: in a training step, that is the forward pass.
+    given = [input.source for last in nodes[-1:] for input in last.inputs if input.source in depths]
+    ends = given + [node for node in nodes if node not in used]
+    ordered: dict[Node, None] = {}
+    pending = ends[::-1]
+    while pending:
+        if needed := [source for source in sources[pending[-1]] if source not in ordered]:
+            pending += needed
+        else:
+            ordered[pending.pop()] = None
+    return list(ordered)
+
+
+def _device(box: Box) -> str:
+    return box.node.device if box.node else ""
 
 
 def _by_scope(boxes: list[Box], depth: int) -> list[Box]:
     def scope(box: Box) -> str:
-        parts = box.name.split("/", depth + 1)
-        return parts[depth] if len(parts) > depth + 1 and depth < MOST_MEMBERS else ""
+        parts = box.node.name.split("/", depth + 1) if box.node and depth < _DEEPEST_SCOPE else []
+        return parts[depth] if len(parts) > depth + 1 else ""
 
-    def group(name: str, members: list[Box]) -> Box:
-        return members[0] if len(members) == 1 else Box("scope", f"{name}/", members=_by_scope(members, depth + 1))
+    def group(name: str, members: list[Box]) -> list[Box]:
+        if len(members) < _FEWEST_IN_A_SCOPE:
+            return members
+        inner = _by_scope(members, depth + 1)
+        if len(inner) == 1 and inner[0].kind == "scope":
+            return [Box("scope", f"{name}/{inner[0].title}", inner[0].members)]
+        return [Box("scope", name, inner)]
 
     return _in_parts(_grouped(boxes, scope, group))
 
 
-def _grouped(boxes: list[Box], key: Callable[[Box], str], make: Callable[[str, list[Box]], Box]) -> list[Box]:
+def _grouped(boxes: list[Box], key: Callable[[Box], str], make: Callable[[str, list[Box]], list[Box]]) -> list[Box]:
     """Boxes with a key are gathered where the first of them stood."""
     groups: dict[str | Box, list[Box]] = {}
     for box in boxes:
         groups.setdefault(key(box) or box, []).append(box)
-    return [make(name, members) if isinstance(name, str) else name for name, members in groups.items()]
+    return [
+        box for name, members in groups.items() for box in (make(name, members) if isinstance(name, str) else members)
+    ]
 
 
 def _in_parts(boxes: list[Box]) -> list[Box]:
-    while len(boxes) > MOST_MEMBERS:
-        count = -(-len(boxes) // MOST_MEMBERS)
-        parts = [boxes[len(boxes) * index // count : len(boxes) * (index + 1) // count] for index in range(count)]
-        boxes = [Box("part", f"part {index} of {count}", members=part) for index, part in enumerate(parts, 1)]
+    if len(boxes) > MOST_MEMBERS:
+        boxes = _cut(boxes, _MOST_IN_A_PART)
+        while len(boxes) > _MOST_PARTS:
+            boxes = _cut(boxes, _MOST_PARTS)
     return boxes
+
+
+def _cut(boxes: list[Box], most: int) -> list[Box]:
+    count = -(-len(boxes) // most)
+    parts = [boxes[len(boxes) * index // count : len(boxes) * (index + 1) // count] for index in range(count)]
+    return [Box("part", f"part {index}", part) for index, part in enumerate(parts, 1)]

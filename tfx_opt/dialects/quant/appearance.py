@@ -1,0 +1,6 @@
+"""How the marks of quantization are drawn."""
+
+from tfx_opt.analysis.appearance import APPEARANCES, Appearance
+
+for _dialect in ("quant", "quantfork"):
+    APPEARANCES.add(_dialect, Appearance(kinds={"quantization": "*"}))
