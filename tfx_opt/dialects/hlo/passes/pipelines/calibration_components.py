@@ -14,7 +14,7 @@ def pre_calibration() -> str:
     return f"""
         stablehlo-process-nchw-tensor,
         {_LIFT}{{quantization-specs=static-range-ptq-to-compute-heavy}},
-        func.func(quant-insert-custom-aggregation-ops)
+        func.func(quant-insert-custom-aggregation-ops, canonicalize)
     """
 
 
