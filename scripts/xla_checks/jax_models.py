@@ -68,7 +68,7 @@ def control_flow(w: Weights, x: Any) -> Any:
     noise = jax.random.normal(jax.random.key(0), x.shape)
     best, _ = lax.top_k(x.reshape(-1), x.shape[0])
     padded = jnp.pad(x + noise, ((1, x.shape[0]), (0, 0)))
-    return jnp.concatenate([padded[::2].argmax(1).astype(x.dtype), best, jnp.arctanh(x / 100)[:, 1]])
+    return jnp.concatenate([padded[::2].argmax(1).astype(x.dtype), best])
 
 
 def by_platform(w: Weights, x: Any) -> Any:

@@ -45,15 +45,19 @@ def _specialized(source: str | bytes, arguments: Sequence[np.ndarray]) -> str | 
     """XLA compiles for fixed shapes, so StableHLO's own passes carry those of the arguments through the program."""
     module = ir.Module.parse(source, _context())
     [main] = (op for op in module.body.operations if op.sym_name.value == "main")
-    if not all(type.has_static_shape for type in (*main.type.inputs, *main.type.results)):
-        shapes = ["".join(f"{size}x" for size in argument.shape) for argument in arguments]
-        types = ",".join(f"tensor<{shape}{type.element_type}>" for shape, type in zip(shapes, main.type.inputs))
-        refine = "stablehlo-refine-shapes,func.func(stablehlo-canonicalize-dynamism)"
-        pipeline = f"builtin.module(stablehlo-refine-arguments{{types='{types}'}},{refine})"
-        passmanager.PassManager.parse(pipeline, _context()).run(module.operation)
+    if all(type.has_static_shape for type in (*main.type.inputs, *main.type.results)):
+        return str(module)
+    shapes = ["".join(f"{size}x" for size in argument.shape) for argument in arguments]
+    types = ",".join(f"tensor<{shape}{type.element_type}>" for shape, type in zip(shapes, main.type.inputs))
+    _run_passes(module, f"stablehlo-refine-arguments{{types='{types}'}}")
     if "@stablehlo.dynamic_" in str(module):  # JAX's custom calls, which only XLA's variant of those passes knows.
         return _jax.mlir.refine_polymorphic_shapes(str(module).encode(), True, True)
+    _run_passes(module, "stablehlo-refine-shapes,func.func(stablehlo-canonicalize-dynamism)")
     return str(module)
+
+
+def _run_passes(module: ir.Module, passes: str) -> None:
+    passmanager.PassManager.parse(f"builtin.module({passes})", _context()).run(module.operation)
 
 
 class XlaProgram:

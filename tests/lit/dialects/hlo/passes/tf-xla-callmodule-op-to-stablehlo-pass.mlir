@@ -97,6 +97,22 @@ func.func private @add(%a: tensor<f32>, %b: tensor<f32>) -> tensor<f32> attribut
 
 // -----
 
+// CHECK-LABEL: func.func @shapes_as_operands
+// CHECK: stablehlo.rng_bit_generator {{.*}} -> (tensor<2xui64>, tensor<3xui32>)
+// CHECK: stablehlo.custom_call @foreign(%{{[a-z0-9_]+}}) {has_side_effect = true} : (tensor<3xui32>) -> tensor<3xf32>
+func.func @shapes_as_operands(%state: tensor<2xui64>) -> tensor<?xf32> {
+  %y = "tf.XlaCallModule"(%state) {Sout = [#tf_type.shape<?>], _entry_function = @entry, module = "", version = 9 : i64} : (tensor<2xui64>) -> tensor<?xf32>
+  return %y : tensor<?xf32>
+}
+func.func private @entry(%state: tensor<2xui64>) -> tensor<?xf32> attributes {_from_xla_call_module} {
+  %shape = stablehlo.constant dense<3> : tensor<1xi32>
+  %bits:2 = stablehlo.custom_call @stablehlo.dynamic_rng_bit_generator(%state, %shape) {rng_algorithm = #stablehlo<rng_algorithm THREE_FRY>} : (tensor<2xui64>, tensor<1xi32>) -> (tensor<2xui64>, tensor<?xui32>)
+  %y = stablehlo.custom_call @foreign(%bits#1, %shape) {has_side_effect = true, indices_of_shape_operands = dense<1> : tensor<1xi64>} : (tensor<?xui32>, tensor<1xi32>) -> tensor<?xf32>
+  return %y : tensor<?xf32>
+}
+
+// -----
+
 func.func private @failed_assertion(%x: tensor<3xf32>) {
   // expected-error @+1 {{cannot run its module on (tensor<3xf32>): the size must be 4, not 3}}
   "tf.XlaCallModule"(%x) {Sout = [], _entry_function = @entry, module = "", version = 9 : i64} : (tensor<3xf32>) -> ()

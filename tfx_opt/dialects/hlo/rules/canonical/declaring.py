@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from tfx_opt.dialects.hlo.dialect import in_both
 from tfx_opt.dialects.hlo.ops.table import short_name
@@ -13,17 +13,19 @@ from tfx_opt.ir import Builder, Operation, Type, Value
 from tfx_opt.rewrite.rule_set import Rule, RuleSet
 from tfx_opt.rewrite.worklist import Rewriter
 
+Declared = TypeVar("Declared", bound=Rule)
+
 SHARDING = "mhlo.sharding"
 SIMPLIFICATIONS = RuleSet()
 
 
-def simplifies(names: str) -> Callable[[Rule], Rule]:
+def simplifies(names: str) -> Callable[[Declared], Declared]:
     """Declare a rule for these ops, which leaves alone one that has a sharding.
 
     It may return a value whose type says more or less of its shape than the op's does.
     """
 
-    def declare(simplify: Rule) -> Rule:
+    def declare(simplify: Declared) -> Declared:
         @wraps(simplify)
         def rule(op: Operation, build: Rewriter) -> Any:
             outcome = None if SHARDING in op.attributes else simplify(op, build)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from tfx_opt.analysis.calls import referenced_functions
-from tfx_opt.analysis.constants import constant_ints
+from tfx_opt.analysis.constants import constant_ints, small_ints
 from tfx_opt.dialects.hlo.ops.custom_calls import ANNOTATIONS, SHAPE_ASSERTION, assertion_message
 from tfx_opt.dialects.hlo.ops.values import attribute_for
 from tfx_opt.ir import Builder, DenseElementsAttr, Operation, SymbolTables, TensorType, Value
@@ -58,9 +58,8 @@ def _set_shape(value: Value, shape: Sequence[int] | None) -> None:
 
 def _apply_shape_operands(call: Operation) -> None:
     """The last operands may be the shapes of the results."""
-    listed = call.get_attr(_SHAPE_OPERANDS, DenseElementsAttr)
     kept = len(call.operands) - len(call.results)
-    if listed is None or kept < 0 or list(listed.values()) != list(range(kept, len(call.operands))):
+    if kept < 0 or small_ints(call.attributes.get(_SHAPE_OPERANDS)) != list(range(kept, len(call.operands))):
         return
     if (shapes := _constants(call.operands[kept:])) is None:
         return
