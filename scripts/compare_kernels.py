@@ -24,6 +24,7 @@ import numpy as np  # noqa: E402
 import tensorflow as tf  # noqa: E402
 from kernel_cases import ON_NANS, cases_by_op, recording  # noqa: E402
 from kernel_cases.case import Case, Dims, Many, Var, flatten, run_case, tolerance  # noqa: E402
+from tensorflow.compiler.tf2xla.ops import gen_xla_ops  # noqa: E402
 from tensorflow.python.framework import op_def_registry  # noqa: E402
 
 from tfx_opt.kernels import (  # noqa: E402
@@ -79,7 +80,7 @@ def run_tensorflow(case: Case) -> list[tf.Tensor]:
 
 
 def _call(case: Case, operands: list[object]) -> list[tf.Tensor]:
-    function = getattr(tf.raw_ops, case.op)
+    function = getattr(gen_xla_ops if case.op.startswith("Xla") else tf.raw_ops, case.op)
     parameters = inspect.signature(function).parameters
     attributes = {_PYTHON_NAMES.get(name, name): _attribute(value) for name, value in case.attributes.items()}
     attributes = {name: value for name, value in attributes.items() if name in parameters or name not in _OURS_ONLY}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from kernel_cases import arrays, deployed, elementwise, nans, networks, sparse, stateful, text
+from kernel_cases import arrays, deployed, elementwise, nans, networks, products, sparse, stateful, text
 from kernel_cases.case import Inputs
 
 ON_NANS = " on NaNs"
@@ -13,7 +13,7 @@ ON_NANS = " on NaNs"
 @cache
 def cases_by_op():
     found = defaultdict(list)
-    for module in (elementwise, arrays, networks, stateful, text, sparse, deployed, nans):
+    for module in (elementwise, arrays, networks, stateful, text, sparse, deployed, products, nans):
         for make_cases in module.GROUPS:
             for case in make_cases(Inputs()):
                 found[case.op + ON_NANS * (module is nans)].append(case)

@@ -1,5 +1,6 @@
 """The ops that take the scales and zero points of their quantized operands, rounded as TensorFlow's CPU rounds."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ class _Grid(NamedTuple):
     greatest: int
 
     def steps(self, stored: Array) -> Array:
+        require(stored.dtype.kind in "iu", "needs a quantized operand")
         return np.asarray(stored.astype(np.int32) - self.zero_point)
 
     def store(self, steps: Array, dtype: DType) -> Array:
@@ -35,7 +37,9 @@ class _Grid(NamedTuple):
         return Multiplier.of(scale.astype(np.float64) / self.scale).apply_once(steps.astype(np.int64))
 
 
-def _grid(node: Operation, prefix: str, scales: Array, zero_points: Array, shape: tuple[int, ...]) -> _Grid:
+def _grid(node: Operation, prefix: str, parameters: Sequence[Array], shape: tuple[int, ...]) -> _Grid:
+    require([each.dtype for each in parameters] == [np.float32, np.int32], "needs f32 scales and i32 zero points")
+    scales, zero_points = parameters
     axis, least, greatest = [node.get_int(f"{prefix}quantization_{name}") for name in ("axis", "min_val", "max_val")]
     require(least is not None and greatest is not None, f"needs the least and the greatest {prefix}quantized value")
     require(scales.shape == zero_points.shape and (scales > 0).all(), "needs a positive scale for each zero point")
@@ -49,26 +53,27 @@ def _grid(node: Operation, prefix: str, scales: Array, zero_points: Array, shape
 
 @kernel("tf.UniformQuantize", folds=Folds.WITHOUT_NANS)
 def quantize(x: AnyArray, scales: AnyArray, zero_points: AnyArray, *, node: Operation, result_dtype: DType) -> Array:
-    grid = _grid(node, "", scales, zero_points, x.shape)
+    require(x.dtype == np.float32, "needs an operand of f32")
+    grid = _grid(node, "", (scales, zero_points), x.shape)
     return grid.store(np.nan_to_num(np.floor(x * (1 / grid.scale) + np.float32(0.5))).astype(np.float64), result_dtype)
 
 
 @kernel("tf.UniformDequantize")
 def dequantize(x: AnyArray, scales: AnyArray, zero_points: AnyArray, *, node: Operation) -> Array:
-    grid = _grid(node, "", scales, zero_points, x.shape)
+    grid = _grid(node, "", (scales, zero_points), x.shape)
     return np.asarray(grid.steps(x).astype(np.float32) * grid.scale)
 
 
 @kernel("tf.UniformRequantize")
 def requantize(x: AnyArray, *parameters: AnyArray, node: Operation, result_dtype: DType) -> Array:
-    old, new = _grid(node, "input_", *parameters[:2], x.shape), _grid(node, "output_", *parameters[2:], x.shape)
+    old, new = _grid(node, "input_", parameters[:2], x.shape), _grid(node, "output_", parameters[2:], x.shape)
     return new.store(new.rescale(old.steps(x), old.scale), result_dtype)
 
 
 @kernel("tf.UniformQuantizedAdd")
 def add(lhs: AnyArray, rhs: AnyArray, *parameters: AnyArray, node: Operation) -> Array:
-    left, right = _grid(node, "lhs_", *parameters[:2], lhs.shape), _grid(node, "rhs_", *parameters[2:4], rhs.shape)
-    output = _grid(node, "output_", *parameters[4:], np.broadcast_shapes(lhs.shape, rhs.shape))
+    left, right = _grid(node, "lhs_", parameters[:2], lhs.shape), _grid(node, "rhs_", parameters[2:4], rhs.shape)
+    output = _grid(node, "output_", parameters[4:], np.broadcast_shapes(lhs.shape, rhs.shape))
     total = output.rescale(left.steps(lhs), left.scale) + output.rescale(right.steps(rhs), right.scale)
     return output.store(total, lhs.dtype)
 
@@ -77,29 +82,32 @@ def add(lhs: AnyArray, rhs: AnyArray, *parameters: AnyArray, node: Operation) ->
 def clip(
     x: AnyArray, low: AnyArray, high: AnyArray, scales: AnyArray, zero_points: AnyArray, *, node: Operation
 ) -> Array:
-    shape = _grid(node, "", scales, zero_points, x.shape).scale.shape
+    require(x.dtype == low.dtype == high.dtype == np.int32, "needs operands of qint32")
+    shape = _grid(node, "", (scales, zero_points), x.shape).scale.shape
     return np.asarray(np.minimum(np.maximum(x, low.reshape(shape)), high.reshape(shape)))
 
 
 @kernel("tf.UniformQuantizedDot", "tf.UniformQuantizedConvolution")
 def product(lhs: AnyArray, rhs: AnyArray, *parameters: AnyArray, node: Operation, result_dtype: DType) -> Array:
-    left, right = _grid(node, "lhs_", *parameters[:2], lhs.shape), _grid(node, "rhs_", *parameters[2:4], rhs.shape)
+    left, right = _grid(node, "lhs_", parameters[:2], lhs.shape), _grid(node, "rhs_", parameters[2:4], rhs.shape)
     require(left.scale.size == 1, "needs one scale for its left operand")
     sums, scale = _multiply(node, left.steps(lhs), rhs, right)
-    output = _grid(node, "output_", *parameters[4:], sums.shape)
+    output = _grid(node, "output_", parameters[4:], sums.shape)
     return output.store(output.rescale(sums, scale.astype(np.float64) * left.scale.item()), result_dtype)
 
 
 @kernel("tf.UniformQuantizedDotHybrid", "tf.UniformQuantizedConvolutionHybrid", folds=Folds.WITHOUT_NANS)
 def hybrid_product(lhs: AnyArray, rhs: AnyArray, scales: AnyArray, zero_points: AnyArray, *, node: Operation) -> Array:
     """Each item of the batch is quantized by its own extremes."""
+    require(lhs.dtype == np.float32, "needs a left operand of f32")
     (batch, *others), _, (result_batch, *_) = _layouts(node, lhs.ndim)
     low, high = [reduce(lhs, tuple(others), keepdims=True, initial=0).astype(np.float64) for reduce in (np.min, np.max)]
-    scale = np.where(high > low, (high - low) / 255, 1).astype(np.float32)
+    width = np.where(high > low, high - low, 255)
+    scale, inverse = (width / 255).astype(np.float32), (255 / width).astype(np.float32)
     zero_point = np.clip(round_half_away(-128 - low / scale), -128, 127)
-    stored = np.clip(np.floor(lhs * (1 / scale) + np.float32(0.5)) + zero_point, -128, 127)
+    stored = np.clip(np.floor(lhs * inverse + np.float32(0.5)) + zero_point, -128, 127)
     steps = np.nan_to_num(stored - zero_point).astype(np.int32)
-    sums, weights_scale = _multiply(node, steps, rhs, _grid(node, "rhs_", scales, zero_points, rhs.shape))
+    sums, weights_scale = _multiply(node, steps, rhs, _grid(node, "rhs_", (scales, zero_points), rhs.shape))
     return np.asarray(sums.astype(np.float32) * np.moveaxis(scale, batch, result_batch) * weights_scale)
 
 
@@ -120,8 +128,8 @@ def _multiply(node: Operation, steps: Array, rhs: Array, grid: _Grid) -> tuple[A
         spans, extents = (windows - 1) * geometry["rhs_dilation"] + 1, (sizes - 1) * geometry["lhs_dilation"] + 1
         totals = np.maximum(spans - 1 - (extents - 1) % geometry["strides"], 0)
         padding = np.stack([totals // 2, totals - totals // 2], axis=-1)
-    groups = {f"{name}_groups": node.get_int(f"{name}_group_count") or 1 for name in ("feature", "batch")}
-    return general_convolution(steps, grid.steps(rhs), layouts, padding=padding, **geometry, **groups), scale
+    geometry |= {f"{name}_groups": node.get_int(f"{name}_group_count") or 1 for name in ("feature", "batch")}
+    return general_convolution(steps, grid.steps(rhs), layouts, padding=padding, **geometry), scale
 
 
 def _layouts(node: Operation, rank: int) -> Layouts:

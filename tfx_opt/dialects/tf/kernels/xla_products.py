@@ -7,8 +7,8 @@ from tfx_opt.ir import Operation, StringAttr
 from tfx_opt.kernels.operands import AnyArray, Ints
 from tfx_opt.kernels.registry import kernel
 from tfx_opt.numerics.arrays import Array, convert, widen
-from tfx_opt.numerics.dtypes import DType
-from tfx_opt.numerics.errors import KernelError
+from tfx_opt.numerics.dtypes import DType, Kind, kind_of
+from tfx_opt.numerics.errors import KernelError, require
 from tfx_opt.numerics.general_products import Layouts, general_convolution, general_dot
 
 
@@ -32,12 +32,18 @@ def layouts_of(numbers: protos.Proto) -> Layouts:
     )
 
 
+def _factor(x: Array, dtype: DType) -> Array:
+    require(kind_of(x.dtype) in Kind.NUMBER, "needs operands that are numbers")
+    require(x.dtype.kind != "c" or dtype.kind == "c", "cannot give real products of complex numbers")
+    return widen(convert(x, dtype))
+
+
 @kernel("tf.XlaDot", "tf.XlaDotV2")
 def dot(lhs: AnyArray, rhs: AnyArray, *, node: Operation, result_dtype: DType) -> Array:
     axes = read_numbers("xla.DotDimensionNumbers", node)
     batched = tuple(axes.lhs_batch_dimensions), tuple(axes.rhs_batch_dimensions)
     summed = tuple(axes.lhs_contracting_dimensions), tuple(axes.rhs_contracting_dimensions)
-    return general_dot(widen(convert(lhs, result_dtype)), widen(convert(rhs, result_dtype)), batched, summed)
+    return general_dot(_factor(lhs, result_dtype), _factor(rhs, result_dtype), batched, summed)
 
 
 @kernel("tf.XlaConv", "tf.XlaConvV2")
@@ -54,9 +60,10 @@ def convolution(
     batch_group_count: int = 1,
     result_dtype: DType,
 ) -> Array:
+    require(padding.dtype.kind == "i", "needs a padding of integers")
     return general_convolution(
-        widen(convert(lhs, result_dtype)),
-        widen(convert(rhs, result_dtype)),
+        _factor(lhs, result_dtype),
+        _factor(rhs, result_dtype),
         layouts_of(read_numbers("xla.ConvolutionDimensionNumbers", node)),
         strides=strides,
         padding=np.asarray(padding, np.int64),

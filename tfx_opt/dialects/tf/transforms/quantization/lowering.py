@@ -22,7 +22,7 @@ from tfx_opt.dialects.tf.transforms.quantization.library import functions
 from tfx_opt.dialects.tf.transforms.quantization.library.functions import ANY_INT8, ANY_INT32, Recipe
 from tfx_opt.dialects.tf.transforms.quantization.library.operands import stored_element
 from tfx_opt.dialects.tf.transforms.quantization.spots import OpSet
-from tfx_opt.dialects.tf.transforms.quantization.target import DEQUANTIZE, QUANTIZE, REINTERPRET
+from tfx_opt.dialects.tf.transforms.quantization.target import CALL, DEQUANTIZE, QUANTIZE, REINTERPRET
 from tfx_opt.dialects.tf.transforms.quantization.tidying import CANCELLING
 from tfx_opt.ir import F32, Builder, FunctionType, Operation, SymbolRefAttr, SymbolTable, TensorType, Type, Value
 from tfx_opt.numerics.arrays import Array, has_nan
@@ -42,13 +42,13 @@ class Lowering:
         self._numbers: Counter[str] = Counter()
 
     def lower(self, function: Func, layer_of: Callable[[Operation], Layer | None]) -> None:
-        ops = list(function.walk())
-        for call in reversed(ops):  # TensorFlow numbers its functions from the last call.
+        for cast in function.walk(QUANTIZE):
+            self._lower_cast(cast)
+        for call in reversed(list(function.walk(CALL))):  # TensorFlow numbers its functions from the last call.
             if any(map(uniform_type_of, call.operands)) and (layer := layer_of(call)):
                 self._lower_call(call, layer)
-        for cast in ops:
-            if cast.name in (QUANTIZE, DEQUANTIZE) and cast.block is not None:
-                self._lower_cast(cast)
+        for cast in function.walk(DEQUANTIZE):
+            self._lower_cast(cast)
         apply_rules(function, CANCELLING)
 
     def _lower_call(self, call: Operation, layer: Layer) -> None:
@@ -125,7 +125,9 @@ class Lowering:
         """A quantized value as the library takes it. The casts cancel those of `_written`."""
         if (type := uniform_type_of(value)) is None:
             return value
-        stored = build(REINTERPRET, value, type=with_element(value.type, stored_element(type)))
+        wanted, written = with_element(value.type, stored_element(type)), value.defined_by(REINTERPRET)
+        is_at_hand = written is not None and written.operands[0].type is wanted
+        stored = written.operands[0] if written and is_at_hand else build(REINTERPRET, value, type=wanted)
         return _bitcast(build, stored, self._held(value.type).element)
 
     def _written(self, build: Builder, held: Value, type: Type) -> Value:

@@ -45,7 +45,8 @@ class Factor(NamedTuple):
 
 def factor_of(operand: Value, *, keeps_identity: bool = False) -> Factor:
     """An identity of a constant is always looked through, as nothing will fold the product."""
-    value, zero_point = _before_cast(operand, F32), 0
+    value = _before_cast(operand, F32)
+    zero_point: int | Value = 0
     if difference := value.defined_by("tf.Sub"):
         value, subtracted = difference.operands
         require(cannot_widen(subtracted.type, value.type), "the zero point may broadcast the tensor")

@@ -69,7 +69,7 @@ def _is_chosen(spot: Spot, method: Method, op_set: OpSet, min_elements: int) -> 
 
 def _count_terms(layer: Layer) -> int | None:
     """Of each sum. A size that only the run will know counts as 1: it is that of a sequence, not of a wide layer."""
-    if layer.weights_shape is None or layer.input_shape is None or len(layer.weights_shape) < 1:
+    if not layer.weights_shape:
         return None
     sizes = [1 if size == DYNAMIC else size for size in layer.weights_shape]
     if layer.kind in CONVOLUTIONS:
@@ -77,7 +77,7 @@ def _count_terms(layer: Layer) -> int | None:
     if layer.kind is spots.EINSUM:
         inputs, _, output = layer.option("equation").partition("->")
         return prod(size for label, size in zip(inputs.partition(",")[2], sizes) if label not in output)
-    return sizes[-1 if layer.option("transpose_b") or layer.option("adj_y") else -2]
+    return prod(sizes[-1:] if layer.option("transpose_b") or layer.option("adj_y") else sizes[-2:-1])
 
 
 def _is_finite_constant(value: Value) -> bool:

@@ -35,6 +35,8 @@ _UNIFORM_PRODUCTS = "Conv2D", "DepthwiseConv2dNative", "MatMul"
 _LABELS = {"tf.DepthwiseConv2dNative": "DepthwiseConv2D", "tf.BatchMatMulV2": "BatchMatMul", "tf.GatherV2": "Gather"}
 _SOME_ATTRIBUTES = {"padding": StringAttr("VALID"), "equation": StringAttr("ab,bc->ac")}
 
+Template = Callable[[Steps, Layer, Operands], Value]
+
 
 class Recipe(NamedTuple):
     name: str
@@ -70,11 +72,11 @@ def layer_recipe(
     """`types` has an entry for each operand, and one for the result."""
     templates = uniform if op_set == "UNIFORM_QUANTIZED" else arithmetic
     by_method = {"ptq": templates.static_range, "drq": templates.dynamic_range, "weight_only": templates.weight_only}
-    template = templates.gather if layer.kind is spots.GATHER else by_method[method]
+    template: Template = templates.gather if layer.kind is spots.GATHER else by_method[method]
 
     def body(build: Steps, arguments: Sequence[Value]) -> Value:
         parameters = iter(arguments[len(types) - 1 :])
-        *grids, output = [type and Grid(type, next(parameters), next(parameters)) for type in types]
+        *grids, output = [Grid(type, next(parameters), next(parameters)) if type else None for type in types]
         return template(build, layer, Operands(arguments[: len(grids)], grids, output, gives_floats))
 
     variant = "_hybrid" if layer.kind is spots.GATHER else "_float_output"

@@ -54,8 +54,8 @@ def unfoldable(build: Steps, weights: Value) -> Value:
 
 def like_original(layer: Layer, element: Type, *operands: Value) -> OpExpression:
     """The layer's own op, on other operands."""
-    op = getattr(tf, layer.op.removeprefix("tf."))
-    return op(*operands, **layer.attributes).typed(TensorType(layer.product_shape, element))
+    op: OpExpression = getattr(tf, layer.op.removeprefix("tf."))(*operands, **layer.attributes)
+    return op.typed(TensorType(layer.product_shape, element))
 
 
 def reshaped(build: Steps, layer: Layer, sums: Value, operands: Operands) -> Value:

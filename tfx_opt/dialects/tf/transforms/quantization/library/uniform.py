@@ -18,13 +18,13 @@ from tfx_opt.dialects.tf.transforms.quantization.library.operands import (
     like_original,
     reshaped,
     stored_element,
-    unfoldable,
 )
 from tfx_opt.dialects.tf.transforms.quantization.xla_numbers import convolution_numbers
 from tfx_opt.ir import DYNAMIC, F32, I32, TensorType, Type, Value
-from tfx_opt.rewrite.expressions import OpExpression
 
 QINT8, QINT32 = TFType("qint8"), TFType("qint32")
+_MOST_STEPS = 2e9
+"""As good as no bound, and within int32 however it is rounded."""
 
 
 def element_for(type: UniformType) -> Type | None:
@@ -32,14 +32,13 @@ def element_for(type: UniformType) -> Type | None:
     return {"i8": QINT8, "i32": QINT32}.get(str(stored_element(type)))
 
 
-def quantize(build: Steps, real: Value, grid: Grid) -> Value:
-    op = tf.UniformQuantize(real, grid.scale, grid.zero_point, **_described("", grid, grid.type.axis))
+def quantize(build: Steps, real: Value, grid: Grid, axis: int | None = None) -> Value:
+    op = tf.UniformQuantize(real, grid.scale, grid.zero_point, **_described("", grid, axis))
     return build(op.typed(TensorType(real.type.shape, element_for(grid.type) or QINT8)))
 
 
 def dequantize(build: Steps, stored: Value, grid: Grid, axis: int | None = None) -> Value:
-    described = _described("", grid, grid.type.axis if axis is None else axis)
-    op = tf.UniformDequantize(stored, grid.scale, grid.zero_point, **described)
+    op = tf.UniformDequantize(stored, grid.scale, grid.zero_point, **_described("", grid, axis))
     return build(op.typed(TensorType(stored.type.shape, F32)))
 
 
@@ -55,8 +54,7 @@ def static_range(build: Steps, layer: Layer, operands: Operands) -> Value:
     if output is None or operands.gives_floats:
         return activated(build, layer, dequantize(build, sums, grid, _last_axis(sums, layer)))
     if layer.activation and not _is_implied(layer.activation, output.type):
-        wide = output._replace(type=UniformType(I32, F32, output.type.scales, output.type.zero_points))
-        sums, grid = _clip(build, layer, _requantize(build, layer, sums, grid, wide), wide), wide
+        sums = _clip(build, layer, sums, grid)
     return _requantize(build, layer, sums, grid, output)
 
 
@@ -66,7 +64,7 @@ def dynamic_range(build: Steps, layer: Layer, operands: Operands) -> Value:
 
 
 def weight_only(build: Steps, layer: Layer, operands: Operands) -> Value:
-    weights = dequantize(build, unfoldable(build, operands.values[1]), operands.grid(1))
+    weights = dequantize(build, operands.values[1], operands.grid(1))
     if layer.kind is spots.DEPTHWISE and layer.weights_shape:
         weights = build(tf.Reshape(weights, vector(layer.weights_shape)))
     return build(like_original(layer, F32, operands.values[0], weights))
@@ -124,12 +122,12 @@ def _requantize(build: Steps, layer: Layer, stored: Value, old: Grid, new: Grid)
     return build(op.typed(TensorType(stored.type.shape, element_for(new.type) or QINT8)))
 
 
-def _clip(build: Steps, layer: Layer, stored: Value, grid: Grid) -> Value:
-    """The top of a plain ReLU is any number of steps that 8 bits cannot hold."""
-    top = tf.Const(value=6.0) if layer.activation == "tf.Relu6" else tf.Mul(grid.scale, 256.0)
-    ends = [quantize(build, build(end), grid) for end in (tf.Const(value=0.0), top)]
-    op: OpExpression = tf.UniformQuantizedClipByValue(stored, *ends, *_parameters(grid), **_described("", grid))
-    return build(op.typed(stored))
+def _clip(build: Steps, layer: Layer, sums: Value, grid: Grid) -> Value:
+    top = tf.Mul(grid.scale, _MOST_STEPS)
+    ends = tf.ZerosLike(grid.scale), tf.Minimum(top, 6.0) if layer.activation == "tf.Relu6" else top
+    stored = [quantize(build, build(end), grid, 0) for end in ends]
+    described = _described("", grid, _last_axis(sums, layer))
+    return build(tf.UniformQuantizedClipByValue(sums, *stored, *_parameters(grid), **described).typed(sums))
 
 
 def _is_implied(activation: str, type: UniformType) -> bool:
@@ -149,10 +147,10 @@ def _parameters(*grids: Grid) -> list[Value]:
 
 
 def _described(prefix: str, grid: Grid, axis: int | None = None) -> dict[str, Any]:
-    """A narrow range is not stated: no stored value is outside it, and the kernels take the type's own."""
+    """`axis` is that of the channels, if it is not the type's own. The weights' narrow range is not stated."""
     least, greatest = grid.type.limits
     return {
-        f"{prefix}quantization_axis": axis if grid.has_channels and axis is not None else -1,
+        f"{prefix}quantization_axis": (grid.type.axis if axis is None else axis) if grid.has_channels else -1,
         f"{prefix}quantization_min_val": -128 if prefix == "rhs_" and least == -127 else least,
         f"{prefix}quantization_max_val": greatest,
     }

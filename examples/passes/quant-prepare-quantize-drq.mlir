@@ -1,0 +1,10 @@
+func.func @main(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %w = "tf.Const"() {value = dense<[[127.0, 3.0], [-5.0, 127.0]]> : tensor<2x2xf32>} : () -> tensor<2x2xf32>
+  %y = "tf.PartitionedCall"(%x, %w) {f = @composite_matmul_fn_1, _tfl_quant_trait = "fully_quantizable"} : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %y : tensor<2x2xf32>
+}
+
+func.func private @composite_matmul_fn_1(%x: tensor<2x2xf32>, %w: tensor<2x2xf32>) -> tensor<2x2xf32> attributes {tf_quant.composite_function} {
+  %y = "tf.MatMul"(%x, %w) : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %y : tensor<2x2xf32>
+}

@@ -1,0 +1,9 @@
+func.func @main(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %w = "tf.Const"() {value = dense<[[127.0, 3.0], [-5.0, 127.0]]> : tensor<2x2xf32>} : () -> tensor<2x2xf32>
+  %zero = "tf.Const"() {value = dense<0.0> : tensor<f32>} : () -> tensor<f32>
+  %above = "tf.Greater"(%x, %zero) : (tensor<2x2xf32>, tensor<f32>) -> tensor<2x2xi1>
+  %bits = "tf.Cast"(%above) : (tensor<2x2xi1>) -> tensor<2x2xf32>
+  %in = "tf.FakeQuantWithMinMaxArgs"(%bits) {min = -128.0 : f32, max = 127.0 : f32} : (tensor<2x2xf32>) -> tensor<2x2xf32>
+  %y = "tf.MatMul"(%in, %w) : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %y : tensor<2x2xf32>
+}
