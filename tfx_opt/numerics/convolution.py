@@ -5,7 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
-from tfx_opt.numerics.arrays import Array, Ints, check_size, writable, zeros
+from tfx_opt.numerics.arrays import Array, Ints, check_size
 from tfx_opt.numerics.errors import require
 from tfx_opt.numerics.matrices import multiply
 from tfx_opt.numerics.windows import Geometry, Windows, is_channels_first
@@ -66,8 +66,8 @@ def depthwise_windows(shape: Ints, filter_shape: Ints, geometry: Geometry) -> Wi
 
 def convolve_depthwise(x: Array, filter: Array, **geometry: Unpack[Geometry]) -> Array:
     windows = depthwise_windows(x.shape, filter.shape, geometry)
-    padded = windows.pad(x)
-    total = writable(zeros((windows.batch, *windows.counts, *filter.shape[-2:]), x.dtype))
-    for tap in windows.taps():
-        total += windows.at(padded, tap)[..., None] * filter[tap]
+    check_size((windows.batch, *windows.counts, *filter.shape[-2:]))
+    *taps, channel, copy = range(filter.ndim)
+    patches = windows.patches(x, will_copy=False)
+    total = np.einsum(patches, [..., *taps, channel], filter, [*taps, channel, copy], [..., channel, copy])
     return windows.restore(total.reshape(*total.shape[:-2], math.prod(filter.shape[-2:])))

@@ -126,11 +126,12 @@ class Windows:
         steps = zip(starts, self.counts, self.strides)
         return padded[:, *[slice(start, start + count * stride, stride) for start, count, stride in steps]]
 
-    def patches(self, x: Array) -> Array:
+    def patches(self, x: Array, *, will_copy: bool = True) -> Array:
         """A view of every window, of shape [batch, *counts, *sizes, channels]."""
         padded = self.pad(x)
         shape = (self.batch, *self.counts, *self.sizes, self.channels)
-        check_size(shape)
+        if will_copy:
+            check_size(shape)
         batch, *spatial, channel = padded.strides
         between, within = ([a * b for a, b in zip(spatial, steps)] for steps in (self.strides, self.dilations))
         return np.lib.stride_tricks.as_strided(padded, shape, (batch, *between, *within, channel), writeable=False)

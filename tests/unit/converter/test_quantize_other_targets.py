@@ -99,3 +99,18 @@ def test_keras_copy_takes_the_same_samples_though_it_is_a_function_of_its_own(tm
     source = model(*[signature(dense("y", "x", matrix(0)), name=name) for name in ("serve", "serving_default")])
     report = convert(source, tmp_path / "served", quantize="int8", calibration={"x": X}).quantized
     assert report.errors["serve"] == report.errors["serving_default"] and report.quantized_layers == 2
+
+
+def test_a_layer_that_stablehlo_cannot_hold_still_has_int8_weights(tmp_path):
+    body = dense("y", "x", matrix(0)).replace(f"({ROW}, ", "(tensor<*xf32>, ")
+    source = model(signature(body, inputs={"x": "tensor<*xf32>"}))
+    converted = convert(source, tmp_path / "served", quantize="int8", op_set="stablehlo", calibration={"x": X})
+    assert converted.quantized.quantized_layers == 1 and converted.after.bytes < matrix(0).nbytes * 0.75
+
+
+def test_a_layer_keeps_its_range_though_its_input_is_made_in_another_call(tmp_path):
+    """The first layer's result is needed by an op that StableHLO lacks before the second layer can run."""
+    body = dense("a", "x", matrix(0)) + f'%b = "tf.CheckNumerics"(%a) {{message = ""}} : ({ROW}) -> {ROW}\n'
+    source = model(signature(body + dense("c", "a", matrix(1)) + binary("y", "AddV2", "b", "c")))
+    convert(source, tmp_path / "served", quantize="int8", op_set="stablehlo", calibration={"x": X})
+    assert not list(load(tmp_path / "served").walk("tf.MatMul"))

@@ -78,6 +78,9 @@ class Calibrator:
                 self._bounds[value] = _hull(self._bounds.get(value), low, high)
         self._of_sample.clear()
 
+    def never_saw(self, value: Value) -> bool:
+        return value in self._watched and is_activation(value) and value not in self._bounds
+
     def ranges(self) -> Ranges:
         """Of the tensors that have been seen, and are bounded."""
         return {value: self._range(value) for value in self._bounds if value not in self.unbounded}

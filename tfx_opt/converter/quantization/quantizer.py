@@ -21,7 +21,7 @@ from tfx_opt.converter.quantization.report import Layer, Quantized
 from tfx_opt.converter.quantization.samples import Data, missing_data
 from tfx_opt.converter.quantization.search import keep_fewest
 from tfx_opt.converter.quantization.settings import CALIBRATED, FLOAT, Settings
-from tfx_opt.converter.quantization.spots import SpotCosts, quantized_among, spot_of
+from tfx_opt.converter.quantization.spots import SpotCosts, has_weights, inner_values, quantized_among, spot_of
 from tfx_opt.converter.targets import Target, quantizers_of
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.quant.marks import KEEP_FLOAT, erase_marks, note_port_ranges, note_range
@@ -92,7 +92,7 @@ class Quantizer:
         layers = layers_of(module)
         named = layers_named(module, layers, self._settings.keep_float)
         if self._quantizers.layer_ops:
-            layers = [layer for layer in layers if layer.name in self._quantizers.layer_ops]
+            layers = [layer for layer in layers if layer.name in self._quantizers.layer_ops and has_weights(layer)]
         if self._player:
             self._calibrate(self._player, module, layers)
         trial = self._try(module, layers, named)
@@ -109,7 +109,9 @@ class Quantizer:
     def _calibrate(self, player: Player, module: Module, layers: Sequence[Operation]) -> None:
         """One run of the float model gives the ranges, and the outputs to compare with."""
         calibrator = (
-            Calibrator(activations_in(module), self._settings) if self._settings.quantize == CALIBRATED else None
+            Calibrator(self._to_calibrate(module, layers), self._settings)
+            if self._settings.quantize == CALIBRATED
+            else None
         )
         work = 0
 
@@ -131,13 +133,18 @@ class Quantizer:
             self._ranges = calibrator.ranges()
             self._set_aside(layers, calibrator)
 
+    def _to_calibrate(self, module: Module, layers: Sequence[Operation]) -> list[Value]:
+        """A sum is not rounded before its bias and its activation, so in a spot it needs no range."""
+        inner = inner_values(layers) if self._quantizers.layer_ops else set()
+        return [value for value in activations_in(module) if value not in inner]
+
     def _set_aside(self, layers: Sequence[Operation], calibrator: Calibrator) -> None:
         """Warn of the layers that the data gives no range for."""
         unreached = []
         for layer in layers:
             if any(value in calibrator.unbounded for value in (*layer.operands, *layer.results)):
                 self._unbounded.append(layer)
-            elif any(is_activation(value) and value not in self._ranges for value in layer.results):
+            elif any(map(calibrator.never_saw, layer.operands if self._quantizers.layer_ops else layer.results)):
                 unreached.append(layer)
         for found, reason in ((self._unbounded, "an infinity or a NaN"), (unreached, "no numbers")):
             if found:
@@ -199,8 +206,9 @@ class Quantizer:
         if trial.twins:
             return self._measured(module, LayerCosts(layers, trial.twins))
         if self._spot_costs is None:  # They are the same in every trial, and the first quantizes the most.
-            spots = [spot_of(layer, trial.quantized) for layer in layers if layer in trial.quantized]
-            quantize = partial(_run_with_ranges, PassManager(self._passes.pipeline))
+            heads = set(layers)
+            spots = [spot_of(layer, heads) for layer in layers if layer in trial.quantized]
+            quantize = partial(_run_with_ranges, PassManager(self._passes.pipeline, verify_each=False))
             with handling_diagnostics(lambda warning: None):
                 self._spot_costs = self._measured(module, SpotCosts(module, spots, self._ranges, quantize))
         return {layer: cost for layer, cost in self._spot_costs.items() if layer in trial.quantized}

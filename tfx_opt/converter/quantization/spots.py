@@ -20,7 +20,7 @@ from tfx_opt.interpreter.program import Program
 from tfx_opt.interpreter.runner import Runner
 from tfx_opt.interpreter.running import DEFAULT_MAX_STEPS
 from tfx_opt.interpreter.session import Session
-from tfx_opt.ir import DictAttr, Location, Operation, Value
+from tfx_opt.ir import F32, DictAttr, Location, Operation, Value
 from tfx_opt.ir.locations import FusedLoc
 from tfx_opt.ir.spec import CONSTANT, PURE
 from tfx_opt.kernels.state import RunState
@@ -31,6 +31,12 @@ from tfx_opt.rewrite.outline import copy_into_function
 _MOST_FOLLOWERS = 3
 """A bias, an activation, and fake quantization."""
 _DEEPEST_CONSTANT = 4
+
+
+def has_weights(op: Operation) -> bool:
+    """False for a gather from anything but a table. Of two computed factors, the second counts as the weights."""
+    floats = [operand for operand in op.operands if operand.type.element is F32]
+    return len(floats) > 1 or any(map(_constant_makers, floats))
 
 
 def quantized_among(layers: Iterable[Operation], recorded: Iterable[Location]) -> set[Operation]:
@@ -55,12 +61,9 @@ class Spot(NamedTuple):
 
 
 def spot_of(layer: Operation, layers: Collection[Operation]) -> Spot:
-    chain = [layer]
-    while len(chain) <= _MOST_FOLLOWERS and (follower := _follower(chain[-1].results[0])) and follower not in layers:
-        chain.append(follower)
     ops: dict[Operation, None] = {}
     inputs: dict[Value, None] = {}
-    for op in chain:
+    for op in _chain(layer, layers):
         for operand in op.operands:
             if makers := _constant_makers(operand):
                 ops |= dict.fromkeys(makers)
@@ -68,6 +71,19 @@ def spot_of(layer: Operation, layers: Collection[Operation]) -> Spot:
                 inputs[operand] = None
         ops[op] = None
     return Spot(layer, list(ops), list(inputs))
+
+
+def inner_values(layers: Sequence[Operation]) -> set[Value]:
+    """Those that do not leave their spot."""
+    heads = set(layers)
+    return {op.results[0] for layer in layers for op in _chain(layer, heads)[:-1]}
+
+
+def _chain(layer: Operation, layers: Collection[Operation]) -> list[Operation]:
+    chain = [layer]
+    while len(chain) <= _MOST_FOLLOWERS and (follower := _follower(chain[-1].results[0])) and follower not in layers:
+        chain.append(follower)
+    return chain
 
 
 def _follower(value: Value) -> Operation | None:

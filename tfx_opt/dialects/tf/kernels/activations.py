@@ -48,7 +48,7 @@ def relu_gradient(dy: Array, x: Array) -> Array:
 
 @elementwise("tf.Relu6", takes=Kind.REAL)
 def relu6(x: Array) -> Array:
-    return np.minimum(relu(x), x.dtype.type(6))
+    return np.clip(x, x.dtype.type(0), x.dtype.type(6))
 
 
 @elementwise("tf.Relu6Grad", takes=Kind.REAL)

@@ -25,7 +25,9 @@ def quantize_pipeline(*, quantize: Method = "int8", per_tensor: bool = False, qu
 def quantize_tf_pipeline(*, quantize: Method = "int8", per_tensor: bool = False) -> str:
     """Quantize what `tf-inference-pipeline` leaves, for the op set STABLEHLO: see `hlo-quantize-tf-layers`.
 
-    `quantize` is as in `hlo-quantize-pipeline`.
+    `quantize` is as in `hlo-quantize-pipeline`. A layer that StableHLO cannot hold, as for want of a rank, stays in
+    `tf` ops, and has its weights stored as int8.
     """
     layers = spell_pass("hlo-quantize-tf-layers", weight_only=quantize == "weight-only", per_tensor=per_tensor)
-    return f"{layers}, func.func(cse)"  # Calls that share weights each have a copy.
+    others = spell_pass("tf-quantize-layers", method="weight_only", per_channel=not per_tensor)
+    return f"{layers}, {others}, func.func(cse)"  # Calls that share weights each have a copy.

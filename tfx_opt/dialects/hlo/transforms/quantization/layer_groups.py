@@ -20,7 +20,7 @@ from tfx_opt.dialects.quant.marks import ANY_STATS, is_kept_float
 from tfx_opt.dialects.quant.target import is_real
 from tfx_opt.dialects.tf.analysis.side_effects import SideEffects
 from tfx_opt.dialects.tf.transforms.policy_clustering import Constraint, Constraints, find_clusters
-from tfx_opt.ir import Builder, Location, Operation, Value
+from tfx_opt.ir import Attribute, Builder, Location, Operation, Value
 from tfx_opt.ir.symbols import references_of
 from tfx_opt.rewrite.regions import escaping_results, inputs_of_ops
 from tfx_opt.support.walks import reachable
@@ -33,6 +33,9 @@ _LOOKUPS = ("tf.Gather", "tf.GatherV2")
 _LAYERS = frozenset([*[f"tf.{name}" for name in _PRODUCTS.split()], *_LOOKUPS])
 _SHAPE = "tf.Shape"
 _ON_SIZES = ("tf.StridedSlice", "tf.Pack", "tf.Mul", "tf.AddV2")
+
+_Notes = dict[Operation, list[tuple[int, str, dict[str, Attribute]]]]
+"""For each layer: an operand, and the name and the attributes of the op that noted its range."""
 
 
 class LayerGroup(NamedTuple):
@@ -56,7 +59,7 @@ class LayerGroup(NamedTuple):
 
 def groups_of_layers(module: Operation) -> list[LayerGroup]:
     """In order. Of the notes of ranges, only those on the inputs of layers are left, each inside its layer's group."""
-    _move_notes_to_layers(module)
+    notes = _take_notes(module)
     effects = SideEffects(module)
     blocks = [function.body for function in functions_in(module) if len(function.regions[0].blocks) == 1]
     clusters = [
@@ -65,23 +68,38 @@ def groups_of_layers(module: Operation) -> list[LayerGroup]:
         if any(map(_is_layer, block.ops))
         for cluster in find_clusters(block, _policy, effects)
     ]
-    return [LayerGroup(ops, _needed_by(ops)) for ops in clusters if any(map(_is_layer, ops))]
+    noted = [_with_notes(ops, notes) for ops in clusters if any(map(_is_layer, ops))]
+    return [LayerGroup(ops, _needed_by(ops)) for ops in noted]
 
 
 def _is_layer(op: Operation) -> bool:
     return op.name in _LAYERS and not is_kept_float(op) and any(real_constant(each) is not None for each in op.operands)
 
 
-def _move_notes_to_layers(module: Operation) -> None:
+def _take_notes(module: Operation) -> _Notes:
+    """Among the ops, a note could end up in the group before its layer's."""
+    notes: _Notes = {}
     for note in [op for op in module.walk() if op.name in ANY_STATS]:
         for user, index in note.result.uses:
             if _is_layer(user):
-                user.set_operand(index, Builder.before(user).insert(note.clone()).result)
+                notes.setdefault(user, []).append((index, note.name, dict(note.attributes)))
         note.replace_with(note.operands)
+    return notes
+
+
+def _with_notes(ops: list[Operation], notes: _Notes) -> list[Operation]:
+    noted = []
+    for op in ops:
+        for index, name, attributes in notes.get(op, ()):
+            noted.append(note := Builder.before(op).op(name, [op.operands[index]], [op.operands[index].type]))
+            note.set_attrs(attributes)
+            op.set_operand(index, note.result)
+        noted.append(op)
+    return noted
 
 
 def _policy(op: Operation, wanted: Mapping[Value, Constraint]) -> Constraints | None:
-    return {} if op.name in ANY_STATS or _can_compile(op) else None
+    return {} if _can_compile(op) else None
 
 
 def _can_compile(op: Operation) -> bool:
