@@ -3,7 +3,8 @@
     python benchmarks/scaling.py [--size 1000] [--safe] [PASS ...]
 
 Each pass runs alone, with verification, on every generated shape in every form that it accepts,
-and on its own example, repeated. The names write-bef, read-bef and run-bef time those jobs.
+and on its own example, repeated. The names write-bef, read-bef and run-bef time those jobs, and
+bytecode times writing that and reading it back.
 Time is the processor's, so a busy machine matters little.
 """
 
@@ -26,6 +27,7 @@ import graphs
 import repeating
 
 import tfx_opt
+from tfx_opt.formats.bytecode import Bytecode, module_from_bytes
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.hazards import avoiding_hazards
 from tfx_opt.pipeline.registry import pass_names
@@ -66,6 +68,7 @@ FORMS: dict[Shape, dict[str, str]] = {
 }
 """For each shape, the pipelines that bring it to the forms that different passes work on."""
 SHAPES = [*[shape.__name__ for shape in (*FORMS, *bef_steps.SHAPES)], "example"]
+BYTECODE = "bytecode"
 WARM_UP_SIZE = 32
 TOO_SHORT_TO_JUDGE = 0.05
 PATIENCE_SECONDS = 60
@@ -83,6 +86,8 @@ def run_quietly(module: tfx_opt.Module, name: str) -> bool:
     with handling_diagnostics(lambda _: None), redirect_stderr(io.StringIO()), suppress(tfx_opt.DiagnosticError):
         if name in bef_steps.STEPS:
             bef_steps.STEPS[name](module)
+        elif name == BYTECODE:
+            module_from_bytes(b"".join(Bytecode().write(module)))
         else:
             tfx_opt.run_pipeline(module, name)
         return True
@@ -125,7 +130,7 @@ def workloads(shapes: list[str], names: list[str]) -> Iterator[Workload]:
         if shape.__name__ in shapes:
             for form, pipeline in forms.items():
                 yield Workload(f"{shape.__name__}, {form}", partial(generate, shape, pipeline), names)
-    for name in names if "example" in shapes else ():
+    for name in [name for name in names if name != BYTECODE] if "example" in shapes else ():
         for form, depth in repeating.DEPTHS.items():
             build = partial(repeating.repeated_example, name, depth)
             with suppress(tfx_opt.DiagnosticError):
@@ -151,7 +156,7 @@ def growths(workload: Workload, size: int, limit: float) -> Iterator[tuple[str, 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("passes", nargs="*", default=[*pass_names(), *bef_steps.STEPS])
+    parser.add_argument("passes", nargs="*", default=[*pass_names(), *bef_steps.STEPS, BYTECODE])
     parser.add_argument("--size", type=int, default=1000, help="ops in the smaller input")
     parser.add_argument("--shape", action="append", choices=SHAPES)
     parser.add_argument("--limit", type=float, default=13, help="the most growth that counts as linear")

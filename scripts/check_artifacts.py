@@ -1,9 +1,10 @@
 """Compare our portable artifacts, and our reading of jaxlib's, with jaxlib, release by release of StableHLO.
 
-    python scripts/check_artifacts.py [FOLDER ...]
+    python scripts/check_artifacts.py [FOLDER ...] | --record
 
 Needs jax and jaxlib==0.10.2. The inputs are those of our tests that hold StableHLO, or those in the folders. Each is
-also read from jaxlib's plain bytecode. Exits with 1 if anything differs.
+also read from jaxlib's plain bytecode. Exits with 1 if anything differs. `--record` rewrites the files from jaxlib that
+the lit tests read.
 """
 
 import io
@@ -47,12 +48,20 @@ def read(data):
 
 
 def check_release(place, text, release, context):
+    """Only jaxlib's functions on strings know `quant`, and they give plain bytecode."""
+
+    def serialized():
+        if "!quant." in text:
+            return stablehlo.serialize_portable_artifact_str(text, release)
+        has_sdy = "sdy" in text and RELEASES.index(release) >= RELEASES.index("1.11.0")
+        return stablehlo.serialize_portable_artifact(ir.Module.parse(text, context), release, has_sdy)
+
     def deserialized(data):
+        if "!quant." in text:
+            return read(stablehlo.deserialize_portable_artifact_str(data))
         return as_we_print(stablehlo.deserialize_portable_artifact(context, data))
 
-    has_sdy = "sdy" in text and RELEASES.index(release) >= RELEASES.index("1.11.0")
-    parsed = ir.Module.parse(text, context)
-    theirs = attempt(lambda: stablehlo.serialize_portable_artifact(parsed, release, has_sdy), ValueError)
+    theirs = attempt(serialized, ValueError)
     module = tfx_opt.parse(text, allow_unregistered_dialect=True)
     ours = attempt(lambda: portable_artifact(module, release), tfx_opt.DiagnosticError)
     if isinstance(theirs, Exception):
@@ -71,20 +80,35 @@ def check_release(place, text, release, context):
     return "wrong" if faults else "right"
 
 
+def record(context):
+    folder = ROOT / "tests/lit/formats/bytecode/Inputs"
+    chunks = (folder / "stablehlo.mlir").read_text().split("// -----")
+    whole = ir.Module.parse("".join([chunk for chunk in chunks if "!quant." not in chunk]), context)
+    (folder / "1.17.0.mlirbc").write_bytes(stablehlo.serialize_portable_artifact(whole, "1.17.0", True))
+    with open(folder / "plain.mlirbc", "wb") as file:
+        whole.operation.write_bytecode(file)
+    oldest = "".join([chunk for chunk in chunks if re.search(r"@(products|calls|types)\(", chunk)])
+    (folder / "0.9.0.mlirbc").write_bytes(stablehlo.serialize_portable_artifact_str(oldest, "0.9.0"))
+
+
 def main():
     context = make_ir_context()
     context.allow_unregistered_dialects = True
     context.attach_diagnostic_handler(lambda _: True)
+    if sys.argv[1:] == ["--record"]:
+        return record(context)
     tally = Counter()
     for index, (place, module) in enumerate(valid_modules([Path(each) for each in sys.argv[1:]] or FOLDERS, "hlo.")):
         for check in [op for op in module.walk() if op.spec.dialect == "check"]:
             check.erase()
         text = in_full(module)
-        parsed = attempt(lambda: ir.Module.parse(text, context), ir.MLIRError)  # noqa: B023
-        if isinstance(parsed, Exception):
-            continue
-        parsed.operation.write_bytecode(plain := io.BytesIO())
-        tally["wrong" if differs(f"{place}: plain", as_we_print(parsed), read(plain.getvalue())) else "right"] += 1
+        if "!quant." not in text:
+            parsed = attempt(lambda: ir.Module.parse(text, context), ir.MLIRError)  # noqa: B023
+            if isinstance(parsed, Exception):
+                tally["inputs that jaxlib cannot parse"] += 1
+                continue
+            parsed.operation.write_bytecode(plain := io.BytesIO())
+            tally["wrong" if differs(f"{place}: plain", as_we_print(parsed), read(plain.getvalue())) else "right"] += 1
         if not re.search(r'"(?!stablehlo|func|builtin|sdy)\w+\.[\w.]+"\(', text):
             for release in dict.fromkeys([RELEASES[0], *RELEASES[index % SAMPLING :: SAMPLING], RELEASES[-1]]):
                 tally[check_release(place, text, release, context)] += 1

@@ -27,6 +27,7 @@ import cramjam
 import numpy as np
 
 import tfx_opt
+from tfx_opt.dialects.hlo.bytecode.artifact import portable_artifact
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.ops.tf_saved_model import signatures
 from tfx_opt.dialects.tfrt.execution.entries import run_in_turn
@@ -35,11 +36,15 @@ from tfx_opt.formats.access import input_format
 from tfx_opt.formats.bef.decoder import decode as decode_bef
 from tfx_opt.formats.bef.exporter import export_module
 from tfx_opt.formats.bef.sections import Output, join_sections, split_sections
+from tfx_opt.formats.bytecode import module_from_bytes
+from tfx_opt.formats.bytecode.layout import Version
+from tfx_opt.formats.bytecode.writer import write_module
 from tfx_opt.formats.graphdef.boundary import Boundary
 from tfx_opt.formats.graphdef.exporter import ExportOptions, export_graph
 from tfx_opt.formats.graphdef.files import read_message
 from tfx_opt.formats.graphdef.importer import Importer, ImportOptions, import_graph
 from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.options import FormatError
 from tfx_opt.formats.saved_model.checkpoint import Checkpoint
 from tfx_opt.formats.saved_model.folder import Folder
 from tfx_opt.formats.saved_model.importer import Selection, import_model
@@ -432,6 +437,45 @@ def bef_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
             yield use.__name__, data, partial(use, data)
 
 
+def read_bytecode_and_back(data: bytes) -> None:
+    module = module_from_bytes(data, allow_unregistered=True)
+    text = tfx_opt.to_text(module, generic=True)
+    with suppress(FormatError):  # A resource may have an alignment that we read, but do not write.
+        written = b"".join(write_module(module, Version.LATEST))
+        try:
+            again = module_from_bytes(written, allow_unregistered=True)
+            tfx_opt.parse(tfx_opt.to_text(module), allow_unregistered_dialect=True)
+        except tfx_opt.DiagnosticError as error:
+            raise AssertionError(f"unreadable output: {error.diagnostics[0].message}") from None
+        assert tfx_opt.to_text(again, generic=True) == text, "the round trip changes it"
+    with suppress(tfx_opt.DiagnosticError):
+        portable_artifact(module)
+
+
+def mutate_numbers(rng: random.Random, data: bytes) -> bytes:
+    """One small number becomes another, so that the file keeps its structure."""
+    at = rng.choice([at for at, byte in enumerate(data) if byte & 1 and not 0x60 < byte < 0x7B])
+    return data[:at] + bytes([rng.choice([data[at] + 2, data[at] - 2, rng.randrange(64)]) & 0xFF | 1]) + data[at + 1 :]
+
+
+def bytecode_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
+    """Damaged bytecode and portable artifacts: ours, and what mlir-opt and jaxlib wrote."""
+    texts = corpus(args.inputs)
+    of_hlo = [text for text in texts if b"stablehlo." in text] or texts
+    recorded = [path.read_bytes() for path in sorted(ROOT.glob("tests/lit/formats/bytecode/Inputs/*.mlirbc"))]
+    while True:
+        roll, sound = rng.random(), rng.choice(recorded)
+        with suppress(tfx_opt.DiagnosticError), handling_diagnostics(lambda _: None):
+            if roll < 0.4:
+                module = tfx_opt.parse(rng.choice(texts), allow_unregistered_dialect=True)
+                sound = b"".join(write_module(module, rng.randint(0, Version.LATEST)))
+            elif roll < 0.7:
+                sound = portable_artifact(tfx_opt.parse(rng.choice(of_hlo)), rng.choice(["0.9.0", "1.0.0", "1.17.0"]))
+        for _ in range(10):
+            data = rng.choice([mutate_bytes, mutate_numbers])(rng, sound)
+            yield "bytecode", data, partial(read_bytecode_and_back, data)
+
+
 TARGETS = {
     "text": text_cases,
     "passes": pass_cases,
@@ -444,6 +488,7 @@ TARGETS = {
     "saved-models": saved_model_cases,
     "tflite": tflite_cases,
     "bef": bef_cases,
+    "bytecode": bytecode_cases,
 }
 
 

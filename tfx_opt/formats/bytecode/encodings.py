@@ -26,6 +26,7 @@ class Encoding:
     different releases. An op that is not listed has the attributes of its spec.
 
     `finish` edits the ops of a file that has any attribute or type in this encoding, before they are verified.
+    `advice` is for a file that holds something else of this dialect.
     """
 
     def __init__(
@@ -36,11 +37,18 @@ class Encoding:
         types: Decoders | None = None,
         properties: Mapping[str, str] | None = None,
         finish: Callable[[Region], None] | None = None,
+        advice: str = "",
     ) -> None:
         self.decoders = {"attribute": attributes or {}, "type": types or {}}
         self.properties = {name: row for names, row in (properties or {}).items() for name in names.split()}
         self.finish = finish
+        self.advice = advice
         ENCODINGS.put(dialect, self)
+
+
+def advice_on(dialect: str) -> str:
+    encoding = ENCODINGS.get(dialect)
+    return encoding.advice if encoding else ""
 
 
 class Encoded:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from tfx_opt.formats.bytecode.cursor import Cursor, Unreadable
-from tfx_opt.formats.bytecode.encodings import ENCODINGS, Encoding
+from tfx_opt.formats.bytecode.encodings import ENCODINGS, Encoding, advice_on
 from tfx_opt.formats.bytecode.layout import DYNAMIC_SIZE
 from tfx_opt.ir import DYNAMIC, F64, Attribute, DiagnosticError, Location, Shape, StringAttr, Type
 from tfx_opt.ir.locations import LocationAttr, Source
@@ -147,7 +147,7 @@ class Entry(Cursor):
         encoding, code = ENCODINGS.get(slot.dialect), self.number()
         if encoding is None or code not in encoding.decoders[slot.noun]:
             message = f"the dialect '{printable(slot.dialect)}' has no {slot.noun} that we know by the code {code}"
-            raise Unreadable(slot.start, message, AS_TEXT)
+            raise Unreadable(slot.start, message, advice_on(slot.dialect) or AS_TEXT)
         self.tables.encodings_used[encoding] = None
         try:
             return encoding.decoders[slot.noun][code](self)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tfx_opt.formats.bytecode.cursor import Cursor, Unreadable
-from tfx_opt.formats.bytecode.encodings import ENCODINGS
+from tfx_opt.formats.bytecode.encodings import ENCODINGS, advice_on
 from tfx_opt.formats.bytecode.entries import Entry, Tables
 from tfx_opt.formats.bytecode.layout import MOVED, Version
 from tfx_opt.ir import I32, ArrayAttr, Attribute, DenseArrayAttr, DictAttr, StringAttr
@@ -47,7 +47,8 @@ def _declared_row(spec: OpSpec) -> list[str]:
 def read_properties(spec: OpSpec, row: Cursor, tables: Tables, version: int) -> dict[str, Attribute]:
     candidates = listed_rows(spec) or ([_declared_row(spec)] if spec.registered else [])
     if not candidates:
-        raise row.error(f"we do not know which properties '{printable(spec.name)}' has", _WITH_NAMES)
+        advice = advice_on(spec.dialect) or _WITH_NAMES
+        raise row.error(f"we do not know which properties '{printable(spec.name)}' has", advice)
     for fields in candidates:
         if version >= Version.PACKED_SEGMENTS:
             fields = sorted(fields, key=lambda field: ":" in field)

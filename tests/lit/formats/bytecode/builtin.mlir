@@ -1,10 +1,10 @@
 // RUN: tfx-opt %s --allow-unregistered-dialect --mlir-print-debuginfo -o %t.direct.mlir
 // RUN: tfx-opt %s --allow-unregistered-dialect -o %t.mlirbc
-// RUN: tfx-opt %t.mlirbc --allow-unregistered-dialect --mlir-print-debuginfo | diff - %t.direct.mlir
 // RUN: tfx-opt %s --allow-unregistered-dialect --emit-bytecode --emit-bytecode-version=0 | tfx-opt --allow-unregistered-dialect | FileCheck %s
 // RUN: not tfx-opt %t.mlirbc 2>&1 | FileCheck %s --check-prefix=UNREGISTERED
 // RUN: not tfx-opt %s --emit-bytecode-version=1 2>&1 | FileCheck %s --check-prefix=ALONE
 // RUN: not tfx-opt %s --allow-unregistered-dialect --emit-bytecode --emit-bytecode-version=7 2>&1 | FileCheck %s --check-prefix=NEWER
+// RUN: tfx-opt %t.mlirbc --allow-unregistered-dialect --mlir-print-debuginfo | diff - %t.direct.mlir
 
 // UNREGISTERED: error: cannot read this bytecode from tfx-opt: at byte {{[0-9]+}}, operation 'my.numbers' belongs to the unregistered dialect 'my'
 // ALONE: --emit-bytecode-version does nothing without --emit-bytecode

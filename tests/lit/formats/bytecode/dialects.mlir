@@ -1,6 +1,10 @@
-// The ops and types for which mlir-opt has encodings of its own. scripts/check_bytecode.py gives them to it.
+// The ops and types for which mlir-opt has encodings of its own. Inputs/dialects.mlirbc is what it writes of this file.
 // RUN: tfx-opt %s --mlir-print-debuginfo -o %t.direct.mlir
-// RUN: tfx-opt %s --emit-bytecode | tfx-opt --mlir-print-debuginfo | diff - %t.direct.mlir
+// RUN: tfx-opt %s --emit-bytecode | tfx-opt --mlir-print-debuginfo -o %t.again.mlir
+// RUN: tfx-opt %s -o %t.plain.mlir
+// RUN: tfx-opt %S/Inputs/dialects.mlirbc -o %t.theirs.mlir
+// RUN: diff %t.again.mlir %t.direct.mlir
+// RUN: diff %t.theirs.mlir %t.plain.mlir
 
 func.func private @quantized(!quant.any<i8>, !quant.any<u4<1:9>:f32>, !quant.calibrated<f32<-1.0:2.5>>, !quant.uniform<u8:f32, 0.5:128>,
   tensor<2x!quant.uniform<i8<-127:127>:f16:0, {0.5:-3, 0.25}>>, tensor<4x4x!quant.uniform<i8:f32:{0:2, 1:2}, {{1.000000e+00:1, 2.000000e+00}, {3.000000e+00, 4.000000e+00:-2}}>>)

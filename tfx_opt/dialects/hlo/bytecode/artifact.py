@@ -35,10 +35,6 @@ _REDUCTIONS = ("all_reduce", "reduce", "reduce_scatter", "reduce_window", "scatt
 
 def portable_artifact(module: Module, version: str = DEFAULT_RELEASE) -> bytes:
     """A module of `stablehlo`, `func` and `sdy` ops, for this release of StableHLO and later ones."""
-    return b"".join(artifact_pieces(module, version))
-
-
-def artifact_pieces(module: Module, version: str = DEFAULT_RELEASE) -> tuple[bytes, ...]:
     release = tuple(map(int, version.split("."))) if re.fullmatch(r"(\d{1,9}\.){2}\d{1,9}", version) else ()
     if not OLDEST <= release <= NEWEST:
         known = f"from {spell_release(OLDEST)} to {spell_release(NEWEST)}"
@@ -46,7 +42,7 @@ def artifact_pieces(module: Module, version: str = DEFAULT_RELEASE) -> tuple[byt
     copy = module.clone()
     _Conversion(release).run(copy)
     bytecode = max(number for since, number in _BYTECODE_VERSIONS.items() if since <= release)
-    return write_module(copy, bytecode, f"StableHLO_v{spell_release(release)}", frozen=["vhlo"])
+    return b"".join(write_module(copy, bytecode, f"StableHLO_v{spell_release(release)}", frozen=["vhlo"]))
 
 
 class _Conversion:

@@ -36,6 +36,8 @@ from tfx_opt.ir.types import INDEX, MemRefType, NoneType, OpaqueType
 
 CAST = "builtin.unrealized_conversion_cast"
 
+_TOO_NEW = f"export it again, for a release of StableHLO up to {spell_release(NEWEST)}"
+
 STRUCTURE_CODES = {
     "comparison_direction": 3,
     "comparison_type": 4,
@@ -130,7 +132,7 @@ def to_stablehlo(file: Region) -> None:
 def _spec_of(op: Operation) -> OpSpec:
     version = VERSIONS.get(op.name.partition(".")[2])
     if version is None:
-        raise op.error(f"is in no release of StableHLO up to {spell_release(NEWEST)}")
+        raise op.error("is not known").hint(_TOO_NEW)
     ends_function = version.op == "return" and op.parent is not None and op.parent.name == "func.func"
     return spec_for(f"{'func' if ends_function or version.op in ('func', 'call') else 'stablehlo'}.{version.op}")
 
@@ -149,4 +151,5 @@ Encoding(
     types=_TYPES,
     properties={name: " ".join(version.fields) for name, version in VERSIONS.items()},
     finish=to_stablehlo,
+    advice=_TOO_NEW,
 )
