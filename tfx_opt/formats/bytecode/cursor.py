@@ -61,9 +61,14 @@ class Cursor:
     def number(self) -> int:
         """The zeros at the low end of its first byte count the bytes that follow."""
         offset = self.offset
-        if offset < self.end and (first := self.data[offset]) & 1:
-            self.offset = offset + 1
-            return first >> 1
+        if offset + 1 < self.end:  # Nearly all have one byte or two.
+            first = self.data[offset]
+            if first & 1:
+                self.offset = offset + 1
+                return first >> 1
+            if first & 2:
+                self.offset = offset + 2
+                return first >> 2 | self.data[offset + 1] << 6
         first = self.byte()
         if not first:
             return int.from_bytes(self.take(8), "little")

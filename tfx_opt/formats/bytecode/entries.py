@@ -18,6 +18,7 @@ Kind = TypeVar("Kind")
 
 AS_TEXT = "have the tool that wrote it print it as text, in generic form"
 _MAX_REPEATS = 8
+_MAX_SIZE = 10**18 - 1  # As in text.
 
 
 class Slot:
@@ -78,8 +79,8 @@ class Entry(Cursor):
 
     def shape(self) -> Shape:
         sizes = self.integers()
-        if any(size < 0 and size != DYNAMIC_SIZE for size in sizes):
-            raise self.error("a size cannot be negative")
+        if any(not 0 <= size <= _MAX_SIZE and size != DYNAMIC_SIZE for size in sizes):
+            raise self.error("a size is negative, or too large")
         return tuple([max(size, DYNAMIC) for size in sizes])
 
     def bits(self, width: int) -> int:

@@ -99,7 +99,7 @@ class _OpReader:
                 self._moved = moved_properties(self._source)
             self._block(top, _Scope({}, 0, 0, 0))
         except RecursionError:
-            raise self._source.error("the op nests too deeply") from None
+            raise self._source.error("the op or its attributes nest too deeply") from None
         self._source.finish()
         if top.arguments:
             raise self._source.error("the top of the file cannot have arguments")

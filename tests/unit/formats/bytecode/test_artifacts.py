@@ -4,9 +4,11 @@ from own_inputs import ROOT, in_full
 
 import tfx_opt
 from tfx_opt.dialects.hlo.bytecode.artifact import portable_artifact
+from tfx_opt.dialects.hlo.bytecode.spreading import gathered, tensor_of
 from tfx_opt.dialects.hlo.bytecode.versions import HISTORY
 from tfx_opt.dialects.hlo.ops.table import TABLE
 from tfx_opt.formats.bytecode import module_from_bytes
+from tfx_opt.ir.dialect import spec_for
 
 RECORDED = ROOT / "tests/lit/formats/bytecode/Inputs"
 
@@ -66,3 +68,8 @@ def test_an_op_of_a_newer_release_is_named():
     for old, new in ((b"return_v1", b"return_v9"), (b"cholesky_v1", b"cholesky_v9")):
         with pytest.raises(tfx_opt.DiagnosticError, match=rf"'vhlo.{new.decode()}'.*\nhint: export it again"):
             module_from_bytes(data.replace(old, new))
+
+
+def test_a_list_of_the_wrong_type_is_refused():
+    with pytest.raises(ValueError, match="expected a short list of i1"):
+        gathered(spec_for("stablehlo.convolution"), {"window_reversal": tensor_of((2, 1))})

@@ -117,7 +117,7 @@ FAULTS = {
     "no attribute that we know by the code 77": crafted([numbers(77)]),
     "expected a LocationAttr, but found a StringAttr": crafted([numbers(10, 1, 1)]),
     "stands for far more than the whole file": crafted([numbers(0, 2, last, last) for last in range(1, 60)]),
-    "the op nests too deeply": crafted([numbers(0, 1, last) for last in range(1, 30_000)]),
+    "the op or its attributes nest too deeply": crafted([numbers(0, 1, last) for last in range(1, 30_000)]),
     "nest": crafted(ops=numbers(2) + OP_WITH_REGION * 3000),
     "there is no value 5": crafted(ops=numbers(2, 0, b"\4", 0, 1, 5)),
     "there is no block 0": crafted(ops=numbers(2, 0, b"\x08", 0, 1, 0)),

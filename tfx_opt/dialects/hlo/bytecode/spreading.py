@@ -128,9 +128,9 @@ def _plain(field: Attribute) -> object:
     return field.value if isinstance(field, TypeAttr) else _numbers(field)
 
 
-def _numbers(field: Attribute) -> tuple[int, ...]:
-    if not isinstance(field, DenseElementsAttr) or field.type.element not in (I64, I1) or field.size > MAX_RANK:
-        raise ValueError("expected a short list of integers")
+def _numbers(field: Attribute, element: Type = I64) -> tuple[int, ...]:
+    if not isinstance(field, DenseElementsAttr) or field.type.element is not element or field.size > MAX_RANK:
+        raise ValueError(f"expected a short list of {element}")
     return tuple(field.ints())
 
 
@@ -159,7 +159,7 @@ def _as_attribute(spec: OpSpec, name: str, field: Attribute) -> Attribute:
     if name == "use_global_device_ids" and field is TRUE:
         return UNIT
     if constraint.kind is DenseArrayAttr and constraint.type is not None:
-        return DenseArrayAttr(constraint.type, _numbers(field))
+        return DenseArrayAttr(constraint.type, _numbers(field, constraint.type))
     return field
 
 
@@ -193,9 +193,9 @@ def default_field(op: Operation, name: str) -> Attribute | None:
     """What stands for an attribute that the op leaves out."""
     if name in _WINDOW_DEFAULTS:
         layout = op.attributes.get("dimension_numbers")
-        is_convolution = isinstance(layout, hlo.ConvDimensions)
-        rank = len(layout.input_spatial_dimensions) if is_convolution else op.operands[0].type.rank or 0
-        return _WINDOW_DEFAULTS[name](rank)
+        if isinstance(layout, hlo.ConvDimensions):
+            return _WINDOW_DEFAULTS[name](len(layout.input_spatial_dimensions))
+        return _WINDOW_DEFAULTS[name](op.operands[0].type.rank or 0)
     if name in hlo.DotAlgorithm.layout.fields:
         return ABSENT
     if name.endswith("batching_dims"):
