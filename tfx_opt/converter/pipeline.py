@@ -67,6 +67,8 @@ def convert_model(
     verify = spell_pass(
         "tf-verify-convertible", state=chosen.holds_state, assets=chosen.holds_assets, custom_ops=custom_ops
     )
+    if own.get("quantize") in ("int8", "trained") and chosen.quantizers:
+        passes.append(quantizers_of(chosen, own.get("op-set")).range_keeper)
     optimiser = spell_pass(_OPTIMISER, carry_shifts="quantize" not in own)
     passes += [chosen.prelude and _with_own(chosen.prelude, own), optimiser, extra_passes, "tf-name-constants", verify]
     quantizing = _quantizing(chosen, own.get("quantize"), own.get("op-set"))

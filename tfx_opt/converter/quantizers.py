@@ -28,6 +28,8 @@ class Quantizers(NamedTuple):
     range_options: tuple[str, ...] = ()
     """The options of the target that state ranges."""
     has_integer_ports: bool = False
+    range_keeper: str = ""
+    """The pass that keeps those ops through the optimiser, if the target's prelude does not."""
     layer_ops: tuple[str, ...] = ()
     """If there are any, only these count as layers, and the passes record those that they quantize."""
 
@@ -45,10 +47,11 @@ FOR_TFLITE = (
         has_integer_ports=True,
     ),
 )
+_OF_TF_OPS = Quantizers(
+    _family("tf-quantize", "dynamic", "weight-only"), layer_ops=_TF_LAYERS, range_keeper="tf-keep-fake-quantization"
+)
 FOR_TENSORFLOW = (
-    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "TF", layer_ops=_TF_LAYERS),
-    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "XLA", layer_ops=_TF_LAYERS),
-    Quantizers(_family("tf-quantize", "dynamic", "weight-only"), "UNIFORM_QUANTIZED", layer_ops=_TF_LAYERS),
+    *[_OF_TF_OPS._replace(op_set=name) for name in ("TF", "XLA", "UNIFORM_QUANTIZED")],
     Quantizers(
         dict.fromkeys(_HLO_METHODS, "hlo-quantize-tf-pipeline"), "STABLEHLO", layer_ops=(*_TF_LAYERS, *_ALSO_IN_HLO)
     ),

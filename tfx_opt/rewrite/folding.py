@@ -21,6 +21,9 @@ from tfx_opt.kernels import KernelError, has_kernel
 from tfx_opt.rewrite.registry import evaluator, fold
 from tfx_opt.rewrite.rule_set import Constants, Folded
 
+UNFOLDED = "tfx.unfolded"
+"""An op with this unit attribute is not replaced by its results, since a later pass is to read it."""
+
 _MOST_OPERAND_BITS = 1 << 30
 _SMALL_RESULT_BITS = 1 << 16
 _MOST_ELEMENTS = 1 << 25
@@ -55,6 +58,8 @@ def fold_op(op: Operation, constants: Constants | None = None) -> Folded | None:
 def can_evaluate(op: Operation) -> bool:
     """Whether constants may stand for the op's results, if its operands are constants."""
     if op.regions or op.interface(ControlFlow, opaque=True) or NO_CONSTANT_FOLD in op.spec.traits:
+        return False
+    if UNFOLDED in op.attributes:
         return False
     types = op.result_types
     return is_effect_free(op) and (all(map(array_type, types)) or all(isinstance(each, TensorType) for each in types))

@@ -98,3 +98,58 @@ def test_dynamic_range_takes_an_input_of_zeros(op_set):
     module, x = build(MODELS["residual"])
     quantize(module, "drq", op_set)
     assert not tfx_opt.run(module, [np.zeros_like(x)]).results[0].any()
+
+
+@pytest.mark.parametrize("op_set", OP_SETS)
+@pytest.mark.parametrize("method", METHODS)
+def test_a_table_that_is_also_weights_is_stored_once(method, op_set):
+    module, x = build(
+        Model(
+            "5?x8", "ArgMax(x, i1); GatherV2(w8x6, 0, i0)", "MatMul(1, w8x6) {transpose_a = false, transpose_b = true}"
+        )
+    )
+    (gather,), (product,) = module.walk("tf.GatherV2"), module.walk("tf.MatMul")
+    product.set_operand(1, gather.operands[0])
+    expected = measure(module, x)
+    quantize(module, method, op_set)
+    assert [str(op.result.type) for op in module.walk("tf.Const") if op.result.type.size == 48] == ["tensor<8x6xi8>"]
+    assert_near(module, x, expected, 0.025)
+
+
+SHARED = """
+!x = tensor<2x4xf32>
+!w = tensor<4x4xf32>
+func.func @main(%x: !x) -> !x {
+  %w = "tf.Const"() {value = dense<WEIGHTS> : !w} : () -> !w
+  %first = "tf.MatMul"(%x, %w) : (!x, !w) -> !x
+  %yes = "tf.Const"() {value = dense<true> : tensor<i1>} : () -> tensor<i1>
+  %r:3 = "tf.While"(%yes, %first, %w) {cond = @test, body = @turn, is_stateless = true}
+    : (tensor<i1>, !x, !w) -> (tensor<i1>, !x, !w)
+  return %r#1 : !x
+}
+func.func private @test(%go: tensor<i1>, %x: !x, %w: !w) -> tensor<i1> {
+  return %go : tensor<i1>
+}
+func.func private @turn(%go: tensor<i1>, %x: !x, %w: !w) -> (tensor<i1>, !x, !w) {
+  %stop = "tf.LogicalNot"(%go) : (tensor<i1>) -> tensor<i1>
+  %y = "tf.If"(%go, %x, %w) {then_branch = @layer, else_branch = @layer, is_stateless = true}
+    : (tensor<i1>, !x, !w) -> !x
+  return %stop, %y, %w : tensor<i1>, !x, !w
+}
+func.func private @layer(%x: !x, %w: !w) -> !x {
+  %y = "tf.MatMul"(%x, %w) : (!x, !w) -> !x
+  return %y : !x
+}
+"""
+
+
+@pytest.mark.parametrize("op_set", OP_SETS)
+@pytest.mark.parametrize("method", METHODS)
+def test_weights_that_are_passed_into_a_loop_and_a_branch_become_int8(method, op_set):
+    weights, x = np.split(np.random.default_rng(0).uniform(-1, 1, (6, 4)).astype(np.float32), [4])
+    module = tfx_opt.parse(SHARED.replace("WEIGHTS", str(weights.tolist())))
+    expected = measure(module, x)
+    quantize(module, method, op_set)
+    assert not float_weights(module)
+    assert len(float_products(module)) == 2
+    assert_near(module, x, expected, 0.01)

@@ -9,8 +9,9 @@ def quantize_weights(module: Module, *, min_num_elements_for_weights: int = 0, p
     """Store the `f32` and `bf16` weights of convolutions, matrix products and gathers as `i8`.
 
     A call of a `composite_dequantize_uniform` function gives them back, so the arithmetic stays float. Weights may
-    reach their op through reshapes, casts, calls, and loops that do not change them. With `per-channel`, those that
-    go straight to their ops have a scale for each output channel. Those of an op marked `quant.keep_float` stay.
+    reach their op through reshapes, casts, calls, branches, and loops that do not change them. With `per-channel`,
+    those that go straight to their ops have a scale for each output channel. Those of an op marked `quant.keep_float`
+    stay.
     """
     from tfx_opt.dialects.tf.passes.quantization.quant_quantize_weights import storing  # It loads numpy.
 

@@ -10,9 +10,9 @@ from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.quant.marks import is_kept_float
 from tfx_opt.dialects.quant.parameters import quantize_array, type_for_constant
 from tfx_opt.dialects.tf.ops.constants import build_constant
-from tfx_opt.dialects.tf.passes.quantization.quant_quantize_weights.uses import channel_axes, layers_using
 from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
 from tfx_opt.dialects.tf.transforms.quantization.dequantizing import DEQUANTIZE, dequantizing_function
+from tfx_opt.dialects.tf.transforms.quantization.weight_uses import channel_axes, layers_using
 from tfx_opt.ir import (
     F32,
     Builder,

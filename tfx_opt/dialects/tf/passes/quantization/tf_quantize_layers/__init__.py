@@ -6,9 +6,10 @@ from tfx_opt.dialects.tf.transforms.quantization.layers import Method
 from tfx_opt.dialects.tf.transforms.quantization.lowering import Lowering
 from tfx_opt.dialects.tf.transforms.quantization.spots import OpSet
 from tfx_opt.pipeline import module_pass
+from tfx_opt.rewrite.folding import UNFOLDED
 
 from .choosing import ChosenLayers, inline_float_calls, lift_chosen_spots
-from .other_weights import type_other_weights
+from .other_weights import type_other_weights, type_shared_weights
 from .ranges import keep_useful_ranges
 
 
@@ -28,10 +29,13 @@ def quantize_layers(
     `weight_only` computes in floats; both leave weights of fewer than `min-elements`.
 
     The weights of an op that the op set cannot run on int8 are stored as int8 all the same, if they have
-    `min-elements`. An op marked `quant.keep_float` is left alone.
+    `min-elements`. So are those that are passed into loops or branches. An op marked `quant.keep_float` is left alone.
     """
     functions = functions_to_lift_from(module)
-    lifted = lift_chosen_spots(module, method, op_set, min_elements)
+    for op in module.walk():
+        op.remove_attr(UNFOLDED)
+    served = type_shared_weights(module, min_elements, per_channel=per_channel)
+    lifted = lift_chosen_spots(module, method, op_set, min_elements, served)
     layers = ChosenLayers(module, method, op_set, per_channel=per_channel)
     lowering = Lowering(module, method, op_set, in_place=True)
     for function in functions:

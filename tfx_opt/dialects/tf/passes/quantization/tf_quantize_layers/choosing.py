@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from math import isfinite, prod
 
 from tfx_opt.dialects.func import Func, functions_in
@@ -22,20 +22,31 @@ _MOST_TERMS = 2**30 // (255 * 127)
 
 
 class ChosenLayers(LiftedLayers):
+    _tables: Container[Value] = ()
+
+    def quantize_calls(self, function: Func, **options: bool) -> None:
+        layers = [(call, self.layer_of(call)) for call in function.walk(CALL)]
+        self._tables = {call.operands[0] for call, layer in layers if layer and layer.kind is spots.GATHER}
+        super().quantize_calls(function, **options)
+
     def quantization_of(self, op: Operation) -> Quantization | None:
         """An average of int8 would be taken in floats all the same, and then rounded for nothing."""
         return None if op.name == AVERAGE_POOL else super().quantization_of(op)
 
     def channel_axis(self, call: Operation, layer: Layer) -> int | None:
+        if call.operands[1] in self._tables:
+            return None  # With the table's one scale, the two share their int8.
         return super().channel_axis(call, layer) if layer.kind in CONVOLUTIONS else layer.channel_axis
 
 
-def lift_chosen_spots(module: Operation, method: Method, op_set: OpSet, min_elements: int) -> dict[str, Func]:
+def lift_chosen_spots(
+    module: Operation, method: Method, op_set: OpSet, min_elements: int, excluded: Container[Operation]
+) -> dict[str, Func]:
     """Return the new functions."""
 
     def find(last: Operation) -> Spot | None:
         spot = spots.spot_ending_at(last) if method == "ptq" else spots.bare_spot(last)
-        return spot if spot and _is_chosen(spot, method, op_set, min_elements) else None
+        return spot if spot and spot.op not in excluded and _is_chosen(spot, method, op_set, min_elements) else None
 
     old = set(functions_in(module))
     spots.lift_spots(module, find, lambda spot: True)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfx_opt.analysis.calls import call_arguments, callee_of
+from tfx_opt.analysis.calls import call_arguments, invoked_functions
 from tfx_opt.analysis.forwarding import origin_of
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.quant.marks import ANY_STATS
 from tfx_opt.dialects.tf.transforms.quantization.spots import KINDS
 from tfx_opt.ir import FloatType, Operation, SymbolTables, Value
 from tfx_opt.support.walks import reachable
@@ -30,21 +31,28 @@ def layers_using(constant: Value, symbols: SymbolTables) -> list[Operation]:
 
 
 def _passed_on(user: Operation, index: int, symbols: SymbolTables) -> Iterator[Value]:
-    if user.name in _MOVERS and index == 0 and isinstance(user.result.type.element, FloatType):
+    if user.name in (*_MOVERS, *ANY_STATS) and index == 0 and isinstance(user.result.type.element, FloatType):
         yield user.result
     elif user.name == "tf.While":
         body = symbols.resolve(user, user.attributes.get("body"))
         if isinstance(body, Func) and not body.is_declaration:
             argument = body.arguments[index]
-            if all(origin_of(end.operands[index]) is argument for end in body.returns):
+            if all(_before_moves(end.operands[index]) is argument for end in body.returns):
                 yield argument
     elif user.name == "tf.WhileRegion":
         body_block = user.regions[1].entry
         if origin_of(body_block.terminator.operands[index]) is body_block.arguments[index]:
             yield body_block.arguments[index]
-    elif (callee := callee_of(user, symbols)) and not callee.is_declaration:
-        passed = zip(call_arguments(user), callee.arguments)
-        yield from (argument for value, argument in passed if value is user.operands[index])
+    else:
+        for callee in invoked_functions(user, symbols):
+            passed = zip(call_arguments(user), callee.arguments)
+            yield from (argument for value, argument in passed if value is user.operands[index])
+
+
+def _before_moves(value: Value) -> Value:
+    while note := (value := origin_of(value)).defined_by(*ANY_STATS):
+        value = note.operands[0]
+    return value
 
 
 def channel_axes(layer: Operation, constant: Value) -> tuple[int, ...]:
