@@ -23,6 +23,7 @@ from tfx_opt.cli.progress import showing_progress
 from tfx_opt.cli.quantize_flags import quantization_from, quantize_options, range_options_from
 from tfx_opt.cli.reporting import report
 from tfx_opt.formats.registry import DEFAULT, format_named
+from tfx_opt.formats.streams import write_pieces
 from tfx_opt.support.files import is_stream
 
 if TYPE_CHECKING:
@@ -68,6 +69,7 @@ class _Command(LLVMCommand):
 @click.option("--extra-passes", metavar="PIPELINE", help="Run these too, after the model is optimised.")
 @quantize_options
 @semantics.conversion_options
+@click.option("--report", metavar="OUT.html", help="Write a page with the graph after each pass, and what was gained.")
 @click.option("-q", "--quiet", is_flag=True, help="Do not say what was written.")
 @lite_options
 @input_options
@@ -89,14 +91,21 @@ def command(file: str, output: str, **flags: Any) -> None:
         output, _pipeline_options(flags), read_options, flags["target"], target_options, quantization_from(flags)
     )
     dump_pipeline(converter.pipeline, flags)
+    page = None
+    if flags["report"]:
+        from tfx_opt.tools.view.report import Report
+
+        page = Report()
     with showing_progress(converter.timer), check.saving_inputs() if check else nullcontext():
-        conversion = converter.run(source, format, watchers=dumpers(flags), check=check, warn=report)
+        conversion = converter.run(source, format, watchers=dumpers(flags), chronicle=page, check=check, warn=report)
+    if page:
+        write_pieces(flags["report"], [page.render(conversion)])
     if flags["mlir_timing"]:
         from tfx_opt.cli.tables import show_timing
 
         show_timing(converter.timer)
     if not flags["quiet"]:
-        is_piped = output == "-" or (is_stream(output) and not os.path.isdir(output))
+        is_piped = "-" in (output, flags["report"]) or (is_stream(output) and not os.path.isdir(output))
         print(conversion, file=sys.stderr if is_piped else sys.stdout)
 
 

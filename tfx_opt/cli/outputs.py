@@ -98,6 +98,13 @@ def _check_conversion(output: str, inputs: Mapping[FileId, str], flags: Flags) -
         check_folder(output, format, inputs)
     else:
         _check_spares("-o", output, inputs)
+    if (report := flags["report"]) is not None:
+        _check_name("--report", report, _PAGE)
+        _check_spares("--report", report, inputs)
+        if os.path.realpath(output) in (os.path.realpath(report), os.path.dirname(os.path.realpath(report))):
+            raise click.UsageError(f"--report {report} would be written into the output {output}")
+        if report != "-":
+            require_replaceable(report)
 
 
 def check_folder(output: str, format: Format, inputs: Mapping[FileId, str]) -> None:

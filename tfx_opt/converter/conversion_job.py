@@ -37,6 +37,13 @@ if TYPE_CHECKING:
     from tfx_opt.interpreter.check import SemanticsCheck
 
 
+class Chronicle(Instrumentation):
+    """Sees each state of the model that is written, and so none of the trials of quantization."""
+
+    def record(self, name: str, module: Operation) -> None:
+        """For a state that no pass made."""
+
+
 class Converter:
     """`options` are those of the pipeline `convert-model`, and `read_options` those of the source's format.
 
@@ -80,6 +87,7 @@ class Converter:
         format: Format,
         *,
         watchers: Sequence[Instrumentation] = (),
+        chronicle: Chronicle | None = None,
         check: SemanticsCheck | None = None,
         warn: Callable[[Diagnostic], None] = lambda warning: None,
     ) -> Converted:
@@ -93,12 +101,17 @@ class Converter:
 
         has_traces = bool(self._read_options.get("debug_info"))
         with avoiding_hazards(), handling_diagnostics(on_warning), placing_errors(file, in_python=has_traces):
-            conversion = self._convert(file, format, watchers, check)
+            conversion = self._convert(file, format, watchers, chronicle or Chronicle(), check)
         conversion.warnings = warnings
         return conversion
 
     def _convert(
-        self, file: InputFile, format: Format, watchers: Sequence[Instrumentation], check: SemanticsCheck | None
+        self,
+        file: InputFile,
+        format: Format,
+        watchers: Sequence[Instrumentation],
+        chronicle: Chronicle,
+        check: SemanticsCheck | None,
     ) -> Converted:
         notes = _Notes()
         watchers = [*watchers, notes, self.timer]
@@ -112,6 +125,8 @@ class Converter:
             )
         with self.timer.timing("Reading"):
             module = read_source(file, format, self._read_options, self.target, self._signatures)
+        chronicle.record("input", module)
+        watchers = [*watchers, chronicle]
         before = Contents(file.name, {}, count_ops(module), size_on_disk(file.path or "") or file.size)
         PassManager(stages.options, watchers).run(module)
         if quantizer:
@@ -126,6 +141,7 @@ class Converter:
             if proof:  # Quantization is meant to change results, so the source is compared with the file in floats.
                 self._check_unquantized(proof, module, stages.export, notes.last)
             module, converted.quantized = quantizer.quantize(module)
+            chronicle.record("quantize", module)
             if not self.target.is_compiled:
                 notes.last = signatures_of(module)  # Inputs and outputs may now be integers.
             proof = self._proof(check, module, stages.export)

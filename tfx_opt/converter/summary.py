@@ -34,7 +34,7 @@ class Contents:
 
     def __str__(self) -> str:
         count = len(self.signatures)
-        size = f", {_size(self.bytes)}" if self.bytes else ""  # What went to a pipe is not counted.
+        size = f", {spell_size(self.bytes)}" if self.bytes else ""  # What went to a pipe is not counted.
         return f"{count} signature{'s' * (count != 1)}, {self.ops:,} op{'s' * (self.ops != 1)}{size}"
 
 
@@ -121,7 +121,7 @@ def spell_type(type: Type) -> str:
     return text.removeprefix("tensor<").removesuffix(">") if text.startswith("tensor<") else text
 
 
-def _size(count: int) -> str:
+def spell_size(count: int) -> str:
     for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
         if count >= scale:
             return f"{count / scale:.1f} {unit}"

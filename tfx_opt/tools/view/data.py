@@ -96,7 +96,7 @@ class PageData:
             "outputs": [[port, self._types(type)] for port, type in form.outputs],
             "attributes": [[self._texts(name), self._texts(detail.text)] for name, detail in form.attributes],
         }
-        if tensor := next((detail for _, detail in form.attributes if detail.bytes and not form.ports), None):
+        if tensor := form.tensor:
             spread = tensor.spread._asdict() if tensor.spread else None
             row["tensor"] = {"label": tensor.label, "bytes": tensor.bytes, "spread": spread}
         return row

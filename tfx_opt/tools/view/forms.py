@@ -18,7 +18,8 @@ from tfx_opt.ir.storage import Handle, ListOf, Quantized, quantization_of
 from tfx_opt.ir.types import FloatType, IntegerType
 from tfx_opt.tools.view.constants import Spread, spread_of
 
-Role = Literal["op", "argument", "terminator", "symbol", "wrapper"]
+Role = Literal["op", "argument", "terminator", "symbol", "global", "wrapper"]
+"""A symbol is a function or a module. A global stands beside functions, as a variable does. Only ops are counted."""
 
 _MOST_SPELLED = 256
 """Of a tensor's elements."""
@@ -52,6 +53,11 @@ class Form:
     attributes: tuple[tuple[str, Detail], ...]
 
     @property
+    def tensor(self) -> Detail | None:
+        """What a constant or a variable holds."""
+        return None if self.ports else next((detail for _, detail in self.attributes if detail.bytes), None)
+
+    @property
     def notes(self) -> list[tuple[str, str]]:
         """The attributes that its dialect wants seen at a glance, without quotes or brackets."""
         titles = appearance_of(self.op.partition(".")[0]).notes
@@ -70,7 +76,7 @@ class Forms:
         self._form = cache(Form)
         self._kind_of = cache(kind_of)
 
-    def of_op(self, op: Operation, ports: Sequence[str] = ()) -> Form:
+    def of_op(self, op: Operation, ports: Sequence[str], is_global: bool) -> Form:
         """`ports` are names for the operands, in place of those that the op has."""
         spec = op.spec
         own_ports = _port_names(spec.operands, op.operand_groups() if spec.operands else [], len(op.operands))
@@ -79,7 +85,8 @@ class Forms:
         results = _port_names(spec.results, op.result_groups() if spec.results else [], len(op.results))
         outputs = tuple(zip(results, op.result_types))
         attributes = {**op.attributes, "properties": op.properties} if op.properties else op.attributes
-        return self._form(op.name, self._kind_of(spec), _role(op), operands, outputs, self._described(attributes))
+        role = "global" if is_global else _role(op)
+        return self._form(op.name, self._kind_of(spec), role, operands, outputs, self._described(attributes))
 
     def of_argument(self, argument: Value, attributes: Mapping[str, Attribute]) -> Form:
         outputs = ((str(argument.index), argument.type),)

@@ -22,7 +22,7 @@ _MOST_DRAWN_ARGUMENTS = 8
 class Box:
     """A node or a group. An op with regions is both."""
 
-    kind: Literal["node", "region", "device", "scope", "part"]
+    kind: Literal["node", "region", "globals", "device", "scope", "part"]
     title: str = ""
     members: list[Box] = field(default_factory=list)
     node: Node | None = None
@@ -54,6 +54,8 @@ class Hierarchy:
 
     def _sorted(self, nodes: list[Node]) -> list[Box]:
         boxes = [self._box(node) for node in _in_reading_order(nodes) if node not in self.inlined]
+        if len(others := [box for box in boxes if _is_global(box)]) >= _FEWEST_IN_A_SCOPE:
+            boxes = [*[box for box in boxes if not _is_global(box)], Box("globals", "globals", _by_scope(others, 0))]
         if len({_device(box) for box in boxes} - {""}) > 1:
             boxes = _grouped(boxes, _device, lambda name, members: [Box("device", name, _by_scope(members, 0))])
         return _by_scope(boxes, 0)
@@ -107,6 +109,10 @@ def _in_reading_order(nodes: list[Node]) -> list[Node]:
         else:
             ordered[pending.pop()] = None
     return list(ordered)
+
+
+def _is_global(box: Box) -> bool:
+    return box.node is not None and box.node.form.role == "global"
 
 
 def _device(box: Box) -> str:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tfx_opt.analysis.appearance import appearance_of, boundary_names
 from tfx_opt.analysis.nodes import line_of, name_of, payload
 from tfx_opt.dialects.func import FunctionLike
-from tfx_opt.ir import Block, Operation, Value
+from tfx_opt.ir import Attribute, Block, Operation, Value
+from tfx_opt.ir.attributes import ContainerAttr, SymbolRefAttr
 from tfx_opt.ir.interfaces import Dataflow, Wrapper
-from tfx_opt.ir.spec import GRAPH_NODE
+from tfx_opt.ir.spec import GRAPH_NODE, SYMBOL_TABLE
 from tfx_opt.ir.symbols import SymbolTables, references_in, symbol_name
 from tfx_opt.ir.types import TokenType
 from tfx_opt.tools.view.forms import Form, Forms
@@ -63,13 +65,18 @@ class _Reader:
         self._sources: dict[Value, tuple[Node, int]] = {}
         self._passed_on: dict[Value, Value] = {}
         self._awaited: dict[Node, list[Value]] = {}
+        self._arguments: list[tuple[Node, Operation, Mapping[str, Attribute]]] = []
         self._read_op(module, None, [])
         for op, node in self._node_of.items():
             self._connect(op, node)
+        for node, function, attributes in self._arguments:
+            self._refer(node, function, attributes)
+            if node.references and not node.name:  # It is bound to a variable.
+                node.name = node.references[0][1].name
 
-    def _read_op(self, outer: Operation, owner: Node | None, ports: list[str]) -> Node:
+    def _read_op(self, outer: Operation, owner: Node | None, ports: list[str], is_global: bool = False) -> Node:
         op = payload(outer)
-        form = self._form_of(op, ports)
+        form = self._form_of(op, ports, is_global)
         device = appearance_of(op.spec.dialect).device
         node = Node(
             op if op.operands or not any(detail.digest for _, detail in form.attributes) else None,
@@ -92,10 +99,10 @@ class _Reader:
                 node.blocks.append((title, self._read_block(block, op, node)))
         return node
 
-    def _form_of(self, op: Operation, ports: list[str]) -> Form:
-        key = op.spec, op.properties, len(op.operands), *op.attributes.items(), *op.result_types, *ports
+    def _form_of(self, op: Operation, ports: list[str], is_global: bool) -> Form:
+        key = op.spec, is_global, op.properties, len(op.operands), *op.attributes.items(), *op.result_types, *ports
         if (form := self._known_forms.get(key)) is None:
-            form = self._known_forms[key] = self._forms.of_op(op, ports)
+            form = self._known_forms[key] = self._forms.of_op(op, ports, is_global)
         return form
 
     def _read_block(self, block: Block, holder: Operation, node: Node) -> list[Node]:
@@ -108,16 +115,19 @@ class _Reader:
         attributes = dict(enumerate(holder.argument_attrs())) if is_entry and isinstance(holder, FunctionLike) else {}
         members = []
         for argument in block.arguments:
-            form = self._forms.of_argument(argument, attributes.get(argument.index, {}))
-            members.append(Node(argument, form, names.get(argument.index, ""), node))
+            own = attributes.get(argument.index, {})
+            members.append(Node(argument, self._forms.of_argument(argument, own), names.get(argument.index, ""), node))
             self._sources[argument] = members[-1], 0
+            self._arguments.append((members[-1], holder, own))
         self.nodes += members
+        has_functions = SYMBOL_TABLE in holder.spec.traits and any(isinstance(op, FunctionLike) for op in block.ops)
         awaited: list[Value] = []
         for op in block.ops:
             if Dataflow in op.spec.kinds:
                 members += self._read_through(op, node, awaited)
             else:
-                members.append(self._read_op(op, node, outputs if op is block.last and not op.successors else []))
+                ports = outputs if op is block.last and not op.successors else []
+                members.append(self._read_op(op, node, ports, has_functions and not op.regions))
         if awaited and members:  # What a graph must finish, the end of its block waits for.
             self._awaited[members[-1]] = awaited
         return members
@@ -150,10 +160,13 @@ class _Reader:
             else:
                 node.inputs.append(Input("data", port, *self._source(value)))
         node.inputs += [Input("control", "", self._source(value)[0]) for value in dict.fromkeys(awaited)]
-        for name, attribute in op.attributes.items():
-            for reference in references_in(attribute):
-                if (symbol := self._symbols.resolve(op, reference)) is not None:
-                    node.references.append((name, self._node_of[symbol]))
+        self._refer(node, op, op.attributes)
+
+    def _refer(self, node: Node, user: Operation, attributes: Mapping[str, Attribute]) -> None:
+        for name, _ in node.form.attributes:
+            if isinstance(attribute := attributes.get(name), SymbolRefAttr | ContainerAttr):
+                symbols = [self._symbols.resolve(user, reference) for reference in references_in(attribute)]
+                node.references += [(name, self._node_of[symbol]) for symbol in symbols if symbol is not None]
 
 
 def _region_title(op: Operation, index: int) -> str:

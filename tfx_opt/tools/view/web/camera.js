@@ -8,11 +8,21 @@ const camera = { x: 0, y: 0, zoom: 1 };
 let drawn = null;
 
 function windowArea() {
-  return { x: camera.x, y: camera.y, width: canvas.clientWidth / camera.zoom, height: canvas.clientHeight / camera.zoom };
+  return {
+    x: camera.x,
+    y: camera.y,
+    width: canvas.clientWidth / camera.zoom,
+    height: canvas.clientHeight / camera.zoom,
+  };
 }
 
 function holds(outer, inner) {
-  return outer.x <= inner.x && outer.y <= inner.y && outer.x + outer.width >= inner.x + inner.width && outer.y + outer.height >= inner.y + inner.height;
+  return (
+    outer.x <= inner.x &&
+    outer.y <= inner.y &&
+    outer.x + outer.width >= inner.x + inner.width &&
+    outer.y + outer.height >= inner.y + inner.height
+  );
 }
 
 // Draws again if the scene has changed, or if the window has left what was drawn.
@@ -20,7 +30,13 @@ function show({ changed = false } = {}) {
   const area = windowArea();
   const withText = camera.zoom >= ZOOM.withText;
   if (changed || drawn.withText !== withText || !holds(drawn, area)) {
-    drawn = { x: area.x - area.width / 2, y: area.y - area.height / 2, width: 2 * area.width, height: 2 * area.height, withText };
+    drawn = {
+      x: area.x - area.width / 2,
+      y: area.y - area.height / 2,
+      width: 2 * area.width,
+      height: 2 * area.height,
+      withText,
+    };
     drawScene(drawn, withText);
   }
   byId("scene").setAttribute("transform", `scale(${camera.zoom}) translate(${-camera.x} ${-camera.y})`);
@@ -68,7 +84,8 @@ function fitAll() {
 // All of a small graph. Of a large one the beginning, at a size that can be read.
 function aimAtStart() {
   const main = viewOf(mainOf(shownPicture().root), scene.views);
-  camera.zoom = zoomToFit() >= ZOOM.readable ? zoomToFit() : clamp(canvas.clientWidth / (main.width + MARGIN), ZOOM.readable, 1);
+  camera.zoom =
+    zoomToFit() >= ZOOM.readable ? zoomToFit() : clamp(canvas.clientWidth / (main.width + MARGIN), ZOOM.readable, 1);
   centreOn(rootView());
   const area = windowArea();
   if (rootView().width > area.width) centreOn(widestAround(startOf(main), area.width));
@@ -103,9 +120,10 @@ function rebuildAround(anchors) {
   const places = anchors.map((view) => ({ id: view.box.id, x: middleOf(view) - camera.x, y: view.y - camera.y }));
   buildScene();
   const { boxes } = shownPicture();
-  const kept = places.find(({ id }) => scene.views.has(boxes.get(id)));
+  const viewNow = (id) => scene.views.get(boxes.get(id) ?? boxes.get(DATA.steps[state.step].heirs[id]));
+  const kept = places.find(({ id }) => viewNow(id));
   if (!kept) return;
-  const view = scene.views.get(boxes.get(kept.id));
+  const view = viewNow(kept.id);
   camera.x = middleOf(view) - kept.x;
   camera.y = view.y - kept.y;
 }

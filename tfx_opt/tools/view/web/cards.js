@@ -35,11 +35,13 @@ function localName(box) {
   return (box.name.startsWith(prefix) ? box.name.slice(prefix.length) : box.name).split(";")[0];
 }
 
+const contentsOf = (group) => (group.ops ? counted(group.ops, "op") : counted(group.size, "item"));
+
 function subtitleOf(box) {
-  const name = box.isOp ? localName(box) : "";
+  const name = box.isOp || box.form?.role === "global" ? localName(box) : "";
   if (!box.members.length) return name === box.title ? "" : name;
   const only = box.ops === 1 && [...box.walk()].find((inner) => inner !== box && inner.isOp);
-  return [name, only ? only.title : counted(box.ops, "op")].filter(Boolean).join(" · ");
+  return [name, only ? only.title : contentsOf(box)].filter(Boolean).join(" · ");
 }
 
 function rowOf(edge) {
@@ -67,15 +69,23 @@ function makeCard(box) {
   const inlined = box.inputs.filter((edge) => edge.source.isInlined);
   const shown = inlined.length > MOST_ROWS ? MOST_ROWS - 1 : inlined.length;
   const rows = inlined.slice(0, shown).map(rowOf);
-  for (const [port, value] of notesOn(box)) rows.push({ port: shortened(port, "plain", 110), value: shortened(value, "plain", 150) });
   if (shown < inlined.length) rows.push({ port: `and ${figure(inlined.length - shown)} more`, value: "" });
+  for (const [port, value] of notesOn(box))
+    rows.push({ port: shortened(port, "plain", 110), value: shortened(value, "plain", 150) });
 
   const isGroup = box.members.length > 0;
   const lineWidths = [widthOf(subtitle), ...rows.map((row) => widthOf(row.port) + 12 + widthOf(row.value))];
   const width = 2 * INSET + Math.max(isGroup ? 90 : 44, widthOf(title, "title") + isGroup * TOGGLE, ...lineWidths);
   const lines = rows.length + Boolean(subtitle);
   const shares = isGroup && !box.isOp ? sharesOfKinds(box) : [];
-  return { title, subtitle, rows, shares, width, height: BAND + (lines ? lines * LINE + 5 : 0) + (shares.length ? 7 : 0) };
+  return {
+    title,
+    subtitle,
+    rows,
+    shares,
+    width,
+    height: BAND + (lines ? lines * LINE + 5 : 0) + (shares.length ? 7 : 0),
+  };
 }
 
 // Each kind of op in a group, with its share of them.

@@ -7,15 +7,31 @@ function drawDetails(box) {
   return [
     drawTop([swatch(box), box.title]),
     box.name && html("p", { class: "name" }, html("code", {}, breakable(box.name))),
-    html("p", { class: "faint" }, (box.form ? [box.form.op, `#${box.id}`, box.line && `line ${box.line}`] : [identityOf(box)]).filter(Boolean).join(" · ")),
+    html(
+      "p",
+      { class: "faint" },
+      (box.form ? [box.form.op, `#${box.id}`, box.line && `line ${box.line}`] : [identityOf(box)])
+        .filter(Boolean)
+        .join(" · "),
+    ),
     drawPlace(box),
     drawChange(box),
     drawLayerError(box),
     box.members.length > 0 && drawFoldButtons(box),
     drawTensor(box.form?.tensor),
     section("Functions and symbols", box.references, (each) => entry(each.box, each.attribute), "references"),
-    section(isFunction ? "Called by" : "Named by", box.referrers, (each) => entry(each.box, `in ${functionOf(each.box).title}`), "referrers"),
-    section("Inputs", box.inputs.filter((edge) => edge.link === "data"), drawInput, "inputs"),
+    section(
+      isFunction ? "Called by" : "Named by",
+      box.referrers,
+      (each) => entry(each.box, `in ${functionOf(each.box).title}`),
+      "referrers",
+    ),
+    section(
+      "Inputs",
+      box.inputs.filter((edge) => edge.link === "data"),
+      drawInput,
+      "inputs",
+    ),
     section("From the last iteration", box.inputs.filter(turns), (edge) => entry(edge.source), "loop"),
     section("Outputs", outputsWithUses(box), drawOutput, "outputs"),
     section("To the next iteration", box.uses.filter(turns), (edge) => entry(edge.user), "loop"),
@@ -29,7 +45,11 @@ function drawDetails(box) {
 const functionOf = (box) => [box, ...box.ancestors].find((each) => each.isSymbol);
 
 function drawTop(title) {
-  const close = html("button", { title: "Select nothing (Esc)", "aria-label": "Select nothing", onclick: () => select(null) }, "✕");
+  const close = html(
+    "button",
+    { title: "Select nothing (Esc)", "aria-label": "Select nothing", onclick: () => select(null) },
+    "✕",
+  );
   return html("div", { class: "top" }, html("h2", {}, title), close);
 }
 
@@ -43,7 +63,13 @@ function drawChange(box) {
   const mark = scene.marks.own.get(box.id);
   if (!mark) return null;
   const details = mark === "changed" && longList(detailsOfChange(box.id), longText);
-  return html("div", { class: `notice ${mark}` }, html("b", {}, `${capitalized(mark)} by ${DATA.steps[state.step].name}`), details, drawHeir(box.id));
+  return html(
+    "div",
+    { class: `notice ${mark}` },
+    html("b", {}, `${capitalized(mark)} by ${DATA.steps[state.step].name}`),
+    details,
+    drawHeir(box.id),
+  );
 }
 
 const capitalized = (word) => word[0].toUpperCase() + word.slice(1);
@@ -65,7 +91,13 @@ function drawAbsence(id) {
   return [
     drawTop([swatch(box), box.title]),
     html("p", { class: "faint" }, identityOf(box)),
-    html("div", { class: `notice ${mark}` }, html("b", {}, `${capitalized(mark)} by ${DATA.steps[step].name}`), html("p", {}, where), drawHeir(id)),
+    html(
+      "div",
+      { class: `notice ${mark}` },
+      html("b", {}, `${capitalized(mark)} by ${DATA.steps[step].name}`),
+      html("p", {}, where),
+      drawHeir(id),
+    ),
   ];
 }
 
@@ -75,7 +107,9 @@ function drawLayerError(box) {
 }
 
 function drawFoldButtons(box) {
-  const hasFolded = box.size <= MOST_CARDS_AT_ONCE && [...box.walk()].some((each) => each !== box && each.members.length && !isOpen(each));
+  const hasFolded =
+    box.size <= MOST_CARDS_AT_ONCE &&
+    [...box.walk()].some((each) => each !== box && each.members.length && !isOpen(each));
   return html(
     "div",
     { class: "buttons" },
@@ -90,7 +124,13 @@ function portLine(port, type) {
 
 function drawInput(edge) {
   const note = edge.side || edge.source.form.tensor?.label;
-  return html("div", { class: "port" }, portLine(edge.port, edge.type), entry(edge.source, note), drawQuantization(edge.type));
+  return html(
+    "div",
+    { class: "port" },
+    portLine(edge.port, edge.type),
+    entry(edge.source, note),
+    drawQuantization(edge.type),
+  );
 }
 
 function outputsWithUses(box) {
@@ -123,21 +163,41 @@ function drawQuantization({ quantization }) {
 }
 
 function drawAttributes(box) {
-  return section("Attributes", box.form?.attributes ?? [], ([name, text]) => pair(DATA.texts[name], longText(DATA.texts[text])), "attributes");
+  return section(
+    "Attributes",
+    box.form?.attributes ?? [],
+    ([name, text]) => pair(DATA.texts[name], longText(DATA.texts[text])),
+    "attributes",
+  );
 }
 
 function drawTensor(tensor) {
   if (!tensor) return null;
   const { label, bytes, spread } = tensor;
-  return html("section", { class: "tensor" }, html("h3", {}, "Stored values"), label && pair("value", html("code", {}, label)), spread && drawSpread(spread), pair("size", bytesText(bytes)));
+  return html(
+    "section",
+    { class: "tensor" },
+    html("h3", {}, "Stored values"),
+    label && pair("value", html("code", {}, label)),
+    spread && drawSpread(spread),
+    pair("size", bytesText(bytes)),
+  );
 }
 
 function drawSpread({ least, greatest, mean, deviation, not_finite: notFinite, sampled, bins }) {
   const tallest = Math.max(...bins);
-  const bars = bins.map((count) => html("div", { title: figure(count), style: `height: ${count ? Math.max(2, (100 * count) / tallest) : 0}%` }));
+  const bars = bins.map((count) =>
+    html("div", { title: figure(count), style: `height: ${count ? Math.max(2, (100 * count) / tallest) : 0}%` }),
+  );
   return [
     html("div", { class: "histogram", role: "img", "aria-label": `A histogram of ${counted(sampled, "value")}` }, bars),
-    html("div", { class: "range" }, html("code", {}, least), faint(`histogram of ${figure(sampled)}`), html("code", {}, greatest)),
+    html(
+      "div",
+      { class: "range" },
+      html("code", {}, least),
+      faint(`histogram of ${figure(sampled)}`),
+      html("code", {}, greatest),
+    ),
     pair("mean", mean),
     pair("deviation", deviation),
     notFinite > 0 && pair("NaN or infinite", figure(notFinite)),

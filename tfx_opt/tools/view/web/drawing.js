@@ -16,7 +16,12 @@ function buildScene() {
 const rootView = () => scene.views.values().next().value;
 
 function overlaps(one, other) {
-  return one.x <= other.x + other.width && other.x <= one.x + one.width && one.y <= other.y + other.height && other.y <= one.y + one.height;
+  return (
+    one.x <= other.x + other.width &&
+    other.x <= one.x + one.width &&
+    one.y <= other.y + other.height &&
+    other.y <= one.y + one.height
+  );
 }
 
 // From afar there is no text, which nobody could read.
@@ -30,7 +35,12 @@ function drawScene(area, withText) {
   byId("scene").classList.toggle("far", !withText);
   fill(byId("scene"), [
     frames.map(drawFrame),
-    drawWires(wires.filter((wire) => !isTraced(wire)), area, "", withText),
+    drawWires(
+      wires.filter((wire) => !isTraced(wire)),
+      area,
+      "",
+      withText,
+    ),
     drawWires(wires.filter(isTraced), area, "traced", withText),
     withText && placeLabels(wires, area).map(drawLabel),
     views.filter((view) => !view.isOpen).map(withText ? drawCard : drawFarCard),
@@ -41,7 +51,9 @@ function drawScene(area, withText) {
 function drawWires(wires, area, name, isNear) {
   // In a crowd, a lane that many share is drawn for the first of each kind only.
   const drawn = new Map();
-  const paths = wires.map((wire) => pathOf(wire.points, area, wires.length > CROWD ? cached(drawn, wire.link, () => new Set()) : null));
+  const paths = wires.map((wire) =>
+    pathOf(wire.points, area, wires.length > CROWD ? cached(drawn, wire.link, () => new Set()) : null),
+  );
   if (!isNear) return svg("g", { class: `edge ${name}` }, svg("path", { class: "wire", d: paths.join("") }));
   return wires.map((wire, index) => paths[index] && drawWire(wire, paths[index], name));
 }
@@ -62,24 +74,40 @@ function drawLabel({ x, y, text, link }) {
 }
 
 function outline(name, { width, height }, margin) {
-  return svg("rect", { class: name, x: -margin, y: -margin, width: width + 2 * margin, height: height + 2 * margin, rx: 6 + margin });
+  return svg("rect", {
+    class: name,
+    x: -margin,
+    y: -margin,
+    width: width + 2 * margin,
+    height: height + 2 * margin,
+    rx: 6 + margin,
+  });
 }
 
 // The rings that say that a box is marked, or selected.
 function drawRings(view) {
   const isMarked = scene.marks.own.has(view.box.id);
-  return [isMarked && outline("ring", view, 3), view.box.id === state.selected && outline("halo", view, isMarked ? 7 : 3)];
+  return [
+    isMarked && outline("ring", view, 3),
+    view.box.id === state.selected && outline("halo", view, isMarked ? 7 : 3),
+  ];
 }
 
 function classesOf(box) {
-  const kind = box.form && !(box.isSymbol && box.members.length) && box.form.role !== "wrapper" ? box.form.kind : "group";
+  const kind =
+    box.form && !(box.isSymbol && box.members.length) && box.form.role !== "wrapper" ? box.form.kind : "group";
   return classes(kind, scene.marks.own.get(box.id), box.id === state.selected && "selected");
 }
 
 const movedTo = (x, y) => `translate(${x} ${y})`;
 
 function drawFrame(view) {
-  return svg("g", { class: classesOf(view.box), transform: movedTo(view.x, view.y) }, outline(view.depth % 2 ? "frame" : "frame even", view, 0), drawRings(view));
+  return svg(
+    "g",
+    { class: classesOf(view.box), transform: movedTo(view.x, view.y) },
+    outline(view.depth % 2 ? "frame" : "frame even", view, 0),
+    drawRings(view),
+  );
 }
 
 function drawHeading({ box }) {
@@ -103,7 +131,12 @@ function slideHeadings(left) {
 }
 
 function drawToggle(x, sign) {
-  return svg("g", { class: "toggle" }, svg("rect", { x, width: TOGGLE, height: BAND }), svg("text", { x: x + TOGGLE / 2, y: 16 }, sign));
+  return svg(
+    "g",
+    { class: "toggle" },
+    svg("rect", { x, width: TOGGLE, height: BAND }),
+    svg("text", { x: x + TOGGLE / 2, y: 16 }, sign),
+  );
 }
 
 function drawFarCard(view) {
@@ -135,7 +168,12 @@ function drawCard(view) {
 
 function drawRow({ source, port, value }, y, width) {
   const mark = source && scene.marks.own.get(source.id);
-  const own = source ? { class: classes("row", mark, mark && "marked", source.id === state.selected && "selected"), "data-id": source.id } : {};
+  const own = source
+    ? {
+        class: classes("row", mark, mark && "marked", source.id === state.selected && "selected"),
+        "data-id": source.id,
+      }
+    : {};
   return svg(
     "g",
     own,
@@ -163,6 +201,11 @@ function drawBadges(box, left, y) {
     const width = widthOf(text, "label") + 12;
     const transform = movedTo(x, y);
     x += width + 3;
-    return svg("g", { class: `badge ${mark}`, transform }, svg("rect", { width, height: 14, rx: 7 }), svg("text", { x: width / 2, y: 11 }, text));
+    return svg(
+      "g",
+      { class: `badge ${mark}`, transform },
+      svg("rect", { width, height: 14, rx: 7 }),
+      svg("text", { x: width / 2, y: 11 }, text),
+    );
   });
 }

@@ -20,15 +20,17 @@ function openAtFirst(root) {
     cards += group.members.length;
   };
   // The few ops in the region of a reduction would only be in the way.
-  const isWorthOpening = (box) => box.members.length && (!box.isOp || box.form.kind === "control");
+  const isWorthOpening = (box) =>
+    box.members.length && box.grouping !== "globals" && (!box.isOp || box.form.kind === "control");
 
   // The main function comes first. The first part of anything stands for its beginning.
   const main = mainOf(root);
   for (const group of [main, ...main.ancestors]) if (!open.has(group)) unfold(group);
-  for (let level = [main]; level.length; ) {
+  for (let level = [main]; level.length;) {
     level = level.flatMap((group) => group.members.filter(isWorthOpening));
     const isFirstPart = (group) => group.grouping === "part" && group.seat === 0;
-    if (main.size > MOST_CARDS_AT_FIRST) level = level.filter((group) => group.grouping !== "part" || isFirstPart(group));
+    if (main.size > MOST_CARDS_AT_FIRST)
+      level = level.filter((group) => group.grouping !== "part" || isFirstPart(group));
     if (cards + level.reduce((sum, group) => sum + group.members.length, 0) > MOST_CARDS_AT_FIRST) {
       level = level.filter((group, index) => group.size * 2 > main.size || (index === 0 && isFirstPart(group)));
     }
@@ -40,10 +42,23 @@ function openAtFirst(root) {
   return open;
 }
 
+const functionsIn = (root) => [...root.walk()].filter((box) => box.parent && box.isSymbol && box.members.length);
+
 // The largest function that nothing calls, or the module if it has none.
+function entryOf(root) {
+  return (
+    best(
+      functionsIn(root).filter((box) => !box.referrers.length),
+      (box) => -box.size,
+    ) ?? root
+  );
+}
+
+// Where the model is. The entry of a SavedModel only calls that.
 function mainOf(root) {
-  const roots = [...root.walk()].filter((box) => box.parent && box.isSymbol && box.members.length && !box.referrers.length);
-  return best(roots, (box) => -box.size) ?? root;
+  const entry = entryOf(root);
+  const largest = best(functionsIn(root), (box) => -box.size);
+  return largest?.size > 3 * entry.size ? largest : entry;
 }
 
 function openAround(box) {

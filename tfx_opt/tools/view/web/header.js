@@ -46,19 +46,28 @@ function showHeader() {
     byId(side).setAttribute("aria-pressed", isPass && state.side === side);
     byId(side).disabled = !isPass;
   }
-  const chips = countsOf(state.step).map(([mark, count]) => html("button", { class: mark, onclick: () => listMarked(mark) }, `${SIGNS[mark]}${figure(count)} ${mark}`));
-  fill(byId("counts"), [html("span", {}, counted(shownPicture().root.ops, "op"), isPass && !chips.length && ", no node changed"), chips]);
+  const chips = countsOf(state.step).map(([mark, count]) =>
+    html("button", { class: mark, onclick: () => listMarked(mark) }, `${SIGNS[mark]}${figure(count)} ${mark}`),
+  );
+  fill(byId("counts"), [
+    html("span", {}, counted(shownPicture().root.ops, "op"), isPass && !chips.length && ", no node changed"),
+    chips,
+  ]);
   showLegend();
 }
 
 // It has only what the picture has.
 function showLegend() {
   const picture = shownPicture();
-  picture.kinds ??= new Set(picture.nodes.filter((node) => !node.isInlined && !node.isSymbol).map((node) => node.form.kind));
+  picture.kinds ??= new Set(
+    picture.nodes.filter((node) => !node.isInlined && !node.isSymbol).map((node) => node.form.kind),
+  );
   picture.links ??= new Set(picture.edges.map((edge) => edge.link));
   const item = (name, text) => html("li", {}, html("span", { class: name }), text);
   fill(byId("legend"), [
     Object.entries(KIND_NAMES).map(([kind, text]) => picture.kinds.has(kind) && item(`swatch ${kind}`, text)),
-    Object.entries(LINK_NAMES).map(([link, text]) => picture.links.has(link) && item(`line ${LINK_CLASSES[link]}`, text)),
+    Object.entries(LINK_NAMES).map(
+      ([link, text]) => picture.links.has(link) && item(`line ${LINK_CLASSES[link]}`, text),
+    ),
   ]);
 }

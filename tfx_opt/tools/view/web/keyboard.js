@@ -55,8 +55,12 @@ function firstInSight() {
 function alongWire(view, down) {
   if (view.isOpen && down > 0) return startOf(view);
   const [near, far] = down > 0 ? ["tail", "head"] : ["head", "tail"];
-  const distance = (wire) => Math.hypot(middleOf(wire[far]) - middleOf(view), wire[far].y - view.y) + (wire.link === "control") * 1e6;
-  return best(scene.wires.filter((wire) => wire[near] === view), distance)?.[far];
+  const distance = (wire) =>
+    Math.hypot(middleOf(wire[far]) - middleOf(view), wire[far].y - view.y) + (wire.link === "control") * 1e6;
+  return best(
+    scene.wires.filter((wire) => wire[near] === view),
+    distance,
+  )?.[far];
 }
 
 function beside(from, right, down) {

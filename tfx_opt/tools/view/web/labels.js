@@ -25,7 +25,9 @@ function placeLabels(wires, area) {
     const width = widthOf(text, "label") + 6;
     const isFree = ({ x, y }) => {
       const near = [-1, 0, 1].flatMap((offset) => byBand.get(bandOf(y) + offset) ?? []);
-      return near.every((other) => Math.abs(other.y - y) >= LABEL_HEIGHT || Math.abs(other.x - x) >= (other.width + width) / 2);
+      return near.every(
+        (other) => Math.abs(other.y - y) >= LABEL_HEIGHT || Math.abs(other.x - x) >= (other.width + width) / 2,
+      );
     };
     const spot = spotsOn(wire).find((each) => overlaps({ ...each, width: 0, height: 0 }, area) && isFree(each));
     if (!spot) continue;

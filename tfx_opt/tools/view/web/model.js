@@ -85,7 +85,8 @@ class Picture {
     this.root = this.nodes[0];
     this.addGroups(groupNumbers.map((number) => DATA.groups[number]));
     rows.forEach((row) => this.connect(row));
-    for (const [caller, callee] of calls) this.edges.push(new Edge("call", this.boxes.get(caller), this.boxes.get(callee)));
+    for (const [caller, callee] of calls)
+      this.edges.push(new Edge("call", this.boxes.get(caller), this.boxes.get(callee)));
     for (const node of this.nodes.slice(1)) {
       if (!node.parent) Object.assign(node, { isInlined: true, parent: node.uses[0].user });
     }
@@ -115,7 +116,8 @@ class Picture {
       const group = this.boxes.get(id);
       group.layout = DATA.layouts[layout];
       group.members = members.map((member, seat) => Object.assign(this.boxes.get(member), { parent: group, seat }));
-      if (group.grouping === "part" && group.parent.grouping === "part") group.title = `${group.parent.title}.${group.seat + 1}`;
+      if (group.grouping === "part" && group.parent.grouping === "part")
+        group.title = `${group.parent.title}.${group.seat + 1}`;
     }
   }
 

@@ -5,15 +5,16 @@ const layerErrors = new Map(DATA.layers?.map(([name, , error]) => [name, error])
 function drawOverview() {
   const picture = shownPicture();
   const step = DATA.steps[state.step];
-  const functions = picture.nodes.filter((node) => node.parent && node.isSymbol && node.members.length);
   const isReport = Boolean(DATA.tables) && !step.isPass;
   return [
     html("h2", {}, step.isPass ? step.name : isReport ? "The conversion" : "Overview"),
-    step.isPass && !countsOf(state.step).length && html("p", { class: "faint" }, "This pass added, changed and removed no node."),
+    step.isPass &&
+      !countsOf(state.step).length &&
+      html("p", { class: "faint" }, "This pass added, changed and removed no node."),
     MARKS.map(drawMarked),
     isReport && drawReport(),
-    drawBoundary(mainOf(picture.root)),
-    section("Functions", functions, (box) => entry(box, counted(box.ops, "op")), "functions"),
+    drawBoundary(entryOf(picture.root)),
+    section("Functions", functionsIn(picture.root), (box) => entry(box, counted(box.ops, "op")), "functions"),
     !isReport && section("Op types", opCounts(picture), ([op, count]) => figures([opLink(op), figure(count)]), "ops"),
     drawAttributes(picture.root),
   ];
@@ -29,8 +30,18 @@ function drawBoundary(main) {
   const own = (role) => shownPicture().nodes.filter((node) => node.form.role === role && ownerOf(node) === main);
   const results = own("terminator").flatMap((node) => node.inputs.filter((edge) => edge.link === "data"));
   return [
-    section("Inputs", own("argument"), (box) => entry(box, box.outputs[0]?.type.label), "inputs"),
-    section("Outputs", results, (edge) => html("div", { class: "port" }, portLine(edge.port, edge.type), entry(edge.source)), "outputs"),
+    section(
+      "Inputs",
+      own("argument").filter((box) => !box.references.length),
+      (box) => entry(box, box.outputs[0]?.type.label),
+      "inputs",
+    ),
+    section(
+      "Outputs",
+      results,
+      (edge) => html("div", { class: "port" }, portLine(edge.port, edge.type), entry(edge.source)),
+      "outputs",
+    ),
   ];
 }
 
@@ -48,17 +59,40 @@ function opCounts(picture) {
 const opLink = (op) => linkButton(op, () => searchFor(op));
 
 function figures(cells, name = "") {
-  return html("div", { class: classes("figures", name) }, cells.map((cell) => html("span", {}, cell)));
+  return html(
+    "div",
+    { class: classes("figures", name) },
+    cells.map((cell) => html("span", {}, cell)),
+  );
 }
 
 function drawReport() {
   const table = (title, heads, rows, draw, name) =>
-    rows.length > 0 && html("section", { class: name }, html("h3", {}, title), figures(heads, "faint"), longList(rows, (row) => figures(draw(row))));
+    rows.length > 0 &&
+    html(
+      "section",
+      { class: name },
+      html("h3", {}, title),
+      figures(heads, "faint"),
+      longList(rows, (row) => figures(draw(row))),
+    );
   const layerLink = (name) => linkButton(name, () => goToName(name));
   return [
     DATA.tables.map(({ title, heads, rows }) => table(title, heads, rows, (row) => row, "totals")),
-    table("Each layer's error", ["Quantized alone", "Error"], DATA.layers, ([name, op, error]) => [[layerLink(name), " ", faint(op)], error], "layers"),
-    table("Op types", ["", "Before", "After"], opsBeforeAndAfter(), ([op, ...counts]) => [opLink(op), ...counts.map((count) => (count ? figure(count) : "–"))], "ops"),
+    table(
+      "Each layer's error",
+      ["Quantized alone", "Error"],
+      DATA.layers,
+      ([name, op, error]) => [[layerLink(name), " ", faint(op)], error],
+      "layers",
+    ),
+    table(
+      "Op types",
+      ["", "Before", "After"],
+      opsBeforeAndAfter(),
+      ([op, ...counts]) => [opLink(op), ...counts.map((count) => (count ? figure(count) : "–"))],
+      "ops",
+    ),
   ];
 }
 

@@ -12,7 +12,8 @@ function listenToPointers() {
     pointers.set(event.pointerId, pointOf(event));
   });
   canvas.addEventListener("pointermove", onPointerMove);
-  for (const name of ["pointerup", "pointercancel"]) addEventListener(name, (event) => pointers.delete(event.pointerId));
+  for (const name of ["pointerup", "pointercancel"])
+    addEventListener(name, (event) => pointers.delete(event.pointerId));
   canvas.addEventListener("click", (event) => dragged < LEAST_DRAG && onCanvasClick(event.target));
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }

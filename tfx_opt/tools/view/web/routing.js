@@ -41,8 +41,12 @@ function wiresBy(end, wires) {
 // Results leave a card in their order, so that a Switch has a false side and a true side.
 function placeExits(wires) {
   for (const [view, leaving] of wiresBy("tail", wires)) {
-    const results = [...new Set(leaving.map((wire) => wire.result))].filter((result) => result !== "").sort((a, b) => a - b);
-    const places = new Map(results.map((result, index) => [result, portX(view, index, results.length, 3 * PORT_SPACING)]));
+    const results = [...new Set(leaving.map((wire) => wire.result))]
+      .filter((result) => result !== "")
+      .sort((a, b) => a - b);
+    const places = new Map(
+      results.map((result, index) => [result, portX(view, index, results.length, 3 * PORT_SPACING)]),
+    );
     for (const wire of leaving) wire.exit = places.get(wire.result) ?? middleOf(view);
   }
 }
@@ -67,7 +71,8 @@ function pointsOf(wire) {
   let { tail, head } = wire;
   const leaving = [{ x: wire.exit, y: tail.y + tail.height, way: 1 }];
   const entering = [{ x: middleOf(head), y: head.y - ARROW, way: 1, isOverHead: true }];
-  const runTo = (points, y, endsGap = false) => points.push({ x: points.at(-1).x, y, way: 1, endsGap, isOverHead: points.at(-1).isOverHead });
+  const runTo = (points, y, endsGap = false) =>
+    points.push({ x: points.at(-1).x, y, way: 1, endsGap, isOverHead: points.at(-1).isOverHead });
   while (tail.parent !== head.parent) {
     if (tail.depth >= head.depth) {
       runTo(leaving, rowAround(tail).bottom);
@@ -98,7 +103,11 @@ const lanesByLayout = new Map();
 function lanePoints(group, tail, head) {
   const { layout } = group.box;
   const [slots, routes] = layout;
-  const lanes = cached(lanesByLayout, layout, () => new Map(routes.map(([from, to, ...rest]) => [`${from} ${to}`, rest])));
+  const lanes = cached(
+    lanesByLayout,
+    layout,
+    () => new Map(routes.map(([from, to, ...rest]) => [`${from} ${to}`, rest])),
+  );
   const way = tail !== OUTSIDE && head !== OUTSIDE && slots[head][0] < slots[tail][0] ? -1 : 1;
   const points = [];
   for (const slot of lanes.get(`${tail} ${head}`) ?? []) {
@@ -135,7 +144,9 @@ function pathOf(points, area, drawn = null) {
     const isUpright = from.x === to.x && from.way === to.way;
     const pull = from.way === to.way ? Math.abs(to.y - from.y) / 2 : TURN;
     const start = `M${from.x} ${isUpright ? clipped(from.y) : from.y}`;
-    const stretch = isUpright ? `V${clipped(to.y)}` : `C${from.x} ${from.y + from.way * pull} ${to.x} ${to.y - to.way * pull} ${to.x} ${to.y}`;
+    const stretch = isUpright
+      ? `V${clipped(to.y)}`
+      : `C${from.x} ${from.y + from.way * pull} ${to.x} ${to.y - to.way * pull} ${to.x} ${to.y}`;
     if (drawn?.has(start + stretch)) continue;
     drawn?.add(start + stretch);
     path += pen === from ? stretch : start + stretch;

@@ -39,7 +39,11 @@ function showResults() {
   search.list.hidden = !search.box.value.trim();
   const note = (box) => (box.form && !box.name ? box.outputs[0]?.type.label : "");
   fill(search.list, [
-    html("p", { class: "faint" }, search.found.length ? counted(search.found.length, "result") : "Nothing in this step has that name or type."),
+    html(
+      "p",
+      { class: "faint" },
+      search.found.length ? counted(search.found.length, "result") : "Nothing in this step has that name or type.",
+    ),
     longList(search.found, (box) => entry(box, note(box), () => choose(box))),
   ]);
   search.list.scrollTop = 0;
@@ -77,7 +81,8 @@ function listenToSearch() {
   }
   finder.addEventListener("keydown", (event) => {
     if (event.key === "ArrowDown" || event.key === "ArrowUp") moveInResults(event.key === "ArrowDown" ? 1 : -1);
-    else if (event.key === "Enter" && event.target === search.box && search.found.length) choose(search.found[search.current]);
+    else if (event.key === "Enter" && event.target === search.box && search.found.length)
+      choose(search.found[search.current]);
     else if (event.key === "Escape") canvas.focus();
     else return;
     event.preventDefault();

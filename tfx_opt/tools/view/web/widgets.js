@@ -49,7 +49,7 @@ const swatch = (box) => html("span", { class: classes("swatch", box.form?.kind) 
 
 // What tells a box from others with its title. One with no name has a number, which the search takes too.
 function identityOf(box) {
-  if (!box.form) return counted(box.ops, "op");
+  if (!box.form) return contentsOf(box);
   if (box.isSymbol) return box.form.op;
   if (box.form.role === "argument") return box.name ? "" : `of ${ownerOf(box).title}`;
   return box.name || [`#${box.id}`, box.line && `line ${box.line}`].filter(Boolean).join(" · ");
@@ -57,11 +57,23 @@ function identityOf(box) {
 
 // A button that goes to a box.
 function entry(box, note = "", onclick = () => goTo(box.id)) {
-  const text = html("span", {}, html("b", {}, box.title), " ", faint(breakable(identityOf(box))), note && [" ", html("i", {}, note)]);
+  const text = html(
+    "span",
+    {},
+    html("b", {}, box.title),
+    " ",
+    faint(breakable(identityOf(box))),
+    note && [" ", html("i", {}, note)],
+  );
   return html("button", { class: "entry", onclick }, swatch(box), text);
 }
 
 function bytesText(count) {
-  const [unit, scale] = [["GB", 1e9], ["MB", 1e6], ["kB", 1e3]].find(([, least]) => count >= least) ?? [];
+  const [unit, scale] =
+    [
+      ["GB", 1e9],
+      ["MB", 1e6],
+      ["kB", 1e3],
+    ].find(([, least]) => count >= least) ?? [];
   return unit ? `${(count / scale).toFixed(1)} ${unit}` : counted(count, "byte");
 }
