@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from tfx_opt.dialects.tf.ops.table import derived_attributes
-from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SINK
-from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr, drop_ref, is_ref, subtypes_of
+from tfx_opt.dialects.tf.ops.derived import (
+    data_values,
+    derived_by_table,
+    dtype_attribute,
+    implied_by_op_def,
+    shapes_attribute,
+)
+from tfx_opt.dialects.tf.ops.tf_executor import SINK
+from tfx_opt.dialects.tf.ops.tf_type import is_ref
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.attributes import Rename, export_attributes
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.library import Library, Signature
 from tfx_opt.formats.graphdef.node_forms import FUNCTIONAL_OPS, REFERENCE_KINDS
-from tfx_opt.ir import ArrayAttr, Attribute, IntegerAttr, Operation, TensorType, Type, TypeAttr, Value
+from tfx_opt.ir import Attribute, Operation, TensorType, Type
 from tfx_opt.ir.forms import Form, Forms
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS
 
@@ -58,16 +62,16 @@ class NodeWriter:
         attributes = {name: value for name, value in op.attributes.items() if name not in _left_out(op)}
         if op_def is not None and op.name != "tf.LegacyCall":
             if op.spec.dialect == "tf_executor":
-                attributes |= _implied_by_op_def(op, op_def, {})
+                attributes |= implied_by_op_def(op, op_def, {})
             else:
-                attributes = _implied_by_op_def(op, op_def, attributes) | attributes | _derived(op)
+                attributes = implied_by_op_def(op, op_def, attributes) | attributes | _derived(op)
             if self._plain:
                 declared = {attribute.name for attribute in op_def.attr}
                 attributes = {k: v for k, v in attributes.items() if k[:1] == "_" or k.partition(".")[0] in declared}
         if self._plain:
             attributes.pop("_output_shapes", None)
-        elif results := _data(op.results):
-            attributes.setdefault("_output_shapes", _shapes(results))
+        elif results := data_values(op.results):
+            attributes.setdefault("_output_shapes", shapes_attribute(results))
         export_attributes(attributes, node.attr, self._rename, in_full=self._plain)
         for attribute in op_def.attr if op_def else ():
             if attribute.name in node.attr:
@@ -103,81 +107,17 @@ def _left_out(op: Operation) -> tuple[str, ...]:
     return _NOT_ATTRIBUTES
 
 
-def _data(values: Sequence[Value]) -> list[Value]:
-    return [value for value in values if value.type is not CONTROL]
-
-
-def _dtype(type: Type) -> TypeAttr:
-    return TypeAttr(drop_ref(type).element)
-
-
-def _dtypes(values: Sequence[Value]) -> ArrayAttr:
-    return ArrayAttr(tuple([_dtype(value.type) for value in values]))
-
-
-def _shapes(values: Sequence[Value]) -> ArrayAttr:
-    return ArrayAttr(tuple([ShapeAttr(value.type.shape) for value in values]))
-
-
 def _derived(op: Operation) -> dict[str, Attribute]:
-    """The attributes that the dialect's table says how to work out."""
-    attributes: dict[str, Attribute] = {}
-    for name, (rule, index) in derived_attributes(op.name).items():
-        if index is None:
-            attributes[name] = _describing_result(op, name)
-            continue
-        values = (op.operand_groups() if rule.startswith("Operand") else op.result_groups())[index]
-        if rule.endswith("Size"):
-            attributes[name] = IntegerAttr(len(values))
-        elif rule.endswith("List"):
-            attributes[name] = _shapes(values) if rule.endswith("ShapeList") else _dtypes(values)
-        elif values:
-            attributes[name] = _dtype(values[0].type)
+    attributes = {}
+    for name, attribute in derived_by_table(op).items():
+        if attribute is None:
+            raise GraphError(f"attribute '{name}' cannot be worked out: {op.result.type} does not say what it holds")
+        attributes[name] = attribute
     return attributes
-
-
-def _describing_result(op: Operation, name: str) -> Attribute:
-    """The shape or the data type of the result, or of what it holds if the op makes a handle."""
-    type = op.result.type
-    if op.name != "tf.PlaceholderWithDefault":
-        if not subtypes_of(type):
-            raise GraphError(f"attribute '{name}' cannot be worked out: {type} does not say what it holds")
-        type = subtypes_of(type)[0]
-    return ShapeAttr(type.shape) if name == "shape" else _dtype(type)
-
-
-def _implied_by_op_def(op: Operation, op_def: Proto, given: dict[str, Attribute]) -> dict[str, Attribute]:
-    """Types and counts, for an op that a pass made without them."""
-    operands = _data(op.operands[1:] if op.name == SINK else op.operands)
-    attributes: dict[str, Attribute] = {}
-    for arguments, values in ((op_def.output_arg, _data(op.results)), (op_def.input_arg, operands)):
-        sizes = [_size(argument, given) for argument in arguments]
-        if sizes.count(None) > 1:
-            continue
-        rest, start = len(values) - sum(filter(None, sizes)), 0
-        for argument, size in zip(arguments, sizes):
-            group = values[start : start + max(rest if size is None else size, 0)]
-            start += len(group)
-            if argument.type_list_attr:
-                attributes[argument.type_list_attr] = _dtypes(group)
-            if argument.number_attr:
-                attributes[argument.number_attr] = IntegerAttr(len(group))
-            if argument.type_attr and group:
-                attributes[argument.type_attr] = _dtype(group[0].type)
-    return attributes
-
-
-def _size(argument: Proto, given: dict[str, Attribute]) -> int | None:
-    match given.get(argument.number_attr or argument.type_list_attr):
-        case IntegerAttr(value=count):
-            return count
-        case ArrayAttr(elements=elements):
-            return len(elements)
-    return None if argument.number_attr or argument.type_list_attr else 1
 
 
 def tensor_node(op: str, type: Type, node: Proto, attribute: str = "T") -> Proto:
     """Make `node` a simple op on one tensor."""
     node.op = op
-    export_attributes({attribute: _dtype(type)}, node.attr, str)
+    export_attributes({attribute: dtype_attribute(type)}, node.attr, str)
     return node
