@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import tfx_opt
+from tfx_opt.dialects.tfrt.execution.entries import run_entry
 from tfx_opt.dialects.tfrt.execution.executor import Executor
 from tfx_opt.formats.bef.decoder import decode
 from tfx_opt.formats.bef.exporter import export_module
@@ -32,7 +33,29 @@ def kernel_calls(size: int) -> str:
     return _main(calls, f"%v{size // 2}") + "".join(callees)
 
 
-SHAPES = [kernel_chain, kernel_merges, kernel_calls]
+def lowered_updates(size: int) -> str:
+    """What tf-to-tfrt makes of a run of reads and writes, each of which also uses one constant."""
+    number, handle = "tensor<f32>", "tensor<!tf_type.resource<tensor<f32>>>"
+    lines = [
+        f'%one = "tf.Const"() {{value = dense<1.0> : {number}}} : () -> {number}',
+        f'%v0 = "tf.Neg"(%one) : ({number}) -> {number}',
+        f'%handle = "tf.VarHandleOp"() {{container = "", shared_name = "v"}} : () -> {handle}',
+    ]
+    for i in range(size // 3):
+        lines += [
+            f'"tf.AssignVariableOp"(%handle, %v{i}) : ({handle}, {number}) -> ()',
+            f'%r{i} = "tf.ReadVariableOp"(%handle) : ({handle}) -> {number}',
+            f'%v{i + 1} = "tf.AddV2"(%r{i}, %v0) : ({number}, {number}) -> {number}',
+        ]
+    body = "\n".join([*lines, f"return %v{size // 3} : {number}"])
+    module = tfx_opt.parse(f"func.func @main() -> {number} {{\n{body}\n}}")
+    tfx_opt.run_pipeline(module, "tf-to-tfrt")
+    return tfx_opt.to_text(module)
+
+
+SHAPES = [kernel_chain, kernel_merges, kernel_calls, lowered_updates]
+PASSES = ("canonicalize", "inline", "tfrt-insert-fallback-tensor-copy")
+"""Those that work on these programs."""
 
 
 def generate(shape: Callable[[int], str], size: int) -> tfx_opt.Module:
@@ -43,7 +66,7 @@ def generate(shape: Callable[[int], str], size: int) -> tfx_opt.Module:
 
 def _execute(module: tfx_opt.Module) -> None:
     program = decode(InputFile(module.notes["bef"]))
-    Executor(program).call(program.named["main"])
+    run_entry(Executor(program), program, "main", {})
 
 
 STEPS = {

@@ -121,7 +121,7 @@ def generate(shape: Shape, pipeline: str, size: int) -> tfx_opt.Module:
 
 
 def workloads(shapes: list[str], names: list[str]) -> Iterator[Workload]:
-    steps = [name for name in names if name in bef_steps.STEPS or name in ("canonicalize", "inline")]
+    steps = [name for name in names if name in bef_steps.STEPS or name in bef_steps.PASSES]
     for program in bef_steps.SHAPES:
         if steps and program.__name__ in shapes:
             yield Workload(program.__name__, partial(bef_steps.generate, program), steps)

@@ -53,12 +53,10 @@ def as_bef(module: Module, source: InputFile) -> InputFile:
     return file
 
 
-def run_functions(file: InputFile, flags: Flags) -> int:
+def run_functions(file: InputFile, program: Program, flags: Flags) -> int:
     """Run a program's functions in turn. An error fails the run, unless a comment in its source expects it."""
     from tfx_opt.dialects.tfrt.execution.entries import function_named, run_in_turn
-    from tfx_opt.formats.bef.decoder import decode
 
-    program = decode(file)
     names = [name.strip() for name in (flags["functions"] or "").split(",") if name.strip()]
     functions = [function_named(program, name) for name in names] or list(program.named.values())
     first = flags["test_init_function"] and function_named(program, flags["test_init_function"])
@@ -76,10 +74,9 @@ def run_functions(file: InputFile, flags: Flags) -> int:
     return any(each.severity == "error" for each in surprises)
 
 
-def call_function(file: InputFile, inputs: Archive | None, flags: Flags) -> list[Array]:
+def call_function(file: InputFile, program: Program, inputs: Archive | None, flags: Flags) -> list[Array]:
     """The results of one function. Any error on the way fails the run."""
     from tfx_opt.dialects.tfrt.execution.entries import function_named, run_entry
-    from tfx_opt.formats.bef.decoder import decode
 
     def stop_at_errors(diagnostic: Diagnostic) -> None:
         if diagnostic.severity == "error":
@@ -88,7 +85,6 @@ def call_function(file: InputFile, inputs: Archive | None, flags: Flags) -> list
 
     if flags["functions"]:
         raise click.UsageError("--functions cannot be used with --entry, --inputs or -o, which run one function")
-    program = decode(file)
     first = flags["test_init_function"] and function_named(program, flags["test_init_function"])
     with handling_diagnostics(stop_at_errors):
         return run_entry(_executor(file, program, flags), program, flags["entry"], inputs or {}, first or None)

@@ -30,6 +30,7 @@ from tfx_opt.ir.diagnostics import handling_diagnostics
 
 if TYPE_CHECKING:
     from tfx_opt.dialects.builtin import Module
+    from tfx_opt.formats.input_file import InputFile
     from tfx_opt.interpreter.archives import Archive
     from tfx_opt.interpreter.conversion import Contents
 
@@ -64,10 +65,18 @@ def command(file: str, inputs: str | None, output: str | None, **flags: Any) -> 
                 _interpret(module, file, _archive(inputs), output, flags)
                 return 0
             opened = as_bef(module, opened)
-        if inputs is None and output is None and flags["entry"] is None:
-            return run_functions(opened, flags)
-        results = call_function(opened, _archive(inputs), flags)
-        _deliver({f"out{index}": result for index, result in enumerate(results)}, output)
+        return _execute(opened, inputs, output, flags)
+
+
+def _execute(file: InputFile, inputs: str | None, output: str | None, flags: Flags) -> int:
+    from tfx_opt.dialects.tfrt.execution.entries import is_model
+    from tfx_opt.formats.bef.decoder import decode
+
+    program = decode(file)
+    if inputs is None and output is None and flags["entry"] is None and (flags["functions"] or not is_model(program)):
+        return run_functions(file, program, flags)
+    results = call_function(file, program, _archive(inputs), flags)
+    _deliver({f"out{index}": result for index, result in enumerate(results)}, output)
     return 0
 
 

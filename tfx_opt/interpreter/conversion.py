@@ -50,7 +50,7 @@ def value_of(input: Input, given: Given | None) -> Tensors | TensorList | None:
         if isinstance(given, TensorList):
             return given
         if type is not None and isinstance(type.element.stored_as, ListOf):
-            items = np.atleast_1d(_to_tensor(given, None))
+            items = np.atleast_1d(to_tensor(given, None))
             return TensorList(tuple([items[index, ...] for index in range(len(items))]), items.dtype, items.shape[1:])
         value = _to_tensors(given, type)
         actual = type_of(value)
@@ -85,7 +85,7 @@ def with_tuples(given: Mapping[str, Given], inputs: Iterable[Input]) -> Mapping[
 
 def _to_tensors(given: object, type: Type | None) -> Tensors:
     if type is None:
-        return _to_tensor(given, None)
+        return to_tensor(given, None)
     if holds_nothing(type):
         return Nothing(type)
     if isinstance(given, Nothing):
@@ -95,11 +95,11 @@ def _to_tensors(given: object, type: Type | None) -> Tensors:
             raise ValueError(f"'{type}' takes a tuple of {len(storage.members)}")
         return tuple(map(_to_tensors, given, storage.members))
     if (meaning := quantization_of(type)) is None:
-        return _to_tensor(given, type)
-    array = _to_tensor(given, None)
+        return to_tensor(given, type)
+    array = to_tensor(given, None)
     if kind_of(array.dtype) is Kind.FLOAT:  # Floats are what is meant, and integers what is stored.
         return quantize(array, meaning)
-    stored, (lowest, highest) = _to_tensor(array, type), limits_of(meaning)
+    stored, (lowest, highest) = to_tensor(array, type), limits_of(meaning)
     if stored.size and not lowest <= stored.min() <= stored.max() <= highest:
         raise ValueError(f"'{type.element}' stores only integers from {lowest} to {highest}")
     return stored
@@ -111,7 +111,7 @@ def _stored_value(input: Input) -> Array | None:
     return None if input.stored is None else to_array(input.stored)
 
 
-def _to_tensor(given: object, type: Type | None) -> Array:
+def to_tensor(given: object, type: Type | None) -> Array:
     array, dtype = np.asarray(given), None if type is None else dtype_of(type)
     if array.dtype.kind in "SUO":
         return _to_strings(array)

@@ -84,7 +84,12 @@ CHANGES_SIGNATURE = {
 }
 """These change what a model takes or gives, as they are asked to. `tests/unit/convert` runs their results."""
 
-EXEMPT = {*CHANGES_SIGNATURE, *CHANGES_STATE, *ONLY_LOOKS, *NEEDS_KERNEL, *HAS_NO_FUNCTION}
+FOR_THE_EXECUTOR = {
+    "tf-executor-to-tfrt-pipeline", "tf-to-tfrt", "tfrt-insert-fallback-tensor-copy", "tfrt-lower-tf-savedmodel",
+}  # fmt: skip
+"""Only TFRT's executor runs what these leave. `test_tf_to_tfrt.py` and their lit tests do that."""
+
+EXEMPT = {*FOR_THE_EXECUTOR, *CHANGES_SIGNATURE, *CHANGES_STATE, *ONLY_LOOKS, *NEEDS_KERNEL, *HAS_NO_FUNCTION}
 
 ON_ONE_REPLICA = {
     "tf.TPUReplicateMetadata": "tf.NoOp",
@@ -142,7 +147,7 @@ def test_a_pass_that_only_looks_changes_nothing(name):
     assert before == after
 
 
-@pytest.mark.parametrize("name", sorted(CHANGES_STATE))
+@pytest.mark.parametrize("name", sorted(CHANGES_STATE | FOR_THE_EXECUTOR))
 def test_a_pass_that_changes_state_changes_its_input(name, monkeypatch):
     monkeypatch.chdir(EXAMPLES)
     before, after = Sample(name).before_and_after()

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from tfx_opt.dialects.tfrt.execution.program import Expected
+from tfx_opt.dialects.tfrt.execution.program import Expected, Integers
 from tfx_opt.formats.bef.codes import (
     HEADER_SIZE,
     MAX_RANK,
@@ -21,6 +21,7 @@ from tfx_opt.formats.bef.sections import MAX_NESTING, Cursor
 from tfx_opt.ir import (
     DYNAMIC,
     I1,
+    I64,
     ArrayAttr,
     Attribute,
     DenseElementsAttr,
@@ -47,6 +48,7 @@ _EXPECTED_CODES: dict[Any, int] = {
     DenseElementsAttr: Code.DENSE,
     SymbolRefAttr: Code.NESTED_SYMBOL,
     ArrayAttr: Code.AGGREGATE,
+    Integers: Code.ARRAY + NUMBER_CODES[I64],
 } | NUMBER_CODES
 
 

@@ -4,8 +4,8 @@ A kernel is a Python function, and its signature says what it takes:
 
 - first a `Context`, if it wants one;
 - its operands, and `*rest`. Each is checked against its annotation, which is a class or a union;
-- keyword-only, its attributes by their names, as `str`, `bytes`, `int`, `bool`, a class of numpy scalars or of
-  attributes. A file without its optional sections must give them all, and no others;
+- keyword-only, its attributes by their names, as `str`, `bytes`, `int`, `bool`, `Integers`, a class of numpy
+  scalars or of attributes. A file without its optional sections must give them all, and no others;
 - keyword-only, its functions and then its regions, each a `Function`, or all in one `list[Function]`.
 
 It returns a value, a tuple or list of them, or None, or else raises a `KernelError`. One that calls functions is a
@@ -22,9 +22,9 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from tfx_opt.dialects.tfrt.execution.program import Expected, Function, Kernel, StoredAttribute
+from tfx_opt.dialects.tfrt.execution.program import Expected, Function, Integers, Kernel, StoredAttribute
 from tfx_opt.dialects.tfrt.execution.state import Context, RunState, Values
-from tfx_opt.ir import I1, I64, Attribute, StringAttr, Type
+from tfx_opt.ir import I1, I64, ArrayAttr, Attribute, IntegerAttr, StringAttr, Type
 from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.numerics.constants import value_of_constant
 from tfx_opt.numerics.dtypes import dtype_of, element_type_of
@@ -130,6 +130,11 @@ def _attribute(parameter: Parameter, stored: StoredAttribute) -> object:
     if isinstance(expected, Type):
         if getattr(attribute, "type", None) is expected:
             return wanted(value_of_constant(attribute)[()])
+    elif expected is Integers:
+        if isinstance(attribute, ArrayAttr):
+            numbers = [each.value for each in attribute if isinstance(each, IntegerAttr)]
+            if len(numbers) == len(attribute.elements):
+                return Integers(numbers)
     elif isinstance(attribute, expected):
         if isinstance(attribute, StringAttr) and not issubclass(wanted, Attribute):
             return attribute.value if wanted is str else attribute.data

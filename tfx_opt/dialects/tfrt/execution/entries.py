@@ -27,6 +27,11 @@ INITIALIZERS = Registry[int]("bef-initializer")
 """By name, the functions that run before an entry if the program has them. The lowest number runs first."""
 
 
+def is_model(program: Program) -> bool:
+    """Whether it was lowered from a graph. Its functions all take chains, so running them in turn would run none."""
+    return any(name in INITIALIZERS for name in program.named)
+
+
 def function_named(program: Program, name: str) -> Function:
     named = program.named
     if name not in named:
@@ -76,13 +81,15 @@ def run_entry(
 
 
 def _default_entry(program: Program, initializers: Sequence[Function]) -> Function:
-    """`main`, or else the only function that nothing calls."""
+    """`main`, a SavedModel's default signature, or else the only function that nothing calls."""
     named = program.named
+    if usual := named.get("main") or named.get("serving_default"):
+        return usual
     kernels = [kernel for function in program.functions for kernel in function.kernels]
     called = {*initializers, *[callee for kernel in kernels for callee in kernel.functions]}
     roots = [name for name, function in named.items() if function not in called]
-    if "main" in named or len(roots) == 1:
-        return named.get("main") or named[roots[0]]
+    if len(roots) == 1:
+        return named[roots[0]]
     error = error_at(program.location, "there is no function 'main'")
     raise error.hint(f"choose one with --entry: {', '.join(roots or named)}") if named else error
 

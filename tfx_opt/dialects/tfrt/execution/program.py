@@ -9,7 +9,12 @@ from typing import NamedTuple, TypeAlias
 
 from tfx_opt.ir import UNKNOWN_LOC, Attribute, Location, Type
 
-Expected: TypeAlias = Type | type[Attribute]
+
+class Integers(tuple[int, ...]):
+    """What a kernel gets for an array of `i64`."""
+
+
+Expected: TypeAlias = Type | type[Attribute] | type[Integers]
 """What an attribute is taken to be: a number of a type, or an attribute of a class."""
 
 

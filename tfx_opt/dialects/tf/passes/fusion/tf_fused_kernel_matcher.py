@@ -4,6 +4,7 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.device_names import parse_device
 from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.ir import DYNAMIC, F32, F64, I32, AttributeLike, DenseArrayAttr, FloatAttr, Operation
+from tfx_opt.ir.hazards import take_hazard
 from tfx_opt.ir.locations import fuse
 from tfx_opt.ir.spec import OPERAND_SEGMENTS
 from tfx_opt.ir.types import BF16
@@ -14,35 +15,59 @@ from tfx_opt.rewrite.rule_set import RuleSet
 from tfx_opt.rewrite.worklist import Rewriter
 
 _ACTIVATIONS = ("tf.Elu", "tf.Relu", "tf.Relu6")
-_RULES = RuleSet()
+_RULES, _TRUSTING_RULES = RuleSet(), RuleSet()
 
 
 @function_pass("tf-fused-kernel-matcher")
-def match_fused_kernels(function: Func) -> None:
+def match_fused_kernels(function: Func, *, unknown_filters: bool = False) -> None:
     """Fuse a `Conv2D` or `MatMul` with the `BiasAdd` after it, and with a `Relu`, `Relu6` or `Elu` after that.
 
     The result is a `_FusedConv2D` or a `_FusedMatMul`, which only TensorFlow's own runtime knows. Ops are fused if
     they share a device that has such a kernel for their type. A GPU has only that for a convolution with a `Relu`.
+
+    The fused convolution has no groups. `unknown-filters` assumes, with a warning, that an unranked filter has none.
     """
     apply_rules(function, _RULES)
+    if unknown_filters:
+        apply_rules(function, _TRUSTING_RULES)
 
 
 @_RULES("tf.Conv2D")
 def fuse_convolution(op: Operation, build: Rewriter) -> bool:
+    chain = _convolution_chain(op)
+    if not chain or _may_have_groups(op):
+        return False
+    _replace_convolution(chain, build)
+    return True
+
+
+@_TRUSTING_RULES("tf.Conv2D")
+def fuse_unknown_convolution(op: Operation, build: Rewriter) -> bool:
+    chain = _convolution_chain(op)
+    if not chain or op.operand_types[1].shape is not None:
+        return False
+    if not take_hazard(op, "this convolution is fused though it may have groups, on which the fused op fails"):
+        return False
+    _replace_convolution(chain, build)
+    return True
+
+
+def _convolution_chain(op: Operation) -> list[Operation]:
     chain = _fusible_chain(op)
-    if not chain or op.result.type.element not in (F32, F64) or _may_have_groups(op):
-        return False
+    if not chain or op.result.type.element not in (F32, F64):
+        return []
     if op.get_str("data_format") != chain[1].get_str("data_format"):
-        return False
-    if _is_on_gpu(op) and chain[-1].name != "tf.Relu":
-        return False
+        return []
+    return [] if _is_on_gpu(op) and chain[-1].name != "tf.Relu" else chain
+
+
+def _replace_convolution(chain: list[Operation], build: Rewriter) -> None:
     counts: dict[str, AttributeLike] = {
-        "TArgs": [op.result.type.element],
+        "TArgs": [chain[0].result.type.element],
         "num_args": 1,
         OPERAND_SEGMENTS: DenseArrayAttr(I32, (1, 1, 1, 0)),
     }
     _replace(chain, "tf._FusedConv2D", counts, build)
-    return True
 
 
 @_RULES("tf.MatMul")

@@ -1,0 +1,1 @@
+"""The lowering of tf to TFRT, and the passes that prepare a module for it."""
