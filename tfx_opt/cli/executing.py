@@ -17,7 +17,7 @@ from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.mlir import source_of
 from tfx_opt.ir import Diagnostic, DiagnosticError
 from tfx_opt.ir.diagnostics import handling_diagnostics
-from tfx_opt.ir.locations import FileLoc, node_name
+from tfx_opt.ir.locations import FileLoc, fuse, node_name
 
 if TYPE_CHECKING:
     from tfx_opt.dialects.tfrt.execution.executor import Executor
@@ -86,8 +86,14 @@ def call_function(file: InputFile, program: Program, inputs: Archive | None, fla
     if flags["functions"]:
         raise click.UsageError("--functions cannot be used with --entry, --inputs or -o, which run one function")
     first = flags["test_init_function"] and function_named(program, flags["test_init_function"])
-    with handling_diagnostics(stop_at_errors):
-        return run_entry(_executor(file, program, flags), program, flags["entry"], inputs or {}, first or None)
+    try:
+        with handling_diagnostics(stop_at_errors):
+            return run_entry(_executor(file, program, flags), program, flags["entry"], inputs or {}, first or None)
+    except DiagnosticError as error:
+        for diagnostic in error.diagnostics:
+            if diagnostic.position is None:  # A graph's node has a name, but no place.
+                diagnostic.location = fuse([diagnostic.location, program.location])
+        raise
 
 
 def _executor(file: InputFile, program: Program, flags: Flags) -> Executor:

@@ -1,4 +1,4 @@
-// RUN: tfx-opt %s -tf-to-tfrt | tfx-translate -mlir-to-bef -o %t.bef
+// RUN: tfx-opt %s -tf-to-tfrt --mlir-print-debuginfo | tfx-translate -mlir-to-bef -o %t.bef
 // RUN: tfx-translate -bef-to-mlir %t.bef | tfx-translate -mlir-to-bef --disable-optional-sections -o %t.bare.bef
 // RUN: tfx-run %t.bef --entry table | FileCheck %s --check-prefix=TABLE
 // RUN: tfx-run %t.bare.bef --entry table | FileCheck %s --check-prefix=TABLE
