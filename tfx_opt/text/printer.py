@@ -87,7 +87,7 @@ class _CustomPrinters(dict[OpSpec, PrintFunction | None]):
                 current_tables()  # Refuses a plugin's format if what it prints could be misread.
             self[spec] = syntax.print
         else:
-            self[spec] = (PRINTERS.get(spec.name) or PRINTERS.get(spec.dialect)) if spec.registered else None
+            self[spec] = PRINTERS.get(spec.name) or (PRINTERS.get(spec.dialect) if spec.registered else None)
         return self[spec]
 
 

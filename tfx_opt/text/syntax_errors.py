@@ -54,6 +54,11 @@ def explain_unexpected(parser: Reader, stack: Stack, token: str, offset: int, pr
     # What is missing at the end of a line belongs to that line, not to the next.
     is_later_line = "\n" in parser.text[previous_end:offset] and "RESULTS" not in state.actions
     place = previous_end if is_later_line else offset
+    if "OPAQUE_TEXT" in state.actions:
+        for opener, closer in ("<>", "()", "[]", "{}"):
+            if literal_key(closer) in state.actions:
+                problem = f"unbalanced '{opener}' character in pretty dialect name"
+                return parser.error(f"{problem}: expected '{closer}', but found {found}", place)
     syntax, states = _declared_op(parser, stack)
     if syntax is None:
         return parser.error(f"expected {_wanted(state)}, but found {found}", place)

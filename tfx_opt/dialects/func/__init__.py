@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from tfx_opt.ir import (
     UNKNOWN_LOC,
@@ -163,9 +163,14 @@ def functions_in(module: Operation) -> list[Func]:
 
 
 def _verify_function(function: FunctionLike) -> None:
-    signature = function.type
     if function.is_declaration and function.is_public:
         raise function.error("symbol declaration cannot have public visibility")
+    verify_signature(function)
+
+
+def verify_signature(function: FunctionLike) -> None:
+    """That the entry block, and the attributes of arguments and results, fit the function's type."""
+    signature = function.type
     for name, noun, types in (("arg_attrs", "argument", signature.inputs), ("res_attrs", "result", signature.results)):
         dicts = function.get_list(name, DictAttr)
         if dicts is not None and len(dicts) != len(types):
@@ -244,7 +249,13 @@ _FUNCTION_TYPE_ATTR = AttrConstraint(
 )
 
 
-def define_function(dialect: Dialect, op_class: type[FunctionLike], *attributes: AttrSpec) -> None:
+def define_function(
+    dialect: Dialect,
+    op_class: type[FunctionLike],
+    *attributes: AttrSpec,
+    verify: Callable[[FunctionLike], None] = _verify_function,
+    verify_return: Callable[[Operation], None] = _verify_return,
+) -> None:
     """Register `<dialect>.func` and `<dialect>.return`."""
     dialect.op(
         "func",
@@ -258,14 +269,14 @@ def define_function(dialect: Dialect, op_class: type[FunctionLike], *attributes:
         ],
         regions=[RegionSpec("body", single_block=False)],
         traits=[ISOLATED, SYMBOL],
-        verify=_verify_function,
+        verify=verify,
     )
     dialect.op(
         "return",
         operands=[Port("operands", variadic=True)],
         traits=[PURE, TERMINATOR, RETURN_LIKE],
         parents=dialect.qualified("func"),
-        verify=_verify_return,
+        verify=verify_return,
     )
 
 

@@ -10,6 +10,8 @@ from tfx_opt.ir.interfaces import Branch, Loop
 from tfx_opt.ir.spec import NO_TERMINATOR, ONLY_RUNS_OTHERS, PURE, TERMINATOR, RegionSpec
 
 IF, WHILE, CONDITION, YIELD = "scf.if", "scf.while", "scf.condition", "scf.yield"
+FOR = "scf.for"
+"""It is read in its custom syntax too, and otherwise passes through."""
 
 
 class Structured(Operation):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.dialects.scf import IF, SCF, WHILE, YIELD, Structured
+from tfx_opt.dialects.scf import FOR, IF, SCF, WHILE, YIELD, Structured
 from tfx_opt.ir import I1, Block, FunctionType, Operation, Region, Type
 from tfx_opt.ir.attribute_access import Attributes
 from tfx_opt.ir.spec import TERMINATOR
+from tfx_opt.ir.types import INDEX
 from tfx_opt.text.hooks import hand_written
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Reader
@@ -23,13 +24,43 @@ def branch(
     attributes: Attributes | None,
 ) -> Operation:
     for region in filter(None, (then, otherwise)):
-        if not region.blocks:
-            region.insert(Block())
-        last = region.blocks[-1].last
-        if last is None or TERMINATOR not in last.spec.traits:
-            region.blocks[-1].append(reader.build(YIELD))
+        _end_with_yield(reader, region)
     regions = [then, otherwise or Region()]
     return _held_to_its_checks(reader.build(IF, [reader.use(flag, I1)], types or (), attributes, regions=regions))
+
+
+def _end_with_yield(reader: Reader, region: Region) -> None:
+    if not region.blocks:
+        region.insert(Block())
+    last = region.blocks[-1].last
+    if last is None or TERMINATOR not in last.spec.traits:
+        region.blocks[-1].append(reader.build(YIELD))
+
+
+def counted_head(
+    reader: Reader,
+    counter: str,
+    start: str,
+    stop: str,
+    step: str,
+    variables: tuple[Sequence[Sequence[str]], Sequence[Type]] | None,
+    counter_type: Type | None,
+) -> Operation:
+    (bindings, types), counter_type = variables or ((), ()), counter_type or INDEX
+    if len(bindings) != len(types):
+        raise reader.custom_error(FOR, "mismatch in number of loop-carried values and defined values")
+    names = [start, stop, step, *[value for _, value in bindings]]
+    op = reader.build(FOR, reader.uses(names, [*[counter_type] * 3, *types]), types)
+    arguments = zip([counter, *[name for name, _ in bindings]], [counter_type, *types])
+    reader.entry_arguments = [block_argument(reader, name, type, None) for name, type in arguments]
+    return op
+
+
+def counted_loop(reader: Reader, op: Operation, body: Region, attributes: Attributes | None) -> Operation:
+    _end_with_yield(reader, body)
+    op.set_regions([body])
+    op.set_attrs(attributes or {})
+    return op
 
 
 def loop_head(reader: Reader, bindings: Sequence[Sequence[str]] | None, type: FunctionType) -> Operation:

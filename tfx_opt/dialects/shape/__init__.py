@@ -5,11 +5,13 @@ A shape is a vector of `index`. A constraint gives a witness, and `assuming` run
 
 from __future__ import annotations
 
-from tfx_opt.ir import Operation
+from collections.abc import Sequence
+
+from tfx_opt.ir import Builder, DenseElementsAttr, Operation, TensorType, Value
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.interfaces import RunsOnce
 from tfx_opt.ir.spec import ONLY_RUNS_OTHERS, PURE, TERMINATOR
-from tfx_opt.ir.types import TokenType
+from tfx_opt.ir.types import INDEX, TokenType
 
 SHAPE = Dialect("shape", inlinable=True, closed=False, evaluates=False)
 
@@ -26,6 +28,25 @@ class Witness:
 WITNESS = Witness()
 
 
+class ConstShape(Operation):
+    """A `shape.const_shape`. Nothing is checked of it, so one that was read in generic form is printed so."""
+
+    is_short = False
+
+
+def extents(sizes: Sequence[int]) -> DenseElementsAttr:
+    return DenseElementsAttr.of(TensorType((len(sizes),), INDEX), sizes)
+
+
+def build_const_shape(build: Builder, sizes: Sequence[int]) -> Value:
+    shape = extents(sizes)
+    op = build.insert(
+        ConstShape.create("shape.const_shape", (), [shape.type], {"shape": shape}, location=build.location)
+    )
+    op.is_short = True
+    return op.result
+
+
 def _verify_assuming(op: Operation) -> None:
     blocks = op.regions[0].blocks
     end = blocks[0].last if len(blocks) == 1 and not blocks[0].arguments else None
@@ -34,6 +55,7 @@ def _verify_assuming(op: Operation) -> None:
 
 
 SHAPE.op("shape_of to_extent_tensor num_elements", operands="input", results="result", traits=[PURE])
+SHAPE.op("const_shape", op_class=ConstShape, registered=False)
 SHAPE.op("broadcast", operands="shapes...", results="result", traits=[PURE])
 SHAPE.op("concat", operands="lhs rhs", results="result", traits=[PURE])
 SHAPE.op("split_at", operands="input index", results="head tail", traits=[PURE])
