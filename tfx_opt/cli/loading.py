@@ -10,6 +10,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.access import input_format
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.mlir import source_of
+from tfx_opt.formats.op_definitions import decomposed
 from tfx_opt.formats.registry import DEFAULT, Format
 from tfx_opt.ir.locations import Source
 from tfx_opt.text.parser import parse_module
@@ -41,7 +42,8 @@ def open_input(path: str, flags: Flags, **implied: object) -> Source | Module:
 def to_module(opened: Source | Module, flags: Flags) -> Module:
     if isinstance(opened, Module):
         return opened
-    return parse_module(opened, allow_unregistered=flags["allow_unregistered_dialect"])
+    module = parse_module(opened, allow_unregistered=flags["allow_unregistered_dialect"])
+    return decomposed(module, flags.get("op_definitions"))
 
 
 def _lifts_graphs(flags: Flags) -> bool:

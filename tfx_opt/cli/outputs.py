@@ -53,6 +53,7 @@ _INPUTS = (
     "tf_debug_info",
     "quant_stats",
     "tf_custom_opdefs",
+    "op_definitions",
 )
 
 _SAVED_MODEL_FOLDERS = ("variables", "assets")

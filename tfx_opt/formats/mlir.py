@@ -5,6 +5,7 @@ from typing import Annotated
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.op_definitions import OpDefinitions, decomposed
 from tfx_opt.formats.options import NO_FLAG, Flag
 from tfx_opt.formats.registry import file_format
 from tfx_opt.ir.locations import Source
@@ -29,8 +30,14 @@ def _is_mlir(file: InputFile) -> bool:
 class MlirText:
     """MLIR text"""
 
-    def read(self, file: InputFile, *, allow_unregistered_dialect: Annotated[bool, UNREGISTERED] = False) -> Module:
-        return parse_module(source_of(file), allow_unregistered=allow_unregistered_dialect)
+    def read(
+        self,
+        file: InputFile,
+        *,
+        allow_unregistered_dialect: Annotated[bool, UNREGISTERED] = False,
+        op_definitions: OpDefinitions = (),
+    ) -> Module:
+        return decomposed(parse_module(source_of(file), allow_unregistered=allow_unregistered_dialect), op_definitions)
 
     def write(
         self,

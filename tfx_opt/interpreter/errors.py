@@ -41,7 +41,12 @@ class UnfedError(InputError):
 
 
 def kernel_failure(op: Operation, error: KernelError) -> RunError:
-    return (CannotRunError if isinstance(error, UnsupportedError) else RunError)(op, str(error))
+    if not isinstance(error, UnsupportedError):
+        return RunError(op, str(error))
+    failure = CannotRunError(op, str(error))
+    if advice := op.spec.owner.advice_for(op):
+        failure.hint(advice)
+    return failure
 
 
 def _location_of(op: Operation) -> Location:

@@ -185,6 +185,10 @@ class Dialect:
 
         return file_format(name, suffixes=suffixes, magic=magic)
 
+    def advice_for(self, op: Operation) -> str | None:
+        """What a user can do about one of this dialect's ops that cannot be run."""
+        return None
+
     def make_spec(self, name: str) -> OpSpec:
         """The spec of an op that was not defined. A dialect too large to define up front makes them all here."""
         return OpSpec(name, registered=False)

@@ -54,6 +54,9 @@ NEEDS_KERNEL = {
     "tfl-legalize-tensorlist": "tfl.custom",
     "tfl-lift-tflite-flex-ops": "tfl.custom",
     "tfl-raise-custom-ops": "tf.Denoise",
+    "tfr-decompose": "tf.Cube",
+    "tfr-raise-to-tf": "tfr.cast",
+    "tfr-rewrite-quantized-io": "tfr.cast",
     "xla-legalize-tf-collective": "tf.XlaAllReduce",
     "xla-legalize-tf-communication": "tf._XlaHostComputeMlir",
 }

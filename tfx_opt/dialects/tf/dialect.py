@@ -32,6 +32,11 @@ class _TensorFlow(Dialect):
             attach_verifiers(spec)
         return spec
 
+    def advice_for(self, op: Operation) -> str | None:
+        from tfx_opt.dialects.tf.analysis.obstacles import DEFINE_IT, is_definable
+
+        return DEFINE_IT if is_definable(op) else None
+
     def constant_op(self, value: Attribute, type: Type) -> str | None:
         """A constant may have a less exact type than its value."""
         return self.constant if isinstance(value, ElementsAttr) and not quantization_of(type) else None

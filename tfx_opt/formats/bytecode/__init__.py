@@ -6,6 +6,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.bytecode.layout import MAGIC, Version
 from tfx_opt.formats.input_file import InputFile
 from tfx_opt.formats.mlir import UNREGISTERED
+from tfx_opt.formats.op_definitions import OpDefinitions, decomposed
 from tfx_opt.formats.options import Flag
 from tfx_opt.formats.registry import file_format
 
@@ -23,8 +24,15 @@ def module_from_bytes(data: bytes, name: str = "<bytecode>", *, allow_unregister
 class Bytecode:
     """MLIR bytecode"""
 
-    def read(self, file: InputFile, *, allow_unregistered_dialect: Annotated[bool, UNREGISTERED] = False) -> Module:
-        return module_from_bytes(file.read(), file.name, allow_unregistered=allow_unregistered_dialect)
+    def read(
+        self,
+        file: InputFile,
+        *,
+        allow_unregistered_dialect: Annotated[bool, UNREGISTERED] = False,
+        op_definitions: OpDefinitions = (),
+    ) -> Module:
+        module = module_from_bytes(file.read(), file.name, allow_unregistered=allow_unregistered_dialect)
+        return decomposed(module, op_definitions)
 
     def write(self, module: Module, *, version: Annotated[int | None, _VERSION] = None) -> tuple[bytes, ...]:
         from tfx_opt.formats.bytecode.writer import write_module

@@ -7,6 +7,7 @@ from typing import Annotated, TypedDict, Unpack
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.formats.graphdef.recognition import message_in
 from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.op_definitions import OpDefinitions
 from tfx_opt.formats.options import NO_FLAG, Flag
 from tfx_opt.formats.registry import file_format
 
@@ -50,6 +51,7 @@ class GraphOptions(TypedDict, total=False):
         bool | None, Flag("tf-enable-shape-inference-on-import", "Infer the shape of each node's results.")
     ]
     op_defs: Annotated[OpDefs, OP_DEFS]
+    op_definitions: OpDefinitions
 
 
 class _GraphDef:

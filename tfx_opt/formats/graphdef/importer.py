@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
@@ -38,6 +38,9 @@ from tfx_opt.ir import (
 from tfx_opt.ir.locations import NameLoc, fuse
 from tfx_opt.ir.verifier import verify
 
+if TYPE_CHECKING:
+    from tfx_opt.dialects.tfr.definitions import Definitions
+
 _IN_THE_TYPE = ("_output_shapes", "_handle_dtypes", "_handle_shapes")
 _MOST_CALLS = 1000  # A recursive function may make new argument types for ever.
 
@@ -54,6 +57,14 @@ class ImportOptions(NamedTuple):
     """Of custom ops."""
     debug_info: Proto | None = None
     """Stack traces, in place of those in the graph."""
+    definitions: Definitions | None = None
+    """Of custom ops, which they replace. This edits the GraphDef."""
+
+    def for_model(self, meta_graph: Proto) -> ImportOptions:
+        """A model records its ops' OpDefs, which have the defaults that its nodes leave out."""
+        recorded = meta_graph.meta_info_def.stripped_op_list.op
+        defined = [each for each in recorded if self.definitions and self.definitions.of(f"tf.{each.name}")]
+        return self._replace(upgrade_legacy=True, op_defs=[*defined, *self.op_defs])
 
 
 def import_graph(
@@ -75,6 +86,10 @@ class Importer:
         self._origin = origin or Origin()
         try:
             self.library = Library(graph, options.op_defs)
+            if options.definitions:
+                from tfx_opt.formats.graphdef.defined_ops import describe_defined_ops
+
+                describe_defined_ops(graph, self.library, options.definitions)
         except GraphError as error:
             raise self._origin.diagnose(error) from None
         self.module.spelled_attributes.update(spelled_in_graph(graph))
@@ -149,6 +164,8 @@ class Importer:
 
                 functionalize_control_flow(self.module)
                 verify(self.module)
+            if self._options.definitions:
+                self._options.definitions.decompose(self.module)
         except DiagnosticError as error:
             for diagnostic in error.diagnostics:
                 self._place(diagnostic)

@@ -85,6 +85,9 @@ class Library:
             raise GraphError(f"the library has no function '{name}'")
         return self.functions[name]
 
+    def add_op(self, op_def: Proto) -> None:
+        self._op_defs[op_def.name] = op_def
+
     def find_op(self, name: str) -> Proto | None:
         if name in self.functions:
             return self.functions[name].signature
@@ -95,7 +98,8 @@ class Library:
             raise UndefinedOpError(
                 f"Op type not registered '{name}': it is neither one of TensorFlow's ops nor in the graph's library",
                 self._all_nodes,
-                hint=f"""give a custom op's OpDef, or a file of them, with -tf-custom-opdefs="name: '{name}' ...\"""",
+                hint="write a custom op in terms of others with --op-definitions; or to keep it, "
+                f"""give its OpDef, or a file of them, with -tf-custom-opdefs="name: '{name}' ...\"""",
             )
         return op_def
 

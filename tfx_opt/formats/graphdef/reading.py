@@ -14,6 +14,7 @@ from tfx_opt.formats.graphdef.legacy import has_tf1_control_flow
 from tfx_opt.formats.graphdef.optional_feeds import settle_unfed
 from tfx_opt.formats.graphdef.recognition import require_within_limit
 from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.op_definitions import definitions_in
 from tfx_opt.formats.options import FormatError
 from tfx_opt.formats.streams import read_bytes
 
@@ -65,6 +66,7 @@ def import_options_from(options: GraphOptions) -> ImportOptions:
         upgrade_legacy=bool(options.get("upgrade_legacy")),
         original_function_names=options.get("original_function_names", False),
         op_defs=op_defs_from(options.get("op_defs") or ()),
+        definitions=definitions_in(options.get("op_definitions")),
         debug_info=read_message("GraphDebugInfo", read_bytes(traces), traces)[0] if traces else None,
     )
 

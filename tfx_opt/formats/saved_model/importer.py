@@ -69,7 +69,7 @@ def import_model(model: meta.Model, selection: Selection, options: ImportOptions
     if selection.boundary is not None and selection.boundary.feeds:
         settle_unfed(graph, selection.boundary.feeds)
     # Resources must be named to be shared between functions.
-    importer = Importer(graph, (options or ImportOptions())._replace(upgrade_legacy=True), origin)
+    importer = Importer(graph, (options or ImportOptions()).for_model(meta_graph), origin)
     try:
         signatures = _signatures(model, selection, importer)
         if selection.boundary is None:

@@ -42,7 +42,7 @@ def import_objects(model: Model, selection: Selection, options: ImportOptions | 
             names = [name for number in traces for name in exported[number] if name in meant]
             return import_model(model, selection._replace(signatures=names, single_entry=False), options)
         graph = model.meta_graph.graph_def
-        importer = Importer(graph, (options or ImportOptions())._replace(upgrade_legacy=True), model.origin)
+        importer = Importer(graph, (options or ImportOptions()).for_model(model.meta_graph), model.origin)
         wanted = [name for name in sorted(importer.library.functions) if not name.startswith(_HOUSEKEEPING)]
         symbols = {name: importer.symbol_of(name) for name in [*wanted, *map(_name_of, traces.values())]}
         module = importer.finish()

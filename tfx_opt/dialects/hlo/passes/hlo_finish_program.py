@@ -6,7 +6,7 @@ from itertools import islice
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.dialects.hlo.rules.legalizer import why_not_legal
-from tfx_opt.dialects.tf.analysis.obstacles import Obstacle, place_of, refusal
+from tfx_opt.dialects.tf.analysis.obstacles import Obstacle, or_define, place_of, refusal
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION
 from tfx_opt.ir import Attribute, Operation
 from tfx_opt.ir.elements import is_numeric
@@ -26,7 +26,9 @@ def finish_program(module: Module, *, static: bool = False) -> None:
     """
     left = [op for op in module.walk() if op.spec.dialect not in _PORTABLE]
     culprits = [op for op in left if op.name not in _PASSING_ON] or left
-    obstacles = [Obstacle(*place_of(op), f"cannot be lowered: {_reason(op)}", _REMEDY) for op in culprits]
+    obstacles = [
+        Obstacle(*place_of(op), f"cannot be lowered: {_reason(op)}", or_define(op, _REMEDY)) for op in culprits
+    ]
     if obstacles := obstacles or list(_unfit_values(module, static)):
         raise refusal(module, obstacles)
     _warn_of_sizes(module)

@@ -17,6 +17,7 @@ from tfx_opt.ir.locations import Location
 from tfx_opt.ir.symbols import symbol_name
 
 PYTHON_OPS = ("PyFunc", "PyFuncStateless", "EagerPyFunc")
+DEFINE_IT = "write it in terms of other ops with --op-definitions"
 _VARIABLES = ("tf.VarHandleOp", "tf.Variable", "tf.VariableV2")
 _REFERENCE_WRITERS = ("tf.Assign", "tf.Scatter", "tf.Apply", "tf.SparseApply", "tf.CountUpTo", "tf.StridedSliceAssign")
 _KEEP_STATE = "write a SavedModel, with -o FOLDER/"
@@ -35,7 +36,17 @@ def python_call(op: str, node: str, cut: str = "--new-input or --new-output") ->
 
 
 def undefined_op(op: str, node: str, cut: str = "--new-input or --new-output") -> Obstacle:
-    return Obstacle(op, node, "has no definition", f"give its OpDef with -tf-custom-opdefs, or cut it off with {cut}")
+    remedy = f"{DEFINE_IT}, give its OpDef with -tf-custom-opdefs, or cut it off with {cut}"
+    return Obstacle(op, node, "has no definition", remedy)
+
+
+def is_definable(op: Operation) -> bool:
+    """Whether a definition in TFR would replace it."""
+    return op.spec.dialect == "tf" and not op.spec.registered and op.name.removeprefix("tf.") not in PYTHON_OPS
+
+
+def or_define(op: Operation, remedy: str) -> str:
+    return f"{DEFINE_IT}; or {remedy}" if is_definable(op) else remedy
 
 
 def refusal(place: Operation | Location, obstacles: Iterable[Obstacle]) -> DiagnosticError:

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
-from tfx_opt.dialects.tf.analysis.obstacles import Obstacle, place_of, refusal
+from tfx_opt.dialects.tf.analysis.obstacles import Obstacle, or_define, place_of, refusal
 from tfx_opt.dialects.tfl.ops.flex import is_flex_op
 from tfx_opt.ir import Operation
 from tfx_opt.ir.interfaces import Call
@@ -32,4 +32,5 @@ def verify_builtins(module: Module, *, flex_ops: bool = False, custom_ops: bool 
 def _obstacle(op: Operation) -> Obstacle:
     from tfx_opt.dialects.tfl.rules.legalize.reasons import why_not_legal
 
-    return Obstacle(*place_of(op), f"has no builtin: {why_not_legal(op)}", _AS_FLEX if is_flex_op(op) else _AS_CUSTOM)
+    remedy = _AS_FLEX if is_flex_op(op) else _AS_CUSTOM
+    return Obstacle(*place_of(op), f"has no builtin: {why_not_legal(op)}", or_define(op, remedy))

@@ -1,0 +1,1 @@
+"""The steps from a custom op to the ops that define it."""
