@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from manual import ROOT
+from saved_models import node, signature, write_saved_model
 
 import tfx_opt
+from tfx_opt.dialects.tf import protos
 
 EXAMPLE = ROOT / "examples/custom_ops"
 T, LIST = "!tfr.tensor", "!tfr.tensor_list"
@@ -157,3 +159,26 @@ def test_outputs_in_a_function_are_found_by_name(load):
     np.testing.assert_array_equal(result_of(load(SIGNS, model=GRAPH, name="model.pbtxt")), abs(X))
     with pytest.raises(tfx_opt.DiagnosticError, match="no result has the name 'negated'"):
         load(SIGNS.replace('"negated"', '"other"'), model=GRAPH, name="model.pbtxt")
+
+
+def test_a_call_of_an_op_that_only_has_an_op_def(load):
+    module = load(mine(f"%y = tfr.call @tf__bessel_j0(%x) {UNARY}"))
+    (op,) = module.walk("tf.BesselJ0")
+    assert not op.spec.registered and str(op.attributes["T"]) == "f32"
+
+
+def test_a_saved_model_has_the_defaults_of_its_ops(tmp_path):
+    floats = "type: DT_FLOAT"
+    graph = node("x", "Placeholder", dtype=floats) + node("y", "RmsNorm", "x", "x")
+    write_saved_model(tmp_path / "model", graph, signature("serving_default", {"x": "x:0"}, {"y": "y:0"}), {})
+    file = tmp_path / "model/saved_model.pb"
+    model, port = protos.decode("SavedModel", file.read_bytes()), {"type": "DT_FLOAT"}
+    model.meta_graphs[0].meta_info_def.stripped_op_list.op.add(
+        name="RmsNorm",
+        input_arg=[port | {"name": "x"}, port | {"name": "scale"}],
+        output_arg=[port | {"name": "y"}],
+        attr=[{"name": "epsilon", "type": "float", "default_value": {"f": 3}}],
+    )
+    file.write_bytes(protos.encode(model))
+    module = tfx_opt.load(tmp_path / "model", op_definitions=EXAMPLE / "definitions.mlir")
+    np.testing.assert_allclose(tfx_opt.run(module, [np.float32([1, 5])]).results[0], [1 / 4, 25 / 4], rtol=1e-6)

@@ -65,6 +65,8 @@ class Lowering:
 
     def raised(self, op: Operation) -> None:
         """Check a new `tf` op, so that a mistake shows at its line in the definition."""
+        if not op.spec.registered:
+            return
         check_signature(op)
         for check in (op.spec.verify_types, op.spec.verify):
             if check:

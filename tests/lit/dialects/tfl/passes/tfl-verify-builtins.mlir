@@ -7,7 +7,7 @@
 // CHECK-NEXT: Tanh in node 'squash' has no builtin: {{.*}}f64
 // CHECK-NEXT: remedy: give -emit-select-tf-ops
 // CHECK-NEXT: OurOwn in node 'own' has no builtin
-// CHECK-NEXT: remedy: give -emit-custom-ops
+// CHECK-NEXT: remedy: {{.*}} --op-definitions; or give -emit-custom-ops
 
 // FLEX: error: the model cannot be converted:
 // FLEX-NEXT: OurOwn in node 'own'
