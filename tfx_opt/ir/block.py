@@ -26,6 +26,15 @@ class Block:
         for type in argument_types:
             self.add_argument(type, location)
 
+    @staticmethod
+    def around(op: Operation, terminator: Operation) -> Block:
+        """The fast way in, for readers: a block of two ops that are in none yet."""
+        block = Block()
+        block.first = terminator.previous = op
+        block.last = op.next = terminator
+        op.block = terminator.block = block
+        return block
+
     @property
     def parent(self) -> Operation | None:
         return None if self.region is None else self.region.op

@@ -159,7 +159,7 @@ class Parser:
         self._states = _states(self.tables, len(source.text) >= _SHORTCUTS_PAY_FROM if shortcuts is None else shortcuts)
         self._rules = _rules(self.tables)
         self._fragments = 0
-        self._meanings: dict[tuple[str, str], Any] = {}
+        self._meanings: dict[str, dict[str, Any]] = {rule: {} for rule in self.tables.guesses.values()}
 
     def here(self) -> SourceLoc:
         return SourceLoc(self.source, self.start)
@@ -259,18 +259,24 @@ class Parser:
 
     def _guess(self, rule: str, match: Any, start: int) -> tuple[Any, int]:
         """The value of a coarse token that ends in text to be read as `rule`, and where the token ends."""
-        group = match.lastindex + 1
-        text, middle = match[group], match.start(group)
-        if " loc(" in text and "//" not in (before := text.partition(" loc(")[0]):
-            text = before
-        meaning = self._meanings.get((rule, text))
+        middle, end = match.span(match.lastindex + 1)
+        text = self.text[middle:end]
+        meaning = self._meanings[rule].get(text)
         if meaning is None:
-            self._meanings[rule, text] = meaning = _NO_GUESS  # While it is parsed, it is no token itself.
-            with suppress(DiagnosticError):
-                self._meanings[rule, text] = meaning = self.parse_fragment(text, rule)
+            if " loc(" in text and "//" not in (before := text.partition(" loc(")[0]):
+                text, end = before, middle + len(before)
+            meaning = self._meaning(rule, text)
         if middle > start and meaning is not _NO_GUESS:
-            return (self.text[start:middle], meaning), middle + len(text)
-        return meaning, middle + len(text)
+            return (self.text[start:middle], meaning, start), end
+        return meaning, end
+
+    def _meaning(self, rule: str, text: str) -> Any:
+        known = self._meanings[rule]
+        if text not in known:
+            known[text] = _NO_GUESS  # While it is parsed, it is no token itself.
+            with suppress(DiagnosticError):
+                known[text] = self.parse_fragment(text, rule)
+        return known[text]
 
     def _fine_token(self, state: State, start: int) -> tuple[str, str, int]:
         """The kind, text and end of the token that takes the place of a coarse one."""

@@ -9,6 +9,7 @@ from tfx_opt.ir.spec import SIZED_RESULTS, OpSpec
 
 Groups = Sequence[tuple[str | None, int]]
 """How an op's results are written before the `=`: each group's preferred name and size."""
+_ONE_NUMBER: Groups = [(None, 1)]
 
 
 class _ValueNames(dict[Value, str]):
@@ -66,7 +67,12 @@ class Names:
 
     def _name_results(self, op: Operation, taken: list[str]) -> None:
         results, start, written = op.results, 0, ""
-        for preferred, size in self._groups.get((op.spec, len(results))) or self._find_groups(op):
+        groups = self._groups.get((op.spec, len(results))) or self._find_groups(op)
+        if groups is _ONE_NUMBER:
+            self.values[results[0]] = self.definitions[op] = f"%{self._next_value}"
+            self._next_value += 1
+            return
+        for preferred, size in groups:
             name = self._fresh(preferred, taken)
             if size == 1:
                 self.values[results[start]] = name
@@ -80,7 +86,7 @@ class Names:
 
     def _find_groups(self, op: Operation) -> Groups:
         spec = op.spec
-        groups: Groups = [(None, len(op.results))]
+        groups = _ONE_NUMBER if len(op.results) == 1 else [(None, len(op.results))]
         if not self._generic and spec.result_name is not None:
             return [(spec.result_name(op), len(op.results))]
         if not self._generic and len(spec.results) > 1:

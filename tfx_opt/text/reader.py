@@ -230,11 +230,20 @@ class Reader(Parser):
         scope = self.scopes[-1]
         (scope.block or scope.open_block(Block())).insert(op, None)
         if results:
-            names = results.split(", ")
-            if ":" in results or len(names) != len(op.results):
-                names = self._expand_groups(names, len(op.results))
-            self.define(names, op.results)
+            scope.value_names += self.name_results(op, results)
         return op
+
+    def name_results(self, op: Operation, results: str) -> list[str]:
+        """Define the names, and return them. They last until `forget` is given them."""
+        names = results.split(", ")
+        if ":" in results or len(names) != len(op.results):
+            names = self._expand_groups(names, len(op.results))
+        self._bind(names, op.results)
+        return names
+
+    def forget(self, names: Sequence[str]) -> None:
+        for name in names:
+            del self._values[name]
 
     def _expand_groups(self, groups: list[str], expected: int) -> list[str]:
         """`%a:2` names `%a`, which is also `%a#0`, and `%a#1`."""
@@ -255,6 +264,10 @@ class Reader(Parser):
         return names
 
     def define(self, names: list[str], values: Sequence[Value]) -> None:
+        self._bind(names, values)
+        self.scopes[-1].value_names += names
+
+    def _bind(self, names: list[str], values: Sequence[Value]) -> None:
         known = self._values
         for name, value in zip(names, values):
             if known.setdefault(name, value) is not value:
@@ -262,7 +275,6 @@ class Reader(Parser):
                 raise error.note(self._previous(name), "previously defined here")
             if name in self._undefined:
                 self._resolve(name, value)
-        self.scopes[-1].value_names += names
 
     def _resolve(self, name: str, value: Value) -> None:
         stand_in, offset = self._undefined.pop(name)
@@ -288,8 +300,7 @@ class Reader(Parser):
         scope = self.scopes.pop()
         for offset in scope.undefined_blocks.values():
             raise self.error("reference to an undefined block", offset)
-        for name in scope.value_names:
-            del self._values[name]
+        self.forget(scope.value_names)
         if scope.hidden or not self.scopes:
             for name, (_, offset) in self._undefined.items():
                 raise self.error(f"use of undeclared SSA value name '{name}'", self._find(name, offset))

@@ -79,11 +79,52 @@ def test_layout_does_not_matter(spelling):
         '%a:999999999 = "tf.Op"() : () -> i1',
         '%a = "tf.Op"(%x#1) : (i1) -> i1\nunknown.op',
         '%a = "tf.Op"(%x%x) : (i1, i1) -> i1',
+        f'%a:19 = "tf.Op"() : () -> ({"tensor<i1>, " * 9}i8, {"tensor<2xi1>, " * 8}tensor<i8>)',
+        f'%a:19 = "tf.Op"() : () -> ({"tensor<i1>, " * 9}tensor<i>, {"tensor<2xi1>, " * 8}tensor<i8>)',
+        f'%a:8 = "tf.Op"() : () -> ({"tensor<i1>, " * 8}t)',
     ],
 )
 def test_whole_lines_read_as_their_tokens_do(line):
     body = f"tf_executor.graph {{\n{line}\n}}" if "wraps" in line else line
     source = Source(f"func.func @f(%x: i1) {{\n{body}\nreturn\n}}\n")
+    assert outcome(source, shortcuts=True) == outcome(source, shortcuts=False)
+
+
+WRAPPER = """\
+%a = "tf.Out"(%x) ({
+  %b = "tf.In"(%x) : (i1) -> i1
+  "tf.End"(%b) : (i1) -> ()
+}) : (i1) -> i1
+"tf.Next"(%a) : (i1) -> ()
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("", ""),
+        ("%b", "%a"),
+        ("%b", "%x"),
+        ("%b =", "%b:2 ="),
+        ("%b = ", ""),
+        ('In"(%x)', 'In"(%b)'),
+        ('In"(%x)', 'In"(%a)'),
+        ('Out"(%x)', 'Out"(%b)'),
+        ('Next"(%a)', 'Next"(%b)'),
+        ("(%b) : (i1)", "(%b) : (i8)"),
+        ("(%b) : (i1)", "(%b) : (i)"),
+        ("(%b) : (i1) -> ()", "(%b) : (i1) -> ()\n}, {"),
+        ("(%b) : (i1) -> ()", '(%b) : (i1) -> () loc("end")'),
+        ('i1\n  "', 'i1 loc("inner")\n  "'),
+        ('i1\n"', 'i1 loc("outer")\n"'),
+        ("}) : (i1) ->", "}) {c} : (i1)\n ->"),
+        ("}) : (i1)", "}) : (i8)"),
+        ("}) :", "}) <{c}> :"),
+        ('"tf.', '"func.'),
+    ],
+)
+def test_an_op_around_two_lines_reads_as_its_tokens_do(old, new):
+    source = Source(f"func.func @f(%x: i1) {{\n{WRAPPER.replace(old, new)}return\n}}\n")
     assert outcome(source, shortcuts=True) == outcome(source, shortcuts=False)
 
 

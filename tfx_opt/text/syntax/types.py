@@ -102,3 +102,7 @@ def named(reader: Reader, name: str, body: str | None) -> Type:
         return reader.type_aliases[name]
     type: Type | None = read_dialect_item(reader, name, body)
     return type or OpaqueType(opaque_text(reader, name, body))
+
+
+def runs_and_rest(reader: Reader, *items: Type | tuple[Type, ...]) -> tuple[Type, ...]:
+    return tuple([type for item in items for type in (item if isinstance(item, tuple) else (item,))])

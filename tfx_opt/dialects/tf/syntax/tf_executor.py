@@ -28,7 +28,8 @@ from tfx_opt.text.hooks import PrintFunction, hand_written
 from tfx_opt.text.literals import scalar_value, string_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Reader
-from tfx_opt.text.syntax.core import Tail, op_with_tail, whole_op_head
+from tfx_opt.text.syntax.core import op_with_tail, whole_op_head
+from tfx_opt.text.syntax.lines import Line
 
 _PREDICATE, _INDEX = TensorType((), I1), TensorType((), I32)
 _ISLAND, _YIELD = spec_for("tf_executor.island"), spec_for("tf_executor.yield")
@@ -68,25 +69,23 @@ def island(reader: Reader, controls: list[str] | None, body: Region, attributes:
 
 def wrapping_island(reader: Reader, controls: list[str] | None, op: Operation, location: Location | None) -> Operation:
     op.location = location = location or op.location
-    body, end = Block(), Operation(_YIELD, list(op.results), (), NO_ATTRIBUTES, location, op.origin)
-    body.insert(op, None)
-    body.insert(end, None)
     operands = _inputs(reader, controls) if controls else []
-    island = Island(_ISLAND, operands, [*op.result_types, CONTROL], NO_ATTRIBUTES, location, op.origin)
-    island.set_regions((Region(body),))
     key = (_ISLAND, op.form, len(operands))  # Islands around ops that are alike are alike, and so are their yields.
     if key not in reader.memo:
-        reader.memo[key] = Form(), Form()
-    island.form, end.form = reader.memo[key]
+        reader.memo[key] = [*op.result_types, CONTROL], Form(), Form()
+    types, island_form, end_form = reader.memo[key]
+    end = Operation(_YIELD, [*op.results], (), NO_ATTRIBUTES, location, op.origin)
+    island = Island(_ISLAND, operands, types, NO_ATTRIBUTES, location, op.origin)
+    island.form, end.form = island_form, end_form
+    island.set_regions((Region(Block.around(op, end)),))
     return island
 
 
-def wrapper_line(reader: Reader, line: tuple[str, Tail]) -> Operation:
+def wrapper_line(reader: Reader, line: Line) -> Operation:
     """`%a = tf_executor.island(%b) wraps "name"(%c) `, and a tail."""
-    lead, tail = line
+    lead, tail, start = line
     results, _, rest = lead.partition(" = tf_executor.island")
     controls, _, head = rest.partition(" wraps ")
-    start = reader.start
     reader.start += len(lead) - len(head)
     op = op_with_tail(reader, whole_op_head(reader, head[:-1]), tail)
     reader.start = start + len(results) + 3
@@ -203,7 +202,12 @@ def _print_island(printer: Printer, island: Island) -> None:
 
 
 def _print_terminator(printer: Printer, op: Operation) -> None:
-    printer.write(f"{op.name}{printer.typed_values(op.operands)}{printer.attributes(op)}")
+    key = (_print_terminator, printer.form_of(op))
+    if key not in printer.memo:
+        types = f" : {printer.show.join(op.operand_types)}" if op.operands else ""
+        printer.memo[key] = f"{op.name} " if op.operands else op.name, f"{types}{printer.attributes(op)}"
+    head, tail = printer.memo[key]
+    printer.write(f"{head}{printer.values(op.operands)}{tail}")
 
 
 def _print_node(printer: Printer, node: Operation, is_short: bool, middle: str = "") -> None:
