@@ -190,6 +190,8 @@ def unpack(data: bytes, scalar: Scalar) -> list[int]:
     """The inverse of `pack`."""
     size = element_bytes(scalar)
     if code := _UNSIGNED_CODES.get(size):
+        if isinstance(scalar, IntegerType) and scalar.width == 8 * size:
+            return list(struct.unpack(f"<{len(data) // size}{code if scalar.is_unsigned else code.lower()}", data))
         values = list(struct.unpack(f"<{len(data) // size}{code}", data))
     else:
         values = [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]

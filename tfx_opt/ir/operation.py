@@ -51,8 +51,9 @@ class Operation(AttributeAccess):
         self.spec = spec
         self.name = spec.name
         self.operands: Sequence[Value] = operands
-        for index, operand in enumerate(operands):
-            operand._uses[self, index] = None
+        if operands:
+            for index, operand in enumerate(operands):
+                operand._uses[self, index] = None
         results: list[Value] = []
         for type in result_types:
             results.append(Value(type, self, len(results)))
@@ -311,9 +312,11 @@ class Operation(AttributeAccess):
 
     def erase(self) -> None:
         """Remove the op and all inside it. Its users must go too, before or after."""
-        self.detach()
-        for index, operand in enumerate(self.operands):
-            del operand._uses[self, index]
+        if self.block is not None:
+            self.block._unlink(self)
+        if self.operands:
+            for index, operand in enumerate(self.operands):
+                del operand._uses[self, index]
         self.operands, self.form = [], None
         for region in self.regions:
             for block in region.blocks:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
-from tfx_opt.ir.attribute_access import SYMBOL_NAME
+from tfx_opt.ir.attribute_access import SYMBOL_NAME, Attributes
 from tfx_opt.ir.attributes import Attribute, ContainerAttr, SymbolRefAttr
 from tfx_opt.ir.operation import Operation
 from tfx_opt.ir.spec import SYMBOL_TABLE
@@ -115,9 +115,13 @@ def in_same_scope(root: Operation) -> Iterator[Operation]:
 
 def symbol_uses(root: Operation) -> Iterator[tuple[Operation, SymbolRefAttr]]:
     """Each reference made inside `root`, with the op that makes it."""
+    without: dict[int, Attributes] = {}  # Many ops share a mapping. Holding on to it keeps its `id` from being reused.
     for op in in_same_scope(root):
-        if op.attributes or op.properties:
-            for reference in references_of(op):
+        if op.properties or id(op.attributes) not in without:
+            references = references_of(op)
+            if not references:
+                without[id(op.attributes)] = op.attributes
+            for reference in references:
                 yield op, reference
 
 

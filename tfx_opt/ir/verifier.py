@@ -9,12 +9,15 @@ from tfx_opt.ir.block import Block, Region
 from tfx_opt.ir.diagnostics import Diagnostic, DiagnosticError
 from tfx_opt.ir.dialect import ATTRIBUTE_VERIFIERS
 from tfx_opt.ir.dominance import dominator_tree, successors_of
-from tfx_opt.ir.forms import Forms
+from tfx_opt.ir.forms import Form, Forms
 from tfx_opt.ir.operation import Operation
 from tfx_opt.ir.signature import check_regions_and_successors, check_signature
 from tfx_opt.ir.spec import GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SYMBOL, SYMBOL_TABLE, TERMINATOR
 from tfx_opt.ir.symbols import SymbolTables, symbol_name, visibility
 from tfx_opt.ir.value import Value
+
+_OF_ITS_PLACE = (TERMINATOR, SYMBOL, ISOLATED)
+"""The traits whose checks look at more than an op's attributes and types."""
 
 
 def verify(root: Operation) -> None:
@@ -40,6 +43,8 @@ class _Verifier:
         self.errors: list[Diagnostic] = []
         self._visible: set[Value] = set()
         self._forms = Forms()
+        self._settled: set[Form] = set()
+        """The forms that are verified, and whose ops have no check that looks any further."""
         self._symbols = SymbolTables()
         self.symbol_users: list[Operation] = []
 
@@ -66,6 +71,9 @@ class _Verifier:
                 form.is_verified = True
             if op.regions or spec.regions or op.successors or spec.successors:
                 check_regions_and_successors(op)
+            elif not (spec.parents or spec.verify or spec.verify_symbols) and spec.traits.isdisjoint(_OF_ITS_PLACE):
+                self._settled.add(form)
+                return
             if spec.parents and (parent is None or parent.name not in spec.parents):
                 choice = "to be one of " if len(spec.parents) > 1 else ""
                 raise op.error(f"expects parent op {choice}'{', '.join(spec.parents)}'")
@@ -135,9 +143,11 @@ class _Verifier:
             visible.update(defined)
         if block.last is None:
             _check_terminator(parent, block)
-        op = block.first
+        op, settled = block.first, self._settled
         while op is not None:
-            if ISOLATED in op.spec.traits:
+            if op.form in settled and not op.regions and not op.successors:
+                pass
+            elif ISOLATED in op.spec.traits:
                 self.check_isolated(op)
             else:
                 self._check_op(op, parent)

@@ -150,11 +150,11 @@ class Driver:
     def _try_fold(self, op: Operation, rewriter: Rewriter) -> bool:
         if self._fold is None:
             return False
-        constants = [constant_of(operand) for operand in op.operands]
+        constants = list(map(constant_of, op.operands))
         folded = self._fold(op, constants)
         if folded is not None and _replace_with_folded(op, folded, rewriter):
             return True
-        if COMMUTATIVE in op.spec.traits and any(constants):
+        if COMMUTATIVE in op.spec.traits and any(constants[:-1]):
             ordered = sorted(op.operands, key=lambda operand: constant_of(operand) is not None)
             if ordered != op.operands:
                 op.set_operands(ordered)

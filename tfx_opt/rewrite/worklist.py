@@ -34,22 +34,25 @@ class Worklist:
         block = op.block
         if block is None or block.region is None:
             return
+        if block.region is self.scope:
+            self._push(op)
+            return
         chain = [op]
-        if block.region is not self.scope:
-            for ancestor in op.ancestors():
-                if ancestor is self.scope.op:
-                    break
-                chain.append(ancestor)
-            else:
+        for ancestor in op.ancestors():
+            if ancestor is self.scope.op:
+                for each in chain:
+                    self._push(each)
                 return
-        for op in chain:
-            if op not in self._queued:
-                self._queued.add(op)
-                # Looking at a wide op again after each change to one of its parts would be quadratic.
-                if self._postponed is not None and len(op.operands) + len(op.results) > _WIDE:
-                    self._postponed.append(op)
-                else:
-                    self.stack.append(op)
+            chain.append(ancestor)
+
+    def _push(self, op: Operation) -> None:
+        if op not in self._queued:
+            self._queued.add(op)
+            # Looking at a wide op again after each change to one of its parts would be quadratic.
+            if self._postponed is not None and len(op.operands) + len(op.results) > _WIDE:
+                self._postponed.append(op)
+            else:
+                self.stack.append(op)
 
     def drain(self, *, oldest_first: bool) -> Iterator[Operation]:
         """Pop until nothing is left, skipping erased ops. What is added meanwhile comes first."""

@@ -74,7 +74,7 @@ class Island(Operation):
         """Move `ops` into a new island that yields `outputs`. It is in no graph yet, and no use changes."""
         body = Block()
         for op in ops:
-            body.append(op)
+            body.insert(op, None)
         # An export builds one island for each op, so this skips the checks of `create`.
         body.append(Operation(spec_for("tf_executor.yield"), list(outputs), (), NO_ATTRIBUTES, location))
         types = [*[output.type for output in outputs], CONTROL]
@@ -120,10 +120,13 @@ def inputs_of(node: Operation) -> list[Value]:
     """Every value that a node waits for: its operands, then what its ops capture. May hold repeats."""
     inputs = list(node.operands)
     if node.regions:
-        graph = node.block
-        for op in node.body.ops:
+        graph, op = node.block, node.regions[0].blocks[0].first
+        while op is not None:
             for user in op.walk() if op.regions else (op,):
-                inputs += [value for value in user.operands if value.block is graph]
+                for value in user.operands:
+                    if value.op is not None and value.op.block is graph:
+                        inputs.append(value)
+            op = op.next
     return inputs
 
 

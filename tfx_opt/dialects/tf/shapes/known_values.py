@@ -46,6 +46,8 @@ class KnownValues:
 
     def constant(self, value: Value) -> ElementsAttr | None:
         constants, unknown = self._constants, self._unknown
+        if value in constants or value in unknown:
+            return constants.get(value)
         pending = [value]
         waiting = {value}
         while pending:

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Hashable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island, control_operands, data_operands, inputs_of
@@ -9,9 +9,7 @@ from tfx_opt.dialects.tf.transforms.run_conditions import RunConditions
 from tfx_opt.ir import Builder, Value, erase_all
 from tfx_opt.pipeline import function_pass
 
-Groups = dict[int, deque[Island]]
-"""Islands to merge, in order, by the position in the graph where the merged island will stand."""
-Edges = set[tuple[int, int]]
+Edges = list[tuple[int, int]]
 """The positions of a producer and a consumer."""
 
 
@@ -47,70 +45,87 @@ def _gather_fetches(graph: Graph, conditions: RunConditions) -> None:
 
 def _plan_merges(
     graph: Graph, kind_of: Callable[[Island], Hashable] | None = None
-) -> list[tuple[Island, deque[Island]]]:
+) -> list[tuple[Island, list[Island]]]:
     """Only islands of one kind are merged."""
     nodes = graph.body.ops
     positions = {node: position for position, node in enumerate(nodes)}
     islands = {position: node for position, node in enumerate(nodes) if isinstance(node, Island)}
-    groups = {position: deque([island]) for position, island in islands.items()}
-    kinds = {position: kind_of(island) if kind_of else None for position, island in islands.items()}
-    edges = {
+    groups = _Groups({position: kind_of(island) if kind_of else None for position, island in islands.items()})
+    edges = [
         (positions[value.op], consumer)
         for consumer, node in enumerate(nodes)
         for value in inputs_of(node)
         if value.op in positions
-    }
+    ]
     count = 0
-    while count != len(groups):
-        count = len(groups)
-        edges = _sweep(groups, edges, kinds, towards_producers=False)
-        edges = _sweep(groups, edges, kinds, towards_producers=True)
-    return [(islands[position], group) for position, group in groups.items()]
+    while count != len(groups.ends):
+        count = len(groups.ends)
+        edges = _sweep(groups, edges, towards_producers=False)
+        edges = _sweep(groups, edges, towards_producers=True)
+    return [(islands[position], [islands[member] for member in groups.members(position)]) for position in groups.ends]
 
 
-def _sweep(groups: Groups, edges: Edges, kinds: dict[int, Hashable], towards_producers: bool) -> Edges:
+class _Groups:
+    """Islands to merge, by their positions. A group goes by the position where the merged island will stand."""
+
+    def __init__(self, kinds: dict[int, Hashable]) -> None:
+        self.kinds = kinds
+        self.ends = {position: (position, position) for position in kinds}
+        """The first and the last member of each group."""
+        self._following: dict[int, int] = {}
+
+    def join(self, group: int, target: int, *, at_end: bool) -> None:
+        ours, theirs = self.ends.pop(group), self.ends[target]
+        front, back = (theirs, ours) if at_end else (ours, theirs)
+        self._following[front[1]] = back[0]
+        self.ends[target] = front[0], back[1]
+
+    def members(self, group: int) -> Iterator[int]:
+        member: int | None = self.ends[group][0]
+        while member is not None:
+            yield member
+            member = self._following.get(member)
+
+
+def _sweep(groups: _Groups, edges: Edges, towards_producers: bool) -> Edges:
     """Let each group join its nearest neighbour on one side; return the edges that remain."""
-    neighbours: dict[int, list[int]] = {}
+    neighbours: defaultdict[int, list[int]] = defaultdict(list)
     for producer, consumer in edges:
-        own, other = (consumer, producer) if towards_producers else (producer, consumer)
-        neighbours.setdefault(own, []).append(other)
+        if towards_producers:
+            neighbours[consumer].append(producer)
+        else:
+            neighbours[producer].append(consumer)
     nearest = max if towards_producers else min
     joined: dict[int, int] = {}
     # Starting from that side, a group's neighbours have all moved by the time it chooses.
-    for position in sorted(groups.keys() & neighbours, reverse=not towards_producers):
-        target = nearest([joined.get(other, other) for other in neighbours[position]])
-        if target in groups and kinds[target] == kinds[position]:
+    for position in sorted(groups.ends.keys() & neighbours, reverse=not towards_producers):
+        others = neighbours[position]
+        target = nearest(map(joined.get, others, others))
+        if target in groups.ends and groups.kinds[target] == groups.kinds[position]:
             joined[position] = target
-            ours, theirs = groups.pop(position), groups[target]
-            groups[target] = _concatenate(theirs, ours) if towards_producers else _concatenate(ours, theirs)
+            groups.join(position, target, at_end=towards_producers)
     moved = {(joined.get(producer, producer), joined.get(consumer, consumer)) for producer, consumer in edges}
-    return {(producer, consumer) for producer, consumer in moved if producer != consumer}
+    return [(producer, consumer) for producer, consumer in moved if producer != consumer]
 
 
-def _concatenate(first: deque[Island], second: deque[Island]) -> deque[Island]:
-    if len(first) >= len(second):
-        first.extend(second)
-        return first
-    second.extendleft(reversed(first))
-    return second
-
-
-def _merge(graph: Graph, islands: deque[Island], place: Island) -> None:
+def _merge(graph: Graph, islands: list[Island], place: Island) -> None:
     members, body = set(islands), graph.body
+    blocks = [island.body for island in islands]
+    inside = set(blocks)
     controls = {control: None for island in islands for control in island.operands if control.op not in members}
     exported: dict[Value, Value] = {}
-    for island in islands:
-        for inner, output in zip(island.yielded, island.results):
+    for island, block in zip(islands, blocks):
+        for inner, output in zip(block.terminator.operands, island.results):
             for user, index in output.uses:
-                if body.ancestor_of(user) in members:
+                if user.block in inside or body.ancestor_of(user) in members:
                     user.set_operand(index, inner)
                 else:
                     exported[output] = inner
-    ops = [op for island in islands for op in island.body.without_terminator()]
+    ops = [op for block in blocks for op in block.without_terminator()]
     merged = Builder.before(place).insert(Island.build(ops, list(exported.values()), controls, place.location))
     for old, new in zip(exported, merged.outputs):
         old.replace_uses(new)
     erase_all(islands)
     for island in islands:
-        if island.control.is_used:
+        if island.results[-1].is_used:
             island.control.replace_uses(merged.control)

@@ -41,10 +41,7 @@ class Retyper:
             return
         users = value.users
         rigid = [user for user in users if not (accepts_refined_operands(user) or _is_only_return(user))]
-        if any(user.spec.owner.forbids_retyping(user, value, type) for user in rigid):
-            return
-        rigid = [user for user in rigid if not user.spec.owner.tolerates(type, value.type)]
-        if rigid and not _keep_type_for(value, rigid):
+        if rigid and not _shield(rigid, value, type):
             return
         value.set_type(type)
         self.changes += 1
@@ -73,6 +70,14 @@ def _is_only_return(user: Operation) -> bool:
     if user.name != "func.return" or user.block is None or user.block.region is None:
         return False
     return sum([block.terminator.name == user.name for block in user.block.region.blocks]) == 1
+
+
+def _shield(users: list[Operation], value: Value, type: Type) -> bool:
+    """Make these users ready for the value's new type, if that can be done."""
+    if any(user.spec.owner.forbids_retyping(user, value, type) for user in users):
+        return False
+    rigid = [user for user in users if not user.spec.owner.tolerates(type, value.type)]
+    return not rigid or _keep_type_for(value, rigid)
 
 
 def _keep_type_for(value: Value, users: list[Operation]) -> bool:

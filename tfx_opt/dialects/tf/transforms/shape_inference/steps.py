@@ -149,8 +149,10 @@ class Steps:
         for result, type in zip(op.results, inferred):
             if type is not result.type:
                 self._retyper.retype(result, type)
-        if any(result.type.size is None for result in op.results):
-            self._fold(op)
+        for result in op.results:
+            if not result.type.has_static_shape:
+                self._fold(op)
+                break
 
     def _ask(self, op: Operation, key: tuple[object, ...]) -> list[Type]:
         query = Query(op, self._inference.values)
@@ -177,7 +179,7 @@ class Steps:
     def _commutative(self, op: Operation) -> None:
         """TensorFlow's pass tries to fold every op, and that moves known operands to the end."""
         values = self._inference.values
-        if any(values.constant(operand) for operand in op.operands[:-1]):
+        if any(map(values.constant, op.operands[:-1])):
             constants = [values.constant(operand) for operand in op.operands]
             ordered = sorted(op.operands, key=lambda operand: values.constant(operand) is not None)
             # An empty result folds whatever the operands are, but only after they have moved.
