@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-import re
 import struct
 from collections.abc import Callable
 
-from tfx_opt.formats.bef.codes import HEADER_SIZE, MAX_RANK, NUMBER_CODES, SHAPE_PREFIX, TYPE_CODES, Code, alignment_of
+from tfx_opt.formats.bef.codes import (
+    HEADER_SIZE,
+    MAX_RANK,
+    NUMBER_CODES,
+    SHAPE_PREFIX,
+    SHAPE_TEXT,
+    TYPE_CODES,
+    Code,
+    alignment_of,
+)
 from tfx_opt.formats.bef.sections import MAX_NESTING, Output
 from tfx_opt.ir import (
     DYNAMIC,
@@ -25,8 +33,6 @@ from tfx_opt.ir.elements import element_bytes, pack
 from tfx_opt.ir.spelling import to_bytes
 
 _LARGEST = (1 << 32) - 1
-_SIZE = r"(?:\d{1,18}|\?)"
-_SHAPE = re.compile(rf"{re.escape(SHAPE_PREFIX)}<(\*|(?:{_SIZE}(?:x{_SIZE})*)?)>")
 
 
 class UnencodableError(Exception):
@@ -157,7 +163,7 @@ def _code_of(attribute: Attribute) -> int:
             return Code.AGGREGATE if code is None or others else Code.ARRAY + code
     if code := _fixed_size_code(attribute):
         return code
-    if not isinstance(attribute, ElementsAttr) and _SHAPE.fullmatch(str(attribute)):
+    if not isinstance(attribute, ElementsAttr) and SHAPE_TEXT.fullmatch(str(attribute)):
         return Code.SHAPE
     raise UnencodableError
 

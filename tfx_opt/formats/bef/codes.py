@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from enum import IntEnum
 
 from tfx_opt.ir import types as t
@@ -33,6 +34,8 @@ TYPE_NAMES |= {code: f"!corert.{name}" for code, name in enumerate(_OTHERS, Code
 TYPE_CODES = {name: code for code, name in TYPE_NAMES.items()}
 
 SHAPE_PREFIX = "#corert.shape"
+_SIZE = r"(?:\d{1,18}|\?)"
+SHAPE_TEXT = re.compile(rf"{re.escape(SHAPE_PREFIX)}<(\*|(?:{_SIZE}(?:x{_SIZE})*)?)>")
 HEADER_SIZE = 8
 MAX_RANK = 255
 

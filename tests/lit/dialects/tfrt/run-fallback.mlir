@@ -5,6 +5,7 @@
 // RUN: tfx-run %t.bef --entry gpu | FileCheck %s --check-prefix=HANDLER
 // RUN: tfx-run %t.bef --entry quantized | FileCheck %s --check-prefix=QUANTIZED
 // RUN: not tfx-run %t.bef --entry unknown 2>&1 | FileCheck %s --check-prefix=UNKNOWN
+// RUN: not tfx-run %t.bef --entry not_utf8 2>&1 | FileCheck %s --check-prefix=DAMAGED
 
 // TABLE: out0 tensor<3xi32> -1 7 7 -1 7
 func.func @table() -> tensor<3xi32> {
@@ -33,6 +34,12 @@ func.func @gpu() -> tensor<f32> {
 func.func @quantized() -> tensor<!tf_type.qint8> {
   %0 = "tf.Const"() {value = #tf_type<tensor_proto : "0x746674656E736F722464747970653A2044545F51494E54382074656E736F725F7368617065207B207D20696E745F76616C3A203635"> : tensor<!tf_type.qint8>} : () -> tensor<!tf_type.qint8>
   return %0 : tensor<!tf_type.qint8>
+}
+
+func.func @not_utf8() {
+  // DAMAGED: op is not an op of TensorFlow's
+  "tf.\FF"() : () -> ()
+  return
 }
 
 func.func @unknown() -> tensor<f32> {

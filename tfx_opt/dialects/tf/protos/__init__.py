@@ -130,5 +130,5 @@ def _op_table() -> Proto:
 @cache
 def op_def(name: str) -> Proto | None:
     """The OpDef of a registered op such as "AddV2". It is shared: do not change it."""
-    data = _op_table().get(name)
+    data = _op_table().get(name) if name.isascii() else None  # Protobuf raises on a name that is not UTF-8.
     return None if data is None else decode("OpDef", data)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 
 from tfx_opt.dialects.tf.ops.data_types import ELEMENTS
@@ -11,6 +10,7 @@ from tfx_opt.dialects.tf.ops.markers import DEVICE
 from tfx_opt.dialects.tf.ops.tf_type import QUANTIZED, RESOURCE, STRING, VARIANT, FuncAttr, ShapeAttr, drop_subtypes
 from tfx_opt.dialects.tf.protos import Proto, op_def
 from tfx_opt.dialects.tfrt.fallback.ops import as_pairs
+from tfx_opt.formats.bef.codes import SHAPE_PREFIX, SHAPE_TEXT
 from tfx_opt.formats.graphdef.attributes import import_attribute
 from tfx_opt.ir import (
     DYNAMIC,
@@ -41,7 +41,6 @@ _CORERT_TYPES: dict[Type, Type] = {
     type: OpaqueType(f"!corert.{type.name}") for type in (STRING, RESOURCE, VARIANT, *QUANTIZED)
 }
 _TF_TYPES = {lowered: type for type, lowered in _CORERT_TYPES.items()}
-_SHAPE = re.compile(r"#corert\.shape<(\*|(?:(?:\d{1,18}|\?)(?:x(?:\d{1,18}|\?))*)?)>")
 _NOT_FOR_KERNELS = (DEVICE, "_output_shapes", OPERAND_SEGMENTS, RESULT_SEGMENTS)
 
 
@@ -73,7 +72,7 @@ def _lowered(attribute: Attribute) -> Attribute:
         case TypeAttr(value=type):
             return TypeAttr(_CORERT_TYPES.get(drop_subtypes(type), type))
         case ShapeAttr(shape=shape):
-            return OpaqueAttr(f"#corert.shape<{spell_shape(shape)}>")
+            return OpaqueAttr(f"{SHAPE_PREFIX}<{spell_shape(shape)}>")
         case ArrayAttr():
             return ArrayAttr(tuple(map(_lowered, attribute)))
     return TRUE if attribute is UNIT else attribute
@@ -83,7 +82,7 @@ def _raised(attribute: Attribute) -> Attribute:
     match attribute:
         case TypeAttr(value=type):
             return TypeAttr(_TF_TYPES.get(type, type))
-        case OpaqueAttr(text=text) if shape := _SHAPE.fullmatch(text):
+        case OpaqueAttr(text=text) if shape := SHAPE_TEXT.fullmatch(text):
             if shape[1] == "*":
                 return ShapeAttr(None)
             return ShapeAttr(tuple([DYNAMIC if size == "?" else int(size) for size in shape[1].split("x") if size]))
