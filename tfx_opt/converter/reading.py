@@ -24,6 +24,7 @@ def read_source(
     """Only what the target will hold is read, so the rest may have ops that are not defined."""
     implied: dict[str, Any] = {
         "all_signatures": not (target.is_graph or target.is_compiled),
+        "skip_keras_copy": not (target.keeps_keras_copy or target.is_compiled),
         "prune": not options.get("as_function"),
     }
     if signatures and not any(map(options.get, _BOUNDARY)):

@@ -7,6 +7,7 @@ import struct
 from collections.abc import Sequence
 
 from tfx_opt.ir.attributes import Attribute, spell_scalar
+from tfx_opt.ir.interning import InternedBytes
 from tfx_opt.ir.spelling import Speller, quote, quote_if_needed
 from tfx_opt.ir.types import I1, ComplexType, FloatType, IntegerType, ShapedType, Type
 
@@ -60,7 +61,7 @@ class DenseAttr(ElementsAttr):
         return texts[0]
 
 
-class DenseElementsAttr(DenseAttr, weak=True):
+class DenseElementsAttr(DenseAttr, metaclass=InternedBytes, weak=True):
     """Numbers, little-endian and row-major, each in whole bytes (`i1` takes one)."""
 
     __slots__ = ("data",)

@@ -7,6 +7,8 @@ from collections.abc import MutableMapping
 from typing import Any
 from weakref import WeakValueDictionary
 
+from tfx_opt.support.bulk import BULK_BYTES, key_for
+
 _lock = RLock()
 """An instance that one thread adds while another releases the table would be lost, and later made twice."""
 
@@ -50,6 +52,18 @@ class Interned(type):
             if not keywords:
                 cls._by_arguments[arguments] = known
         return known
+
+
+class InternedBytes(Interned):
+    """The same for a class that is made from a type and bytes, which may be very many."""
+
+    def __call__(cls, type: Any, data: bytes) -> Any:
+        if len(data) < BULK_BYTES:
+            return super().__call__(type, data)
+        fresh = super(Interned, cls).__call__(type, data)
+        fields = tuple([key_for(getattr(fresh, name)) for name in cls._fields])
+        with _lock:
+            return cls._by_fields.setdefault(fields, fresh)
 
 
 def release_interned() -> None:

@@ -20,7 +20,8 @@ from tfx_opt.ir.storage import array_type, quantization_of
 from tfx_opt.ir.types import FloatType, IntegerType, TensorType, Type
 from tfx_opt.numerics.arrays import Array, check_size, compact, writable, zeros
 from tfx_opt.numerics.dtypes import dtype_of, element_type_of
-from tfx_opt.numerics.errors import UnsupportedError, require
+from tfx_opt.numerics.errors import KernelError, UnsupportedError, require
+from tfx_opt.numerics.packing import packed
 from tfx_opt.support.registry import Registry
 
 
@@ -73,17 +74,19 @@ def unreadable(attribute: ElementsAttr) -> UnsupportedError:
 def to_constant(array: Array, element: Type | None = None) -> ElementsAttr:
     """The attribute that holds `array`. `element` chooses among the types that share its dtype."""
     type = TensorType(array.shape, element or element_type_of(array.dtype))
-    require(dtype_of(type) == array.dtype, f"cannot hold {array.dtype} elements in '{type}'")
+    if dtype_of(type) != array.dtype:  # Not `require`: spelling the message would take longer than the rest.
+        raise KernelError(f"cannot hold {array.dtype} elements in '{type}'")
     if not is_numeric(type.element) and (form := CONSTANT_FORMS.get(str(type.element))):
         return form.write(array, type)
-    require(array.dtype.hasobject or is_numeric(type.element), f"cannot write a constant of type '{type}'")
+    if not (array.dtype.hasobject or is_numeric(type.element)):
+        raise KernelError(f"cannot write a constant of type '{type}'")
     stored = compact(array)
     if stored.size != 1:
         stored = array
         check_size(array.shape)
     if array.dtype.hasobject:
         return DenseStringsAttr(type, tuple(stored.flat))
-    return DenseElementsAttr(type, stored.tobytes())
+    return DenseElementsAttr(type, packed(stored))
 
 
 def value_of_constant(attribute: Attribute) -> Array:

@@ -37,7 +37,7 @@ def complete(graph: Proto, boundary: Boundary, library: Library) -> Boundary:
 def _last_nodes(body: Body) -> list[Node]:
     """The nodes that nothing uses, but for those inside a loop or a branch, which cannot be fetched."""
     depths: dict[Node, int] = {}
-    for node in Ordering(list(body)).by_file():
+    for node in Ordering(list(body)).by_file:
         sources, op = node.forward_sources(), node.op.removeprefix("Ref")
         opens = op == "Enter" or (op in ("Switch", "_SwitchN") and all(each.op != "LoopCond" for each in sources))
         closes = op == "Exit" or (op == "Merge" and len(sources) == len(node.sources()))

@@ -1,4 +1,4 @@
-"""Builds the `tf_executor.graph` of one function from its nodes."""
+"""Builds the body of one function from its nodes."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from tfx_opt.dialects.tf.ops.tf_type import RESOURCE, drop_ref, drop_subtypes, i
 from tfx_opt.formats.graphdef.attributes import Rename, import_attribute
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.library import Library, Signature
-from tfx_opt.formats.graphdef.node_forms import NodeForm, full_device, node_form
+from tfx_opt.formats.graphdef.node_forms import NodeForm, full_device, is_executor_node, node_form
 from tfx_opt.formats.graphdef.node_locations import NodeLocations
 from tfx_opt.formats.graphdef.nodes import Body, Node
 from tfx_opt.formats.graphdef.ordering import Ordering
@@ -20,6 +20,8 @@ from tfx_opt.formats.graphdef.result_types import control_flow_types, declared_t
 from tfx_opt.ir import Attribute, Block, Builder, ElementsAttr, Location, Operation, Region, TensorType, Type, Value
 from tfx_opt.ir.attribute_access import NO_ATTRIBUTES, Attributes
 from tfx_opt.ir.dialect import spec_for
+from tfx_opt.ir.locations import UNKNOWN_LOC
+from tfx_opt.support.walks import reachable
 
 if TYPE_CHECKING:
     from tfx_opt.dialects.tf.shapes import KnownValues
@@ -31,33 +33,38 @@ class Context(NamedTuple):
     """What the functions of one import share."""
 
     library: Library
-    locations: NodeLocations
+    locations: NodeLocations | None
     rename: Rename
     infer_call: Callable[[str, tuple[Type, ...]], Sequence[Type]] | None
     """The result types of a function for some argument types. Without it, no shapes are inferred."""
     use_output_shapes: bool
+    forms: dict[tuple[Signature, str], NodeForm]
+    """By signature and device, for the nodes that name no function and so do not depend on `rename`."""
 
 
 class GraphBuilder:
-    def __init__(self, body: Body, function: str, context: Context) -> None:
+    """The ops stand in islands of a `tf_executor.graph`. With `may_lift`, they do so only where it matters."""
+
+    def __init__(self, body: Body, ordering: Ordering, function: str, context: Context, *, may_lift: bool) -> None:
         self._body = body
         self._function = function
         self._context = context
-        self._ordering = Ordering(list(body))
+        self._ordering = ordering
+        self._is_lifted = may_lift and _is_straight_line(body)
         self._block = Block()
         self._outputs: dict[Node, Sequence[Value]] = {}
         self._control: dict[Node, Value] = {}
         self._loop_merges: list[tuple[Node, Operation]] = []
-        self._forms: dict[tuple[Signature, str], NodeForm] = {}
+        self._call_forms: dict[tuple[Signature, str], NodeForm] = {}
         self._constants: dict[tuple[int, Attribute], Attributes] = {}
 
     def build(self) -> Block:
-        """The function's entry block: its arguments, the graph and a return."""
-        body, entry = self._body, Block()
+        """The function's entry block: its arguments, the graph or its ops, and a return."""
+        body, entry = self._body, self._block if self._is_lifted else Block()
         for node, type in body.arguments.items():
             self._outputs[node] = [entry.add_argument(type or self._declared_argument_type(node))]
         skipped = {*body.arguments, *body.result_nodes}
-        for node in self._ordering.by_device():
+        for node in self._ordering.by_device:
             try:
                 if node in skipped:
                     full_device(node.device)
@@ -70,9 +77,11 @@ class GraphBuilder:
         awaited = [*body.control_results, *[source for node in body.result_nodes for source in node.controls]]
         controls = [self._control[node] for node in dict.fromkeys(awaited) if node in self._control]
         results = [self._output(node, index) for node, index in body.results]
-        Builder(self._block).op("tf_executor.fetch", [*results, *controls])
         build = Builder(entry)
-        build.op("func.return", build.insert(Graph.around(self._block)).results)
+        if not self._is_lifted:
+            Builder(self._block).op("tf_executor.fetch", [*results, *controls])
+            results = list(build.insert(Graph.around(self._block)).results)
+        build.op("func.return", results)
         return entry
 
     def _declared_argument_type(self, node: Node) -> Type:
@@ -82,20 +91,20 @@ class GraphBuilder:
     def _add(self, node: Node) -> None:
         context = self._context
         signature = node.signature(context.library)
-        form = self._forms.get((signature, node.device))
+        names_function = signature.has_function_attribute or node.op in context.library.functions
+        forms = self._call_forms if names_function else context.forms
+        form = forms.get((signature, node.device))
         if form is None:
-            form = self._forms[signature, node.device] = node_form(
-                signature, node.device, context.library, context.rename
-            )
+            form = forms[signature, node.device] = node_form(signature, node.device, context.library, context.rename)
         if len(node.inputs) != len(signature.inputs):
             raise GraphError(f"it has {len(node.inputs)} inputs, but this {node.op} takes {len(signature.inputs)}")
-        location = context.locations.of(node, self._function)
+        location = context.locations.of(node, self._function) if context.locations else UNKNOWN_LOC
         if form.kind is not None:
             self._add_executor_node(node, signature, form, location)
         elif node.op == "Const":
-            self._add_island(node, self._constant(node, signature, form, location))
+            self._add_op(node, self._constant(node, signature, form, location))
         else:
-            self._add_island(node, self._typed_op(node, signature, form, location))
+            self._add_op(node, self._typed_op(node, signature, form, location))
 
     def _constant(self, node: Node, signature: Signature, form: NodeForm, location: Location) -> Operation:
         value = node.proto.attr.get("value")
@@ -111,10 +120,14 @@ class GraphBuilder:
 
     def _typed_op(self, node: Node, signature: Signature, form: NodeForm, location: Location) -> Operation:
         context = self._context
-        op = Operation(form.spec, self._checked_operands(node), form.types, form.all_attributes, location)
-        is_function = node.op in context.library.functions
-        if op.results and (context.infer_call or not (op.operands or is_function)):
-            self._infer(op, form)
+        operands = self._checked_operands(node)
+        if inferred := form.inferred.get(tuple([operand.type for operand in operands])):
+            op = Operation(form.spec, operands, inferred, form.attributes, location)
+        else:
+            op = Operation(form.spec, operands, form.types, form.all_attributes, location)
+            is_function = node.op in context.library.functions
+            if op.results and (context.infer_call or not (operands or is_function)):
+                self._infer(op, form)
         # Nothing else may know the shape of a variable that comes in as an argument.
         if context.use_output_shapes or (context.infer_call and node.op == "ReadVariableOp"):
             for result, shape in zip(op.results, listed_shapes(signature, "_output_shapes")):
@@ -127,7 +140,8 @@ class GraphBuilder:
         from tfx_opt.dialects.tf import shapes
 
         if form.callee is None or self._context.infer_call is None:
-            shapes.refine_results(op, self._known_values)
+            if shapes.refine_results(op, self._known_values):
+                form.inferred[tuple(op.operand_types)] = op.result_types
             return
         for result, type in zip(op.results, self._context.infer_call(form.callee, tuple(op.operand_types))):
             result.set_type(shapes.meet(result.type, type))
@@ -138,7 +152,11 @@ class GraphBuilder:
 
         return KnownValues()
 
-    def _add_island(self, node: Node, op: Operation) -> None:
+    def _add_op(self, node: Node, op: Operation) -> None:
+        if self._is_lifted:
+            self._block.append(op)
+            self._outputs[node] = op.results
+            return
         inside = Block()
         inside.append(op)
         inside.append(Operation(_YIELD, list(op.results), (), NO_ATTRIBUTES, op.location))
@@ -197,12 +215,15 @@ class GraphBuilder:
         """Arguments are always ready, so nothing waits for them."""
         awaited = [source for source in dict.fromkeys(sources) if source in self._control]
         if len(awaited) > 1:
-            awaited.sort(key=self._file_order.__getitem__)
+            awaited.sort(key=self._ordering.by_file.__getitem__)
         return [self._control[source] for source in awaited]
 
-    @cached_property
-    def _file_order(self) -> dict[Node, int]:
-        return self._ordering.by_file()
+
+def _is_straight_line(body: Body) -> bool:
+    """Whether every node runs, once: there is no TF1 control flow, and a result needs each."""
+    ends = [*[node for node, _ in body.results], *body.control_results, *body.result_nodes]
+    needed = reachable(ends, Node.sources)
+    return all(node in body.arguments or (node in needed and not is_executor_node(node.op)) for node in body)
 
 
 def _is_passable(given: Type, expected: Type) -> bool:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Sequence
+from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.entry_function import set_entry_names
+from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
 from tfx_opt.dialects.tf.ops.tf_type import drop_ref
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.attributes import import_attribute
@@ -22,6 +24,7 @@ from tfx_opt.formats.graphdef.legacy import name_shared_resources
 from tfx_opt.formats.graphdef.library import Library
 from tfx_opt.formats.graphdef.node_locations import NodeLocations
 from tfx_opt.formats.graphdef.nodes import ARGUMENTS, Body, Node, function_body
+from tfx_opt.formats.graphdef.ordering import Ordering
 from tfx_opt.ir import (
     I32,
     UNIT,
@@ -57,6 +60,8 @@ class ImportOptions(NamedTuple):
     """Of custom ops."""
     debug_info: Proto | None = None
     """Stack traces, in place of those in the graph."""
+    lift: bool = False
+    """Make no graph and islands for a function in which every node simply runs."""
     definitions: Definitions | None = None
     """Of custom ops, which they replace. This edits the GraphDef."""
 
@@ -95,12 +100,15 @@ class Importer:
         self.module.spelled_attributes.update(spelled_in_graph(graph))
         if options.upgrade_legacy:
             name_shared_resources(graph, self.library)
-        self._locations = NodeLocations(options.debug_info or graph.debug_info)
         self._symbols: dict[str, str] = {}
         self._taken = {"main", *self.library.functions}
         self._suffixes: Counter[str] = Counter()
         self._pending: deque[tuple[str, dict[str, Attribute]]] = deque()
         self._call_types: dict[tuple[str, tuple[Type, ...]], Sequence[Type]] = {}
+        self._bodies: dict[str, tuple[Body, Ordering]] = {}
+        infer_call = self._infer_call if options.infer_shapes else None
+        locations = NodeLocations(options.debug_info or graph.debug_info)
+        self._context = Context(self.library, locations, self.symbol_of, infer_call, options.use_output_shapes, {})
         versions = graph.versions
         self.module.set_attr(
             "tf.versions",
@@ -123,7 +131,7 @@ class Importer:
         self._taken.add(symbol)
         try:
             body = cut(self._graph, boundary, self.library)
-            function = self._build(symbol, body, "", private=False)
+            function = self._build(symbol, body, Ordering(list(body)), "", private=False)
         except GraphError as error:
             raise self._origin.diagnose(error) from None
         names = {
@@ -153,13 +161,13 @@ class Importer:
         while self._pending:
             name, attributes = self._pending.popleft()
             try:
-                function = self._build(self._symbols[name], self._function_body(name), name, private=True)
+                function = self._build(self._symbols[name], *self._declared_body(name), name, private=True)
             except GraphError as error:
                 raise self._origin.diagnose(error.in_function(name)) from None
             function.set_attrs(function.attributes | attributes)
         try:
             verify(self.module)
-            if self._options.upgrade_legacy:
+            if self._options.upgrade_legacy and self._has_executor_nodes():
                 from tfx_opt.dialects.tf.transforms.functionalize import functionalize_control_flow
 
                 functionalize_control_flow(self.module)
@@ -171,6 +179,9 @@ class Importer:
                 self._place(diagnostic)
             raise
         return self.module
+
+    def _has_executor_nodes(self) -> bool:
+        return any(not isinstance(node, Island) for graph in self.module.walk(Graph) for node in graph.nodes)
 
     def _place(self, diagnostic: Diagnostic) -> None:
         """Put the file in front of an op's own location."""
@@ -189,9 +200,17 @@ class Importer:
             attributes["tf.gradient"] = SymbolRefAttr(self.symbol_of(gradient))
         return attributes
 
-    def _function_body(self, name: str) -> Body:
+    def _function_body(self, name: str) -> tuple[Body, Ordering]:
+        """A function is built once for each way that it is called, but read once. The caller may set its arguments."""
+        if name not in self._bodies:
+            body = function_body(self.library.function(name), self.library)
+            self._bodies[name] = body, Ordering(list(body))
+        body, ordering = self._bodies[name]
+        return copy(body), ordering
+
+    def _declared_body(self, name: str) -> tuple[Body, Ordering]:
         function = self.library.function(name)
-        body = function_body(function, self.library)
+        body, ordering = self._function_body(name)
         if "_input_shapes" in function.attr:
             arguments = function.signature.input_arg
             shapes = [shape_of(shape) for shape in function.attr["_input_shapes"].list.shape] or [None] * len(arguments)
@@ -199,14 +218,10 @@ class Importer:
                 raise GraphError(f"it has {len(arguments)} arguments, but {len(shapes)} shapes in '_input_shapes'")
             types = [TensorType(shape, element_of(argument.type)) for shape, argument in zip(shapes, arguments)]
             body.arguments = dict(zip(body.arguments, types))
-        return body
+        return body, ordering
 
-    def _context(self) -> Context:
-        infer_call = self._infer_call if self._options.infer_shapes else None
-        return Context(self.library, self._locations, self.symbol_of, infer_call, self._options.use_output_shapes)
-
-    def _build(self, symbol: str, body: Body, name: str, *, private: bool) -> Func:
-        entry = GraphBuilder(body, name, self._context()).build()
+    def _build(self, symbol: str, body: Body, ordering: Ordering, name: str, *, private: bool) -> Func:
+        entry = GraphBuilder(body, ordering, name, self._context, may_lift=self._options.lift).build()
         results = entry.terminator.operand_types
         function = Func.build(symbol, entry.argument_types, results, private=private, body=Region(entry))
         function.set_argument_attrs([self._port_attributes(node) for node in body.arguments])
@@ -228,10 +243,11 @@ class Importer:
         if key not in self._call_types:
             self._call_types[key] = ()  # What a recursive call gets.
             try:
-                body = function_body(self.library.function(name), self.library)
+                body, ordering = self._function_body(name)
                 if len(types) == len(body.arguments) and len(self._call_types) < _MOST_CALLS:
                     body.arguments = dict(zip(body.arguments, map(drop_ref, types)))
-                    entry = GraphBuilder(body, name, self._context()._replace(rename=str)).build()
+                    aside = self._context._replace(locations=None, rename=str)
+                    entry = GraphBuilder(body, ordering, name, aside, may_lift=True).build()
                     self._call_types[key] = entry.terminator.operand_types
             except GraphError:
                 pass  # Reported when the function itself is imported.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.ops.tf_type import REFERENCES
@@ -27,6 +28,10 @@ class Signature:
         self.output_groups = [argument_elements(argument, self.attributes) for argument in op_def.output_arg]
         self.inputs = [element for group in self.input_groups for element in group]
         self.outputs = [element for group in self.output_groups for element in group]
+
+    @cached_property
+    def has_function_attribute(self) -> bool:
+        return any(value.HasField("func") or value.list.func for value in self.attributes.values())
 
     def output_index(self, name: str, index: int) -> int | None:
         """The position among all outputs of a tensor of the output argument `name`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tfx_opt.dialects.tf.ops.device_names import parse_device
@@ -10,7 +11,18 @@ from tfx_opt.formats.graphdef.attributes import Rename, import_node_attributes
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.library import Library, Signature
 from tfx_opt.formats.graphdef.result_types import declared_types, listed_shapes
-from tfx_opt.ir import FALSE, I32, UNIT, Attribute, DenseArrayAttr, StringAttr, SymbolRefAttr, TensorType, to_attribute
+from tfx_opt.ir import (
+    FALSE,
+    I32,
+    UNIT,
+    Attribute,
+    DenseArrayAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TensorType,
+    Type,
+    to_attribute,
+)
 from tfx_opt.ir.attribute_access import Attributes, freeze
 from tfx_opt.ir.dialect import spec_for
 from tfx_opt.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, SIZED_OPERANDS, SIZED_RESULTS, OpSpec
@@ -37,6 +49,12 @@ class NodeForm(NamedTuple):
     types: list[TensorType]
     callee: str | None
     """The library function whose results are the node's."""
+    inferred: dict[tuple[Type, ...], Sequence[Type]]
+    """Result types by operand types, where those alone have been found to decide them."""
+
+
+def is_executor_node(op: str) -> bool:
+    return op in _EXECUTOR_KINDS
 
 
 def node_form(signature: Signature, device: str, library: Library, rename: Rename) -> NodeForm:
@@ -73,7 +91,7 @@ def node_form(signature: Signature, device: str, library: Library, rename: Renam
     # By the node's own op: like TensorFlow, a StatelessIf keeps what an If loses.
     derived = derived_attributes(op) if op not in library.functions else {}
     kept = freeze(spec.filled_defaults | {key: value for key, value in attributes.items() if key not in derived})
-    return NodeForm(spec, kind, kept, freeze(attributes), declared_types(signature, library.producer), callee)
+    return NodeForm(spec, kind, kept, freeze(attributes), declared_types(signature, library.producer), callee, {})
 
 
 def full_device(text: str) -> str:

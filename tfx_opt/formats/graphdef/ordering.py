@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from heapq import heappop, heappush
 from operator import attrgetter
 
@@ -28,6 +29,7 @@ class Ordering:
                 self._users[source].append(node)
         self._roots = [node for node in nodes if not self._source_counts[node]]
 
+    @cached_property
     def by_file(self) -> dict[Node, int]:
         """Numbers the nodes as the file lists them, except that each comes after its inputs."""
         indices = {node: index for index, node in enumerate(self._nodes)}
@@ -43,6 +45,7 @@ class Ordering:
         self._check_complete(waiting)
         return numbers
 
+    @cached_property
     def by_device(self) -> list[Node]:
         """A topological order that follows a chain of nodes, and stays on one device, for as long as it can."""
         positions = post_order_by_name(self._roots, self._users, _NAME)

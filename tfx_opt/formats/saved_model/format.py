@@ -17,6 +17,7 @@ class ModelOptions(GraphOptions, total=False):
     tags: Annotated[Names, Flag("tf-savedmodel-tags", "The graph of a SavedModel to read: serve,gpu.", "TAGS")]
     signatures: Annotated[Names, Flag("tf-savedmodel-exported-names", "Signatures or functions to import.", "NAMES")]
     all_signatures: Annotated[bool, NO_FLAG]
+    skip_keras_copy: Annotated[bool, NO_FLAG]
     entry: Annotated[str, NO_FLAG]
     object_graph: Annotated[bool, NO_FLAG]
     lift_variables: Annotated[

@@ -11,6 +11,7 @@ from tfx_opt.dialects.tf.ops import tf_saved_model as sm
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, FEED_DEFAULTS
 from tfx_opt.dialects.tf.ops.tf_executor import Island
 from tfx_opt.dialects.tf.ops.tf_type import STRING
+from tfx_opt.dialects.tf.transforms.ports import DEFAULT_SIGNATURE, KERAS_COPY
 from tfx_opt.formats.graphdef.boundary import Boundary, Feed, cut
 from tfx_opt.formats.graphdef.default_boundary import complete
 from tfx_opt.formats.graphdef.errors import GraphError
@@ -21,11 +22,11 @@ from tfx_opt.formats.saved_model.folder import Folder
 from tfx_opt.formats.saved_model.meta_file import add_tables_initializer
 from tfx_opt.formats.saved_model.serving import remember_serving
 from tfx_opt.formats.saved_model.signatures import (
-    DEFAULT_SIGNATURE,
     Entry,
     Signatures,
     likely_outputs,
     signature_names,
+    states_keras_copy,
 )
 from tfx_opt.formats.saved_model.variables import State
 from tfx_opt.ir import UNIT, AttributeLike, Builder, Diagnostic, Operation, SymbolRefAttr, SymbolTable, Value, erase_all
@@ -51,6 +52,8 @@ class Selection(NamedTuple):
     single_entry: bool = False
     """Aim at one public function, to run or export: by default import only the main signature, and leave
     out an initializer that does nothing."""
+    skip_keras_copy: bool = False
+    """By default, leave out a `serve` that states the inputs and outputs of `serving_default`."""
     lift_variables: bool = True
     """Without this, variables stay `tf.VarHandleOp`s, which the `restore_op` initializer assigns."""
     allow_outside_assets: bool = False
@@ -69,7 +72,7 @@ def import_model(model: meta.Model, selection: Selection, options: ImportOptions
     if selection.boundary is not None and selection.boundary.feeds:
         settle_unfed(graph, selection.boundary.feeds)
     # Resources must be named to be shared between functions.
-    importer = Importer(graph, (options or ImportOptions()).for_model(meta_graph), origin)
+    importer = Importer(graph, (options or ImportOptions()).for_model(meta_graph)._replace(lift=True), origin)
     try:
         signatures = _signatures(model, selection, importer)
         if selection.boundary is None:
@@ -121,6 +124,8 @@ def _signatures(model: meta.Model, selection: Selection, importer: Importer) -> 
     offered = own or (objects.default_names() if objects else [])
     if not (names or offered):
         raise _no_signature(model, objects)
+    if selection.skip_keras_copy and states_keras_copy(meta_graph):
+        offered = [name for name in offered if name != KERAS_COPY]
     main = DEFAULT_SIGNATURE if own else "__call__"
     if selection.single_entry and not names and len(offered) > 1 and main in offered:
         message = f"using the signature '{main}'; -tf-savedmodel-exported-names also offers: "

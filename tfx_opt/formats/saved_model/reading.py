@@ -47,6 +47,7 @@ def _selection(options: ModelOptions) -> Selection:
         signatures=names_in(names or options.get("entry")),
         boundary=boundary if is_cut else None,
         single_entry=not options.get("all_signatures"),
+        skip_keras_copy=options.get("skip_keras_copy", False),
         lift_variables=options.get("lift_variables") is not False,
         allow_outside_assets=options.get("allow_outside_assets", False),
     )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tfx_opt.dialects.tf.analysis.signature_keys import IndexPath
 from tfx_opt.dialects.tf.ops.tf_type import drop_ref
 from tfx_opt.dialects.tf.protos import Proto
+from tfx_opt.dialects.tf.transforms.ports import DEFAULT_SIGNATURE, KERAS_COPY
 from tfx_opt.formats.graphdef.boundary import Boundary, Feed, declared_type
 from tfx_opt.formats.graphdef.dtypes import element_of, shape_of
 from tfx_opt.formats.graphdef.errors import GraphError, Origin
@@ -19,7 +20,6 @@ from tfx_opt.formats.graphdef.library import Library
 from tfx_opt.formats.graphdef.nodes import Node, split_tensor_name
 from tfx_opt.ir.types import shapes_are_compatible
 
-DEFAULT_SIGNATURE = "serving_default"
 INIT_SIGNATURE = "__saved_model_init_op"
 SPARSE_PARTS = ("indices", "values", "dense_shape")
 _NOT_SIGNATURES = (INIT_SIGNATURE, "__saved_model_train_op")
@@ -50,6 +50,22 @@ class _Tensor(NamedTuple):
 
 def signature_names(meta_graph: Proto) -> list[str]:
     return sorted(name for name in meta_graph.signature_def if name not in _NOT_SIGNATURES)
+
+
+def states_keras_copy(meta_graph: Proto) -> bool:
+    """Whether `serve` has the keys, types and shapes of `serving_default`, as Keras exports it."""
+    copy, main = map(meta_graph.signature_def.get, (KERAS_COPY, DEFAULT_SIGNATURE))
+    if copy is None or main is None:
+        return False
+    return _state_alike(copy.inputs, main.inputs) and _state_alike(copy.outputs, main.outputs)
+
+
+def _state_alike(first: Mapping[str, Proto], second: Mapping[str, Proto]) -> bool:
+    """Only dense tensors, which have a name, state a type and a shape."""
+    return set(first) == set(second) and all(
+        info.name and info.dtype and (info.dtype, info.tensor_shape) == (second[key].dtype, second[key].tensor_shape)
+        for key, info in first.items()
+    )
 
 
 def likely_outputs(meta_graph: Proto) -> list[str]:

@@ -23,6 +23,7 @@ from tfx_opt.ir import (
     TensorType,
     Value,
 )
+from tfx_opt.support.bulk import key_for
 from tfx_opt.support.naming import UniqueNames
 
 _LAST_SHORT_CODE = 127
@@ -95,7 +96,9 @@ class ModelParts:
         """One that equals an earlier one gets that buffer, and leaves its own empty."""
         if isinstance(value, DenseResourceAttr) and value.name in self._blobs:
             value = constant_in_blob(self._blobs[value.name], TensorType(value.type.shape, value.type.element))
-        key = (value.type.element, value.data) if isinstance(value, DenseElementsAttr) and not value.is_splat else value
+        key: object = value
+        if isinstance(value, DenseElementsAttr) and not value.is_splat:
+            key = (value.type.element, key_for(value.data))
         may_share = may_share and self.options.share_buffers
         if may_share and key in self._constants:
             self.add_buffer()

@@ -187,3 +187,23 @@ def test_mlir_text_does_not_load_protobuf(tmp_path):
     code = "import sys; from tfx_opt.cli import loading, opt; loading.open_input(sys.argv[1], {})\n"
     code += "sys.exit('google.protobuf' in sys.modules or 'tfx_opt.formats.graphdef.importer' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, tmp_path / "in.mlir"]).returncode == 0
+
+
+def test_alike_nodes_get_the_shapes_that_their_own_constants_give():
+    def reshaped(name, rows, columns):
+        tensor = f"dtype: DT_INT32 tensor_shape {{ dim {{ size: 2 }} }} int_val: [{rows}, {columns}]"
+        value = f'attr {{ key: "value" value {{ tensor {{ {tensor} }} }} }}'
+        sizes = node(f"{name}/sizes", "Const", rest=f'attr {{ key: "dtype" value {{ type: DT_INT32 }} }} {value}')
+        return sizes + node(name, "Reshape", "x", f"{name}/sizes") + node(f"{name}/negated", "Neg", name)
+
+    module = imported(X + reshaped("a", 2, 3) + reshaped("b", 3, 2) + reshaped("c", 2, 3))
+    shapes = {node_name(op.location): op.result.type.shape for op in module.walk("tf.Neg")}
+    assert shapes == {"a/negated": (2, 3), "b/negated": (3, 2), "c/negated": (2, 3)}
+
+
+@pytest.mark.parametrize(("fetches", "graphs"), [(["y", "z"], 0), (["y"], 1)])
+def test_a_graph_is_left_out_only_if_all_its_nodes_run(fetches, graphs):
+    text = X + node("y", "Neg", "x") + node("z", "Abs", "x")
+    module = imported(text, ImportOptions(lift=True), feeds=[Feed("x")], fetches=fetches)
+    assert len(list(module.walk("tf_executor.graph"))) == graphs
+    assert len(list(module.walk("tf.Abs"))) == 1

@@ -379,3 +379,25 @@ def test_an_exported_initializer_and_the_outputs_run_apart(tmp_path):
     assert needed_by("restore_op_restore_1") == {"VarHandleOp", "Const", "AssignVariableOp", "NoOp"}
     assert "AssignAddVariableOp" in needed_by("out")
     assert "AssignVariableOp" not in needed_by("out")
+
+
+@pytest.mark.parametrize(
+    ("key", "shape", "named", "kept"),
+    [
+        ("y", [2], (), ["serving_default"]),
+        ("y", [2], ["serve"], ["serve"]),
+        ("y", [-1], (), ["serve", "serving_default"]),
+        ("other", [2], (), ["serve", "serving_default"]),
+    ],
+)
+def test_keras_copy_is_not_read_if_it_states_what_the_main_signature_does(tmp_path, key, shape, named, kept):
+    def stated(name, key, shape):
+        info = f"dtype: DT_FLOAT tensor_shape {{ {shape_text(shape)} }}"
+        inputs = f'inputs {{ key: "x" value {{ name: "x:0" {info} }} }}'
+        outputs = f'outputs {{ key: "{key}" value {{ name: "y:0" {info} }} }}'
+        return f'signature_def {{ key: "{name}" value {{ {inputs} {outputs} }} }}'
+
+    rest = stated("serving_default", "y", [2]) + stated("serve", key, shape)
+    path = write_saved_model(tmp_path, tf2_graph(), rest, CHECKPOINT)
+    module = import_saved_model(path, Selection(signatures=named, skip_keras_copy=True))
+    assert [function.symbol for function in signatures(module)] == kept

@@ -46,10 +46,20 @@ def _infer_from_nothing(op: Operation) -> list[Type]:
         probe.erase()
 
 
-def refine_results(op: Operation, values: KnownValues | None = None) -> None:
-    """Give a new op, whose results nothing uses yet, the types of `infer_types`."""
-    for result, type in zip(op.results, infer_types(op, values)):
+def refine_results(op: Operation, values: KnownValues | None = None) -> bool:
+    """Give a new op, whose results nothing uses yet, the types of `infer_types`.
+
+    True if any op with its attributes and types would get the same, whatever the values of its operands.
+    """
+    query = Query(op, values or KnownValues())
+    is_bare = UNINFERRED in op.result_types
+    try:
+        types = _infer_from_nothing(op) if is_bare else answer(query)
+    except ShapeError:
+        return False
+    for result, type in zip(op.results, types):
         result.set_type(type)
+    return not (is_bare or query.has_read_values)
 
 
 def run_shape_function(op: Operation, values: KnownValues | None = None) -> list[Type]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Sequence
 
-from tfx_opt.ir import Attribute, DenseElementsAttr, DenseStringsAttr
+from tfx_opt.ir import Attribute, DenseElementsAttr, DenseStringsAttr, Operation, Value
 
 SMALL_BYTES = 1 << 16
 """A constant up to this size may be copied, or made from nothing, to save an op."""
@@ -23,11 +24,25 @@ class Reclaimer:
 
     def __init__(self) -> None:
         self._bytes = 0
+        self._passed_on: list[Operation] = []
 
-    def replaced(self, constant: Attribute | None) -> None:
-        self._bytes += stored_bytes(constant)
+    def replaced(self, value: Value, old: Attribute | None, new: Sequence[object]) -> None:
+        """An identity or a reshape goes on using the same bytes, and so leaves nothing to collect yet."""
+        kept = [each.data for each in new if isinstance(each, DenseElementsAttr)]
+        if not (isinstance(old, DenseElementsAttr) and any(old.data is data for data in kept)):
+            self._bytes += stored_bytes(old)
+        elif value.op is not None and len(old.data) > SMALL_BYTES:
+            self._passed_on.append(value.op)
 
     def collect_if_due(self) -> None:
         if self._bytes >= _COLLECT_AFTER_BYTES:
+            self.finish()
             gc.collect()
             self._bytes = 0
+
+    def finish(self) -> None:
+        """Have erased constants let go of the bytes that they passed on, which a later pass may replace."""
+        for op in self._passed_on:
+            if op.block is None:
+                op.remove_attr("value")
+        self._passed_on = [op for op in self._passed_on if op.block is not None]

@@ -35,5 +35,7 @@ def simplify_for_inference(function: Func) -> None:
         usual = () if name == "tf.WhileRegion" else canonical.of(name)
         return [idle.erase_unused, refine, *[rule for rules in _OWN_RULES for rule in rules.of(name)], *usual]
 
+    reclaimer = Reclaimer()
     with avoiding_hazards():
-        Driver(rules_for, partial(fold_without_growth, Reclaimer()), Strategy(top_down=True)).run(function)
+        Driver(rules_for, partial(fold_without_growth, reclaimer), Strategy(top_down=True)).run(function)
+    reclaimer.finish()

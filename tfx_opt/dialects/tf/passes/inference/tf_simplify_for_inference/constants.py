@@ -29,8 +29,9 @@ def fold_without_growth(reclaimer: Reclaimer, op: Operation, constants: Constant
         folded = evaluate_constants(op, constants, most_elements=budget)
     if folded is None or sum(stored_bytes(item) for item in folded if item not in constants) > budget:
         return None
-    for constant in distinct.values() if any(map(stored_bytes, folded)) else ():
-        reclaimer.replaced(constant)
+    if any(map(stored_bytes, folded)):
+        for value, constant in distinct.items():
+            reclaimer.replaced(value, constant, folded)
     return folded
 
 
