@@ -90,7 +90,7 @@ def _value(input: Input) -> Hashable:
 
 def _differences(old: Node, new: Node) -> list[str]:
     found = []
-    if old.name != new.name:
+    if old.name != new.name and (new.name or new.form.kind != "constant"):  # Merged constants lose their names.
         found.append(f"name: {old.name or 'none'} → {new.name or 'none'}")
     if old.form is not new.form:
         found += _form_differences(old, new)

@@ -93,7 +93,7 @@ def _in_reading_order(nodes: list[Node]) -> list[Node]:
     depths: dict[Node, int] = {}
     sources: dict[Node, list[Node]] = {}
     for node in nodes:
-        earlier = [input for input in node.inputs if input.source in depths]
+        earlier = [input for input in reversed(node.inputs) if input.source in depths]
         earlier.sort(key=lambda input: (input.link == "data", depths[input.source]))
         sources[node] = [input.source for input in earlier]
         depths[node] = 1 + max([depths[source] for source in sources[node]], default=0)

@@ -11,7 +11,7 @@ from tfx_opt.tools.view.snapshot import Link, Node
 
 def calls_among(nodes: list[Node]) -> list[tuple[Node, Node]]:
     """Each function with each other function that something in it names."""
-    pairs = {}
+    pairs: dict[tuple[Node, Node], None] = {}
     for node in nodes:
         for _, callee in node.references:
             caller = node

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -64,7 +64,7 @@ class _Reader:
         self._node_of: dict[Operation, Node] = {}
         self._sources: dict[Value, tuple[Node, int]] = {}
         self._passed_on: dict[Value, Value] = {}
-        self._awaited: dict[Node, list[Value]] = {}
+        self._awaited: dict[Node, Sequence[Value]] = {}
         self._arguments: list[tuple[Node, Operation, Mapping[str, Attribute]]] = []
         self._read_op(module, None, [])
         for op, node in self._node_of.items():

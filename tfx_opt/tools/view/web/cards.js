@@ -4,9 +4,9 @@ const BAND = 24;
 const LINE = 17;
 const INSET = 9;
 const TOGGLE = 22;
-const WIDEST_TEXT = 190;
+const ROOM = { line: 190, port: 110, value: 150 };
 const MOST_ROWS = 4;
-const FONTS = { title: "600 12px", plain: "11px", label: "10px" };
+const FONTS = { title: "600 12px", plain: "11px", label: "10.5px" };
 
 const ruler = document.createElement("canvas").getContext("2d");
 const fontFamily = getComputedStyle(document.body).fontFamily;
@@ -20,7 +20,7 @@ function widthOf(text, font = "plain") {
 }
 
 // The middle goes. The panel has all of it.
-function shortened(text, font = "plain", room = WIDEST_TEXT) {
+function shortened(text, font = "plain", room = ROOM.line) {
   const sample = text.slice(0, 80);
   const width = widthOf(sample, font);
   if (width <= room && sample === text) return text;
@@ -47,9 +47,10 @@ function subtitleOf(box) {
 function rowOf(edge) {
   const { source } = edge;
   const label = source.form.tensor?.label ?? "";
-  const constant = label.startsWith("all") ? `${edge.type.label}, ${label}` : label || edge.type.label;
+  const both = `${edge.type.label}, ${label}`;
+  const constant = label.startsWith("all") && widthOf(both) <= ROOM.value ? both : label || edge.type.label;
   const value = source.form.role === "argument" ? source.title : constant;
-  return { source, port: shortened(edge.port, "plain", 110), value: shortened(value, "plain", 150) };
+  return { source, port: shortened(edge.port, "plain", ROOM.port), value: shortened(value, "plain", ROOM.value) };
 }
 
 // What the op's type alone does not say: the functions that it runs, a fused activation, a constant's value.
@@ -71,7 +72,7 @@ function makeCard(box) {
   const rows = inlined.slice(0, shown).map(rowOf);
   if (shown < inlined.length) rows.push({ port: `and ${figure(inlined.length - shown)} more`, value: "" });
   for (const [port, value] of notesOn(box))
-    rows.push({ port: shortened(port, "plain", 110), value: shortened(value, "plain", 150) });
+    rows.push({ port: shortened(port, "plain", ROOM.port), value: shortened(value, "plain", ROOM.value) });
 
   const isGroup = box.members.length > 0;
   const lineWidths = [widthOf(subtitle), ...rows.map((row) => widthOf(row.port) + 12 + widthOf(row.value))];

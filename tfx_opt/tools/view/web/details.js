@@ -146,7 +146,7 @@ function drawOutput({ port, type, uses }) {
     portLine(port, type),
     html("p", { class: "faint" }, longText(type.text)),
     drawQuantization(type),
-    longList(uses, (edge) => entry(edge.user, `as ${edge.port}`)),
+    longList(uses, (edge) => entry(edge.user, /^\d/.test(edge.port) ? `as operand ${edge.port}` : `as ${edge.port}`)),
   );
 }
 

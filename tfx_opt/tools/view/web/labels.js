@@ -41,7 +41,10 @@ function placeLabels(wires, area) {
 
 // Points of the wire in the first few gaps between rows, where no card is.
 function spotsOn({ points, link }) {
-  const spots = [];
+  // Beside a tall frame, the first gap is far from the tail.
+  const [start, second] = points;
+  const spots =
+    link === "data" && second.y - start.y > 6 * LABEL_HEIGHT ? [{ x: start.x, y: start.y + 2 * LABEL_HEIGHT }] : [];
   for (let index = 1; index < points.length && spots.length < 3 * GAPS_TRIED; index++) {
     const [from, to] = [points[index - 1], points[index]];
     if (!to.endsGap || from.way !== to.way || (link === "back" && to.way > 0)) continue;
