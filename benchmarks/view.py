@@ -86,6 +86,8 @@ def main():
         subprocess.run(["tfx-inspect", "view", *sys.argv[1:], "-o", path], check=True)
         print(f"{'write the page':<20} {time.perf_counter() - start:6.2f} s, {path.stat().st_size / 1e6:.1f} MB")
         page = chromium.new_page(viewport=WIDE)
+        page.evaluate(PAINTED)  # The browser is still starting.
+        time.sleep(2)
         laps = processor_laps(page)
         viewer = Viewer(page, path.as_uri())
         print(f"{'open it':<20} {page.evaluate(PAINTED):6.0f} ms, {next(laps):4.0f} ms of the page's thread")

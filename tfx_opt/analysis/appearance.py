@@ -14,7 +14,7 @@ from tfx_opt.support.registry import Registry
 
 Kind = Literal[
     "boundary", "constant", "layer", "activation", "normalization", "reduction", "arithmetic", "layout",
-    "quantization", "control", "state", "other",
+    "quantizing", "control", "state", "other",
 ]  # fmt: skip
 
 

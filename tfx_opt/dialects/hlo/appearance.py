@@ -4,7 +4,7 @@ from tfx_opt.analysis.appearance import APPEARANCES, Appearance
 
 _HLO = Appearance(
     kinds={
-        "quantization": "uniform_*quantize",
+        "quantizing": "uniform_*quantize",
         "layer": "convolution dynamic_conv *dot dot_general *einsum",
         "activation": "logistic tanh clamp",
         "normalization": "batch_norm_*",

@@ -2,5 +2,5 @@
 
 from tfx_opt.analysis.appearance import APPEARANCES, Appearance
 
-for _dialect in ("quant", "quantfork"):
-    APPEARANCES.add(_dialect, Appearance(kinds={"quantization": "*"}))
+for _dialect in ("quant", "quantfork", "quantization"):
+    APPEARANCES.add(_dialect, Appearance(kinds={"quantizing": "*"}))

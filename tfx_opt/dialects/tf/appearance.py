@@ -21,7 +21,7 @@ APPEARANCES.add(
     "tf",
     Appearance(
         kinds={
-            "quantization": "*Quant* *quantize* CustomAggregator",
+            "quantizing": "*Quant* *quantize* CustomAggregator",
             "layer": "*Conv[123]D* *Conv2d* Conv XlaConv* *MatMul* *Einsum XlaDot* *LSTM* GRU* CudnnRNN*",
             "activation": "Relu* LeakyRelu* Elu* Selu* Sigmoid* Tanh* Soft* LogSoftmax *SoftmaxCrossEntropy*",
             "normalization": "*BatchNorm* LRN*",

@@ -7,7 +7,7 @@ APPEARANCES.add(
     Appearance(
         kinds={
             "constant": "*const no_value",
-            "quantization": "*quantize fake_quant NumericVerify",
+            "quantizing": "*quantize fake_quant NumericVerify",
             "layer": "*conv* fully_connected batch_matmul *lstm *rnn svdf embedding_lookup",
             "activation": "*relu* elu gelu hard_swish logistic tanh *softmax",
             "normalization": "*normalization",

@@ -12,6 +12,7 @@ from tfx_opt.analysis.appearance import Kind, appearance_of, kind_of
 from tfx_opt.ir import DYNAMIC, Attribute, ElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.elements import DenseElementsAttr, element_bytes, is_numeric
 from tfx_opt.ir.interfaces import Wrapper
+from tfx_opt.ir.locations import node_name
 from tfx_opt.ir.spec import SYMBOL, TERMINATOR, Port
 from tfx_opt.ir.spelling import Spelled, Speller
 from tfx_opt.ir.storage import Handle, ListOf, Quantized, quantization_of
@@ -75,6 +76,7 @@ class Forms:
         self._details = WeakKeyDictionary[Attribute, Detail]()
         self._form = cache(Form)
         self._kind_of = cache(kind_of)
+        self.name_at = cache(node_name)
 
     def of_op(self, op: Operation, ports: Sequence[str], is_global: bool) -> Form:
         """`ports` are names for the operands, in place of those that the op has."""

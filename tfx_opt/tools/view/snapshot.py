@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tfx_opt.analysis.appearance import appearance_of, boundary_names
-from tfx_opt.analysis.nodes import line_of, name_of, payload
+from tfx_opt.analysis.nodes import line_of, payload
 from tfx_opt.dialects.func import FunctionLike
 from tfx_opt.ir import Attribute, Block, Operation, Value
 from tfx_opt.ir.attributes import ContainerAttr, SymbolRefAttr
@@ -81,7 +81,7 @@ class _Reader:
         node = Node(
             op if op.operands or not any(detail.digest for _, detail in form.attributes) else None,
             form,
-            "" if form.role in ("wrapper", "terminator") else symbol_name(op) or name_of(op) or "",
+            "" if form.role in ("wrapper", "terminator") else symbol_name(op) or self._forms.name_at(op.location) or "",
             owner,
             line_of(outer),
             (op.get_str(device) or "") if device else "",

@@ -54,7 +54,7 @@ def test_no_group_is_too_large_to_lay_out():
         ("layer", "tf.Conv2D tfl.conv_2d stablehlo.convolution mhlo.dot_general"),
         ("constant", "tf.Const tfl.pseudo_qconst stablehlo.constant arith.constant"),
         ("control", "tf.While tf.If tf_executor.Switch tfl.while stablehlo.case func.call cf.br"),
-        ("quantization", "tf.FakeQuantWithMinMaxVars tfl.dequantize stablehlo.uniform_quantize quant.qcast"),
+        ("quantizing", "tf.FakeQuantWithMinMaxVars tfl.dequantize stablehlo.uniform_quantize quant.qcast"),
         ("state", "tf.ReadVariableOp tf.RandomUniform tfl.assign_variable"),
         ("other", "unknown.op"),
     ],

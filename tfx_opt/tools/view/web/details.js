@@ -155,7 +155,7 @@ function drawQuantization({ quantization }) {
   const { storage, axis, limits, scales, zeroPoints } = quantization;
   return html(
     "div",
-    { class: "parameters quantization" },
+    { class: "parameters quantizing" },
     pair("stored as", storage + (limits ? `, ${limits[0]} to ${limits[1]}` : "")),
     pair(axis === null ? "scale" : `scales, axis ${axis}`, longText(scales)),
     pair("zero point", longText(zeroPoints)),

@@ -24,11 +24,11 @@ function overlaps(one, other) {
   );
 }
 
-// From afar there is no text, which nobody could read.
+// From afar there is no text, which nobody could read, and no control edge, which nobody could tell from data.
 function drawScene(area, withText) {
   const views = [...scene.views.values()].filter((view) => view.parent && overlaps(view, area));
   const frames = views.filter((view) => view.isOpen);
-  const wires = scene.wires.filter((wire) => overlaps(wire.bounds, area));
+  const wires = wiresIn(area, withText ? scene.wires : scene.wires.filter((wire) => wire.link !== "control"));
   const selected = selectedBox();
   const isTraced = (wire) => wire.tail.box === selected || wire.head.box === selected;
   scene.headings = (withText ? frames : []).map((view) => ({ view, element: drawHeading(view) }));
@@ -49,12 +49,12 @@ function drawScene(area, withText) {
 }
 
 function drawWires(wires, area, name, isNear) {
+  if (!isNear) return svg("g", { class: `edge ${name}` }, svg("path", { class: "wire", d: roughPathOf(wires) }));
   // In a crowd, a lane that many share is drawn for the first of each kind only.
   const drawn = new Map();
   const paths = wires.map((wire) =>
     pathOf(wire.points, area, wires.length > CROWD ? cached(drawn, wire.link, () => new Set()) : null),
   );
-  if (!isNear) return svg("g", { class: `edge ${name}` }, svg("path", { class: "wire", d: paths.join("") }));
   return wires.map((wire, index) => paths[index] && drawWire(wire, paths[index], name));
 }
 

@@ -42,7 +42,9 @@ function openAtFirst(root) {
   return open;
 }
 
-const functionsIn = (root) => [...root.walk()].filter((box) => box.parent && box.isSymbol && box.members.length);
+function functionsIn(root) {
+  return (root.functions ??= [...root.walk()].filter((box) => box.parent && box.isSymbol && box.members.length));
+}
 
 // The largest function that nothing calls, or the module if it has none.
 function entryOf(root) {

@@ -8,7 +8,7 @@ const KIND_NAMES = {
   reduction: "Reduction",
   arithmetic: "Arithmetic",
   layout: "Data movement",
-  quantization: "Quantization",
+  quantizing: "Quantization",
   control: "Control flow",
   state: "State",
   constant: "Constant",

@@ -6,8 +6,8 @@ const handle = byId("handle");
 function showPanel() {
   const hadFocus = panel.contains(document.activeElement);
   const box = selectedBox();
-  fill(panel, box ? drawDetails(box) : state.selected === null ? drawOverview() : drawAbsence(state.selected));
   panel.scrollTop = 0;
+  fill(panel, box ? drawDetails(box) : state.selected === null ? drawOverview() : drawAbsence(state.selected));
   handle.textContent = state.selected !== null ? "Details" : panel.querySelector("h2").textContent;
   if (hadFocus) panel.focus();
 }

@@ -9,21 +9,40 @@ const TURN = 26;
 function findWires(picture, views) {
   const wires = new Map();
   for (const edge of picture.edges) {
-    if (edge.source.isInlined) continue;
     const tail = viewOf(edge.source, views);
     const head = viewOf(edge.user, views);
-    if (tail === head) continue;
+    if (tail === head || edge.source.isInlined) continue;
     const result = tail.box === edge.source && edge.link === "data" ? edge.result : "";
     const port = head.box === edge.user ? edge.port : "";
     const key = `${tail.box.id} ${result} ${head.box.id} ${edge.link} ${port}`;
-    cached(wires, key, () => ({ tail, head, result, link: edge.link, edges: [] })).edges.push(edge);
+    if (!wires.has(key)) wires.set(key, { tail, head, result, link: edge.link, edges: [] });
+    wires.get(key).edges.push(edge);
   }
   const found = [...wires.values()];
   placeExits(found);
-  for (const wire of found) wire.points = pointsOf(wire);
-  placeEntries(found);
-  for (const wire of found) wire.bounds = boundsOf(wire.points);
+  for (const [head, entering] of wiresBy("head", found)) head.entering = entering;
   return found;
+}
+
+// The wires that come near `area`, with their points. Most of a large graph's never need any.
+function wiresIn(area, wires) {
+  const near = wires.filter((wire) => overlaps(reachOf(wire), area));
+  for (const wire of near) if (!wire.points) routeInto(wire.head);
+  return near;
+}
+
+// A wire stays in the group that holds both its ends, and between their rows.
+function reachOf(wire) {
+  let { tail, head } = wire;
+  while (tail.parent !== head.parent) {
+    if (tail.depth >= head.depth) tail = tail.parent;
+    else head = head.parent;
+  }
+  const [from, to] = [rowAround(tail), rowAround(head)];
+  const isDownward = from.top < to.top;
+  const top = isDownward ? wire.tail.y : to.top - TURN;
+  const bottom = isDownward ? wire.head.y : from.bottom + TURN;
+  return { x: tail.parent.x, y: top, width: tail.parent.width, height: bottom - top };
 }
 
 const middleOf = (view) => view.x + view.width / 2;
@@ -52,17 +71,16 @@ function placeExits(wires) {
 }
 
 // Wires enter in the order in which they arrive, so that they do not cross at the last moment.
-function placeEntries(wires) {
-  for (const [view, entering] of wiresBy("head", wires)) {
-    const arrivals = entering.map(({ points }) => {
-      const last = points.findLastIndex((point) => !point.isOverHead);
-      return { from: points[last].x, descent: points.slice(last + 1) };
-    });
-    arrivals.sort((one, other) => one.from - other.from);
-    arrivals.forEach(({ descent }, index) => {
-      for (const point of descent) point.x = portX(view, index, arrivals.length, PORT_SPACING);
-    });
-  }
+function routeInto(head) {
+  const arrivals = head.entering.map((wire) => {
+    const points = (wire.points = pointsOf(wire));
+    const last = points.findLastIndex((point) => !point.isOverHead);
+    return { from: points[last].x, descent: points.slice(last + 1) };
+  });
+  arrivals.sort((one, other) => one.from - other.from);
+  arrivals.forEach(({ descent }, index) => {
+    for (const point of descent) point.x = portX(head, index, arrivals.length, PORT_SPACING);
+  });
 }
 
 // The wire is upright at each point, and `way` is 1 if it goes down there or -1 if it goes up. It comes to one
@@ -120,17 +138,6 @@ function lanePoints(group, tail, head) {
   return points;
 }
 
-function boundsOf(points) {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y } of points) {
-    left = Math.min(left, x);
-    top = Math.min(top, y);
-    right = Math.max(right, x);
-    bottom = Math.max(bottom, y);
-  }
-  return { x: left, y: top - TURN, width: right - left, height: bottom - top + 2 * TURN };
-}
-
 // Only the stretches that touch `area`: a browser works out every dash of a path, seen or not. Those in the set
 // `drawn` are left out too, and the others join it.
 function pathOf(points, area, drawn = null) {
@@ -153,4 +160,16 @@ function pathOf(points, area, drawn = null) {
     pen = to;
   }
   return path;
+}
+
+// From afar a bend is a corner, and stretches that many wires share are drawn once.
+function roughPathOf(wires) {
+  const drawn = new Set();
+  for (const { points } of wires) {
+    for (let index = 1; index < points.length; index++) {
+      const [from, to] = [points[index - 1], points[index]];
+      drawn.add(`M${Math.round(from.x)} ${from.y}L${Math.round(to.x)} ${to.y}`);
+    }
+  }
+  return [...drawn].join("");
 }
