@@ -95,9 +95,10 @@ def test_signatures_that_call_one_function_share_their_samples(tmp_path):
     assert converted.checked == {"serve": 3, "serving_default": 3} and converted.quantized.layers == 1
 
 
-def test_keras_copy_takes_the_same_samples_though_it_is_a_function_of_its_own(tmp_path):
+@pytest.mark.parametrize("key", ["x", "serving_default/x"])
+def test_keras_copy_takes_the_same_samples_though_it_is_a_function_of_its_own(tmp_path, key):
     source = model(*[signature(dense("y", "x", matrix(0)), name=name) for name in ("serve", "serving_default")])
-    report = convert(source, tmp_path / "served", quantize="int8", calibration={"x": X}).quantized
+    report = convert(source, tmp_path / "served", quantize="int8", calibration={key: X}).quantized
     assert report.errors["serve"] == report.errors["serving_default"] and report.quantized_layers == 2
 
 

@@ -56,7 +56,8 @@ class Histogram:
 
     def edges(self) -> Array:
         """One more than there are bins. None is beyond what was seen."""
-        return np.clip((self.first + np.arange(self.counts.size + 1)) * self.width, self.low, self.high)
+        edges: Array = (self.first + np.arange(self.counts.size + 1)) * self.width
+        return edges.clip(self.low, self.high)
 
     def range_of(self, first: int, last: int) -> Range:
         """That which holds these bins, by their places in `counts`."""

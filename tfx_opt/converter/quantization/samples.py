@@ -11,7 +11,13 @@ from numpy.typing import ArrayLike
 
 from tfx_opt.converter.summary import spell_type
 from tfx_opt.dialects.tf.ops.tf_saved_model import exported_names, signatures
-from tfx_opt.dialects.tf.transforms.ports import KERAS_COPY, has_keras_copy, inputs_of, signature_name
+from tfx_opt.dialects.tf.transforms.ports import (
+    DEFAULT_SIGNATURE,
+    KERAS_COPY,
+    has_keras_copy,
+    inputs_of,
+    signature_name,
+)
 from tfx_opt.formats.streams import display_name, read_bytes
 from tfx_opt.interpreter.archives import Archive
 from tfx_opt.interpreter.conversion import value_of
@@ -143,6 +149,8 @@ def _wanted_by(module: Operation) -> list[_Wanted]:
     for function in functions:
         for key, argument in inputs_of(function).items():
             names = [f"{signature}/{key}" for signature in exported_names(function)]
+            if function not in distinct:
+                names.append(f"{DEFAULT_SIGNATURE}/{key}")
             if len(distinct) == 1:
                 names.insert(0, key)
             elif keys.count(key) == 1:

@@ -143,7 +143,8 @@ class SpotCosts:
 
 def _isolated(module: Module, spots: Sequence[Spot], ranges: Ranges) -> tuple[Module, Ranges]:
     """A module with a public function for each spot, and the ranges of its values."""
-    apart, own_ranges = Module.empty(), {}
+    apart = Module.empty()
+    own_ranges: Ranges = {}
     apart.set_attrs({name: value for name, value in module.attributes.items() if isinstance(value, DictAttr)})
     for number, spot in enumerate(spots):
         function = copy_into_function(spot.ops, _symbol(number), spot.inputs, [spot.result], spot.layer.location)

@@ -7,7 +7,7 @@ from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, FEED_DEFAULTS
 from tfx_opt.dialects.tf.ops.tf_saved_model import EXPORTED_NAMES, exported_names, signatures
 from tfx_opt.dialects.tf.transforms.ports import DEFAULT_SIGNATURE
-from tfx_opt.ir import Attribute, DictAttr, Operation, SymbolTables
+from tfx_opt.ir import Attribute, DictAttr, Operation, SymbolTables, Value
 from tfx_opt.ir.interfaces import Call
 from tfx_opt.pipeline import module_pass
 
@@ -38,7 +38,7 @@ def _essence(function: Operation | None, symbols: SymbolTables, depth: int) -> H
     """Equal for two functions that do the same. One that does more than pass values on equals only itself."""
     if not isinstance(function, Func) or depth == 0 or len(function.regions[0].blocks) != 1:
         return function
-    numbers = {argument: number for number, argument in enumerate(function.arguments)}
+    numbers: dict[Value, int] = {argument: number for number, argument in enumerate(function.arguments)}
     steps = []
     for op in function.body:
         attributes: dict[str, Hashable] = dict(op.attributes)
