@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from functools import cache
 
 from tfx_opt.support.suggestions import suggestion
 
 _LEAST_LIKENESS = 0.8
 
 
-def missing_pass_message(name: str) -> str | None:
-    """The error for a real pass that we lack."""
+@cache
+def _passes_by_owner() -> dict[str, list[str]]:
     import tomllib
 
     with open(os.path.join(os.path.dirname(__file__), "other_passes.toml"), "rb") as file:
-        owners = [owner for owner, names in tomllib.load(file).items() if name in names.split()]
+        return {owner: names.split() for owner, names in tomllib.load(file).items()}
+
+
+def missing_pass_message(name: str) -> str | None:
+    """The error for a real pass that we lack."""
+    owners = [owner for owner, names in _passes_by_owner().items() if name in names]
     if not owners:
         return None
     return f"'{name}' belongs to {owners[0]}, and tfx-opt does not implement it; --list-passes shows those it has"
