@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from tfx_opt.dialects.tf.ops import tf_type
 from tfx_opt.ir import Attribute, DiagnosticError, DictAttr, StringAttr, SymbolRefAttr, TensorType, Type
+from tfx_opt.ir.storage import quantization_of
 from tfx_opt.ir.types import ShapedType
 from tfx_opt.text.hooks import hand_written
 from tfx_opt.text.literals import string_value
@@ -30,8 +31,13 @@ def variant(reader: Reader, subtypes: Sequence[Type] | None) -> Type:
     return tf_type.VariantType(_subtypes(reader, "variant", subtypes or ()))
 
 
+def _can_be_held(type: TensorType) -> bool:
+    """TFLite has quantized variables."""
+    return tf_type.is_valid_element(type.element) or quantization_of(type) is not None
+
+
 def _subtypes(reader: Reader, kind: str, types: Sequence[Type]) -> tuple[TensorType, ...]:
-    valid = [type for type in types if isinstance(type, TensorType) and tf_type.is_valid_element(type.element)]
+    valid = [type for type in types if isinstance(type, TensorType) and _can_be_held(type)]
     if len(valid) != len(types):
         raise reader.error(f"invalid {kind} subtype: '{next(type for type in types if type not in valid)}'")
     return tuple(valid)

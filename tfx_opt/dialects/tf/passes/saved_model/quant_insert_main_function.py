@@ -9,7 +9,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.analysis.entry_points import SIGNATURE_CALL
 from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, entry_names, set_entry_names
-from tfx_opt.dialects.tf.ops.tf_saved_model import EXPORTED_NAMES, INDEX_PATH, SEMANTICS, signatures
+from tfx_opt.dialects.tf.ops.tf_saved_model import EXPORTED_NAMES, INDEX_PATH, SEMANTICS, exported_names, signatures
 from tfx_opt.dialects.tf.transforms.exports import unexport
 from tfx_opt.dialects.tf.transforms.partitioned_calls import build_partitioned_call
 from tfx_opt.ir import TRUE, Builder, Operation, SymbolRefAttr, SymbolTable, Value
@@ -34,6 +34,11 @@ def insert_main(module: Module) -> None:
     functions = [function for function in signatures(module) if ENTRY_FUNCTION in function.attributes]
     for function in functions:
         _check_names(function)
+    for op in module.body.ops:
+        if "main" in exported_names(op) and op not in functions:
+            raise op.error(
+                f"is exported as 'main', but has no '{ENTRY_FUNCTION}' by which @main could call it"
+            )
     inputs, outputs = _unique_names(functions, "inputs"), _unique_names(functions, "outputs")
     types = [type for function in functions for type in function.type.inputs]
     main = Func.build("main", types, (), private=False, location=module.location)

@@ -20,6 +20,10 @@ def name_entries(module: Module, *, signatures: bool = True) -> None:
     """
     entries = sm.signatures(module)
     for initializer in sm.initializers(module):
+        if initializer.type.inputs:
+            raise initializer.plain_error("an initializer that takes arguments cannot become private").hint(
+                "TFLite calls it with none, so its bound variables must be lowered first"
+            )
         initializer.remove_attr(sm.EXPORTED_NAMES)
         initializer.remove_attr(sm.INITIALIZER_TYPE)
         set_visibility(initializer, "private")

@@ -1,0 +1,62 @@
+"""A pass that cannot handle valid input leaves it alone or says why, and never leaves that to the verifier."""
+
+import pytest
+
+import tfx_opt
+
+QUANTIZED = "tensor<2x!quant.uniform<i8:f32, 0.5>>"
+
+
+def function(body, type="tensor<f32>"):
+    return f"func.func @main(%x: {type}) -> {type} {{\n{body}\n}}"
+
+
+def saved_model(body):
+    return f"module attributes {{tf_saved_model.semantics}} {{\n{body}\n}}"
+
+
+REFUSED = [
+    (
+        "tf-functional-to-executor-conversion,tf-executor-break-up-islands",
+        function(f"return %x : {QUANTIZED}", QUANTIZED),
+        "which no TensorFlow node can hold",
+    ),
+    (
+        "quant-insert-main-function",
+        saved_model('func.func @f() attributes {tf_saved_model.exported_names = ["main"]} { return }'),
+        "is exported as 'main'",
+    ),
+    (
+        "tfl-name-entries",
+        saved_model("""
+        "tf_saved_model.session_initializer"() {initializers = [@init]} : () -> ()
+        "tf_saved_model.asset"() {sym_name = "words", filename = "words.txt"} : () -> ()
+        func.func @init(%words: tensor<!tf_type.string> {tf_saved_model.bound_input = @words})
+            attributes {tf_saved_model.exported_names = ["init"]} { return }"""),
+        "an initializer that takes arguments",
+    ),
+]
+LEFT_ALONE = [
+    ("tfl-raise-custom-ops", function('%0 = "tf.Mine"(%x) : (i1) -> i1\nreturn %0 : i1', "i1")),
+]
+
+
+@pytest.mark.parametrize(("pipeline", "text", "reason"), REFUSED, ids=[case[0] for case in REFUSED])
+def test_the_pass_gives_its_own_error(pipeline, text, reason):
+    module = tfx_opt.parse(text, allow_unregistered_dialect=True)
+    with pytest.raises(tfx_opt.DiagnosticError, match=reason) as caught:
+        tfx_opt.run_pipeline(module, pipeline)
+    assert "valid before the pass" not in str(caught.value)
+
+
+@pytest.mark.parametrize(("pipeline", "text"), LEFT_ALONE, ids=[case[0] for case in LEFT_ALONE])
+def test_the_pass_leaves_it_alone(pipeline, text):
+    module = tfx_opt.parse(text, allow_unregistered_dialect=True)
+    before = tfx_opt.to_text(module)
+    tfx_opt.run_pipeline(module, pipeline)
+    assert tfx_opt.to_text(module) == before
+
+
+def test_a_quantized_variable_reads_back():
+    type = "tensor<*x!tf_type.resource<tensor<2x!quant.uniform<i8:f32, 5.000000e-01>>>>"
+    assert type in tfx_opt.to_text(tfx_opt.parse(f"func.func private @f({type})"))
