@@ -35,6 +35,7 @@ class Ranges:
             message = text_format.Parse(text, _message_class()())
         except text_format.ParseError as error:
             raise ValueError(str(error)) from None
+        self.is_empty = not message.entries
         self._by_name: dict[str, list[Range]] = {}
         self._by_pattern: list[tuple[re.Pattern[str], Range]] = []
         for entry in message.entries:
@@ -62,7 +63,7 @@ class Ranges:
             return
         try:
             self._by_pattern.append((re.compile(entry.name_regex), range))
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError) as error:
             raise ValueError(f"'{label}' is no regular expression: {error}") from None
 
 

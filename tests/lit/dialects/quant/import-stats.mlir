@@ -4,11 +4,13 @@
 // RUN: not tfx-opt %s -quant-import-stats --quant-test-stats='entries { nome: "a" }' 2>&1 | FileCheck %s --check-prefix=TEXT
 // RUN: not tfx-opt %s -quant-import-stats --quant-test-stats='entries { name: "a" params { min_max { min: 1 } } }' 2>&1 | FileCheck %s --check-prefix=ORDER
 // RUN: not tfx-opt %s -quant-import-stats=file=%t.missing 2>&1 | FileCheck %s --check-prefix=MISSING
+// RUN: echo > %t.empty && not tfx-opt %s -quant-import-stats=file=%t.empty 2>&1 | FileCheck %s --check-prefix=EMPTY
 // RUN: not tfx-opt %s --quant-test-stats= 2>&1 | FileCheck %s --check-prefix=ALONE
 
 // TEXT: error: cannot read the ranges: {{.*}}nome
 // ORDER: 'a' needs a finite min that is at most its max
 // MISSING: missing:0:0: error: cannot read the ranges: No such file
+// EMPTY: empty:0:0: error: cannot read the ranges: the file has no entries
 // ALONE: --quant-test-stats does nothing without the flag --quant-import-stats
 
 // CHECK-LABEL: @main
