@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
-from tokenize import TokenError
 from typing import BinaryIO
 
 import numpy as np
@@ -19,7 +17,8 @@ from tfx_opt.kernels.values import TensorList
 from tfx_opt.numerics.arrays import DEFAULT_MAX_ELEMENTS, Array, compact
 from tfx_opt.numerics.dtypes import is_narrow_float
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, TokenError, ValueError, EOFError, OSError, RuntimeError, MemoryError)
+_MOST_BYTES = 4 << 30
+"""Of an array once it is unpacked: no more than an input file may hold."""
 
 
 class Archive(Mapping[str, Array]):
@@ -29,17 +28,20 @@ class Archive(Mapping[str, Array]):
         self._name = name
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        except _DAMAGE:
+        except Exception:
             raise self._error("this is not an .npz file").hint(
                 "numpy.savez(path, in0=..., in1=...) writes one"
             ) from None
-        self._members = {member.removesuffix(".npy"): member for member in self._zip.namelist()}
+        self._members = {entry.filename.removesuffix(".npy"): entry for entry in self._zip.infolist()}
 
     def __getitem__(self, key: str) -> Array:
+        entry = self._members[key]
+        if entry.file_size > _MOST_BYTES:
+            raise self._error(f"the array '{key}' unpacks to more than the limit of {_MOST_BYTES >> 30} GB")
         try:
-            with self._zip.open(self._members[key]) as member:
+            with self._zip.open(entry) as member:
                 return np.lib.format.read_array(member, allow_pickle=False)
-        except _DAMAGE as error:
+        except Exception as error:  # Each method of compression has errors of its own, and so has the header's parser.
             raise self._error(f"cannot read the array '{key}': {error}") from None
 
     def __contains__(self, key: object) -> bool:

@@ -87,6 +87,7 @@ class Reader(Parser):
         self.attribute_aliases: dict[str, Attribute] = {}
         self.type_aliases: dict[str, Type] = {}
         self.alias_sizes: dict[str, int] = {}
+        self.alias_depths: dict[str, int] = {}
         self.later_locations: dict[str, LaterLocation] = {}
         self.distinct_attributes: dict[str, DistinctAttr] = {}
         self.affine_variables: dict[str, str] = {}

@@ -166,8 +166,8 @@ class AttributeReader:
 
     def _aggregate(self, depth: int) -> Attribute:
         body, start, elements = self._body, self._body.offset, []
-        if depth >= MAX_NESTING:
-            raise body.damage(f"has arrays that are nested {MAX_NESTING} deep")
+        if depth > MAX_NESTING:
+            raise body.damage(f"has arrays that are nested more than {MAX_NESTING} deep")
         for offset in () if self._is_blank() else body.unpack("I", body.word()):
             body.seek(start + offset - 1)
             elements.append(self._read(body.byte(), depth + 1))

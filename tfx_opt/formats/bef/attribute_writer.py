@@ -116,8 +116,8 @@ class AttributeWriter:
         self.body += tensor.data * tensor.size if tensor.is_splat else tensor.data
 
     def _aggregate(self, array: ArrayAttr, depth: int) -> None:
-        if depth >= MAX_NESTING:
-            raise UnencodableError(f"arrays cannot be nested {MAX_NESTING} deep")
+        if depth > MAX_NESTING:
+            raise UnencodableError(f"arrays cannot be nested more than {MAX_NESTING} deep")
         body, start, offsets = self.body, len(self.body), []
         body += bytes(HEADER_SIZE + 4 + 4 * len(array.elements))
         for element in array:

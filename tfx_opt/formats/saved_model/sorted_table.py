@@ -103,7 +103,9 @@ def _entries(block: bytes) -> Iterator[tuple[bytes, bytes]]:
     while position < end:
         (shared, added, size), start = read_varints(block, position, 3)
         position = start + added + size
-        if shared > len(key) or position > end or shared + added > _MOST_KEY_BYTES:
+        if shared > len(key) or position > end:
             raise CorruptError("an entry does not fit its block")
+        if shared + added > _MOST_KEY_BYTES:
+            raise CorruptError(f"a key is longer than the limit of {_MOST_KEY_BYTES >> 10} KB")
         key = key[:shared] + block[start : start + added]
         yield key, block[start + added : position]

@@ -8,6 +8,8 @@ from tfx_opt.ir import Attribute, affine
 from tfx_opt.ir.affine import AffineMapAttr, AffineSetAttr, Expression
 from tfx_opt.text.reader import Reader
 
+MAX_EXPRESSION_TEXT = 4000  # Each term deepens the tree, which every later one walks.
+
 
 def variables(reader: Reader, dimensions: Sequence[str] | None, symbols: Sequence[str] | None) -> tuple[int, int]:
     dimensions, symbols = dimensions or (), symbols or ()
@@ -32,15 +34,22 @@ def negate(reader: Reader, operand: Expression) -> Expression:
     return affine.multiply(operand, -1)
 
 
+def _require_short(reader: Reader) -> None:
+    if reader.end - reader.start > MAX_EXPRESSION_TEXT:
+        raise reader.error(f"an affine expression cannot be longer than {MAX_EXPRESSION_TEXT} characters")
+
+
 def add(reader: Reader, left: Expression, right: Expression) -> Expression:
+    _require_short(reader)
     return affine.add(left, right)
 
 
 def subtract(reader: Reader, left: Expression, right: Expression) -> Expression:
-    return affine.add(left, affine.multiply(right, -1))
+    return add(reader, left, affine.multiply(right, -1))
 
 
 def multiply(reader: Reader, left: Expression, right: Expression) -> Expression:
+    _require_short(reader)
     if not affine.is_symbolic(left) and not affine.is_symbolic(right):
         raise reader.error(
             "non-affine expression: at least one of the multiply operands has to be a constant or symbolic"
@@ -49,6 +58,7 @@ def multiply(reader: Reader, left: Expression, right: Expression) -> Expression:
 
 
 def divide(reader: Reader, left: Expression, operator: str, right: Expression) -> Expression:
+    _require_short(reader)
     if not affine.is_symbolic(right):
         raise reader.error(f"non-affine expression: right operand of {operator} has to be a constant or symbolic")
     return affine.divide(operator, left, right)

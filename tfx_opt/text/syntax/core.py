@@ -17,6 +17,7 @@ from tfx_opt.text.literals import string_value
 from tfx_opt.text.reader import Argument, Reader
 
 MAX_ALIAS_GROWTH = 16 << 20
+MAX_ALIAS_DEPTH = 1000
 _ALIAS = re.compile(r"[#!][\w$.-]+")
 _GAPS = re.compile(r"//.*|\s")
 _OLD_ATTRIBUTES = frozenset(OLD_ATTRIBUTES.names())
@@ -75,6 +76,9 @@ def _define_alias(reader: Reader, kind: str, aliases: dict[str, Any], name: str,
     size = reader.alias_sizes[name] = reader.end - start + sum([reader.alias_sizes.get(each, 0) for each in mentioned])
     if size > len(reader.text) + MAX_ALIAS_GROWTH:
         raise reader.error(f"the alias '{name}' stands for over {MAX_ALIAS_GROWTH >> 20} MB more than the file", start)
+    depth = reader.alias_depths[name] = 1 + max([reader.alias_depths.get(each, 0) for each in mentioned], default=0)
+    if depth > MAX_ALIAS_DEPTH:
+        raise reader.error(f"aliases are nested more than {MAX_ALIAS_DEPTH} deep", start)
     aliases[name] = value
 
 

@@ -72,7 +72,9 @@ def decode(name: str, data: bytes | memoryview) -> Proto:
 
     try:
         return message_class(name).FromString(data)
-    except (DecodeError, UnicodeDecodeError):
+    except (DecodeError, UnicodeDecodeError) as error:
+        if "depth" in str(error).lower():
+            raise ProtoError(f"the {name} has messages that are nested more than 100 deep") from None
         raise ProtoError(f"not a binary {name}: the data is truncated, corrupt or of another format") from None
 
 
