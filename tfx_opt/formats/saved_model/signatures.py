@@ -84,7 +84,8 @@ class Signatures:
 
     def entry(self, name: str) -> Entry:
         """Inputs and outputs come in the order of their keys. Inputs that name one tensor share an argument."""
-        if name not in (names := signature_names(self._meta_graph)):
+        if name not in self._meta_graph.signature_def or name in _NOT_SIGNATURES:
+            names = signature_names(self._meta_graph)
             raise GraphError(f"the SavedModel has no signature '{name}'", hint=f"it has: {', '.join(names) or 'none'}")
         signature = self._meta_graph.signature_def[name]
         inputs: dict[tuple[str, int], _Tensor] = {}

@@ -20,8 +20,10 @@ def show_aliases(function: Func) -> None:
         for resource in aliases.resources_of(handle):
             holders.setdefault(resource, []).append(index)
     for index, (op, label, handle) in enumerate(labelled):
-        others = {other for resource in (*aliases.resources_of(handle), UNKNOWN) for other in holders[resource]}
-        listed = "Unknown" if aliases.is_unknown(handle) else ", ".join(map(str, sorted(others)))
+        listed = "Unknown"
+        if not aliases.is_unknown(handle):
+            others = {other for resource in (*aliases.resources_of(handle), UNKNOWN) for other in holders[resource]}
+            listed = ", ".join(map(str, sorted(others)))
         op.remark(f"{label}, ID {index} : {listed}")
 
 

@@ -38,11 +38,13 @@ def identify_shardings(module: Module) -> None:
     Only the partitioned inputs and outputs count then.
     """
     symbols = SymbolTables()
+    search = ShardingSearch(symbols)
     for call in module.walk(CLUSTER_FUNC):
         if call.get_int(CORES_PER_REPLICA) is None:
             raise call.error(f"requires attribute '{CORES_PER_REPLICA}'")
         function = function_of(call, symbols)
-        inputs, outputs = _find(call, function, ShardingSearch(call, cores_per_replica(call), symbols))
+        cores_per_replica(call)  # Refuses a bad count, even if no op is placed on a core.
+        inputs, outputs = _find(call, function, search)
         is_pinned = call.get_flag(_USE_SPMD) and any(map(_is_on_one_core, [*inputs, *outputs]))
         if is_pinned or not all(map(_fits, [*inputs, *outputs], [*function.type.inputs, *function.type.results])):
             call.set_attr(_USE_SPMD, False)
@@ -57,11 +59,11 @@ def _find(call: Operation, function: Func, search: ShardingSearch | None) -> tup
     inputs: Shardings = []
     for operand, argument in zip(call.operands, function.arguments):
         found = _declared_by(_partitioner_before(operand), call)
-        inputs.append(found or _inferred(search.after(argument) if search else None))
+        inputs.append(found or _inferred(search.after(argument, call) if search else None))
     outputs: Shardings = []
     for index, returned in enumerate(function.returns[0].operands):
         found = _declared_by(_partitioner_after(call.results[index]), call) if index < len(call.results) else None
-        outputs.append(found or _inferred(search.before(returned) if search else None))
+        outputs.append(found or _inferred(search.before(returned, call) if search else None))
     _share_between_aliases(call, function, inputs, outputs)
     return inputs, outputs
 

@@ -22,16 +22,29 @@ def broadcast_on_device(function: Func) -> None:
     The other replicas get zeros that their own hosts make, and a `tf.XlaAllReduce` adds them up. This
     is done for `f32` and `bf16` tensors of known shape that come from outside the `tf_device.replicate`.
     """
+    clusters: dict[Replicate, list[Operation]] = {}
     for cluster in function.walk(CLUSTER):
-        if (replicate := cluster.enclosing(Replicate)) is None:
-            continue
-        shared = [value for value in cluster.regions[0].captures() if _is_broadcast(value, replicate)]
-        if shared:
+        replicate = cluster.enclosing(Replicate)
+        # What a nested cluster uses is broadcast for the one around it.
+        if replicate is not None and not replicate.regions[0].contains(cluster.enclosing(CLUSTER)):
+            clusters.setdefault(replicate, []).append(cluster)
+    for replicate, own in clusters.items():
+        _broadcast_into(replicate, own)
+
+
+def _broadcast_into(replicate: Replicate, clusters: list[Operation]) -> None:
+    shared: dict[Operation, list[Value]] = {}
+    inputs = []
+    for cluster in clusters:
+        if values := [value for value in cluster.regions[0].captures() if _is_broadcast(value, replicate)]:
+            shared[cluster] = values
             hosts = [cores[0].host for cores in tpus_of(cluster, replicate.n)]
-            users, inside = list(cluster.walk()), Builder(cluster.body, cluster.body.first, cluster.location)
-            inputs = [([value, *_zeros(value, hosts[1:], replicate)], value.type) for value in shared]
-            fed = [_through_host(argument, cluster) for argument in add_replicated_inputs(replicate, inputs)]
-            substitute(users, {value: _add_up(inside, part, replicate.n) for value, part in zip(shared, fed)})
+            inputs += [([value, *_zeros(value, hosts[1:], replicate)], value.type) for value in values]
+    arguments = iter(add_replicated_inputs(replicate, inputs) if inputs else ())
+    for cluster, values in shared.items():
+        users, inside = list(cluster.walk()), Builder(cluster.body, cluster.body.first, cluster.location)
+        fed = [_through_host(next(arguments), cluster) for _ in values]
+        substitute(users, {value: _add_up(inside, part, replicate.n) for value, part in zip(values, fed)})
 
 
 def _is_broadcast(value: Value, replicate: Replicate) -> bool:

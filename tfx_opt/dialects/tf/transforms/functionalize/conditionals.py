@@ -4,37 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
-from typing import NamedTuple
 
 from tfx_opt.dialects.tf.ops.tf_executor import CONTROL
 from tfx_opt.dialects.tf.ops.tf_type import ShapeAttr
 from tfx_opt.dialects.tf.transforms.functionalize.liveness import Choice, Liveness
+from tfx_opt.dialects.tf.transforms.functionalize.nesting import Nesting, Place, Turn
 from tfx_opt.dialects.tf.transforms.functionalize.nodes import GraphFunction, Library, add_island, data_only, placement
 from tfx_opt.ir import AttributeLike, Builder, DenseElementsAttr, Operation, TensorType, Type, Value
 from tfx_opt.ir.elements import is_numeric
-from tfx_opt.rewrite.regions import used_values
-
-
-class _Place(NamedTuple):
-    """Where a node goes at one level of nesting. Without a choice, it stays at this level."""
-
-    choice: Choice | None = None
-    side: int | None = None
-    """None for a Merge, which becomes a result."""
 
 
 class Structurer:
     def __init__(self, liveness: Liveness, library: Library) -> None:
-        self._liveness = liveness
+        self._nesting = Nesting(liveness)
         self._library = library
 
     def needs(self, node: Operation, decided: Collection[Choice]) -> list[Value]:
         """What the node uses, and the selectors that decide whether it runs."""
-        choices = [
-            *self._liveness.paths[node],
-            *([self._liveness.choices[node]] if node in self._liveness.choices else []),
-        ]
-        return used_values(node) + [choice.selector for choice in choices if choice not in decided]
+        return self._nesting.needs([node], decided, set())
 
     def emit(
         self,
@@ -48,31 +35,34 @@ class Structurer:
 
         `scope` learns what stands for each of the `wanted` values. Controls from other nodes are left to the caller.
         """
-        places = {node: self._place(node, decided) for node in nodes}
-        needs = {node: self.needs(node, decided) for node in nodes}
+        places, needs = self._nesting.level(nodes, decided)
         users: dict[Value, list[Operation | None]] = {value: [None] for value in wanted}
         for node in nodes:
             for value in needs[node]:
                 users.setdefault(value, []).append(node)
-        for group in _schedule(places, needs, users):
+        groups = list(_schedule(places, needs, users))
+        for group, escaping in zip(groups, self._escaping(groups, wanted, decided)):
             if choice := places[group[0]].choice:
-                self._emit_branches(choice, {node: places[node] for node in group}, needs, users, build, scope, decided)
+                self._emit_branches(choice, {node: places[node] for node in group}, escaping, build, scope, decided)
             else:
                 controls = dict.fromkeys(scope[value] for value in group[0].operands if value in scope)
                 build.insert(group[0].clone(scope)).set_operands(controls)
 
-    def _place(self, node: Operation, decided: Collection[Choice]) -> _Place:
-        for choice, side in self._liveness.paths[node].items():
-            if choice not in decided:
-                return _Place(choice, side)
-        return _Place(self._liveness.choices.get(node))
+    def _escaping(
+        self, groups: Sequence[Sequence[Operation]], wanted: Sequence[Value], decided: Collection[Choice]
+    ) -> list[list[Value]]:
+        """For each group, the results that a later group or the caller needs."""
+        needed, seen, escaping = set(wanted), set[Turn](), []
+        for group in reversed(groups):
+            escaping.append([value for node in group for value in data_only(node.results) if value in needed])
+            needed.update(self._nesting.needs(group, decided, seen))
+        return escaping[::-1]
 
     def _emit_branches(
         self,
         choice: Choice,
-        group: Mapping[Operation, _Place],
-        needs: Mapping[Operation, list[Value]],
-        users: Mapping[Value, list[Operation | None]],
+        group: Mapping[Operation, Place],
+        escaping: Sequence[Value],
         build: Builder,
         scope: dict[Value, Value],
         decided: frozenset[Choice],
@@ -80,13 +70,8 @@ class Structurer:
         decided |= {choice}
         merges = [node for node, place in group.items() if place.side is None]
         # A gradient uses values of the forward branch directly, in a later branch on the same choice.
-        exports = {
-            value: place.side
-            for node, place in group.items()
-            for value in data_only(node.results)
-            if place.side is not None and any(user not in group for user in users.get(value, ()))
-        }
-        outside = {value: None for node in group for value in self.needs(node, decided) if value.op not in group}
+        exports = {value: side for value in escaping if value.op and (side := group[value.op].side) is not None}
+        outside = {value: None for value in self._nesting.needs(group, decided, set()) if value.op not in group}
         inputs = data_only(outside)
         like = merges[0] if merges else next(iter(group))
         references, is_stateless = [], True
@@ -130,7 +115,7 @@ def _stand_in(build: Builder, type: Type) -> Value:
 
 
 def _schedule(
-    places: Mapping[Operation, _Place],
+    places: Mapping[Operation, Place],
     needs: Mapping[Operation, list[Value]],
     users: Mapping[Value, list[Operation | None]],
 ) -> Iterator[list[Operation]]:
