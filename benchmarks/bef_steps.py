@@ -1,4 +1,4 @@
-"""Programs of `tfrt` kernels, and the jobs on them that scaling.py times as it does a pass."""
+"""Programs of `tfrt` kernels, and running them, for scaling.py."""
 
 from collections.abc import Callable
 
@@ -50,27 +50,16 @@ def lowered_updates(size: int) -> str:
     body = "\n".join([*lines, f"return %v{size // 3} : {number}"])
     module = tfx_opt.parse(f"func.func @main() -> {number} {{\n{body}\n}}")
     tfx_opt.run_pipeline(module, "tf-to-tfrt")
-    return tfx_opt.to_text(module)
+    return "\n".join(map(tfx_opt.to_text, module.body))
 
 
 SHAPES = [kernel_chain, kernel_merges, kernel_calls, lowered_updates]
-PASSES = ("canonicalize", "inline", "tfrt-insert-fallback-tensor-copy")
-"""Those that work on these programs."""
 
 
-def generate(shape: Callable[[int], str], size: int) -> tfx_opt.Module:
-    module = tfx_opt.parse(shape(size))
-    module.notes["bef"] = b"".join(export_module(module))
-    return module
+def running(module: tfx_opt.Module) -> Callable[[], None]:
+    program = decode(InputFile(b"".join(export_module(module))))
 
+    def run() -> None:
+        run_entry(Executor(program), program, "main", {})
 
-def _execute(module: tfx_opt.Module) -> None:
-    program = decode(InputFile(module.notes["bef"]))
-    run_entry(Executor(program), program, "main", {})
-
-
-STEPS = {
-    "write-bef": export_module,
-    "read-bef": lambda module: tfx_opt.load(module.notes["bef"]),
-    "run-bef": _execute,
-}
+    return run

@@ -109,6 +109,38 @@ def call_chain(size: int) -> str:
     return "".join(functions) + _function("private @shared", [_unary("%v1", "Sin", "%v0")], "%v1")
 
 
+def many_calls(size: int) -> str:
+    """Calls in a row of one function, which is as long as they are many."""
+    count = size // 2
+    calls = [_call(f"%v{i + 1}", "PartitionedCall", "long", {f"%v{i}": FLOATS}) for i in range(count)]
+    return _function("@main", calls, f"%v{count}") + chain(count).replace("@main", "private @long")
+
+
+def many_branches(size: int) -> str:
+    """Conditionals in a row, each with functions of its own."""
+    count, lines, callees = size // 6, [], []
+    for i in range(count):
+        branches = f"then_branch = @Sin{i}, else_branch = @Cos{i}, is_stateless = true"
+        lines.append(_op(f"%v{i + 1}", "If", {"%p": "tensor<i1>", f"%v{i}": FLOATS}, branches))
+        callees += [_function(f"private @{name}{i}", [_unary("%v1", name, "%v0")], "%v1") for name in ("Sin", "Cos")]
+    return _function("@main", lines, f"%v{count}", ", %p: tensor<i1>") + "".join(callees)
+
+
+def layers(size: int) -> str:
+    """Dense layers, each with weights of its own."""
+    count, row, matrix, lines = size // 6, "tensor<1x32xf32>", "tensor<32x32xf32>", []
+    for i in range(count):
+        lines += [
+            _op(f"%w{i}", "Const", {}, f"value = dense<{i}.5> : {matrix}", matrix),
+            _op(f"%b{i}", "Const", {}, f"value = dense<{i}.25> : tensor<32xf32>", "tensor<32xf32>"),
+            _op(f"%product{i}", "MatMul", {f"%v{i}": row, f"%w{i}": matrix}, type=row),
+            _op(f"%sum{i}", "BiasAdd", {f"%product{i}": row, f"%b{i}": "tensor<32xf32>"}, type=row),
+            _op(f"%active{i}", "Relu", {f"%sum{i}": row}, type=row),
+            _op(f"%v{i + 1}", "AddV2", {f"%active{i}": row, f"%v{i}": row}, type=row),
+        ]
+    return _function("@main", lines, f"%v{count}").replace(FLOATS, row)
+
+
 def _island(result: str, op: str, control: str = "") -> str:
     return f"{result} = tf_executor.island{f'({control})' if control else ''} wraps {op.partition(' = ')[2]}"
 
@@ -144,6 +176,26 @@ def nested_switches(size: int) -> str:
         inner = f"%out{i + 1}" if i + 1 < count else f"%v{count}"
         merges.append(f"%out{i}, %taken{i}, %m{i} = tf_executor.Merge %left{i}, {inner} : {FLOATS}")
     return _graph([*switches, *merges[::-1]], "%out0", "".join(f", %p{i}: tensor<i1>" for i in range(count)))
+
+
+def nested_frames(size: int) -> str:
+    """Version 1 loops, each in the body of the one before."""
+    count, starts, ends, flag = size // 8, [], [], "tensor<i1>"
+    for i in range(count):
+        starts += [
+            f"%next{i}, %token{i}, %n{i} = tf_executor.NextIteration.Source : {FLOATS}",
+            f'%in{i}, %e{i} = tf_executor.Enter %v{i} frame "loop{i}" : {FLOATS}',
+            f"%now{i}, %taken{i}, %m{i} = tf_executor.Merge %in{i}, %next{i} : {FLOATS}",
+            _island(f"%test{i}, %t{i}", _op("%_", "Test", {f"%now{i}": FLOATS}, type=flag)),
+            f"%go{i}, %g{i} = tf_executor.LoopCond %test{i} : {flag}",
+            f"%last{i}, %v{i + 1}, %s{i} = tf_executor.Switch %now{i}, %go{i} : {FLOATS}",
+        ]
+        inner = f"%out{i + 1}" if i + 1 < count else f"%v{count}"
+        ends += [
+            f"%out{i}, %x{i} = tf_executor.Exit %last{i} : {FLOATS}",
+            f"tf_executor.NextIteration.Sink [%token{i}] {inner} : {FLOATS}",
+        ]
+    return _graph([*starts, *ends[::-1]], "%out0")
 
 
 def many_references(size: int) -> str:
@@ -197,6 +249,31 @@ def tpu_and_host(size: int) -> str:
     """Every eighth op is compiled outside, on the host."""
     marks = [ON_TPU + f', _xla_outside_compilation = "{i}"' * (i % 8 == 4) for i in range(size)]
     return _replicated([_unary(f"%v{i + 1}", "Sin", f"%v{i}", mark) for i, mark in enumerate(marks)], f"%v{size}")
+
+
+def many_clusters(size: int) -> str:
+    """Clusters in one replicate, each of which uses a value of its own from outside."""
+    count, outside, inside = size // 4, [], []
+    for i in range(count):
+        outside.append(_unary(f"%v{i + 1}", "Sin", f"%v{i}"))
+        inside += [
+            f'%c{i} = "tf_device.cluster"() ({{',
+            _unary("%own", "Cos", f"%v{i}"),
+            f"tf_device.return %own : {FLOATS}",
+            f'}}) {{num_cores_per_replica = 1, topology = "", device_assignment = []}} : () -> {FLOATS}',
+        ]
+    replicate = ["tf_device.replicate {n = 2 : i32} {", *inside, "tf_device.return", "}"]
+    return _function("@main", [*outside, *replicate], f"%v{count}")
+
+
+def many_cluster_calls(size: int) -> str:
+    """Outlined clusters in a row that share one function, which is as long as they are many."""
+    count = size // 2
+    attributes = "func = @long, num_cores_per_replica = 1, use_spmd_for_xla_partitioning = true"
+    calls = [
+        f'%v{i + 1} = "tf_device.cluster_func"(%v{i}) {{{attributes}}} : ({FLOATS}) -> {FLOATS}' for i in range(count)
+    ]
+    return _function("@main", calls, f"%v{count}") + chain(count).replace("@main", "private @long")
 
 
 def weights(megabytes: int) -> str:

@@ -1,183 +1,87 @@
-"""How each pass's time and memory grow when its input is ten times the size.
+"""Finds the passes, readers and writers whose cost grows faster than their input.
 
-    python benchmarks/scaling.py [--size 1000] [--safe] [PASS ...]
+    python benchmarks/scaling.py [--time [--size 500]] [--safe] [JOB ...]
 
-Each pass runs alone, with verification, on every generated shape in every form that it accepts,
-and on its own example, repeated. The names write-bef, read-bef and run-bef time those jobs, and
-bytecode times writing that and reading it back.
-Time is the processor's, so a busy machine matters little.
+A job is a pass, read-FORMAT, write-FORMAT or run-bef; `*` matches any part of a name. Each runs alone, with
+verification, on the generated shapes of its dialects, and a pass also on its own example, repeated.
+The cost is the number of lines of Python that run, which a busy machine does not change.
 """
 
 from __future__ import annotations
 
 import argparse
 import gc
-import io
-import multiprocessing
-import resource
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, suppress
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import chdir
+from fnmatch import fnmatch
 from functools import partial
-from typing import NamedTuple
+from pathlib import Path
 
-import bef_steps
-import graphs
-import repeating
+import growth
+from jobs import Job, all_jobs
+from repeating import EXAMPLES
+from workloads import SHAPES, Workload, workloads
 
 import tfx_opt
-from tfx_opt.formats.bytecode import Bytecode, module_from_bytes
-from tfx_opt.ir.diagnostics import handling_diagnostics
+from tfx_opt.formats.options import FormatError
 from tfx_opt.ir.hazards import avoiding_hazards
-from tfx_opt.pipeline.registry import pass_names
 
-Shape = Callable[[int], str]
-Cost = tuple[float, int]
+EXPECTED = {"tf-test-resource-alias-analysis": "each remark lists every alias"}
+"""Jobs whose output has a square term that is not made of ops."""
 
-ONE_ISLAND = "tf-functional-to-executor-conversion"
-ISLANDS = f"{ONE_ISLAND},tf-executor-split-into-island-per-op"
-CLUSTERS = "tf-tpu-cluster-formation,tf-tpu-cleanup-cluster-attributes"
-LIFTED = f"{CLUSTERS},tf-device-decompose-resource-ops-in-cluster,tf-resource-op-lifting"
-EXTRACTED = f"{CLUSTERS},tf-extract-outside-compilation"
-PLAIN_FORMS = {"functional": "", "one island": ONE_ISLAND, "islands": ISLANDS}
-FORMS: dict[Shape, dict[str, str]] = {
-    graphs.chain: PLAIN_FORMS,
-    graphs.fan_out: PLAIN_FORMS,
-    graphs.many_functions: PLAIN_FORMS,
-    graphs.many_variables: PLAIN_FORMS,
-    graphs.many_devices: {"functional": "", "launches": "tf-device-attribute-to-launch", "islands": ISLANDS},
-    graphs.many_loops: {"functional": "", "regions": "tf-functional-control-flow-to-regions", "islands": ISLANDS},
-    graphs.call_chain: PLAIN_FORMS,
-    graphs.many_switches: {"islands": ""},
-    graphs.nested_switches: {"islands": ""},
-    graphs.many_references: PLAIN_FORMS,
-    graphs.many_signatures: {
-        "functional": "",
-        "merged": "quant-insert-main-function",
-        "merged islands": "quant-insert-main-function,tf-dialect-to-executor-v2",
-    },
-    graphs.tpu_variables: {
-        "functional": "",
-        "islands": ISLANDS,
-        "clusters": CLUSTERS,
-        "lifted": LIFTED,
-        "outlined": f"{LIFTED},tf-device-cluster-outlining",
-    },
-    graphs.tpu_and_host: {"clusters": CLUSTERS, "extracted": EXTRACTED, "islands": f"{EXTRACTED},{ISLANDS}"},
-}
-"""For each shape, the pipelines that bring it to the forms that different passes work on."""
-SHAPES = [*[shape.__name__ for shape in (*FORMS, *bef_steps.SHAPES)], "example"]
-BYTECODE = "bytecode"
-WARM_UP_SIZE = 32
-TOO_SHORT_TO_JUDGE = 0.05
-PATIENCE_SECONDS = 60
-RETRIES = 2
+Judge = Callable[[Job, growth.Inputs], growth.Verdict]
 
 
-class Workload(NamedTuple):
-    title: str
-    build: Callable[[int], tfx_opt.Module]
-    passes: list[str]
+def sweep(chosen: Iterable[Workload], judge: Judge, is_verbose: bool) -> list[tuple[str, bool]]:
+    """For each run that its job accepted: the job, and whether it grew too fast."""
+    runs = []
+    for workload in chosen:
+        for job in workload.jobs:
+            try:
+                with growth.quietly():
+                    is_steep, figures = judge(job, workload.inputs)
+            except (tfx_opt.DiagnosticError, FormatError):
+                continue
+            except Exception as error:  # One fault should not cost the rest of the sweep.
+                is_steep, figures = True, f"crashed: {error!r}"
+            if is_steep and job.name in EXPECTED:
+                figures += f", as {EXPECTED[job.name]}"
+            if is_steep or is_verbose:
+                print(f"{job.name:<54} {workload.title:<32} {figures}", flush=True)
+            runs.append((job.name, is_steep and job.name not in EXPECTED))
+    return runs
 
 
-def run_quietly(module: tfx_opt.Module, name: str) -> bool:
-    """Whether the pass accepts the module."""
-    with handling_diagnostics(lambda _: None), redirect_stderr(io.StringIO()), suppress(tfx_opt.DiagnosticError):
-        if name in bef_steps.STEPS:
-            bef_steps.STEPS[name](module)
-        elif name == BYTECODE:
-            module_from_bytes(b"".join(Bytecode().write(module)))
-        else:
-            tfx_opt.run_pipeline(module, name)
-        return True
-    return False
-
-
-def cost(module: tfx_opt.Module, name: str) -> Cost | None:
-    """Processor seconds and peak memory of the pass, in a child so that the module stays as it is."""
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-
-    def work() -> None:
-        started = time.process_time()
-        is_accepted = run_quietly(module, name)
-        spent = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        sender.send(spent if is_accepted else None)
-
-    child = context.Process(target=work)
-    child.start()
-    sender.close()
-    result = receiver.recv() if receiver.poll(PATIENCE_SECONDS) else (float(PATIENCE_SECONDS), 1)
-    child.kill()
-    child.join()
-    return result
-
-
-def generate(shape: Shape, pipeline: str, size: int) -> tfx_opt.Module:
-    module = tfx_opt.parse(graphs.in_module(shape(size)))
-    tfx_opt.run_pipeline(module, pipeline)
-    return module
-
-
-def workloads(shapes: list[str], names: list[str]) -> Iterator[Workload]:
-    steps = [name for name in names if name in bef_steps.STEPS or name in bef_steps.PASSES]
-    for program in bef_steps.SHAPES:
-        if steps and program.__name__ in shapes:
-            yield Workload(program.__name__, partial(bef_steps.generate, program), steps)
-    names = [name for name in names if name not in bef_steps.STEPS]
-    for shape, forms in FORMS.items() if names else ():
-        if shape.__name__ in shapes:
-            for form, pipeline in forms.items():
-                yield Workload(f"{shape.__name__}, {form}", partial(generate, shape, pipeline), names)
-    for name in [name for name in names if name != BYTECODE] if "example" in shapes else ():
-        for form, depth in repeating.DEPTHS.items():
-            build = partial(repeating.repeated_example, name, depth)
-            with suppress(tfx_opt.DiagnosticError):
-                build(WARM_UP_SIZE)
-                yield Workload(f"example, {form}", build, [repeating.invocation(name)])
-
-
-def growths(workload: Workload, size: int, limit: float) -> Iterator[tuple[str, float, float, float]]:
-    """Each pass that takes long enough to judge, its seconds on the large input, and its growth in time and memory."""
-    # What a pass loads on first use would hide its growth.
-    names = [name for name in workload.passes if run_quietly(workload.build(WARM_UP_SIZE), name)]
-    gc.collect()
-    module = workload.build(size)
-    small_costs = {name: cost(module, name) for name in names}
-    module = workload.build(10 * size)
-    for name, small in small_costs.items():
-        if small and (large := cost(module, name)) and large[0] > TOO_SHORT_TO_JUDGE:
-            for _ in range(RETRIES):  # Noise only ever adds time.
-                if limit < large[0] / small[0] < 2 * limit:
-                    large = min(large, cost(module, name) or large)
-            yield name, large[0], large[0] / small[0], large[1] / small[1]
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("jobs", nargs="*", metavar="JOB")
+    parser.add_argument("--shape", action="append", choices=SHAPES)
+    parser.add_argument("--time", action="store_true", help="take processor time and memory, on large inputs")
+    parser.add_argument("--size", type=int, default=500, help="ops in the smaller input of --time")
+    parser.add_argument("-v", "--verbose", action="store_true", help="also show the linear runs")
+    parser.add_argument("--safe", action="store_true", help="run the passes with their hazards off")
+    return parser.parse_args()
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("passes", nargs="*", default=[*pass_names(), *bef_steps.STEPS, BYTECODE])
-    parser.add_argument("--size", type=int, default=1000, help="ops in the smaller input")
-    parser.add_argument("--shape", action="append", choices=SHAPES)
-    parser.add_argument("--limit", type=float, default=13, help="the most growth that counts as linear")
-    parser.add_argument("-v", "--verbose", action="store_true", help="also show the runs within the limit")
-    parser.add_argument("--safe", action="store_true", help="run the passes with their hazards off")
-    args = parser.parse_args()
-    gc.disable()
+    args = _arguments()
+    gc.set_threshold(100_000)
     sys.setrecursionlimit(20_000)  # As the commands do.
-    judged = too_steep = 0
-    with avoiding_hazards(args.safe):
-        for workload in workloads(args.shape or SHAPES, args.passes):
-            for name, seconds, *growth in growths(workload, args.size, args.limit):
-                judged += 1
-                too_steep += (is_steep := max(growth) > args.limit)
-                if is_steep or args.verbose:
-                    figures = f"{seconds:6.2f} s, time x{growth[0]:.1f}, memory x{growth[1]:.1f}"
-                    print(f"{name:<54} {workload.title:<27} {figures}", flush=True)
-    if not judged:
-        sys.exit("no run took long enough to judge: raise --size")
-    print(f"{judged - too_steep} of {judged} runs grew at most {args.limit:g} times")
-    return int(too_steep > 0)
+    judge: Judge = partial(growth.by_time, size=args.size) if args.time else growth.by_lines
+    # Some examples name files beside them.
+    with tempfile.TemporaryDirectory() as scratch, chdir(EXAMPLES), avoiding_hazards(args.safe):
+        jobs = all_jobs(Path(scratch), args.jobs or ["*"])
+        if unknown := [pattern for pattern in args.jobs if not any(fnmatch(job.name, pattern) for job in jobs)]:
+            sys.exit(f"there is no job {unknown[0]}")
+        runs = sweep(workloads(args.shape or SHAPES, jobs, with_pipelines=bool(args.jobs)), judge, args.verbose)
+    measured, too_steep = {name for name, _ in runs}, sum(is_steep for _, is_steep in runs)
+    print(f"{len(runs)} runs of {len(measured)} jobs: {too_steep} grew too fast")
+    missed = [] if args.shape else [job.name for job in jobs if job.name not in measured]
+    if missed:
+        print(f"no input suits {', '.join(missed)}")
+    return int(bool(too_steep or missed or not runs))
 
 
 if __name__ == "__main__":
