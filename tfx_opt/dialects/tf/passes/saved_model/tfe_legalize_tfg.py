@@ -8,7 +8,7 @@ from tfx_opt.dialects.func import Func, FunctionLike
 from tfx_opt.dialects.tf.ops import tfg
 from tfx_opt.dialects.tf.ops.device_names import parse_device
 from tfx_opt.dialects.tf.ops.table import facts_of
-from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SINK, SOURCE, TOKEN, Island
+from tfx_opt.dialects.tf.ops.tf_executor import CONTROL, SINK, SOURCE, TOKEN, Graph, Island
 from tfx_opt.dialects.tf.ops.tf_type import CONTROL_TOKEN, FuncAttr
 from tfx_opt.ir import (
     FALSE,
@@ -20,14 +20,12 @@ from tfx_opt.ir import (
     Builder,
     IntegerAttr,
     Operation,
-    Region,
     StringAttr,
     SymbolRefAttr,
     TensorType,
     Value,
 )
 from tfx_opt.pipeline import module_pass
-from tfx_opt.rewrite.conversion import Conversion
 
 _EXECUTOR_NODES = {
     **{name: name for name in ("Enter", "Exit", "LoopCond", "Merge", "Switch", "_SwitchN", "ControlTrigger")},
@@ -43,42 +41,25 @@ def legalize_tfg(module: Module) -> None:
 
     The `tfg.graph` becomes `@main`, and a node that is named after a function becomes a `tf.LegacyCall`.
     """
-    conversion = Conversion(illegal=["tfg"], types={CONTROL_TOKEN: CONTROL})
-    conversion.op(tfg.GRAPH)(_graph)
-    conversion.op(tfg.FUNC)(_function)
-    conversion.op(tfg.RETURN)(_fetch)
-    conversion.op(SINK)(_sink)
-    conversion.legal_if(SINK)(lambda sink: CONTROL_TOKEN not in sink.operand_types)
     functions = module.body.symbols
+    for op in module.body:
+        if op.name == tfg.GRAPH:
+            _set_versions(module, op.attributes["version"])
+            function = Func.build("main", (), (), private=False, location=op.location)
+        elif isinstance(op, FunctionLike) and op.name == tfg.FUNC:
+            function = _declare(op)
+        else:
+            continue
+        _convert_nodes(op, function, functions)
+        Builder.before(op).insert(function)
+        op.erase()
 
-    @conversion.op("tfg")
-    def any_node(*inputs: Value, node: Operation, build: Builder) -> Operation:
-        return build.insert(_executor_node(node, inputs, functions))
 
-    conversion.apply(*[op for op in module.body.ops if op.name in (tfg.GRAPH, tfg.FUNC)])
-
-
-def _graph(*, version: Attribute, node: Operation, build: Builder) -> list[Value]:
-    module = node.parent
-    assert isinstance(version, tfg.VersionAttr) and module is not None
+def _set_versions(module: Module, version: Attribute) -> None:
+    assert isinstance(version, tfg.VersionAttr)
     numbers = (version.producer, version.min_consumer, *version.bad_consumers)
     producer, min_consumer, *bad = [IntegerAttr(number, I32) for number in numbers]
     module.set_attr("tf.versions", {"producer": producer, "min_consumer": min_consumer, "bad_consumers": bad})
-    build.insert(_move_nodes(node, Func.build("main", (), (), private=False, location=node.location)))
-    return []
-
-
-def _function(*, node: FunctionLike, build: Builder) -> list[Value]:
-    build.insert(_move_nodes(node, _declare(node)))
-    return []
-
-
-def _fetch(*fetches: Value, build: Builder) -> Operation:
-    return build.op("tf_executor.fetch", fetches)
-
-
-def _sink(*inputs: Value, build: Builder) -> Operation:
-    return build.op(SINK, inputs)
 
 
 def _declare(old: FunctionLike) -> Func:
@@ -97,8 +78,8 @@ def _declare(old: FunctionLike) -> Func:
     return function
 
 
-def _move_nodes(old: Operation, function: Func) -> Func:
-    """Give `function` a graph of the nodes of `old`, still unconverted, but with each after its inputs."""
+def _convert_nodes(old: Operation, function: Func, functions: Container[str]) -> None:
+    """Give `function` a graph of the nodes of `old`. Each comes after its inputs, which so need no casts."""
     nodes = _in_order(old.body)
     for argument, new in zip(old.body.arguments[::2], function.arguments):
         argument.replace_uses(new)
@@ -106,28 +87,28 @@ def _move_nodes(old: Operation, function: Func) -> Func:
     for user in {user: None for token in old.body.arguments[1::2] for user in token.users}:
         user.set_operands([value for value in user.operands if value not in ready])
     body = Block()
+    fetches: Sequence[Value] = ()
     waiting_sinks: dict[Operation, list[Operation]] = {}
     for node in nodes:
-        if node.name in _BACK_EDGES:
+        sinks = []
+        if node.name == tfg.RETURN:
+            fetches = node.operands
+        elif node.name in _BACK_EDGES:
             sinks = [_split_back_edge(node, body)]
         else:
-            sinks = []
             _check_node(node)
-            body.append(node)
+            body.append(_executor_node(node, functions))
+            node.replace_with(body.terminator)
         for sink in [*sinks, *waiting_sinks.pop(node, ())]:  # A sink goes right after the last of its inputs.
             later = next((value.op for value in sink.operands if value.op and value.op.block is not body), None)
             if later:
                 waiting_sinks.setdefault(later, []).append(sink)
             else:
                 body.append(sink)
-    ends = [node for node in nodes if node.name == tfg.RETURN]
-    body.append(ends[0] if ends else Operation.create(tfg.RETURN))
-    body.terminator.set_location(old.location)
-    returned = [value for value in body.terminator.operands if value.type not in (CONTROL, CONTROL_TOKEN)]
+                sink.set_operands(sink.operands)  # Some passes go by the order of uses.
+    Builder(body, location=old.location).op("tf_executor.fetch", fetches)
     build = Builder(function.body, location=old.location)
-    graph = build.op("tf_executor.graph", (), [value.type for value in returned], regions=[Region(body)])
-    build.op("func.return", graph.results)
-    return function
+    build.op("func.return", build.insert(Graph.around(body, old.location)).results)
 
 
 def _in_order(body: Block) -> list[Operation]:
@@ -158,7 +139,7 @@ def _check_node(node: Operation) -> None:
 
 def _split_back_edge(node: Operation, body: Block) -> Operation:
     """Add the source to `body`, and return the sink, which is in no block yet."""
-    data, _ = tfg.split_controls(node.operands)
+    data = [value for value in node.operands if value.type not in (CONTROL, CONTROL_TOKEN)]
     if len(data) != 1 or len(node.results) != 2:
         raise node.error("expects one operand and one result")
     source = Builder(body, location=node.location).op(SOURCE, (), [data[0].type, TOKEN, CONTROL])
@@ -168,7 +149,8 @@ def _split_back_edge(node: Operation, body: Block) -> Operation:
     return sink
 
 
-def _executor_node(node: Operation, inputs: Sequence[Value], functions: Container[str]) -> Operation:
+def _executor_node(node: Operation, functions: Container[str]) -> Operation:
+    inputs = node.operands
     name, types, attributes = node.name.removeprefix("tfg."), node.result_types[:-1], _attributes(node)
     if name in _EXECUTOR_NODES:
         kind = f"tf_executor.{_EXECUTOR_NODES[name]}"
