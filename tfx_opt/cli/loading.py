@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from tfx_opt import load
 from tfx_opt.cli.format_flags import options_from
 from tfx_opt.cli.options import Flags
 from tfx_opt.cli.reporting import report_plain
@@ -25,6 +24,8 @@ def open_file(path: str, flags: Flags) -> tuple[InputFile, Format]:
 
 def load_file(file: InputFile, format: Format, flags: Flags, **implied: object) -> Module:
     """The flags of other formats do nothing, as one command may read several."""
+    from tfx_opt import load  # A run on text does without the API.
+
     implied |= {"entry": flags.get("entry"), "upgrade_for": _NEEDS_LIFTED if _lifts_graphs(flags) else None}
     return load(file, format=format.name, **options_from(flags, format.read_options, **implied))
 

@@ -30,6 +30,7 @@ def compile_grammar(grammar: str, known_conflicts: Sequence[str] | None = None) 
     patterns = sorted((t for t in lark.terminals if t.name not in literals), key=lambda t: (-t.priority, t.name))
     rule_numbers = {rule: number for number, rule in enumerate(lark.rules)}
     numbers = _number_states(table)
+    lookaheads: dict[str, int] = {}  # Many states reduce on the same long list of symbols, so each list has a number.
 
     def state_row(state: int) -> str:
         actions = {
@@ -39,11 +40,16 @@ def compile_grammar(grammar: str, known_conflicts: Sequence[str] | None = None) 
         choices = set(actions.values())
         if len(choices) == 1 and min(choices) < 0:  # A state with one way on takes it without reading ahead.
             return str(min(choices))
-        return "\t".join(["0", *[f"{symbol}\t{action}" for symbol, action in sorted(actions.items())]])
+        cells = [f"{symbol}\t{action}" for symbol, action in sorted(actions.items()) if action >= 0]
+        for reduction in sorted(choice for choice in choices if choice < 0):
+            symbols = "\t".join(sorted(symbol for symbol, action in actions.items() if action == reduction))
+            cells.append(f"{lookaheads.setdefault(symbols, len(lookaheads))}\t{reduction}")
+        return "\t".join(["0", *cells])
 
     starts, ends = table.start_states, table.end_states
     sections = {
         "states": [state_row(state) for state in numbers],
+        "lookaheads": list(lookaheads),
         "rules": [_rule_row(rule) for rule in lark.rules],
         "patterns": [f"{each.name}\t" + each.pattern.to_regexp().replace("\n", r"\n") for each in patterns],
         "starts": [f"{name}\t{numbers[starts[name]]}\t{numbers[ends[name]]}" for name in sorted(starts)],

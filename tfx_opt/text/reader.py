@@ -27,7 +27,6 @@ from tfx_opt.ir.spec import TERMINATOR, OpSpec
 from tfx_opt.text.extensions import current_tables, request, request_whole_grammar
 from tfx_opt.text.hooks import DEFAULT_PREFIXES, OLD_KEYWORDS, OLD_OPS, PRINTERS, declared_syntax
 from tfx_opt.text.lalr import Parser, Stack
-from tfx_opt.text.syntax_errors import explain_unexpected
 
 if TYPE_CHECKING:
     from tfx_opt.text.assembly.syntax import Syntax
@@ -108,6 +107,8 @@ class Reader(Parser):
         self._undefined: dict[str, tuple[Value, int]] = {}
 
     def unexpected(self, stack: Stack, token: str, offset: int, previous_end: int) -> DiagnosticError:
+        from tfx_opt.text.syntax_errors import explain_unexpected
+
         return explain_unexpected(self, stack, token, offset, previous_end)
 
     def require_dialect(self, dialect: str, what: str) -> None:

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from itertools import groupby
 
 from tfx_opt.support.files import replacing
 
@@ -31,8 +32,8 @@ class AmbiguousGrammar(Exception):
 
 class Tables:
     def __init__(self, text: str) -> None:
-        sections = [section.split("\n")[1:] for section in text.split("\n\n")]
-        self._states, self._rules, patterns, starts, guesses, formats, self.conflicts = sections
+        sections = [list(section)[1:] for is_filled, section in groupby(text.split("\n"), bool) if is_filled]
+        self._states, self._lookaheads, self._rules, patterns, starts, guesses, formats, self.conflicts = sections
         self.patterns = dict([row.split("\t", 1) for row in patterns])
         """The regex of each terminal that is not a literal, in the order to try them."""
         self.starts = {name: (int(first), int(last)) for name, first, last in map(str.split, starts)}
@@ -45,7 +46,13 @@ class Tables:
     def state(self, number: int) -> tuple[int, dict[str, int]]:
         """A forced action or 0, and the actions by symbol: a state to go to, or the complement of a rule's number."""
         forced, *cells = self._states[number].split("\t")
-        return int(forced), dict(zip(map(sys.intern, cells[::2]), map(int, cells[1::2])))
+        actions: dict[str, int] = {}
+        for key, action in zip(cells[::2], map(int, cells[1::2])):
+            if action >= 0:
+                actions[sys.intern(key)] = action
+            else:
+                actions |= dict.fromkeys(map(sys.intern, self._lookaheads[int(key)].split("\t")), action)
+        return int(forced), actions
 
     def rule(self, number: int) -> tuple[str, int, str, list[int], list[int]]:
         """A rule's name, length and alias, the positions of its children (-1 for an absent option), and

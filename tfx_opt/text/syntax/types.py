@@ -16,7 +16,6 @@ from tfx_opt.ir import (
     TensorType,
     Type,
 )
-from tfx_opt.ir.affine import AffineMapAttr
 from tfx_opt.ir.floats import FLOAT_FORMATS
 from tfx_opt.ir.types import INDEX, MemRefType, NoneType, OpaqueType, TupleType, VectorType
 from tfx_opt.text.opaque import opaque_text, read_dialect_item
@@ -82,6 +81,8 @@ def memref(reader: Reader, dimensions: str | None, element: Type, *parameters: A
 
 
 def _is_default(parameter: Attribute) -> bool:
+    from tfx_opt.ir.affine import AffineMapAttr  # Only a memref needs it.
+
     if isinstance(parameter, AffineMapAttr):
         return parameter.is_identity
     return isinstance(parameter, IntegerAttr) and parameter.value == 0

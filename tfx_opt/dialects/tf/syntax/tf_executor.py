@@ -28,8 +28,7 @@ from tfx_opt.text.hooks import PrintFunction, hand_written
 from tfx_opt.text.literals import scalar_value, string_value
 from tfx_opt.text.printer import Printer
 from tfx_opt.text.reader import Reader
-from tfx_opt.text.syntax.core import op_with_tail, whole_op_head
-from tfx_opt.text.syntax.lines import Line
+from tfx_opt.text.syntax.core import Tail, op_with_tail, whole_op_head
 
 _PREDICATE, _INDEX = TensorType((), I1), TensorType((), I32)
 _ISLAND, _YIELD = spec_for("tf_executor.island"), spec_for("tf_executor.yield")
@@ -81,7 +80,7 @@ def wrapping_island(reader: Reader, controls: list[str] | None, op: Operation, l
     return island
 
 
-def wrapper_line(reader: Reader, line: Line) -> Operation:
+def wrapper_line(reader: Reader, line: tuple[str, Tail, int]) -> Operation:
     """`%a = tf_executor.island(%b) wraps "name"(%c) `, and a tail."""
     lead, tail, start = line
     results, _, rest = lead.partition(" = tf_executor.island")

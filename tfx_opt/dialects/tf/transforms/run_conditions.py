@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from tfx_opt.analysis.callee_effects import state_change_in
-from tfx_opt.dialects.tf.analysis.prerequisites import NOTHING, Guard, prerequisites_in
 from tfx_opt.dialects.tf.analysis.producers import needed_by
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island, control_operands, data_operands, inputs_of
 from tfx_opt.dialects.tf.transforms.unfetched import may_start, unfetched_nodes
 from tfx_opt.ir import Operation, Value, erase_all
 from tfx_opt.ir.hazards import take_hazard
 
-Guards = frozenset[Guard]
+if TYPE_CHECKING:
+    from tfx_opt.dialects.tf.analysis.prerequisites import Guard
+
+    Guards = frozenset[Guard]
 
 
 class RunConditions:
@@ -21,14 +23,14 @@ class RunConditions:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._unfetched = dict.fromkeys(unfetched_nodes(graph))
-        self._known = prerequisites_in(graph, {}, with_effects=False) if graph.has_gates else {}
+        self._known = _guards_in(graph) if graph.has_gates else {}
         self._certain = self._guards_of(data_operands(graph.fetch), frozenset())
         """A fetched value may not be dead, so its guards hold in every run that succeeds."""
 
     def add(self, island: Island) -> None:
         """Take in a new island that the fetch uses."""
         if self._known:
-            self._known[island.control] = NOTHING._replace(guards=self._guards_of(inputs_of(island), frozenset()))
+            self._known[island.control] = self._guards_of(inputs_of(island), frozenset())
 
     def guards(self, node: Operation) -> Guards:
         """Equal for fetched nodes that run at the same times."""
@@ -56,10 +58,12 @@ class RunConditions:
         self._unfetched.clear()
 
     def _guards_of(self, values: Iterable[Value], given: Guards) -> Guards:
-        return frozenset([guard for value in values for guard in self._known.get(value, NOTHING).guards]) - given
+        return frozenset([guard for value in values for guard in self._known.get(value, ())]) - given
 
     def _starved(self, group: Collection[Island]) -> list[Island]:
         """The members that would run less often, and would be missed."""
+        from tfx_opt.analysis.callee_effects import state_change_in
+
         members, body = set(group), self._graph.body
         merged = frozenset([guard for island in group for guard in self.guards(island)])
 
@@ -78,3 +82,9 @@ class RunConditions:
         mixed = [group for group in groups if any(island not in self._unfetched for island in group)]
         joining = [island for group in mixed for island in group if island in self._unfetched]
         return [node for node in needed_by(joining) if node in self._unfetched]
+
+
+def _guards_in(graph: Graph) -> dict[Value, Guards]:
+    from tfx_opt.dialects.tf.analysis.prerequisites import prerequisites_in  # Few graphs have gates.
+
+    return {value: known.guards for value, known in prerequisites_in(graph, {}, with_effects=False).items()}

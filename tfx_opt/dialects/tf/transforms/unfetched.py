@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from tfx_opt.analysis.callee_effects import state_change_in
 from tfx_opt.dialects.tf.analysis.producers import unneeded_nodes
 from tfx_opt.dialects.tf.ops.computed_effects import MUST_EXECUTE
 from tfx_opt.dialects.tf.ops.tf_executor import Graph
@@ -31,6 +30,8 @@ def may_start(unfetched: Iterable[Operation]) -> bool:
     for node in unfetched:
         if is_safe():
             return False
+        from tfx_opt.analysis.callee_effects import state_change_in  # A pruned graph never gets here.
+
         if change := state_change_in(node):
             take_hazard(change, f"no fetch depends on this {change.name}, but it will now run")
     return True
