@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import glob
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -51,8 +52,8 @@ def compare(title: str, commands: Commands, runs: int) -> None:
             continue
         seconds, cpu, megabytes = (statistics.median(column) for column in zip(*samples))
         ratio = f", {seconds / ours:.2f}x ours" if ours else ""
-        ours = seconds if tool == "tfx-opt" else ours
-        cells.append(f"{tool}: {seconds:.2f} s ({cpu:.2f} of CPU), {megabytes:.0f} MB{ratio}")
+        ours = seconds if tool == next(iter(commands)) else ours
+        cells.append(f"{tool}: {seconds:.3f} s ({cpu:.3f} of CPU), {megabytes:.0f} MB{ratio}")
     print(f"{title:<44}", " | ".join(cells), flush=True)
 
 
@@ -95,22 +96,28 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--tensorflow-python", help="a Python that has tensorflow-cpu")
     parser.add_argument("--runs", type=int, default=3, help="the median of this many is shown")
+    parser.add_argument("--only", default="", metavar="REGEX", help="time only the rows whose titles match")
     args = parser.parse_args()
+
+    def row(title: str, commands: Commands, runs: int = args.runs) -> None:
+        if re.search(args.only, title):
+            compare(title, commands, runs)
+
     tools = Tools(args.tensorflow_python)
     with tempfile.TemporaryDirectory() as folder:
         scratch, small = Path(folder), ROOT / "examples/dense_layer.mlir"
         generic = prepare(small, scratch / "small.mlir", "--mlir-print-op-generic")
-        compare("ten lines: prune and coarsen", tools.running(PRUNE_AND_COARSEN, small), args.runs)
-        compare("ten lines, generic: strip-debuginfo", tools.reading(generic, "--strip-debuginfo"), 5 * args.runs)
+        row("ten lines: prune and coarsen", tools.running(PRUNE_AND_COARSEN, small))
+        row("ten lines, generic: strip-debuginfo", tools.reading(generic, "--strip-debuginfo"), 5 * args.runs)
         to_islands = ["-tf-functional-to-executor-conversion", "-tf-executor-split-into-island-per-op"]
         chain = write_in_child(scratch / "chain.mlir", "chain(14_000)")
         for file in args.files or [prepare(chain, chain, *to_islands)]:
             for title, pipeline in PIPELINES.items():
-                compare(f"{file.name}: {title}", tools.running(pipeline, file), args.runs)
+                row(f"{file.name}: {title}", tools.running(pipeline, file))
             generic = prepare(file, scratch / "generic.mlir", "--mlir-print-op-generic")
-            compare(f"{file.name}, generic: read and print", tools.reading(generic, with_xdsl=True), args.runs)
+            row(f"{file.name}, generic: read and print", tools.reading(generic, with_xdsl=True))
         weights = write_in_child(scratch / "weights.mlir", "weights(100)")
-        compare("100 MB of hex: read and print", tools.reading(weights), args.runs)
+        row("100 MB of hex: read and print", tools.reading(weights))
 
 
 if __name__ == "__main__":
