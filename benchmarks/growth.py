@@ -60,23 +60,26 @@ def by_lines(job: Job, inputs: Inputs) -> Verdict:
     """Count the lines of Python that run. The count is exact, so three tiny inputs show even a small square term."""
     with inputs.lend(3 * STEP) as module:
         job.prepare(module)()  # Loads and caches what it needs.
-    linear, square = _fit(job, inputs, STEP)
+    first, second, third = (_point(job, inputs, steps * STEP) for steps in (1, 2, 3))
+    linear, square = _fit(first, second, third)
     if square * FAR > linear:
-        # With n log n, or a cost that levels off, the term fades on larger inputs.
-        early, (linear, square) = square, _fit(job, inputs, 3 * STEP)
+        # With n log n, or a cost that levels off, the term fades on a larger input.
+        early, (linear, square) = square, _fit(first, third, _point(job, inputs, 12 * STEP))
         if square * FAR > linear and square > 0.6 * early:
             return Verdict(True, f"{linear:.0f} n + {square:.3f} n^2 lines")
     return Verdict(False, f"{linear:.0f} n lines")
 
 
-def _fit(job: Job, inputs: Inputs, step: int) -> tuple[float, float]:
-    """The linear and square terms of the parabola through three runs. n measures the input, or a larger output."""
-    points = []
-    for size in (step, 2 * step, 3 * step):
-        with inputs.lend(size) as module:
-            before = _size_of(module)
-            lines, read = _count_lines(job.prepare(module))
-            points.append((max(before, _size_of(read or module)), lines))
+def _point(job: Job, inputs: Inputs, size: int) -> tuple[int, int]:
+    """The size of the input, or of the output if that is larger, and the lines run."""
+    with inputs.lend(size) as module:
+        before = _size_of(module)
+        lines, read = _count_lines(job.prepare(module))
+        return max(before, _size_of(read or module)), lines
+
+
+def _fit(*points: tuple[int, int]) -> tuple[float, float]:
+    """The linear and square terms of the parabola through three points."""
     (x0, y0), (x1, y1), (x2, y2) = points
     early, late = (y1 - y0) / (x1 - x0), (y2 - y1) / (x2 - x1)
     square = (late - early) / (x2 - x0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from difflib import get_close_matches
 from itertools import count
 from typing import Literal, NamedTuple
@@ -13,7 +13,16 @@ from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.dtypes import dtype_of, element_of, shape_of
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.library import Library
-from tfx_opt.formats.graphdef.nodes import ARGUMENTS, RESULTS, Body, Node, Output, graph_body, split_tensor_name
+from tfx_opt.formats.graphdef.nodes import (
+    ARGUMENTS,
+    RESULTS,
+    Body,
+    Node,
+    Output,
+    graph_body,
+    linked_body,
+    split_tensor_name,
+)
 from tfx_opt.ir import Shape, TensorType, Type
 from tfx_opt.support.walks import reachable
 
@@ -42,7 +51,39 @@ class Boundary(NamedTuple):
 
 
 def cut(graph: Proto, boundary: Boundary, library: Library) -> Body:
-    body = graph_body(graph)
+    return _cut(graph_body(graph), boundary, library)
+
+
+class Cutter:
+    """Cuts one graph many times. It must not be edited between the cuts.
+
+    After the first, a cut that prunes reads only the nodes that lead to its boundary.
+    """
+
+    def __init__(self, graph: Proto, library: Library) -> None:
+        self._graph = graph
+        self._library = library
+        self._is_first = True
+        self._whole = Body(())
+        self._positions: dict[Node, int] = {}
+
+    def cut(self, boundary: Boundary) -> Body:
+        tensors = [*[feed.name for feed in boundary.feeds], *boundary.fetches]
+        names = [*[split_tensor_name(tensor)[0] for tensor in tensors], *boundary.control_outputs]
+        is_first, self._is_first = self._is_first, False
+        if boundary.prune and names and not is_first:
+            if not self._positions:
+                self._whole = graph_body(self._graph)
+                self._positions = {node: position for position, node in enumerate(self._whole)}
+            if all(name in self._whole.nodes for name in names):
+                nodes = reachable([self._whole.nodes[name] for name in names], Node.sources)
+                part = linked_body(node.proto for node in sorted(nodes, key=self._positions.__getitem__))
+                return _cut(part, boundary, self._library, self._whole.nodes)
+        return cut(self._graph, boundary, self._library)
+
+
+def _cut(body: Body, boundary: Boundary, library: Library, taken: Container[str] = ()) -> Body:
+    """`taken` has the names of any nodes that were left out of `body`."""
     if boundary.as_function:
         if boundary.prune or boundary.feeds or boundary.fetches:
             raise GraphError("a graph that is imported as a function takes no feeds, fetches or pruning")
@@ -50,7 +91,7 @@ def cut(graph: Proto, boundary: Boundary, library: Library) -> Body:
         body.result_nodes = _numbered(body, RESULTS)
         body.results = [_returned(node) for node in body.result_nodes]
     else:
-        fed = _feed_all(body, boundary, library)
+        fed = _feed_all(body, boundary, library, taken)
         for name in boundary.fetches:
             body.results.append(fed.get(split_tensor_name(name)) or _tensor(body, name, "Output", library))
     if len(set(boundary.control_outputs)) != len(boundary.control_outputs):
@@ -106,7 +147,7 @@ def _tensor(body: Body, name: str, role: str, library: Library) -> Output:
     return node, index
 
 
-def _feed_all(body: Body, boundary: Boundary, library: Library) -> dict[tuple[str, int], Output]:
+def _feed_all(body: Body, boundary: Boundary, library: Library, taken: Container[str]) -> dict[tuple[str, int], Output]:
     """Give each feed a node of its own with no inputs, which stands in for the fed tensor."""
     fed: dict[tuple[str, int], Output] = {}
     replaced: dict[Node, Node] = {}
@@ -124,7 +165,8 @@ def _feed_all(body: Body, boundary: Boundary, library: Library) -> dict[tuple[st
         if node.op not in ("Placeholder", *ARGUMENTS):
             stem = f"{name}_{index}"
             names = (f"{stem}_{number}" if number else stem for number in count())
-            stand_in = _placeholder(name if outputs == 1 else next(n for n in names if n not in body.nodes), type)
+            free = (each for each in names if each not in body.nodes and each not in taken)
+            stand_in = _placeholder(name if outputs == 1 else next(free), type)
             if outputs == 1:
                 replaced[node] = stand_in
             node = body.nodes[stand_in.name] = stand_in

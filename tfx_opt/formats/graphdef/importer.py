@@ -14,7 +14,7 @@ from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
 from tfx_opt.dialects.tf.ops.tf_type import drop_ref
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.attributes import import_attribute
-from tfx_opt.formats.graphdef.boundary import Boundary, cut
+from tfx_opt.formats.graphdef.boundary import Boundary, Cutter
 from tfx_opt.formats.graphdef.default_boundary import complete
 from tfx_opt.formats.graphdef.defaults import spelled_in_graph
 from tfx_opt.formats.graphdef.dtypes import element_of, shape_of
@@ -100,6 +100,7 @@ class Importer:
         self.module.spelled_attributes.update(spelled_in_graph(graph))
         if options.upgrade_legacy:
             name_shared_resources(graph, self.library)
+        self._cutter = Cutter(graph, self.library)
         self._symbols: dict[str, str] = {}
         self._taken = {"main", *self.library.functions}
         self._suffixes: Counter[str] = Counter()
@@ -130,7 +131,7 @@ class Importer:
         """Add the part of the graph within `boundary`, as a public function."""
         self._taken.add(symbol)
         try:
-            body = cut(self._graph, boundary, self.library)
+            body = self._cutter.cut(boundary)
             function = self._build(symbol, body, Ordering(list(body)), "", private=False)
         except GraphError as error:
             raise self._origin.diagnose(error) from None

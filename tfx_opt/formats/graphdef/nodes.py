@@ -80,7 +80,11 @@ def split_tensor_name(name: str) -> tuple[str, int]:
 
 
 def graph_body(graph: Proto) -> Body:
-    body = Body(map(Node, graph.node))
+    return linked_body(graph.node)
+
+
+def linked_body(protos: Iterable[Proto]) -> Body:
+    body = Body(map(Node, protos))
     nodes = body.nodes
     for node in body:
         for name in node.proto.input:

@@ -12,7 +12,7 @@ from tfx_opt.dialects.tf.ops.entry_function import ENTRY_FUNCTION, FEED_DEFAULTS
 from tfx_opt.dialects.tf.ops.tf_executor import Island
 from tfx_opt.dialects.tf.ops.tf_type import STRING
 from tfx_opt.dialects.tf.transforms.ports import DEFAULT_SIGNATURE, KERAS_COPY
-from tfx_opt.formats.graphdef.boundary import Boundary, Feed, cut
+from tfx_opt.formats.graphdef.boundary import Boundary, Cutter, Feed, cut
 from tfx_opt.formats.graphdef.default_boundary import complete
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.formats.graphdef.importer import Importer, ImportOptions
@@ -80,7 +80,8 @@ def import_model(model: meta.Model, selection: Selection, options: ImportOptions
             if defaults := defaults_of(graph, feeds, origin):
                 importer.module.set_attr(FEED_DEFAULTS, defaults)
         assets = meta.assets(meta_graph, model.folder, selection.allow_outside_assets)
-        bodies = [cut(graph, entry.boundary, importer.library) for entry in signatures]
+        cutter = Cutter(graph, importer.library)
+        bodies = [cutter.cut(entry.boundary) for entry in signatures]
         init_op = meta.init_op(meta_graph)
         if init_op is None and model.is_meta_file:
             init_op = add_tables_initializer(meta_graph, bodies)

@@ -69,9 +69,8 @@ class _Copier:
                     self._users.setdefault(function, []).append(user)
                     used.add(function)
         self._unread = []
-        return sorted(
-            [function for function in used if len(self._users[function]) > 1], key=self._positions.__getitem__
-        )
+        shared = [function for function in used if len(self._users[function]) > 1]
+        return sorted(shared, key=self._positions.__getitem__)
 
     def _redirect_to_copy(self, user: Operation, function: Func) -> None:
         copy = function.clone()

@@ -17,13 +17,16 @@ def extract_copies(function: Func) -> None:
 
     A copy stays if the host itself uses its results.
     """
+    leaving: dict[Operation, dict[Operation, str]] = {}
     for copy in function.walk(COPY_WITH_DYNAMIC_SHAPE):
         launch = copy.parent
         if launch is None or launch.name != LAUNCH:
             raise copy.error(f"must be in a '{LAUNCH}' on a host")
         device = _tpu_of_host(copy, launch.get_str(DEVICE) or "")
         if all(user is launch.body.terminator for user in copy.users):
-            _move_behind(copy, launch, device)
+            leaving.setdefault(launch, {})[copy] = device
+    for launch, copies in leaving.items():
+        _move_behind(launch, copies)
 
 
 def _tpu_of_host(copy: Operation, host: str) -> str:
@@ -38,17 +41,18 @@ def _tpu_of_host(copy: Operation, host: str) -> str:
     return str(tpus[0])
 
 
-def _move_behind(copy: Operation, launch: Operation, device: str) -> None:
-    """The host returns the copy's operands in place of its results."""
+def _move_behind(launch: Operation, copies: dict[Operation, str]) -> None:
+    """Each copy goes to its device. The host returns their operands in place of their results."""
     end = launch.body.terminator
     before = list(zip(end.operands, launch.results))
-    needed = [*end.operands, *[operand for operand in copy.operands if operand.block is launch.body]]
-    returned = list(dict.fromkeys([value for value in needed if value.op is not copy]))
+    needed = [*end.operands, *[value for copy in copies for value in copy.operands if value.block is launch.body]]
+    returned = list(dict.fromkeys([value for value in needed if value.op not in copies]))
     end.set_operands(returned)
     launch.set_results([value.type for value in returned])
     outside = dict(zip(returned, launch.results))
-    substitute([copy], outside)
-    on_tpu = wrap_in_launch(Builder.after(launch), [copy], device, copy.results)
-    outside.update(zip(copy.results, on_tpu.results))
+    substitute(copies, outside)
+    for copy, device in copies.items():
+        on_tpu = wrap_in_launch(Builder.after(launch), [copy], device, copy.results)
+        outside.update(zip(copy.results, on_tpu.results))
     for inner, old in before:
         old.replace_uses(outside[inner])
