@@ -64,6 +64,11 @@ def distinct(cases: Iterator[Case]) -> Iterator[Case]:
             yield case
 
 
+def kind_of(fault: str) -> str:
+    """Without its numbers, and without what it quotes, unless that is an op's name."""
+    return re.sub(r"('[\w.]+' op)|'[^']*'|\d+(?!\d*:)", r"\1", fault)
+
+
 def fuzz(target: str, args: argparse.Namespace) -> bool:
     """Whether it found no fault."""
     tally: Counter[str] = Counter()
@@ -78,7 +83,7 @@ def fuzz(target: str, args: argparse.Namespace) -> bool:
         outcome = attempt(trial)
         is_fault = outcome not in ("accepted", "refused")
         tally["faulty" if is_fault else outcome] += 1
-        if is_fault and (kind := re.sub(r"'.*'|\d+(?!\d*:)", "", outcome)) not in kinds:
+        if is_fault and (kind := kind_of(outcome)) not in kinds:
             kinds.add(kind)
             with tempfile.NamedTemporaryFile(prefix="fuzz-", delete=False) as file:
                 file.write(data)

@@ -30,6 +30,13 @@ def verify(root: Operation) -> None:
         verify_symbol_users(verifier.symbol_users)
 
 
+def verify_alone(op: Operation) -> None:
+    """Check one op, but nothing inside it, for a pass that must know whether the op takes what it was given."""
+    verifier = _Verifier()
+    verifier.check_op(op, op.parent)
+    verify_symbol_users(verifier.symbol_users)
+
+
 def verify_symbol_users(ops: Iterable[Operation]) -> None:
     """Check ops, such as calls, against the symbols that they name."""
     tables = SymbolTables()
@@ -51,14 +58,14 @@ class _Verifier:
     def check_isolated(self, op: Operation) -> None:
         outer, self._visible = self._visible, set()
         try:
-            self._check_op(op, op.parent)
+            self.check_op(op, op.parent)
             self._check_dialect_attributes(op)
             self._check_regions(op)
         except DiagnosticError as error:
             self.errors += error.diagnostics
         self._visible = outer
 
-    def _check_op(self, op: Operation, parent: Operation | None) -> None:
+    def check_op(self, op: Operation, parent: Operation | None) -> None:
         spec = op.spec
         if op.successors and op.next is not None:
             raise op.plain_error("operation with block successors must terminate its parent block")
@@ -150,7 +157,7 @@ class _Verifier:
             elif ISOLATED in op.spec.traits:
                 self.check_isolated(op)
             else:
-                self._check_op(op, parent)
+                self.check_op(op, parent)
                 if op.regions:
                     self._check_regions(op)
             if not visible.issuperset(op.operands):

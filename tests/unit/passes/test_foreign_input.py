@@ -17,6 +17,22 @@ def saved_model(body):
 
 REFUSED = [
     (
+        "tfl-reduce-type-precision",
+        function("%0 = arith.constant dense<7> : tensor<2xi8>\nreturn %0 : tensor<2xi8>", "tensor<2xi8>"),
+        "--safe leaves it i8",
+    ),
+    (
+        "tf-functional-to-executor-conversion",
+        function("""%y, %c = tfl.control_node controls "tfl.abs"(%x) : (tensor<f32>) -> tensor<f32>
+        return %y : tensor<f32>"""),
+        "cannot go into an island",
+    ),
+    (
+        "tf-saved-model-declare-signatures",
+        function("%0 = call @main(%x) : (i1) -> i1\nreturn %0 : i1", "i1"),
+        "which no TensorFlow node can hold",
+    ),
+    (
         "tf-functional-to-executor-conversion,tf-executor-break-up-islands",
         function(f"return %x : {QUANTIZED}", QUANTIZED),
         "which no TensorFlow node can hold",

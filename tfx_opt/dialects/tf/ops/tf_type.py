@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from tfx_opt.ir.attributes import Attribute, ContainerAttr, DictAttr, SymbolRefAttr
+from tfx_opt.ir.diagnostics import error_at
 from tfx_opt.ir.dialect import Dialect
 from tfx_opt.ir.elements import ElementsAttr
+from tfx_opt.ir.locations import Location
 from tfx_opt.ir.spelling import Speller, quote
 from tfx_opt.ir.storage import BYTES, SHOWN_AS, Handle, ListOf, Storage
 from tfx_opt.ir.types import (
@@ -217,6 +219,13 @@ def drop_ref_and_subtypes(type: Type) -> Type:
 def is_valid_element(element: Type) -> bool:
     """Whether TensorFlow has a dtype for it."""
     return isinstance(element, TFType | FloatType) or element in REFERENCES
+
+
+def require_valid_tensors(types: Iterable[Type], location: Location) -> None:
+    """For a pass that is about to give values of any dialect to a node."""
+    for type in types:
+        if not isinstance(type, TensorType) or not is_valid_element(type.element):
+            raise error_at(location, f"this passes on a '{type}', which no TensorFlow node can hold")
 
 
 @cache

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.tf_executor import Graph, Island
-from tfx_opt.dialects.tf.ops.tf_type import is_valid_element
-from tfx_opt.ir import Builder, Operation, TensorType, Value
+from tfx_opt.dialects.tf.ops.tf_type import require_valid_tensors
+from tfx_opt.ir import Builder, Operation, Value
 
 
 def only_graph(function: Func) -> Graph | None:
@@ -32,9 +32,7 @@ def wrap_in_island(op: Operation, before: Operation, controls: Iterable[Value] =
 def fill_empty_island(island: Island) -> None:
     """Give an island with no ops the one op that exports as it: NoOp, Identity or IdentityN."""
     end = island.body.terminator
-    for type in end.operand_types:
-        if not isinstance(type, TensorType) or not is_valid_element(type.element):
-            raise island.error(f"passes on a '{type}', which no TensorFlow node can hold")
+    require_valid_tensors(end.operand_types, island.location)
     name = {0: "tf.NoOp", 1: "tf.Identity"}.get(len(end.operands), "tf.IdentityN")
     end.set_operands(Builder.before(end).op(name, end.operands, end.operand_types, location=island.location).results)
 

@@ -19,6 +19,9 @@ def wrap_in_graph(function: Func) -> None:
     if len(function.regions[0].blocks) > 1 or end.name != "func.return":
         function.advise(f"@{function.symbol} stays functional: a graph needs one block that ends in a return")
         return
+    for op in function.body.without_terminator():
+        if op.spec.parents:
+            raise op.error("cannot go into an island: it must be directly in a function")
     build = Builder(Block(), location=function.location)
     island = build.insert(Island.build(function.body.without_terminator(), end.operands, (), function.location))
     build.op("tf_executor.fetch", island.outputs or [island.control])

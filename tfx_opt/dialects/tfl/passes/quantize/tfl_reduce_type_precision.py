@@ -2,8 +2,9 @@ from __future__ import annotations
 
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.quant.types import UniformType
-from tfx_opt.ir import F32, DenseElementsAttr, IntegerType, Operation, TensorType
+from tfx_opt.ir import F32, DenseElementsAttr, DiagnosticError, IntegerType, Operation, TensorType
 from tfx_opt.ir.hazards import take_hazard
+from tfx_opt.ir.verifier import verify_alone
 from tfx_opt.numerics.constants import to_array, to_constant
 from tfx_opt.numerics.dtypes import dtype_of
 from tfx_opt.pipeline import module_pass
@@ -28,11 +29,12 @@ def reduce_type_precision(module: Module) -> None:
             is_only_cast = all(user.name == "tfl.cast" and user.result.type.element is F32 for user in op.users)
             if is_only_cast or take_hazard(op, "this constant becomes i4, though its users may need i8"):
                 _narrow(op, _I4)
+                _require_users_of_i4(op)
 
 
 def _fits(constant: Operation) -> bool:
     value = constant.get_attr("value", DenseElementsAttr)
-    if value is None or value.type.element is not _I8 or not value.size:
+    if value is None or not isinstance(value.type, TensorType) or value.type.element is not _I8 or not value.size:
         return False
     elements = to_array(value)
     return bool(elements.min() >= -8 and elements.max() <= 7)
@@ -47,6 +49,15 @@ def _is_weights(constant: Operation) -> bool:
         if not isinstance(input, UniformType) or input.storage is not _I8:
             return False
     return True
+
+
+def _require_users_of_i4(constant: Operation) -> None:
+    """TensorFlow fails here too, in the same words."""
+    for user in constant.users:
+        try:
+            verify_alone(user)
+        except DiagnosticError as error:
+            raise error.hint("as in TensorFlow, a constant became i4 whatever reads it; --safe leaves it i8") from None
 
 
 def _narrow(constant: Operation, element: IntegerType | UniformType) -> None:
