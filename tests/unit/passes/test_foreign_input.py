@@ -17,6 +17,16 @@ def saved_model(body):
 
 REFUSED = [
     (
+        "tf-stablehlo-replace-stablehlo-ops-in-main-function-with-xla-call-module-ops",
+        function(
+            """%shape = shape.shape_of %x : tensor<?xf32> -> tensor<1xindex>
+        %y = stablehlo.dynamic_reshape %x, %shape : (tensor<?xf32>, tensor<1xindex>) -> tensor<?xf32>
+        return %y : tensor<?xf32>""",
+            "tensor<?xf32>",
+        ),
+        "to pass between TensorFlow and XLA",
+    ),
+    (
         "tfl-reduce-type-precision",
         function("%0 = arith.constant dense<7> : tensor<2xi8>\nreturn %0 : tensor<2xi8>", "tensor<2xi8>"),
         "--safe leaves it i8",

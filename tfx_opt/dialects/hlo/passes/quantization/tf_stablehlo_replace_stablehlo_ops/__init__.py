@@ -11,6 +11,7 @@ from tfx_opt.dialects.hlo.passes.quantization.tf_stablehlo_replace_stablehlo_ops
 )
 from tfx_opt.dialects.hlo.transforms.call_module import CALL_MODULE, build_call
 from tfx_opt.dialects.quant.lifting import COMPOSITE
+from tfx_opt.dialects.tf.ops.tf_type import is_valid_element
 from tfx_opt.ir import I32, Block, Builder, Operation, SymbolTable, SymbolTables, TensorType, Value
 from tfx_opt.ir.elements import is_numeric
 from tfx_opt.ir.locations import fuse
@@ -78,7 +79,8 @@ class _Wrapper:
         ops = [*copied, *group]
         inputs, outputs = inputs_of_ops(ops), escaping_results(group)
         for value in (*inputs, *outputs):
-            if not (isinstance(value.type, TensorType) and is_numeric(value.type.element)):
+            element = value.type.element
+            if not (isinstance(value.type, TensorType) and is_numeric(element) and is_valid_element(element)):
                 raise group[-1].error(f"needs a '{value.type}' to pass between TensorFlow and XLA, which none can")
         location = fuse(op.location for op in group)
         function = copy_into_function(ops, f"_stablehlo_main_{self._count}", inputs, outputs, location)
