@@ -222,3 +222,14 @@ func.func @slice_of_known_size(%x: tensor<4x3xf32>, %wanted: tensor<2xi32>) -> (
   %strided = stablehlo.real_dynamic_slice %x, %starts, %limits, %twos : (tensor<4x3xf32>, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) -> tensor<?x?xf32>
   return %part, %strided : tensor<?x?xf32>, tensor<?x?xf32>
 }
+
+// CHECK-LABEL: func.func @new_ops_with_an_axis(
+// CHECK-NOT: dynamic_iota
+// CHECK: stablehlo.concatenate %arg0, %arg2, dim = 1
+func.func @new_ops_with_an_axis(%x: tensor<2x3xf32>, %none: tensor<2x0xf32>, %y: tensor<2x1xf32>) -> tensor<2x4xf32> {
+  %shape = stablehlo.constant dense<[2, 4]> : tensor<2xi32>
+  %0 = stablehlo.dynamic_iota %shape, dim = 1 : (tensor<2xi32>) -> tensor<2x4xf32>
+  %1 = stablehlo.concatenate %x, %none, %y, dim = 1 : (tensor<2x3xf32>, tensor<2x0xf32>, tensor<2x1xf32>) -> tensor<2x4xf32>
+  %2 = stablehlo.add %0, %1 : tensor<2x4xf32>
+  return %2 : tensor<2x4xf32>
+}

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from tfx_opt.dialects.hlo.dialect import in_both
 from tfx_opt.dialects.hlo.ops.table import short_name
-from tfx_opt.dialects.hlo.ops.values import attribute_for
 from tfx_opt.ir import Builder, Operation, Type, Value
+from tfx_opt.ir.dialect import spec_for
+from tfx_opt.rewrite.attribute_values import as_declared
 from tfx_opt.rewrite.rule_set import Rule, RuleSet
 from tfx_opt.rewrite.worklist import Rewriter
 
@@ -46,7 +47,8 @@ def make(
 ) -> Value:
     """A new op of the dialect of `op`, by default with its result type. An attribute that is None is left out."""
     full_name = f"{op.spec.dialect}.{name}"
-    made = {key: attribute_for(full_name, key, value) for key, value in attributes.items() if value is not None}
+    declared = spec_for(full_name).attributes
+    made = {key: as_declared(value, declared[key]) for key, value in attributes.items() if value is not None}
     return build.op(full_name, operands, [type or op.result.type], made).result
 
 
