@@ -6,10 +6,10 @@
 // CHECK-LABEL: func.func @large_softplus(
 // CHECK: "tfl.minimum"
 // CHECK: "tfl.maximum"
-func.func @large_softplus() -> tensor<3xf32> {
-  %x = "tf.Const"() {value = dense<[-3.0, 19.0, 200.0]> : tensor<3xf32>} : () -> tensor<3xf32>
-  %y = "tf.Softplus"(%x) : (tensor<3xf32>) -> tensor<3xf32>
-  return %y : tensor<3xf32>
+func.func @large_softplus() -> tensor<4xf32> {
+  %x = "tf.Const"() {value = dense<[-3.0, 19.0, 200.0, 0x7FC00000]> : tensor<4xf32>} : () -> tensor<4xf32>
+  %y = "tf.Softplus"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  return %y : tensor<4xf32>
 }
 
 // CHECK-LABEL: func.func private @assertion(

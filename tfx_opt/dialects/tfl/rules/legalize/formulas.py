@@ -24,8 +24,8 @@ def softsign(x: Value) -> Term:
 def softplus(x: Value, *, node: Operation, draft: Draft) -> Term:
     if all(user.name in ("tf.Tanh", "tfl.tanh") for user in node.users):  # In Mish, infinity is as good as 89.
         return tf.Log(tf.AddV2(tf.Exp(x), 1))
-    if is_safe():
-        return tf.Maximum(x, tf.Log(tf.AddV2(tf.Exp(tf.Minimum(x, _SOFTPLUS_IS_LINEAR)), 1)))
+    if is_safe():  # TFLite's maximum keeps a NaN only from its second operand.
+        return tf.Maximum(tf.Log(tf.AddV2(tf.Exp(tf.Minimum(x, _SOFTPLUS_IS_LINEAR)), 1)), x)
     naive = draft(tf.Log(tf.AddV2(tf.Exp(x), 1)))
     take_hazard(node, "this Softplus becomes log(exp(x) + 1), which overflows from x = 89")
     return naive
