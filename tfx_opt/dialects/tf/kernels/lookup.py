@@ -18,7 +18,7 @@ from tfx_opt.kernels.operands import AnyArray
 from tfx_opt.kernels.registry import Folds, Function, kernel
 from tfx_opt.kernels.state import RunState
 from tfx_opt.kernels.tables import Table
-from tfx_opt.kernels.values import RunValue, Variable, type_of
+from tfx_opt.kernels.values import RunValue, Variable, dereference, type_of
 from tfx_opt.numerics.arrays import Array, check_rank
 from tfx_opt.numerics.dtypes import DType, dtype_of
 from tfx_opt.numerics.errors import KernelError, UnsupportedError, require
@@ -47,11 +47,11 @@ def _open(
     if not shared_name:
         name = _without_function(node_name) if use_node_name_sharing else f"_{id(node)}_{node_name}"
     table.value = np.array([to_bytes(container), to_bytes(name)], object)
-    table.is_reference = not node.name.endswith("V2")
     known = state.variables.setdefault((Table, container, name), table)
     fits = isinstance(known, Table) and (known.key_dtype, known.value_dtype) == (table.key_dtype, table.value_dtype)
     require(fits, f"finds that the table '{table.name}' has keys or values of another type")
-    return known
+    # An old op gives a reference to the table's name, so ops of both kinds can share a table.
+    return known if node.name.endswith("V2") else Variable(table.value, table.name, is_reference=True)
 
 
 def _without_function(node_name: str) -> str:
@@ -60,6 +60,7 @@ def _without_function(node_name: str) -> str:
 
 
 def _table(handle: RunValue, state: RunState) -> Table:
+    handle = dereference(handle)
     if isinstance(handle, np.ndarray):
         require(handle.dtype.hasobject and handle.shape == (2,), f"needs a table, but got '{type_of(handle)}'")
         container, name = map(from_bytes, handle)
