@@ -1,1 +1,1 @@
-"""The cases and the judge of check_keras_layers.py and check_random_programs.py."""
+"""The cases of check_keras_layers.py, and the judge of a model in TFLite."""

@@ -14,6 +14,7 @@ import tensorflow as tf
 from lite_checks.judging import SIGNATURE, Miss, Refused, Tensors, difference, isolated, recorded_calls
 
 import tfx_opt
+from tfx_opt.converter.summary import Converted
 from tfx_opt.dialects.tf.ops.tf_saved_model import global_tensors
 from tfx_opt.ir.symbols import symbol_name
 from tfx_opt.numerics.constants import to_array
@@ -32,8 +33,18 @@ def convert(folder: Path, name: str, like: Tensors | None = None) -> tuple[Path,
         raise Refused(str(error)) from None
     except Exception:
         raise Miss(traceback.format_exc(limit=-4)) from None
+    return folder / name, variables_of(converted)
+
+
+def variables_of(converted: Converted) -> list[str]:
     keys = converted.after.signatures[SIGNATURE].inputs
-    return folder / name, [key.removeprefix(_VARIABLE) for key in keys if key.startswith(_VARIABLE)]
+    return [key.removeprefix(_VARIABLE) for key in keys if key.startswith(_VARIABLE)]
+
+
+def first_values(saved_model: Path, variables: list[str]) -> list[np.ndarray]:
+    stored = global_tensors(tfx_opt.load(saved_model)) if variables else ()
+    values = {symbol_name(tensor): tensor.value for tensor in stored}
+    return [to_array(values[name]) for name in variables]
 
 
 def replay(call: Call, folder: Path, variables: list[str], is_fixed: bool) -> None:
@@ -41,9 +52,7 @@ def replay(call: Call, folder: Path, variables: list[str], is_fixed: bool) -> No
 
     A program of fixed shapes stops at the first call that has others.
     """
-    stored = global_tensors(tfx_opt.load(folder / "saved_model")) if variables else ()
-    values = {symbol_name(tensor): tensor.value for tensor in stored}
-    state, calls = [to_array(values[name]) for name in variables], recorded_calls(folder)
+    state, calls = first_values(folder / "saved_model", variables), recorded_calls(folder)
     for number, (inputs, expected) in enumerate(calls):
         if is_fixed and any(array.shape != calls[0][0][key].shape for key, array in inputs.items()):
             break
@@ -75,7 +84,7 @@ def compile_with_tensorflow(folder: Path) -> None:
         raise Refused("TensorFlow does not compile it") from None
 
 
-def _tensorflow_compiles(folder: Path) -> bool:
+def tensorflow_compiles(folder: Path) -> bool:
     try:
         isolated(compile_with_tensorflow, folder)
     except Miss:
@@ -89,7 +98,7 @@ def judge_in_xla(folder: Path) -> bool:
     try:
         replay_in_xla(*convert(folder, "ours.hlo", first), is_fixed=True)
     except Refused as refusal:
-        if _tensorflow_compiles(folder):
+        if tensorflow_compiles(folder):
             raise
         print(f"{folder.name} is refused, as by TensorFlow: {_summary(refusal)}", flush=True)
         return False

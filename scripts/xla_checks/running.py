@@ -13,6 +13,13 @@ from jaxlib.mlir import ir, passmanager
 from jaxlib.mlir._mlir_libs import _jax_mlir_ext
 from jaxlib.mlir.dialects import stablehlo
 
+_QUICK = {
+    "xla_backend_optimization_level": 0,
+    "xla_llvm_disable_expensive_passes": True,
+    "xla_cpu_parallel_codegen_split_count": 1,
+    "xla_cpu_use_fusion_emitters": False,
+}
+
 
 @cache
 def _context() -> ir.Context:
@@ -61,10 +68,13 @@ def _run_passes(module: ir.Module, passes: str) -> None:
 
 
 class XlaProgram:
-    """It is compiled once for each set of shapes that it is called with."""
+    """It is compiled once for each set of shapes that it is called with. If `is_quick`, LLVM does not optimise it."""
 
-    def __init__(self, source: str | bytes) -> None:
+    def __init__(self, source: str | bytes, is_quick: bool = False) -> None:
         self._source = source
+        self._options = xla_client.CompileOptions()
+        if is_quick:
+            self._options.env_option_overrides = list(_QUICK.items())
         self._devices = xla_client.DeviceList(tuple(_client().local_devices()[:1]))
         self._compiled: dict[object, xla_client.LoadedExecutable] = {}
 
@@ -72,7 +82,7 @@ class XlaProgram:
         shapes = tuple(argument.shape for argument in arguments)
         if shapes not in self._compiled:
             text = _specialized(self._source, arguments)
-            self._compiled[shapes] = _client().compile_and_load(text, self._devices, xla_client.CompileOptions())
+            self._compiled[shapes] = _client().compile_and_load(text, self._devices, self._options)
         buffers = self._compiled[shapes].execute_sharded(list(map(self._on_device, arguments)))
         return [np.array(own[0]) for own in buffers.disassemble_into_single_device_arrays()]
 

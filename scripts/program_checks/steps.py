@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from lite_checks.choices import ANY, BOOL, FLOAT, INTEGER, NUMBER, Choices, Value
+from program_checks.choices import ANY, BOOL, FLOAT, INTEGER, NUMBER, Choices, Value
 
 RANKED = range(1, 7)
 MATRICES = range(2, 6)
@@ -27,10 +27,18 @@ def step(weight: float, dtypes: Container[str] = ANY, ranks: Container[int] = ra
 
 
 def propose(choose: Choices) -> str:
-    """Mostly on the latest value, so that chains form."""
+    """Mostly on the latest value, so that chains form. An empty value may raise `ValueError` or the like."""
     x = choose.values[-1] if choose.chance(0.8) else choose.choice(choose.values)
+    if choose.variables and x.dtype in FLOAT and choose.chance(0.3):
+        return use_variable(choose, x)
     fitting = [each for each in STEPS if x.dtype in each.dtypes and x.rank in each.ranks]
     return choose.choices(fitting, [each.weight for each in fitting])[0].write(choose, x)
+
+
+@step(7)
+def constant(c: Choices, x: Value) -> str:
+    """The lines that follow it are folded, until one meets an input."""
+    return c.one(c.constant(x.sizes, x.dtype), c.constant(x.sizes, x.dtype), c.broadcasting(x), f"tf.shape({x})")
 
 
 # Elementwise
@@ -255,6 +263,7 @@ def slicing(c: Choices, x: Value) -> str:
         f"tf.split({x}, {c.one(2, [1, -1])}, {axis})[{c.randint(0, 1)}]",
         f"tf.unstack({x}, {x.sizes[axis]}, {axis})[{c.randrange(x.sizes[axis])}]",
         f"tf.reverse({x}, {c.axes(x)})",
+        f"tf.concat([{x}[:0], {x}], 0)",
     )
 
 
@@ -321,7 +330,7 @@ def growth(c: Choices, x: Value) -> str:
 # Control flow
 
 
-@step(3, FLOAT, RANKED)
+@step(5, FLOAT, RANKED)
 def control_flow(c: Choices, x: Value) -> str:
     def body(y: str) -> str:
         square = c.constant([x.sizes[-1]] * 2)
@@ -335,4 +344,32 @@ def control_flow(c: Choices, x: Value) -> str:
         f"tf.while_loop(lambda i, y: i < {count}, lambda i, y: (i + 1, {c.one(body('y'), branch)}), (0, {x}))[1]",
         f"tf.scan(lambda total, row: tf.tanh(total + row), {x}, reverse={c.chance(0.3)})",
         f"tf.map_fn(lambda row: tf.sin(row) * {c.constant(x.sizes[1:])}, {x})",
+        f"tf.switch_case({c.one(count, 2, -1)} + tf.constant(0), [lambda: {body(x.name)}, lambda: {body(x.name)}])",
     )
+
+
+# State
+
+
+def use_variable(c: Choices, x: Value) -> str:
+    """Its reads and writes must keep their order, within a call and from one call to the next."""
+    s = c.choice(c.variables)
+    fitting = [value.name for value in c.values if (value.shape, value.dtype) == (s.shape, s.dtype)]
+    summary = f"tf.cast(tf.reduce_sum(tf.tanh({x})), tf.{s.dtype}) * {c.constant(s.sizes, s.dtype)}"
+    update = c.one(summary, c.constant(s.sizes, s.dtype), *fitting[-2:])
+    read, test = f"{s}.read_value()", f"tf.reduce_sum({x}) > 0"
+    write = f"tf.identity({s}.{c.word('assign assign_add assign_add assign_sub')}({update}))"
+    count = c.one(0, 2, f"tf.cast({test}, tf.int32) + 1")
+    forms = [
+        *[read, write] * 2,
+        f"{x} {c.word('+ * -')} tf.cast({s}, tf.float32)",
+        f"{x} {c.word('+ * -')} tf.cast({write}, tf.float32)",
+        f"{read} - {write}",
+        f"tf.cond({test}, {c.either_order(f'lambda: {write}', f'lambda: {read}')})",
+        f"tf.while_loop(lambda i, y: i < {count}, lambda i, y: (i + 1, y + {c.one(read, write)}), (0, {read}))[1]",
+    ]
+    if s.rank and s.sizes[0]:
+        rows = c.sample(range(s.sizes[0]), c.randint(1, s.sizes[0]))
+        slices = f"tf.IndexedSlices(tf.gather({update}, {rows[::-1]}), tf.constant({rows}))"
+        forms += [f"tf.gather({s}, {rows})", f"tf.identity({s}.scatter_{c.word('update add')}({slices}))"]
+    return c.choice(forms)

@@ -25,13 +25,16 @@ class Value(NamedTuple):
     @property
     def sizes(self) -> list[int]:
         """With 1 for a size that varies."""
-        return [size or 1 for size in self.shape]
+        return [1 if size is None else size for size in self.shape]
 
 
 class Choices(random.Random):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self.values: list[Value] = []
+        self.variables: list[Value] = []
+        self.odd_share = 0.0
+        """Of the float constants, how many hold NaNs, infinities or zeros."""
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability
@@ -49,6 +52,9 @@ class Choices(random.Random):
         return [axis - self.choice([0, x.rank]) for axis in self.sample(range(x.rank), self.randint(1, x.rank))]
 
     def constant(self, shape: Sequence[int], dtype: str = "float32") -> str:
+        if dtype in FLOAT and self.chance(self.odd_share):
+            odd = self.one("nan", "inf", "-inf", "0", "inf, -inf", "nan, inf, -inf, 0")
+            return f"with_some([{odd}], {self.one(0.3, 0.3, 1)}, {self.randrange(1000)}, {list(shape)})"
         if self.chance(0.15):
             fill = self.one(0, 1, 1, -1, 2, 6, *([0.5, 1 / 6] if dtype in FLOAT else []))
             return f"tf.constant({fill}, tf.{dtype}, {list(shape)})"
