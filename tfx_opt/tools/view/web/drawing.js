@@ -49,13 +49,18 @@ function drawScene(area, withText) {
 }
 
 function drawWires(wires, area, name, isNear) {
-  if (!isNear) return svg("g", { class: `edge ${name}` }, svg("path", { class: "wire", d: roughPathOf(wires) }));
+  if (!isNear) return [...wiresBy("link", wires)].map(([link, alike]) => drawFarWires(alike, link, name));
   // In a crowd, a lane that many share is drawn for the first of each kind only.
   const drawn = new Map();
   const paths = wires.map((wire) =>
     pathOf(wire.points, area, wires.length > CROWD ? cached(drawn, wire.link, () => new Set()) : null),
   );
   return wires.map((wire, index) => paths[index] && drawWire(wire, paths[index], name));
+}
+
+function drawFarWires(wires, link, name) {
+  const path = svg("path", { class: "wire", d: roughPathOf(wires) });
+  return svg("g", { class: classes("edge", link === "back" && "back", name) }, path);
 }
 
 function drawWire({ points, link, tail, head }, d, name) {

@@ -51,9 +51,9 @@ function portX(view, index, count, spacing) {
   return middleOf(view) + (index - (count - 1) / 2) * Math.min(spacing, (view.width - 16) / count);
 }
 
-function wiresBy(end, wires) {
+function wiresBy(field, wires) {
   const groups = new Map();
-  for (const wire of wires) cached(groups, wire[end], () => []).push(wire);
+  for (const wire of wires) cached(groups, wire[field], () => []).push(wire);
   return groups;
 }
 
