@@ -85,7 +85,7 @@ class AccessAnalysis:
 
     def _with_reference_read(self, op: Operation, accesses: Accesses) -> Accesses:
         """An assignment has unknown effects, so one resource serves for all reads. Without one, reads are free."""
-        if self._as_tensorflow or not self._assigns_references or not reads_reference(op):
+        if self._as_tensorflow or not reads_reference(op) or not self._assigns_references:
             return accesses
         return _merged([accesses, {self._implicit_resource(REFERENCE, ""): READ}])
 

@@ -28,8 +28,12 @@ def arrays_to_lists(module: Module) -> None:
     for op in module.walk():
         if op.name in _WRITES:
             flows.join(op.operands[-1], op.result)
-    found = {array: flows.through(array.results) for array in arrays}
-    for array in [array for array in arrays if _is_plain(array, *found[array])]:
+    seeds = [result for array in arrays for result in array.results]
+    flow_of = {source: flow for flow in flows.through(seeds) for source in flow.sources}
+    # Arrays that meet in a flow are not plain, and to ask each about it would take quadratic time.
+    found = {array: [flow_of[result] for result in array.results] for array in arrays}
+    alone = [array for array in arrays if len(found[array][0].sources) == 1]
+    for array in [array for array in alone if _is_plain(array, *found[array])]:
         _convert(array, *found[array])
 
 
