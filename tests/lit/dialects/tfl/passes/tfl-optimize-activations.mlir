@@ -303,3 +303,28 @@ func.func @norms_along_the_wrong_axis_stay(%arg0: tensor<3x3xf32>) -> tensor<3x3
   %4 = tfl.mul(%arg0, %3) <{fused_activation_function = "NONE"}> : (tensor<3x3xf32>, tensor<3xf32>) -> tensor<3x3xf32>
   return %4 : tensor<3x3xf32>
 }
+
+// CHECK-LABEL: func.func @infinite_slope(
+// CHECK-NOT: tfl.prelu
+func.func @infinite_slope(%x: tensor<4x2xf32>) -> tensor<4x2xf32> {
+  %slopes = arith.constant dense<[2.0, 0x7F800000]> : tensor<2xf32>
+  %0 = "tfl.relu"(%x) : (tensor<4x2xf32>) -> tensor<4x2xf32>
+  %1 = "tfl.neg"(%x) : (tensor<4x2xf32>) -> tensor<4x2xf32>
+  %2 = "tfl.relu"(%1) : (tensor<4x2xf32>) -> tensor<4x2xf32>
+  %3 = tfl.mul(%2, %slopes) <{fused_activation_function = "NONE"}> : (tensor<4x2xf32>, tensor<2xf32>) -> tensor<4x2xf32>
+  %4 = tfl.add %0, %3 {fused_activation_function = "NONE"} : tensor<4x2xf32>
+  return %4 : tensor<4x2xf32>
+}
+
+// CHECK-LABEL: func.func private @fake_quantized_nan(
+// CHECK: tfl.fully_connected
+// CHECK: tfl.add
+func.func private @fake_quantized_nan(%x: tensor<2x2xf32>, %w: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %bias = arith.constant dense<[-2.0, -4.0]> : tensor<2xf32>
+  %shift = arith.constant dense<[0.4, 0x7FC00000]> : tensor<2xf32>
+  %0 = "tfl.fully_connected"(%x, %w, %bias) <{fused_activation_function = "NONE", keep_num_dims = false, weights_format = "DEFAULT"}> : (tensor<2x2xf32>, tensor<2x2xf32>, tensor<2xf32>) -> tensor<2x2xf32>
+  %1 = "tfl.quantize"(%shift) <{qtype = tensor<2x!quant.uniform<i8:f32, 0.25>>}> : (tensor<2xf32>) -> tensor<2x!quant.uniform<i8:f32, 0.25>>
+  %2 = "tfl.dequantize"(%1) : (tensor<2x!quant.uniform<i8:f32, 0.25>>) -> tensor<2xf32>
+  %3 = tfl.add(%0, %2) <{fused_activation_function = "NONE"}> : (tensor<2x2xf32>, tensor<2xf32>) -> tensor<2x2xf32>
+  return %3 : tensor<2x2xf32>
+}

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from tfx_opt.dialects.tfl.rules.optimize.operands import (
     MOST_BROADCAST_RANK,
     acts_as,
     broadcasts_into,
+    float_array,
     has_rank_at_most,
     is_float,
     number_beside,
@@ -70,6 +72,8 @@ def _suits_prelu(alpha: Value, x: Value) -> bool:
     """The op wants slopes for all axes but the batch."""
     if not is_float(x) or not has_rank_at_most(MOST_BROADCAST_RANK, x) or not x.type.shape:
         return False
+    if (slopes := float_array(alpha)) is not None and not (abs(slopes) < math.inf).all():
+        return False  # Times the 0 of a positive element, such a slope is NaN.
     return alpha.type.rank == len(x.type.shape) - 1 and broadcasts_into(alpha.type.shape, x.type.shape)
 
 

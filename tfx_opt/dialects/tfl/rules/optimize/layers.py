@@ -112,6 +112,8 @@ def effective_array(value: Value) -> Array | None:
 
     if meaning.axis is not None and array.shape[meaning.axis : meaning.axis + 1] != np.shape(meaning.scale):
         return None
+    if np.isnan(array).any():
+        return None
     from tfx_opt.numerics.quantization import dequantize, quantize
 
     return dequantize(quantize(array, meaning), meaning).astype(array.dtype)
