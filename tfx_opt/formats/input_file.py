@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from tfx_opt.formats.streams import display_name, read_bytes
+from tfx_opt.formats.streams import MAX_INPUT_BYTES, display_name, read_bytes
 from tfx_opt.ir.diagnostics import DiagnosticError, error_at
 from tfx_opt.ir.locations import FileLoc
 from tfx_opt.text.sources import decode
+
+if TYPE_CHECKING:
+    from mmap import mmap
 
 _HEAD, _TAIL = 1 << 16, 64
 
@@ -62,3 +67,13 @@ class InputFile:
     def error(self, message: str, line: int = 0, column: int = 0) -> DiagnosticError:
         """An error to raise."""
         return error_at(FileLoc(self.name, line, column), message)
+
+
+def mapped(file: InputFile) -> AbstractContextManager[bytes | mmap]:
+    """In place of `read`, for a reader that copies out the parts that it keeps."""
+    if file.path is None or not os.path.isfile(file.path) or not _HEAD < file.size <= MAX_INPUT_BYTES:
+        return nullcontext(file.read())
+    from mmap import ACCESS_COPY, mmap
+
+    with open(file.path, "rb") as opened:
+        return mmap(opened.fileno(), 0, access=ACCESS_COPY)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from mmap import mmap
 from typing import Any, TypeVar
 
 from tfx_opt.formats.tflite.schema import ENUMS, UNIONS, Field, Table, enum_names, fields_of
@@ -43,7 +44,7 @@ def item_at(items: Sequence[Item], index: int, noun: str) -> Item:
 class Decoder:
     """`extent` is where the last thing that was read ends."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes | mmap) -> None:
         self._data = data
         self._allowance = _MOST_SHARING * len(data)
         self._copies: dict[tuple[int, int], bytes] = {}

@@ -9,7 +9,7 @@ from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.tf.ops.tf_saved_model import SEMANTICS, exported_names
 from tfx_opt.formats.foreign import refusal
-from tfx_opt.formats.input_file import InputFile
+from tfx_opt.formats.input_file import InputFile, mapped
 from tfx_opt.formats.tflite import metadata
 from tfx_opt.formats.tflite.decoding import BadFile, Decoder, inside, item_at
 from tfx_opt.formats.tflite.schema import IDENTIFIER, VERSION, Table
@@ -35,14 +35,19 @@ def import_model(file: InputFile, options: ImportOptions) -> Module:
         cause = "bytes 4 to 8 are not 'TFL3'" if file.size else "the file is empty"
         raise refusal(file) or file.error(f"this is not a TensorFlow Lite model: {cause}")
     try:
-        return _module(*_decode(file.read()), FileLoc(file.name, 0, 0), options)
+        return _module(*_decode(file), FileLoc(file.name, 0, 0), options)
     except BadFile as error:
         raise file.error(printable(str(error))) from None
 
 
-def _decode(data: bytes) -> tuple[Table, bytes]:
-    """The model with all its data inside, and what follows it. Neither keeps `data` alive."""
-    decoder = Decoder(data)
+def _decode(file: InputFile) -> tuple[Table, bytes]:
+    """The model with all its data inside, and what follows it."""
+    with mapped(file) as data:
+        decoder = Decoder(data)
+        return _model(decoder), data[decoder.extent :]
+
+
+def _model(decoder: Decoder) -> Table:
     model = decoder.root("Model")
     if model.version != VERSION:
         raise BadFile(f"the schema is version {model.version}, and only {VERSION} can be read", "version")
@@ -55,7 +60,7 @@ def _decode(data: bytes) -> tuple[Table, bytes]:
             if (start := operator.large_custom_options_offset) > 1:
                 with inside(f"subgraphs[{index}].operators[{position}].large_custom_options_offset"):
                     operator.custom_options = decoder.bytes_at(start, operator.large_custom_options_size)
-    return model, data[decoder.extent :]
+    return model
 
 
 def _module(model: Table, appendix: bytes, location: FileLoc, options: ImportOptions) -> Module:

@@ -24,6 +24,7 @@ A quantized input comes as doubles, whose sums are exact here and much faster th
 
 _WEIGHTS_AT_ONCE = 1 << 17
 _FEW_ROWS = 32
+_SLAB = 16
 
 
 class Weights(NamedTuple):
@@ -56,7 +57,11 @@ def dense_product(rows: Array, matrix: Array) -> Array:
 
 
 def _times_transposed(rows: Array, matrix: Array) -> Array:
-    """With few rows, BLAS is half as fast again if the weights come first."""
+    """With few rows, rearranging the weights is most of BLAS's work. It skips that for a small product, and is
+    quicker at it if the weights come first."""
+    if 1 < len(rows) <= _SLAB and len(matrix) > _SLAB and len(matrix) % _SLAB == 0:
+        slabs = matrix.reshape(len(matrix) // _SLAB, _SLAB, matrix.shape[1])
+        return np.asarray(rows @ slabs.swapaxes(1, 2)).swapaxes(0, 1).reshape(len(rows), len(matrix))
     return np.ascontiguousarray((matrix @ rows.T).T if len(rows) <= _FEW_ROWS else rows @ matrix.T)
 
 

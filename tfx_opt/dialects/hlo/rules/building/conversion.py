@@ -15,6 +15,7 @@ from tfx_opt.rewrite.conversion import Conversion, Function
 from tfx_opt.rewrite.conversion_rules import BoundRule, Site
 from tfx_opt.rewrite.drafting import Draft
 from tfx_opt.rewrite.expressions import Decline
+from tfx_opt.rewrite.large_conversion import LargeConversion
 from tfx_opt.shapes.dims import ShapeError, same_shape
 
 _ONLY_BY_KERNELS = frozenset({
@@ -88,7 +89,7 @@ def retyped(value: Value, type: Type) -> Value:
     return hlo.convert(value, type=TensorType(type.shape, type.element))
 
 
-class Legalization(Conversion):
+class Legalization(LargeConversion):
     bind = _Rule
 
 

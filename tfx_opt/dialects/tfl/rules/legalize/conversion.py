@@ -12,8 +12,8 @@ from tfx_opt.dialects.tf.ops.tf_type import STRING
 from tfx_opt.dialects.tf.rules.lowering.steps import Term, is_number_or_bool, require, scalar, shaped, vector
 from tfx_opt.dialects.tfl.ops.constraints import NONE
 from tfx_opt.ir import I32, I64, UNIT, DenseElementsAttr, TensorType, Type, Value
-from tfx_opt.rewrite.conversion import Conversion
 from tfx_opt.rewrite.expressions import Decline, OpExpression, Ops
+from tfx_opt.rewrite.large_conversion import LargeConversion
 
 tfl = Ops("tfl")
 
@@ -29,7 +29,7 @@ def _retyped(value: Value, type: Type) -> Term:
     return tfl.cast(value).typed(type) if is_number_or_bool(value) else value
 
 
-LEGALIZE = Conversion(legal=["tfl", "arith"], cast=_retyped, partial=True)
+LEGALIZE = LargeConversion(legal=["tfl", "arith"], cast=_retyped, partial=True)
 
 
 def no_value() -> OpExpression:
