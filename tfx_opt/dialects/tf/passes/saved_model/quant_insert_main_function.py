@@ -36,9 +36,7 @@ def insert_main(module: Module) -> None:
         _check_names(function)
     for op in module.body.ops:
         if "main" in exported_names(op) and op not in functions:
-            raise op.error(
-                f"is exported as 'main', but has no '{ENTRY_FUNCTION}' by which @main could call it"
-            )
+            raise op.error(f"is exported as 'main', but has no '{ENTRY_FUNCTION}' by which @main could call it")
     inputs, outputs = _unique_names(functions, "inputs"), _unique_names(functions, "outputs")
     types = [type for function in functions for type in function.type.inputs]
     main = Func.build("main", types, (), private=False, location=module.location)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tfx_opt.analysis.constants import constant_of
 from tfx_opt.dialects.tf.transforms.weights import SMALL_BYTES, Reclaimer, stored_bytes
-from tfx_opt.ir import Operation, Type
+from tfx_opt.ir import DenseElementsAttr, Operation, Type
 from tfx_opt.ir.elements import element_bytes, is_numeric
 from tfx_opt.ir.spec import FEED
 from tfx_opt.kernels import has_kernel
@@ -24,7 +24,7 @@ def fold_without_growth(reclaimer: Reclaimer, op: Operation, constants: Constant
     largest = max(map(stored_bytes, constants))
     if budget < largest and _is_soon_reduced(op):
         budget = largest
-    folded = fold_op(op, constants)
+    folded = _unchanged(op, constants) or fold_op(op, constants)
     if folded is None and can_evaluate(op) and sum(map(_full_bytes, op.result_types)) <= budget:
         folded = evaluate_constants(op, constants, most_elements=budget)
     if folded is None or sum(stored_bytes(item) for item in folded if item not in constants) > budget:
@@ -33,6 +33,15 @@ def fold_without_growth(reclaimer: Reclaimer, op: Operation, constants: Constant
         for value, constant in distinct.items():
             reclaimer.replaced(value, constant, folded)
     return folded
+
+
+def _unchanged(op: Operation, constants: Constants) -> Folded | None:
+    """Inlining leaves a cast on each variable that only forgets its rank. No kernel need run for that."""
+    constant = constants[0]
+    if op.name != "tf.Cast" or not isinstance(constant, DenseElementsAttr) or not can_evaluate(op):
+        return None
+    forgets_rank = op.result.type.shape is None and op.operands[0].type.shape is not None
+    return [constant] if forgets_rank and op.result.type.element is constant.type.element else None
 
 
 def _is_soon_reduced(op: Operation) -> bool:
