@@ -18,7 +18,8 @@ INTRODUCTION = """\
 # Commands
 
 Flags take one dash or two, and a switch takes `=false`. Each command also has `--help` and `--version`. A file may
-be MLIR text, a GraphDef, a SavedModel's folder or a checkpoint's `.meta` file; `-` is stdin or stdout.
+be MLIR text or bytecode, a GraphDef, a SavedModel's folder, a checkpoint's `.meta` file, a `.tflite` or a `.bef`;
+`-` is stdin or stdout.
 [Files, messages and limits](../guide/files.md) has what else they share.
 """
 

@@ -31,6 +31,7 @@ Each example is the pass's file in `examples/passes/`. Lines marked `-` are in t
 the output only. [The list of all passes](../passes.md) has a line for each.
 """
 CORE = "core"
+CHANGE_LOCATIONS = ("quant-add-quantization-unit-loc", "strip-debuginfo", "tf-name-constants")
 RUNS_ON = {"builtin.module": "the module", "func.func": "each function", "any": "the module or each function"}
 
 
@@ -38,7 +39,7 @@ def example(definition: Pass) -> list[str]:
     text = (ROOT / "examples/passes" / f"{definition.name}.mlir").read_text(encoding="utf-8")
     options = text.partition("\n")[0].removeprefix("// options:").strip() if text.startswith("// options:") else ""
     module = tfx_opt.parse(text, filename="example.mlir")
-    with_locations = definition.name in ("strip-debuginfo", "tf-name-constants")
+    with_locations = definition.name in CHANGE_LOCATIONS
     before, said = tfx_opt.to_text(module, debug_info=with_locations), list[Diagnostic]()
     with chdir(ROOT / "examples/passes"), handling_diagnostics(said.append), redirect_stderr(io.StringIO()) as printed:
         try:
