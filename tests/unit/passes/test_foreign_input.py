@@ -17,6 +17,22 @@ def saved_model(body):
 
 REFUSED = [
     (
+        "tf-shape-inference",
+        """module attributes {tf.versions = {producer = 1882 : i32}} {
+        func.func @f(%p: tensor<i1>, %first: tensor<1xf32>, %next: tensor<9xf32>) -> tensor<*xf32> {
+          %start = "tf.Cast"(%first) : (tensor<1xf32>) -> tensor<*xf32>
+          %end = "tf.WhileRegion"(%start) ({
+          ^bb0(%tested: tensor<*xf32>):
+            "tf.Yield"(%p) : (tensor<i1>) -> ()
+          }, {
+          ^bb0(%current: tensor<*xf32>):
+            "tf.Yield"(%next) : (tensor<9xf32>) -> ()
+          }) {is_stateless = true} : (tensor<*xf32>) -> tensor<*xf32>
+          return %end : tensor<*xf32>
+        }}""",
+        "changes the shape of its variable 0",
+    ),
+    (
         "tf-stablehlo-replace-stablehlo-ops-in-main-function-with-xla-call-module-ops",
         function(
             """%shape = shape.shape_of %x : tensor<?xf32> -> tensor<1xindex>
@@ -63,6 +79,19 @@ REFUSED = [
     ),
 ]
 LEFT_ALONE = [
+    (
+        "tfl-legalize-tf",
+        """func.func @f(%x: tensor<*x!tf_type.resource>) -> tensor<!tf_type.resource> {
+          %y = "tf.Identity"(%x) : (tensor<*x!tf_type.resource>) -> tensor<!tf_type.resource>
+          return %y : tensor<!tf_type.resource>
+        }""",
+    ),
+    (
+        "tfl-legalize-tf",
+        function("""%ref = "tf.VariableV2"() {shape = #tf_type.shape<>} : () -> tensor<!tf_type.f32ref>
+        %y = "tf.Identity"(%ref) : (tensor<!tf_type.f32ref>) -> tensor<f32>
+        return %y : tensor<f32>"""),
+    ),
     ("tfl-raise-custom-ops", function('%0 = "tf.Mine"(%x) : (i1) -> i1\nreturn %0 : i1', "i1")),
 ]
 

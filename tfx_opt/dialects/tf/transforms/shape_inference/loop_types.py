@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfx_opt.dialects.tf.ops.tf_type import subtypes_of, with_element
+from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible, subtypes_of, with_element
 from tfx_opt.ir import Operation, TensorType, Type
 from tfx_opt.shapes.dims import either
 
@@ -27,6 +27,10 @@ def _type_inside(initial: Type, final: Type, current: Type) -> Type:
 def types_after(loop: Operation, returned: Sequence[Type]) -> list[Type]:
     """What is known of the results, given the types that the body returns."""
     if not loop.get_flag("shape_invariant"):
+        for index, (initial, last) in enumerate(zip(loop.operand_types, returned)):
+            if initial is not last and not are_cast_compatible(initial, last):
+                error = loop.error(f"changes the shape of its variable {index}, from '{initial}' to '{last}'")
+                raise error.hint("only a loop with 'shape_invariant' may do so, and XLA compiles none that does")
         return loop.operand_types
     # The body may never run, so only what holds before it and after it holds for the result.
     return [

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 
 from tfx_opt.analysis.constants import constant_ints, constant_tensor
+from tfx_opt.dialects.tf.ops.tf_type import STRING, is_ref
 from tfx_opt.dialects.tf.rules.building import splat_value, tf
 from tfx_opt.dialects.tf.rules.lowering.steps import (
     Term,
@@ -53,6 +54,11 @@ def constant(*, value: Attribute, result_types: Sequence[Type]) -> Term:
     "tf.PlaceholderWithDefault", "tf.PreventGradient", "tf.Snapshot", "tf.StopGradient",
 )  # fmt: skip
 def forward(*operands: Value, node: Operation) -> list[Value]:
+    require(not any(is_ref(operand.type) for operand in operands), "it reads a TF1 variable")
+    for operand, result in zip(operands, node.results):
+        is_castable = operand.type is result.type or operand.type.element is STRING or is_number_or_bool(operand)
+        is_strict = any(user.spec.dialect == "func" for user in result.users)
+        require(is_castable or not is_strict, f"TFLite has no cast to '{result.type}'")
     return list(operands)
 
 
