@@ -51,8 +51,7 @@ TARGETS = {
     "ranges": side_files.range_cases,
     "op-defs": side_files.op_definition_cases,
 }
-CASES_PER_REPORT = 10_000
-CASES_PER_COLLECTION = 2000
+SECONDS_PER_TURN = 5
 
 
 def distinct(cases: Iterator[Case]) -> Iterator[Case]:
@@ -69,32 +68,40 @@ def kind_of(fault: str) -> str:
     return re.sub(r"('[\w.]+' op)|'[^']*'|\d+(?!\d*:)", r"\1", fault)
 
 
-def fuzz(target: str, args: argparse.Namespace) -> bool:
-    """Whether it found no fault."""
-    tally: Counter[str] = Counter()
-    kinds: set[str] = set()
-    start = time.process_time()
+class Run:
+    """The cases of one target. Targets take turns, so a long run that is cut short has tried them all."""
 
-    def report() -> None:
-        counts = ", ".join(f"{count} {outcome}" for outcome, count in sorted(tally.items()))
-        print(f"{target}: {tally.total()} cases in {time.process_time() - start:.0f} s: {counts}", flush=True)
+    def __init__(self, target: str, args: argparse.Namespace) -> None:
+        self.target = target
+        self.faults: set[str] = set()
+        self._cases = islice(distinct(TARGETS[target](random.Random(args.seed), args)), args.count)
+        self._tally: Counter[str] = Counter()
+        self._seconds = 0.0
 
-    for what, data, trial in islice(distinct(TARGETS[target](random.Random(args.seed), args)), args.count):
+    def take_turn(self) -> bool:
+        """Whether there may be more cases."""
+        start, is_cut_short = time.process_time(), False
+        for case in self._cases:
+            self._try(case)
+            if is_cut_short := time.process_time() - start > SECONDS_PER_TURN:
+                break
+        release_interned()
+        gc.collect()
+        self._seconds += time.process_time() - start
+        counts = ", ".join(f"{count} {outcome}" for outcome, count in sorted(self._tally.items()))
+        print(f"{self.target}: {self._tally.total()} cases in {self._seconds:.0f} s: {counts}", flush=True)
+        return is_cut_short
+
+    def _try(self, case: Case) -> None:
+        what, data, trial = case
         outcome = attempt(trial)
         is_fault = outcome not in ("accepted", "refused")
-        tally["faulty" if is_fault else outcome] += 1
-        if is_fault and (kind := kind_of(outcome)) not in kinds:
-            kinds.add(kind)
+        self._tally["faulty" if is_fault else outcome] += 1
+        if is_fault and kind_of(outcome) not in self.faults:
+            self.faults.add(kind_of(outcome))
             with tempfile.NamedTemporaryFile(prefix="fuzz-", delete=False) as file:
                 file.write(data)
             print(f"{what} {file.name}: {outcome}", flush=True)
-        if tally.total() % CASES_PER_COLLECTION == 0:
-            release_interned()
-            gc.collect()
-        if tally.total() % CASES_PER_REPORT == 0 and tally.total() < args.count:
-            report()
-    report()
-    return not kinds
 
 
 def main() -> int:
@@ -111,8 +118,10 @@ def main() -> int:
     sys.setrecursionlimit(20_000)
     pause_collector_for_good()
     with handling_diagnostics(lambda _: None):
-        are_clean = [fuzz(target, args) for target in args.targets or TARGETS]
-    return 0 if all(are_clean) else 1
+        runs = unfinished = [Run(target, args) for target in args.targets or TARGETS]
+        while unfinished:
+            unfinished = [run for run in unfinished if run.take_turn()]
+    return 1 if any(run.faults for run in runs) else 0
 
 
 if __name__ == "__main__":

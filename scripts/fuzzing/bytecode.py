@@ -48,11 +48,13 @@ def damaged(
     for text in favouring_small(rng, texts):
         try:
             sound = (
-                rng.choice(files) if rng.random() < 0.1 else write(tfx_opt.parse(text, allow_unregistered_dialect=True))
+                rng.choice(files)
+                if rng.random() < 0.04
+                else write(tfx_opt.parse(text, allow_unregistered_dialect=True))
             )
         except tfx_opt.DiagnosticError:
             continue
-        for _ in range(20):
+        for _ in range(40):
             data = rng.choice([mutate_bytes, mutate_numbers])(rng, sound)
             yield "bytecode", data, partial(read_bytecode_and_back, data)
 

@@ -100,7 +100,7 @@ def model_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
         olds = [protos.encode(protos.parse_text("SavedModel", text)) for text in texts]
         sound = (new / "saved_model.pb").read_bytes()
         while True:
-            folder = new if rng.random() < 0.05 else old
+            folder = new if rng.random() < 0.02 else old
             data = mutate_binary(rng, "SavedModel", sound if folder is new else rng.choice(olds))
             overwrite(folder / "saved_model.pb", data)
             option = rng.choice(["all_signatures", "object_graph" if folder is new else "lift_variables"])
