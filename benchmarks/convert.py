@@ -58,7 +58,7 @@ for name, all_ms in times.items():
 def main() -> None:
     with workbench(__doc__, "ResNet50") as (model, scratch, tensorflow, runs):
         megabytes = sum(file.stat().st_size for file in Path(model, "variables").iterdir()) / 1e6
-        print(f"weights: {megabytes:.0f} MB, so the limit on memory is {2.5 * megabytes + 100:.0f} MB", flush=True)
+        print(f"weights: {megabytes:.0f} MB, so the limit on memory is {2 * megabytes + 100:.0f} MB", flush=True)
         ours, theirs = f"{scratch}/tfx-convert.pb", f"{scratch}/Grappler.pb"
         commands = {"tfx-opt": ["tfx-convert", model, "-o", ours], "TensorFlow": [*tensorflow, FREEZE, model, theirs]}
         compare("freeze and optimise", commands, runs)
