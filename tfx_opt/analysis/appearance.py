@@ -29,6 +29,8 @@ class Appearance(NamedTuple):
     """The attribute that says where an op runs."""
     boundary_names: Callable[[Func], tuple[list[str], list[str]]] | None = None
     """What this dialect's attributes call each argument and each result of a function. No name is an empty one."""
+    carried_module: Callable[[Operation], Operation | None] | None = None
+    """The module that an op holds in an attribute, which is shown inside it."""
 
 
 APPEARANCES = Registry[Appearance]("appearance")

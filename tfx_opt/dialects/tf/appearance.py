@@ -6,15 +6,22 @@ from itertools import zip_longest
 
 from tfx_opt.analysis.appearance import APPEARANCES, Appearance
 from tfx_opt.dialects.func import Func
+from tfx_opt.dialects.tf.analysis.carried import CARRIED_PROGRAMS
 from tfx_opt.dialects.tf.analysis.node_names import argument_names, signature_names
 from tfx_opt.dialects.tf.analysis.signature_keys import argument_keys, result_keys
 from tfx_opt.dialects.tf.ops.tf_executor import SINK
+from tfx_opt.ir import Operation
 
 
 def _boundary_names(function: Func) -> tuple[list[str], list[str]]:
     inputs = zip_longest(argument_keys(function), argument_names(function))
     outputs = zip_longest(result_keys(function), signature_names(function, "outputs"))
     return [key or name or "" for key, name in inputs], [key or name or "" for key, name in outputs]
+
+
+def _carried_module(op: Operation) -> Operation | None:
+    program = CARRIED_PROGRAMS.get(op.name)
+    return program.module(op) if program else None
 
 
 APPEARANCES.add(
@@ -36,6 +43,7 @@ APPEARANCES.add(
         notes={"equation": "equation"},
         device="device",
         boundary_names=_boundary_names,
+        carried_module=_carried_module,
     ),
 )
 APPEARANCES.add("tf_executor", Appearance(kinds={"control": "*"}, back_edge=SINK, device="device"))

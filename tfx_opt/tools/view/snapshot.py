@@ -77,14 +77,14 @@ class _Reader:
     def _read_op(self, outer: Operation, owner: Node | None, ports: list[str], is_global: bool = False) -> Node:
         op = payload(outer)
         form = self._form_of(op, ports, is_global)
-        device = appearance_of(op.spec.dialect).device
+        appearance = appearance_of(op.spec.dialect)
         node = Node(
             op if op.operands or not any(detail.digest for _, detail in form.attributes) else None,
             form,
             "" if form.role in ("wrapper", "terminator") else symbol_name(op) or self._forms.name_at(op.location) or "",
             owner,
             line_of(outer),
-            (op.get_str(device) or "") if device else "",
+            (op.get_str(appearance.device) or "") if appearance.device else "",
             GRAPH_NODE in outer.spec.traits,
         )
         self.nodes.append(node)
@@ -97,6 +97,8 @@ class _Reader:
             for number, block in enumerate(region.blocks):
                 title = _region_title(op, index) + f", block {number}" * (len(region.blocks) > 1)
                 node.blocks.append((title, self._read_block(block, op, node)))
+        if appearance.carried_module and (carried := appearance.carried_module(op)):
+            node.blocks.append(("module", self._read_block(carried.body, carried, node)))
         return node
 
     def _form_of(self, op: Operation, ports: list[str], is_global: bool) -> Form:

@@ -44,3 +44,16 @@ def test_every_result_can_be_reached_and_is_brought_into_sight(view):
     viewer.click("#results .entry", "op_329")
     assert viewer.is_in_sight(viewer.card("op_329"))
     assert viewer.page.is_hidden("#results")
+
+
+def test_the_program_that_an_op_carries_is_shown_inside_it(view):
+    carried = r"func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = stablehlo.sine %x : tensor<f32> loc(\22wave\22) return %y : tensor<f32> }"  # noqa: E501
+    viewer = view(f"""
+        func.func @main(%x: tensor<f32>) -> tensor<f32> {{
+          %y = "tf.XlaCallModule"(%x) {{Sout = [#tf_type.shape<>], module = "{carried}", version = 9 : i64}}
+            : (tensor<f32>) -> tensor<f32>
+          return %y : tensor<f32>
+        }}""")
+    assert viewer.search("sine") == ["sine wave"]
+    viewer.press("Enter")
+    assert viewer.is_in_sight(viewer.card("wave"))

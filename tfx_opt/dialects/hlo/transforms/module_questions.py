@@ -8,12 +8,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfx_opt.analysis.calls import CallGraph, callee_of
+from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
 from tfx_opt.dialects.hlo.transforms.call_module import CALL_MODULE, carried_module, carry, convention_of, main_of
 from tfx_opt.dialects.hlo.transforms.module_specialising import module_to_run, specialise
 from tfx_opt.dialects.hlo.transforms.refinement import has_open_sizes
 from tfx_opt.dialects.tf.analysis.carried import CARRIED_PROGRAMS, CarriedProgram
 from tfx_opt.ir import DiagnosticError, Operation, Type, Value
+
+
+def _module(call: Operation) -> Module | None:
+    try:
+        return carried_module(call)
+    except DiagnosticError:
+        return None
 
 
 def _result_types(call: Operation, rewrites: bool) -> Sequence[Type]:
@@ -59,4 +67,4 @@ def _returned_arguments(function: Func, graph: CallGraph, known: dict[Func | Non
     return {index: origins[value] for index, value in enumerate(function.body.terminator.operands) if value in origins}
 
 
-CARRIED_PROGRAMS.add(CALL_MODULE, CarriedProgram(_result_types, _unchanged_results))
+CARRIED_PROGRAMS.add(CALL_MODULE, CarriedProgram(_module, _result_types, _unchanged_results))

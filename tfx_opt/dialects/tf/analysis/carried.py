@@ -10,6 +10,8 @@ from tfx_opt.support.registry import Registry
 
 
 class CarriedProgram(NamedTuple):
+    module: Callable[[Operation], Operation | None]
+    """A fresh copy, if it can be read."""
     result_types: Callable[[Operation, bool], Sequence[Type]]
     """For the op's operands as they are. If the flag is set, the op keeps the program that was refined for them."""
     unchanged_results: Callable[[Operation], dict[Value, Value]]
