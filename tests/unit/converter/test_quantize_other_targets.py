@@ -1,5 +1,7 @@
 """Quantized SavedModels, frozen graphs and StableHLO: what is written, and that the report tells the truth about it."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from quantizable import ROW, WIDTH, binary, chain, chain_in_numpy, dense, matrix, model, samples, signature, unary
@@ -115,3 +117,9 @@ def test_a_layer_keeps_its_range_though_its_input_is_made_in_another_call(tmp_pa
     source = model(signature(body + dense("c", "a", matrix(1)) + binary("y", "AddV2", "b", "c")))
     convert(source, tmp_path / "served", quantize="int8", op_set="stablehlo", calibration={"x": X})
     assert not list(load(tmp_path / "served").walk("tf.MatMul"))
+
+
+def test_a_model_from_jax_says_which_target_quantizes_it(tmp_path):
+    source = Path(__file__).parents[3] / "examples/passes/tf-xla-call-module-deserialization.mlir"
+    converted = convert(source, tmp_path / "model.pb", quantize="weight-only")
+    assert "what a tf.XlaCallModule carries is quantized only in StableHLO or HLO" in messages(converted)

@@ -26,6 +26,7 @@ from tfx_opt.converter.targets import Target, quantizers_of
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.quant.marks import KEEP_FLOAT, erase_marks, note_port_ranges, note_range
 from tfx_opt.dialects.quant.record import recording_quantized
+from tfx_opt.dialects.tf.analysis.carried import CARRIED_PROGRAMS
 from tfx_opt.dialects.tf.ops.tf_saved_model import signatures
 from tfx_opt.dialects.tf.transforms.ports import input_keys, output_keys, signature_name
 from tfx_opt.ir import F32, UNIT, Diagnostic, Operation, Value
@@ -102,7 +103,7 @@ class Quantizer:
         for warning in trial.warnings:
             emit(warning)
         if not report.quantized_layers:
-            module.advise(f"nothing was quantized: {self._why_nothing(layers, named)}")
+            module.advise(f"nothing was quantized: {self._why_nothing(module, layers, named)}")
         _require_port_types(trial.module, self._settings)
         return trial.module, report
 
@@ -229,7 +230,9 @@ class Quantizer:
                 report.errors.setdefault(signature, {})[key] = error
         return report
 
-    def _why_nothing(self, layers: Sequence[Operation], named: Sequence[Operation]) -> str:
+    def _why_nothing(self, module: Module, layers: Sequence[Operation], named: Sequence[Operation]) -> str:
+        if not layers and (carrier := next((op for op in module.walk() if op.name in CARRIED_PROGRAMS), None)):
+            return f"what a {carrier.name} carries is quantized only in StableHLO or HLO: try -o model.stablehlo.mlir"
         if not layers and self._quantizers.layer_ops:
             return "the model has no float32 convolution, matrix product or gather"
         if not layers:
