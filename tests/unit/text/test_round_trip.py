@@ -148,3 +148,10 @@ def test_aliases_that_double_and_double_are_refused():
 def test_a_huge_splat_stays_small():
     constant = "dense<1.000000e+00> : tensor<1000000x1000000xf32>"
     assert constant in tfx_opt.to_text(tfx_opt.parse(f'"tf.Op"() {{a = {constant}}} : () -> ()'))
+
+
+def test_an_op_that_shares_a_verified_form_may_not_have_a_region():
+    negation = '"tf.Neg"(%x) {}: (tensor<f32>) -> tensor<f32>\n'
+    body = negation.format("") + negation.format('({\n"tf.NoOp"() : () -> ()\n}) ')
+    [(_, message)] = outcome(Source(f"func.func @f(%x: tensor<f32>) {{\n{body}return\n}}\n"), shortcuts=True)
+    assert message == "'tf.Neg' op requires zero regions"
