@@ -15,6 +15,7 @@ from tfx_opt.pipeline import module_pass
 _PORTABLE = ("builtin", "func", "stablehlo")
 _REMEDY = "compute it outside the model, and cut it off with --new-input or --new-output"
 _PASSING_ON = ("tf.Const", "tf.Identity", "tf.Yield", "tensor.cast")
+_NEED_EXACT_TYPES = ("stablehlo.composite", "stablehlo.optimization_barrier", "stablehlo.return", "stablehlo.tuple")
 
 
 @module_pass("hlo-finish-program")
@@ -22,8 +23,10 @@ def finish_program(module: Module, *, static: bool = False) -> None:
     """Require that only `stablehlo` and `func` remain, and drop the attributes that only TensorFlow reads.
 
     One error lists every other op, with its node and the reason that it was not lowered. With `static`, it also lists
-    each op from which a size comes that is known only as the program runs.
+    each op from which a size comes that is known only as the program runs. An op whose operands have fixed
+    sizes states those of its results, since StableHLO's own passes may fold it before they have inferred them.
     """
+    _state_known_sizes(module)
     left = [op for op in module.walk() if op.spec.dialect not in _PORTABLE]
     culprits = [op for op in left if op.name not in _PASSING_ON] or left
     obstacles = [
@@ -37,6 +40,19 @@ def finish_program(module: Module, *, static: bool = False) -> None:
             op.set_attrs({name: value for name, value in op.attributes.items() if _is_kept(name)})
         if isinstance(op, Func):
             op.set_argument_attrs([_without_private(each) for each in op.argument_attrs()])
+
+
+def _state_known_sizes(module: Module) -> None:
+    for op in module.walk():
+        if _is_plain(op) and _starts_dynamic_size(op):
+            for result, type in zip(op.results, op.spec.owner.infer_types(op)):
+                if type.has_static_shape and all(map(_is_plain, result.users)):
+                    result.set_type(type)
+
+
+def _is_plain(op: Operation) -> bool:
+    """Whether it computes on tensors, and so takes any that are compatible with those that it has."""
+    return op.spec.dialect == "stablehlo" and not op.regions and op.name not in _NEED_EXACT_TYPES
 
 
 def _reason(op: Operation) -> str:
