@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from lite_checks.judging import Miss, Refused, Tensors, difference
+from lite_checks.judging import Miss, Refused, Tensors, difference, ops_in
 
 import tfx_opt
 from program_checks import leeway
@@ -68,7 +68,7 @@ class Judge:
         if target != "tflite":
             yield from self._compare(run, numbers, leeway.is_undefined)
             return
-        safe = [number for number in numbers if not self._stops_tflite(number)]
+        safe = [number for number in numbers if not self._stops_tflite(written.file, number)]
         if safe != numbers and "state" in self._program.features:
             safe = [number for index, number in enumerate(safe) if number == index]
         excuses = list(self._compare(run, safe, leeway.differs_in_tflite))
@@ -80,12 +80,10 @@ class Judge:
                 raise Miss(f"on our own kernels, {miss}") from None
         yield from excuses
 
-    def _stops_tflite(self, call: int) -> bool:
-        """A tensor that is known to be empty is no excuse: the converter folds its op."""
-        is_dynamic = "dynamic shapes" in self._program.features
-        return self._leeway.meets(
-            lambda run: leeway.stops_tflite(run) or (is_dynamic and leeway.crashes_tflite(run)), call
-        )
+    def _stops_tflite(self, file: Path, call: int) -> bool:
+        """A tensor that is known to be empty is no excuse, since the converter folds its op."""
+        is_fragile = "dynamic shapes" in self._program.features and leeway.CRASH_WHEN_EMPTY & ops_in(file).keys()
+        return self._leeway.meets(lambda run: leeway.stops_tflite(run) or bool(is_fragile and run.is_empty), call)
 
     def _calls_for(self, target: str) -> Iterator[int]:
         calls = self._program.calls

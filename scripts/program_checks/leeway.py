@@ -35,15 +35,14 @@ class Run(NamedTuple):
 
 
 _ORDERING = {"ArgMax", "ArgMin", "MaxPool", "MaxPool3D", "TopKV2", "UnsortedSegmentMax", "UnsortedSegmentMin"}
-_BINARY = {
-    "Add", "AddV2", "Atan2", "DivNoNan", "Equal", "FloorDiv", "FloorMod", "Greater", "GreaterEqual", "Less",
-    "LessEqual", "LogicalAnd", "LogicalOr", "Maximum", "Minimum", "Mul", "NotEqual", "Pow", "RealDiv", "SelectV2",
-    "SquaredDifference", "Sub",
-}  # fmt: skip
+CRASH_WHEN_EMPTY = {"BROADCAST_TO", "LOG_SOFTMAX", "SOFTMAX", "TOPK_V2", "UNPACK"}
+"""TFLite's builtins that fail, or crash its interpreter, on an empty tensor."""
 
 
 def is_undefined(run: Run) -> bool:
-    """TensorFlow's own result depends on the processor, or on where in the tensor a number stands."""
+    """TensorFlow's own result is an accident of its kernel: of the processor, or of where a number stands."""
+    if run.op == "LRN":  # Its kernel multiplies by a band of ones, so a NaN spreads beyond its window.
+        return not run.is_finite
     if run.op == "Cast":
         return run.results[0].dtype.kind == "i" and not run.is_finite
     return run.op in _ORDERING and run.takes(np.isnan)
@@ -61,12 +60,7 @@ def differs_in_tflite(run: Run) -> bool:
 
 def stops_tflite(run: Run) -> bool:
     """The call fails."""
-    return run.op in ("FloorDiv", "FloorMod") and not run.operands[1].all()
-
-
-def crashes_tflite(run: Run) -> bool:
-    is_broadcast = run.op in _BINARY and len({array.shape for array in run.operands}) > 1
-    return run.is_empty and (is_broadcast or run.op in ("Softmax", "LogSoftmax", "TopKV2", "BroadcastTo"))
+    return run.op == "FloorDiv" and not run.operands[1].all()
 
 
 class Leeway:

@@ -173,6 +173,8 @@ class Program:
             self._reset_variables(line, exact)
         result = eval(line.code, exact)
         array = np.asarray(result)
+        if "map_fn" in line.expression and not len(array):
+            raise ValueError("only a graph gives it the shape of its rows")
         if array.size > MOST_ELEMENTS or array.ndim > 6 or _largest(array) >= LARGEST:
             raise ValueError("too large")
         if exact.get("s0") is rounded.get("s0"):
