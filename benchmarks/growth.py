@@ -63,8 +63,10 @@ def by_lines(job: Job, inputs: Inputs) -> Verdict:
     first, second, third = (_point(job, inputs, steps * STEP) for steps in (1, 2, 3))
     linear, square = _fit(first, second, third)
     if square * FAR > linear:
-        # With n log n, or a cost that levels off, the term fades on a larger input.
-        early, (linear, square) = square, _fit(first, third, _point(job, inputs, 12 * STEP))
+        # With n log n, or a cost that steps up once, the term fades on larger inputs.
+        sixth, twelfth = (_point(job, inputs, steps * STEP) for steps in (6, 12))
+        early, fits = square, [_fit(first, third, twelfth), _fit(third, sixth, twelfth)]
+        linear, square = min(fits, key=lambda fit: fit[1])
         if square * FAR > linear and square > 0.6 * early:
             return Verdict(True, f"{linear:.0f} n + {square:.3f} n^2 lines")
     return Verdict(False, f"{linear:.0f} n lines")
