@@ -164,10 +164,12 @@ def many_switches(size: int) -> str:
     return _graph(nodes, f"%v{count}", "".join(f", %p{i}: tensor<i1>" for i in range(count)))
 
 
-def nested_switches(size: int) -> str:
+def nested_switches(size: int, *, computes_predicates: bool = False) -> str:
     """Each conditional lies in a branch of the one before."""
     count, switches, merges = size // 4, [], []
     for i in range(count):
+        if computes_predicates:
+            switches.append(_island(f"%p{i}, %t{i}", _op("%_", "Test", {f"%v{i}": FLOATS}, type="tensor<i1>")))
         switches += [
             f"%no{i}, %yes{i}, %s{i} = tf_executor.Switch %v{i}, %p{i} : {FLOATS}",
             _island(f"%v{i + 1}, %a{i}", _unary("%_", "Sin", f"%yes{i}")),
@@ -175,7 +177,13 @@ def nested_switches(size: int) -> str:
         ]
         inner = f"%out{i + 1}" if i + 1 < count else f"%v{count}"
         merges.append(f"%out{i}, %taken{i}, %m{i} = tf_executor.Merge %left{i}, {inner} : {FLOATS}")
-    return _graph([*switches, *merges[::-1]], "%out0", "".join(f", %p{i}: tensor<i1>" for i in range(count)))
+    predicates = "" if computes_predicates else "".join(f", %p{i}: tensor<i1>" for i in range(count))
+    return _graph([*switches, *merges[::-1]], "%out0", predicates)
+
+
+def nested_deciders(size: int) -> str:
+    """The same, but a branch need not be given the predicates of those inside it."""
+    return nested_switches(size, computes_predicates=True)
 
 
 def nested_frames(size: int) -> str:

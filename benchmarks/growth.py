@@ -17,6 +17,7 @@ from jobs import Job, Work
 import tfx_opt
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.value import EDITS
+from tfx_opt.ir.verifier import verify
 
 STEP = 24
 """A multiple of the period of every shape."""
@@ -43,7 +44,9 @@ class Inputs:
 
     @contextmanager
     def lend(self, size: int) -> Iterator[tfx_opt.Module]:
-        module = self._unchanged.pop(size, None) or self.original(size).clone()
+        if (module := self._unchanged.pop(size, None)) is None:
+            module = self.original(size).clone()
+            verify(module)  # Ops remember being verified, so a new copy would cost more than a used one.
         edits = EDITS.count
         yield module
         if EDITS.count == edits:

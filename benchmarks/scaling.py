@@ -28,8 +28,14 @@ import tfx_opt
 from tfx_opt.formats.options import FormatError
 from tfx_opt.ir.hazards import avoiding_hazards
 
-EXPECTED = {"tf-test-resource-alias-analysis": "each remark lists every alias"}
-"""Jobs whose output has a square term that is not made of ops."""
+EXPECTED = {
+    ("tf-test-resource-alias-analysis", "example"): "each remark lists every alias",
+    ("tf-executor-island-coarsening", "nested_*"): "each node has a guard for every level around it",
+    ("*-functionalize-control-flow", "nested_deciders"): "each level orders all the nodes inside it",
+    ("*-saved-model", "nested_deciders"): "it functionalizes",
+    ("read-meta-graph", "nested_deciders"): "it functionalizes",
+}
+"""The jobs and shapes that are known to have a square term, and why. docs/performance.md has their figures."""
 
 Judge = Callable[[Job, growth.Inputs], growth.Verdict]
 
@@ -45,13 +51,22 @@ def sweep(chosen: Iterable[Workload], judge: Judge, is_verbose: bool) -> list[tu
             except (tfx_opt.DiagnosticError, FormatError):
                 continue
             except Exception as error:  # One fault should not cost the rest of the sweep.
-                is_steep, figures = True, f"crashed: {error!r}"
-            if is_steep and job.name in EXPECTED:
-                figures += f", as {EXPECTED[job.name]}"
+                print(f"{job.name} crashed on {workload.title}: {error!r}", flush=True)
+                runs.append((job.name, True))
+                continue
+            if is_steep and (excuse := _excuse(job, workload)):
+                figures += f", as {excuse}"
             if is_steep or is_verbose:
                 print(f"{job.name:<54} {workload.title:<32} {figures}", flush=True)
-            runs.append((job.name, is_steep and job.name not in EXPECTED))
+            runs.append((job.name, is_steep and not _excuse(job, workload)))
     return runs
+
+
+def _excuse(job: Job, workload: Workload) -> str | None:
+    shape = workload.title.partition(",")[0]
+    return next(
+        (why for (jobs, shapes), why in EXPECTED.items() if fnmatch(job.name, jobs) and fnmatch(shape, shapes)), None
+    )
 
 
 def _arguments() -> argparse.Namespace:
@@ -77,7 +92,7 @@ def main() -> int:
             sys.exit(f"there is no job {unknown[0]}")
         runs = sweep(workloads(args.shape or SHAPES, jobs, with_pipelines=bool(args.jobs)), judge, args.verbose)
     measured, too_steep = {name for name, _ in runs}, sum(is_steep for _, is_steep in runs)
-    print(f"{len(runs)} runs of {len(measured)} jobs: {too_steep} grew too fast")
+    print(f"{len(runs)} runs of {len(measured)} jobs: {too_steep} grew too fast or crashed")
     missed = [] if args.shape else [job.name for job in jobs if job.name not in measured]
     if missed:
         print(f"no input suits {', '.join(missed)}")

@@ -41,6 +41,7 @@ FORMS: dict[Shape, dict[str, str]] = {
     graphs.nested_frames: {"islands": ""},
     graphs.many_switches: {"islands": ""},
     graphs.nested_switches: {"islands": ""},
+    graphs.nested_deciders: {"islands": ""},
     graphs.many_references: PLAIN_FORMS,
     graphs.many_signatures: {
         "functional": "",

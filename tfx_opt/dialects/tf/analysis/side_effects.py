@@ -38,8 +38,8 @@ class Ordering(NamedTuple):
 
 
 def _name(op: Operation) -> str:
-    inner = op.body.ops if op.name == "tf_executor.island" else []
-    return inner[0].name if len(inner) == 2 else op.name
+    first = op.body.first if op.name == "tf_executor.island" else None
+    return first.name if first is not None and first.next is op.body.last else op.name
 
 
 class SideEffects:

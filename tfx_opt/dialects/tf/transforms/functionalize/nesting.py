@@ -32,28 +32,28 @@ class Nesting:
         self._choices = liveness.choices
         self._turns: dict[tuple[Turn | None, Choice, int | None], Turn] = {}
         self._paths: dict[Operation, Turn | None] = {}
+        self._last_turns: dict[Operation, Turn | None] = {}
+        self._used = {node: used_values(node) for node in liveness.nodes}
         for node in liveness.nodes:
             turn = None
             for choice, side in liveness.paths[node].items():
                 turn = self._turn(turn, choice, side)
             self._paths[node] = turn
+            # A Merge also waits for the choice that it closes.
+            self._last_turns[node] = self._turn(turn, self._choices[node], None) if node in self._choices else turn
 
     def _turn(self, outer: Turn | None, choice: Choice, side: int | None) -> Turn:
         if (outer, choice, side) not in self._turns:
             self._turns[outer, choice, side] = Turn(outer, choice, side)
         return self._turns[outer, choice, side]
 
-    def _last_turn(self, node: Operation) -> Turn | None:
-        """A Merge also waits for the choice that it closes."""
-        return self._turn(self._paths[node], self._choices[node], None) if node in self._choices else self._paths[node]
-
     def needs(self, nodes: Collection[Operation], decided: Container[Choice], seen: set[Turn]) -> list[Value]:
         """What the nodes use, and the selectors that decide whether they run, but for the turns `seen` so far."""
         values: list[Value] = []
         for node in nodes:
-            turns = _turns_beyond(seen, self._last_turn(node))
+            turns = _turns_beyond(seen, self._last_turns[node])
             seen.update(turns)
-            values += used_values(node) + [turn.choice.selector for turn in turns if turn.choice not in decided]
+            values += self._used[node] + [turn.choice.selector for turn in turns if turn.choice not in decided]
         return values
 
     def level(
@@ -64,7 +64,7 @@ class Nesting:
         known: dict[Turn | None, tuple[Place | None, list[Value]]] = {None: (None, [])}
         places, needs = {}, {}
         for node in nodes:
-            last = self._last_turn(node)
+            last = self._last_turns[node]
             for turn in _turns_beyond(known, last):
                 place, selectors = known[turn.outer]
                 if turn.choice not in decided:
@@ -74,7 +74,7 @@ class Nesting:
                         selectors = [selector] if self._paths[selector.op] is turn.outer else [*selectors, selector]
                 known[turn] = place, selectors
             place, selectors = known[last]
-            places[node], needs[node] = place or Place(self._choices.get(node)), used_values(node) + selectors
+            places[node], needs[node] = place or Place(self._choices.get(node)), self._used[node] + selectors
         return places, needs
 
 

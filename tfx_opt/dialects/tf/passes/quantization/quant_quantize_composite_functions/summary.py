@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from tfx_opt.dialects.tf.transforms.quantization import spots
 from tfx_opt.dialects.tf.transforms.quantization.layers import layer_in
@@ -15,7 +16,7 @@ from tfx_opt.ir import F32, Operation, StringAttr, SymbolTable
 def summary(module: Operation, functions: Sequence[Operation]) -> list[str]:
     table = SymbolTable(module)
     total, quantized, calls = Counter[str](), Counter[str](), Counter[str | None]()
-    quantized_results = 0
+    quantized_results, layer_of = 0, cache(layer_in)
     for op in reversed([op for function in functions for op in function.walk()]):
         callee = table.get(op.get_symbol("f")) if op.name == CALL else None
         calls[op.get_symbol("f")] += 1
@@ -23,7 +24,7 @@ def summary(module: Operation, functions: Sequence[Operation]) -> list[str]:
             total[labels[0].value] += 1
             quantized[labels[0].value] += 1
             quantized_results += all(type.element is not F32 for type in op.result_types)
-        elif layer := layer_in(callee):
+        elif layer := layer_of(callee):
             total[label_of(layer.op)] += 1
         elif op.name in spots.KINDS:
             total[label_of(op.name)] += 1
