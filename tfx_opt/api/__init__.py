@@ -29,7 +29,7 @@ _LONGEST_PATH = 4096
 
 
 def load(source: str | os.PathLike[str] | bytes | InputFile, *, format: str | None = None, **options: Any) -> Module:
-    """Read and verify MLIR text, a GraphDef, a SavedModel's folder, a `.meta` file, or a plugin's format.
+    """Read and verify MLIR, a GraphDef, a SavedModel's folder, a `.meta`, `.tflite` or `.bef`, or a plugin's format.
 
     `source` is a path, or the bytes of a file. Without `format`, the content decides, and then the suffix.
     `options` are the format's, such as `inputs`, `outputs` or `signatures`. Bad input raises `DiagnosticError`.

@@ -79,8 +79,9 @@ class _Command(LLVMCommand):
 def command(file: str, output: str, **flags: Any) -> None:
     """Freeze and optimise MODEL, and write it as OUTPUT's name asks.
 
-    MODEL is a SavedModel, a GraphDef, a checkpoint's .meta file, a .tflite or MLIR text. Inputs and outputs go by the
-    signature's keys. No rewrite that can change a result is made. A flag that takes a name may be repeated.
+    MODEL is a SavedModel, a GraphDef, a checkpoint's .meta file, a .tflite, or MLIR text or bytecode. Inputs and
+    outputs go by the signature's keys. No rewrite that can change a result is made. A flag that takes a name may be
+    repeated.
     """
     from tfx_opt.converter.conversion_job import Converter
 

@@ -22,6 +22,9 @@ def read_source(
     file: InputFile, format: Format, options: Mapping[str, Any], target: Target, signatures: Sequence[str]
 ) -> Module:
     """Only what the target will hold is read, so the rest may have ops that are not defined."""
+    if format.name == "tflite" and not target.takes_tflite:
+        error = file.error(f"a TensorFlow Lite model cannot be converted to {target.description}")
+        raise error.hint("convert the model that it was made from")
     implied: dict[str, Any] = {
         "all_signatures": not (target.is_graph or target.is_compiled),
         "skip_keras_copy": not (target.keeps_keras_copy or target.is_compiled),

@@ -42,6 +42,8 @@ class Target(NamedTuple):
     is_compiled: bool = False
     """True if it holds one signature as `@main`, which goes by position and is given the variables that it writes."""
     takes_print_flags: bool = False
+    takes_tflite: bool = False
+    """True if the source may be a TensorFlow Lite model. Nothing turns its ops back into TensorFlow's."""
     holds_state: bool = True
     holds_assets: bool = True
     keeps_keras_copy: bool = True
@@ -61,6 +63,7 @@ _TFLITE = Target(
     options_for_fetches={"signatures": False},  # As in TensorFlow, feeds and fetches go by their nodes' names.
     keys_option="signatures",
     quantizers=FOR_TFLITE,
+    takes_tflite=True,
     keeps_keras_copy=False,
 )
 
@@ -99,7 +102,7 @@ for _target in (
         holds_state=False,
         holds_assets=False,
     ),
-    Target("mlir", "MLIR text", ("mlir",), options={"debug_info": True}, holds_assets=False),
+    Target("mlir", "MLIR text", ("mlir",), options={"debug_info": True}, takes_tflite=True, holds_assets=False),
     _TFLITE,
     _TFLITE._replace(
         name="tfl",

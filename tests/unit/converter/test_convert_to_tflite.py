@@ -185,3 +185,11 @@ def test_a_recursive_call_is_refused_even_as_a_custom_op(tmp_path):
     source = f"func.func @main(%x: {T}) -> {T} {{ {call} }} func.func private @again(%x: {T}) -> {T} {{ {call} }}"
     with pytest.raises(DiagnosticError, match="TFLite has no calls"):
         convert(source.encode(), tmp_path / "m.tflite", target_options={"custom_ops": True})
+
+
+@pytest.mark.parametrize("name", ["served", "frozen.pb", "program.stablehlo.mlir", "program.hlo"])
+def test_a_lite_model_does_not_convert_back(name, tmp_path):
+    convert(ERF.replace(b"Erf", b"Tanh"), tmp_path / "model.tflite")
+    with pytest.raises(DiagnosticError, match=r"Lite model cannot be converted to .*\nhint: convert the model that"):
+        convert(tmp_path / "model.tflite", tmp_path / name)
+    assert [path.name for path in tmp_path.iterdir()] == ["model.tflite"]

@@ -47,7 +47,8 @@ def export_module(module: Module, strip: bool = False) -> tuple[bytes, ...]:
 
 def _top_level_function(op: Operation) -> _Function:
     if not isinstance(op, Func):
-        raise op.error(f"cannot be in a BEF file, which holds only functions and modules that are {COMPILED}")
+        error = op.error(f"cannot be in a BEF file, which holds only functions and modules that are {COMPILED}")
+        raise error.hint("tf-executor-to-tfrt-pipeline lowers a TensorFlow model to such functions")
     if not op.symbol or "\0" in op.symbol:
         raise op.plain_error("BEF files cannot encode the name of this function")
     if NATIVE in op.attributes:

@@ -90,7 +90,7 @@ class NodeWriter:
         if op.name == "arith.constant" and self._plain and isinstance(op.result.type, TensorType):
             return "Const"  # Some of TensorFlow's own passes, such as tf-einsum, leave these.
         if dialect != "tf":
-            raise GraphError(f"'{op.name}' is not a TensorFlow op", hint=_ADVICE)
+            raise GraphError(f"'{op.name}' is not a TensorFlow op", hint=_ADVICE if dialect == "tf_device" else None)
         if name == "LegacyCall":
             return self._rename(op.get_symbol("f") or "")
         return f"Stateless{name}" if name in FUNCTIONAL_OPS and op.get_flag("is_stateless") else name

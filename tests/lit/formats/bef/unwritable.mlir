@@ -1,4 +1,6 @@
 // RUN: tfx-translate -mlir-to-bef -split-input-file -verify-diagnostics %s
+// RUN: not tfx-opt %S/../../../../examples/tiny_cnn -o %t.bef 2>&1 | FileCheck %s
+// CHECK: hint: tf-executor-to-tfrt-pipeline lowers
 
 func.func @not_lowered() {
   // expected-error @+1 {{all functions need to have a tfrt.return}}

@@ -12,6 +12,7 @@ func.func @main() {
 // -----
 
 // CHECK: error: 'arith.constant' op cannot be exported: 'arith.constant' is not a TensorFlow op
+// CHECK-NOT: hint:
 func.func @main() {
   tf_executor.graph {
     %one, %done = tf_executor.island wraps "arith.constant"() {value = 1 : i32} : () -> i32

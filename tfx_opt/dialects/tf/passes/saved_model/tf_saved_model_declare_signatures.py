@@ -69,7 +69,7 @@ def _require_unmerged(function: Func) -> None:
 def _require_tensors(function: Func) -> None:
     for type in (*function.type.inputs, *function.type.results):
         if not isinstance(type, TensorType):
-            raise function.error(f"cannot be a signature: it takes or gives a {type}, which is not a tensor")
+            raise function.error(f"cannot be a signature: it takes or gives '{type}', which is not a tensor")
     if any(map(is_ref, function.type.inputs)):
         raise function.error("cannot be a signature: it takes a reference to a variable, which cannot be fed")
 
