@@ -4,6 +4,7 @@ import ast
 import re
 import shutil
 import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
@@ -16,8 +17,21 @@ from saved_models import node, shape_text, signature, strings, write_saved_model
 import tfx_opt
 from tfx_opt.dialects.tf import protos
 
-GUIDES = [ROOT / "README.md", *sorted(ROOT.glob("docs/guide/*.md"))]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
+NOT_RUN_HERE = {
+    "docs/extend/conversion.md": "rewrite/test_manual_pages.py",
+    "docs/extend/patterns.md": "rewrite/test_manual_pages.py",
+    "docs/extend/format.md": "formats/test_registry.py",
+    "docs/extend/pass.md": "test_tutorial.py",
+    "docs/extend/syntax.md": "text/test_declared_syntax.py",
+    "docs/guide/python.md": "api/test_api.py",
+    "docs/internals/bytecode.md": None,
+    "docs/internals/shapes.md": None,
+    "CONTRIBUTING.md": None,
+}
+"""The test that follows each of these pages, or None if the page shows only fragments of the package and its tests."""
+NOT_RUN = re.compile(r"pip install|benchmarks/|scripts/")
+"""CI runs the commands that install. The others measure, or compare with another runtime."""
 
 
 def each(pages):
@@ -56,8 +70,8 @@ def test_a_broken_link_is_found(tmp_path):
     assert broken_links(page) == ["page.md#c", "gone.md#"]
 
 
-def test_every_page_is_linked_to():
-    linked = {file for page in PAGES for file, _ in links(page) if file != page}
+def test_the_readme_links_to_every_page():
+    linked = {file for index in (PAGES[0], ROOT / "docs/reference/passes.md") for file, _ in links(index)}
     assert [page for page in PAGES[1:] if page not in linked] == []
 
 
@@ -113,18 +127,42 @@ def write_users_files(folder):
 
 
 def commands(page):
-    """CI runs those that install the package."""
     lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
-    return [line for line in lines if line and "pip install" not in line]
+    return [line for line in lines if line and not NOT_RUN.search(line)]
+
+
+def is_run_here(page):
+    is_written = page.relative_to(ROOT).parts[:2] != ("docs", "reference")
+    has_code = commands(page) or blocks(page, "python")
+    return is_written and has_code and page.relative_to(ROOT).as_posix() not in NOT_RUN_HERE
+
+
+def test_other_tests_follow_the_pages_that_are_left_to_them():
+    for page, test in NOT_RUN_HERE.items():
+        assert test is None or (ROOT / page).stem in (ROOT / "tests/unit" / test).read_text(encoding="utf-8")
 
 
 @posix_only
-@each([page for page in GUIDES if commands(page)])
+@each([page for page in PAGES if is_run_here(page)])
 def test_commands_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     write_users_files(tmp_path)
-    for line in commands(page):
+
+    def output_of(command, status=0):
         run = subprocess.run(
-            ["bash", "-c", line], cwd=tmp_path, env=ENVIRONMENT, input="", capture_output=True, text=True, timeout=300
+            command, cwd=tmp_path, env=ENVIRONMENT, input="", capture_output=True, text=True, timeout=300
         )
-        assert run.returncode == (1 if line.endswith("exits with 1") else 0), f"{line}\n{run.stdout}{run.stderr}"
+        assert run.returncode == status, f"{command[-1]}\n{run.stdout}{run.stderr}"
+        return run.stdout + run.stderr
+
+    printed = [
+        output_of(["bash", "-o", "pipefail", "-c", line], line.endswith("exits with 1")) for line in commands(page)
+    ]
+    output_of([sys.executable, "-c", "\n".join(blocks(page, "python"))])
+    for shown in [block for block in blocks(page, "") if block.startswith("read  examples/")]:
+        assert without_figures(shown) in map(without_figures, printed)
+
+
+def without_figures(summary):
+    """Sizes and errors move with the last bit of a float."""
+    return re.sub(r"\d+\.\d+ +", "", summary)

@@ -12,7 +12,7 @@ _LEAST_LIKENESS = 0.8
 
 
 @cache
-def _passes_by_owner() -> dict[str, list[str]]:
+def passes_by_owner() -> dict[str, list[str]]:
     import tomllib
 
     with open(os.path.join(os.path.dirname(__file__), "other_passes.toml"), "rb") as file:
@@ -21,7 +21,7 @@ def _passes_by_owner() -> dict[str, list[str]]:
 
 def missing_pass_message(name: str) -> str | None:
     """The error for a real pass that we lack."""
-    owners = [owner for owner, names in _passes_by_owner().items() if name in names]
+    owners = [owner for owner, names in passes_by_owner().items() if name in names]
     if not owners:
         return None
     return f"'{name}' belongs to {owners[0]}, and tfx-opt does not implement it; --list-passes shows those it has"
