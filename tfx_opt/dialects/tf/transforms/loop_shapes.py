@@ -9,6 +9,7 @@ from __future__ import annotations
 from tfx_opt.analysis.calls import branches_of
 from tfx_opt.dialects.tf.shapes.refinement import meet
 from tfx_opt.dialects.tf.transforms.shape_inference import ModuleInference
+from tfx_opt.dialects.tf.transforms.shape_inference.loop_types import ON_TRIAL
 from tfx_opt.ir import UNIT, Builder, DiagnosticError, Operation, SymbolTables, TensorType, Type
 from tfx_opt.ir.diagnostics import handling_diagnostics
 from tfx_opt.ir.operation import erase_all
@@ -60,6 +61,7 @@ def _try(module: Operation, assumptions: _Assumptions, known: list[list[Type]]) 
     loops = _open_loops(module)
     for position, loop in enumerate(loops):
         loop.remove_attr(_MAY_CHANGE_SHAPES)
+        loop.set_attr(ON_TRIAL, UNIT)
         for index, type in enumerate(assumptions.get(position, ())):
             loop.set_operand(index, Builder.before(loop)(_ASSUMPTION, loop.operands[index], type=type))
     ModuleInference(module, _MOST_SWEEPS).run()
@@ -69,6 +71,7 @@ def _try(module: Operation, assumptions: _Assumptions, known: list[list[Type]]) 
         for value in loop.operands:
             if assumption := value.defined_by(_ASSUMPTION):
                 assumption.replace_with(assumption.operands)
+        loop.remove_attr(ON_TRIAL)
         loop.set_attr(_MAY_CHANGE_SHAPES, UNIT)
         following = branches_of(loop, symbols)[1].type.results
         assumptions[position] = list(map(_weakened, known[position], assumed, loop.operand_types, following))

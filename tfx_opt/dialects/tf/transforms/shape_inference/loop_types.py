@@ -8,6 +8,9 @@ from tfx_opt.dialects.tf.ops.tf_type import are_cast_compatible, subtypes_of, wi
 from tfx_opt.ir import Operation, TensorType, Type
 from tfx_opt.shapes.dims import either
 
+ON_TRIAL = "_shapes_on_trial"
+"""Marks a loop that is only assumed to keep its shapes. Whoever assumed that looks at what the body returns."""
+
 
 def types_inside(loop: Operation, current: Sequence[Type]) -> list[Type]:
     """The types for the arguments of the condition and the body, which are now `current`."""
@@ -26,6 +29,8 @@ def _type_inside(initial: Type, final: Type, current: Type) -> Type:
 
 def types_after(loop: Operation, returned: Sequence[Type]) -> list[Type]:
     """What is known of the results, given the types that the body returns."""
+    if loop.get_flag(ON_TRIAL):
+        return loop.operand_types
     if not loop.get_flag("shape_invariant"):
         for index, (initial, last) in enumerate(zip(loop.operand_types, returned)):
             if initial is not last and not are_cast_compatible(initial, last):
