@@ -63,16 +63,18 @@ def by_lines(job: Job, inputs: Inputs) -> Verdict:
     """Count the lines of Python that run. The count is exact, so three tiny inputs show even a small square term."""
     with inputs.lend(3 * STEP) as module:
         job.prepare(module)()  # Loads and caches what it needs.
-    first, second, third = (_point(job, inputs, steps * STEP) for steps in (1, 2, 3))
-    linear, square = _fit(first, second, third)
-    if square * FAR > linear:
-        # With n log n, or a cost that steps up once, the term fades on larger inputs.
-        sixth, twelfth = (_point(job, inputs, steps * STEP) for steps in (6, 12))
-        early, fits = square, [_fit(first, third, twelfth), _fit(third, sixth, twelfth)]
-        linear, square = min(fits, key=lambda fit: fit[1])
-        if square * FAR > linear and square > 0.6 * early:
-            return Verdict(True, f"{linear:.0f} n + {square:.3f} n^2 lines")
-    return Verdict(False, f"{linear:.0f} n lines")
+    points = [_point(job, inputs, steps * STEP) for steps in (1, 2, 3)]
+    linear, square = _fit(*points)
+    early = square
+    # With n log n, or a cost that steps up once, the term fades on larger inputs.
+    for steps in (6, 12, 24, 48):
+        if square * FAR <= linear or square <= 0.6 * early:
+            return Verdict(False, f"{linear:.0f} n lines")
+        if steps > 12 and square * points[-1][0] > linear / 2:
+            break  # It is plain already.
+        points.append(_point(job, inputs, steps * STEP))
+        linear, square = _fit(*points[-3:])
+    return Verdict(square * FAR > linear and square > 0.6 * early, f"{linear:.0f} n + {square:.3f} n^2 lines")
 
 
 def _point(job: Job, inputs: Inputs, size: int) -> tuple[int, int]:

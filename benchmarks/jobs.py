@@ -29,8 +29,7 @@ class Job(NamedTuple):
     prepare: Callable[[tfx_opt.Module], Work]
     """Does what is not to be measured, and returns what is."""
     dialects: frozenset[str] | None = None
-    """Those that it works on, if not all."""
-    is_pipeline: bool = False
+    """Those whose generated shapes it gets, if not all."""
 
 
 def all_jobs(scratch: Path, patterns: list[str]) -> list[Job]:
@@ -39,7 +38,7 @@ def all_jobs(scratch: Path, patterns: list[str]) -> list[Job]:
     def is_wanted(name: str) -> bool:
         return any(fnmatch(name, pattern) for pattern in patterns)
 
-    jobs = [_pass_job(name) for name in pass_names() if is_wanted(name)]
+    jobs = [_pass_job(name, name in patterns) for name in pass_names() if is_wanted(name)]
     jobs.append(Job("run-bef", bef_steps.running, frozenset({"tfrt"})))
     for format in all_formats():
         path = scratch / format.name
@@ -54,11 +53,13 @@ def dialects_in(module: tfx_opt.Module) -> frozenset[str]:
     return frozenset(op.name.partition(".")[0] for op in module.walk()) - {"builtin", "func"}
 
 
-def _pass_job(name: str) -> Job:
+def _pass_job(name: str, is_named: bool) -> Job:
     definition, invocation = find_pass(name), repeating.invocation(name)
     is_general = not definition.function.__module__.startswith("tfx_opt.dialects.")
     dialects = None if is_general else dialects_in(repeating.example(name)) or None
-    return Job(name, lambda module: partial(tfx_opt.run_pipeline, module, invocation), dialects, not definition.anchor)
+    if not (definition.anchor or is_named):
+        dialects = frozenset()  # A pipeline is slow, and each of its passes gets the shapes.
+    return Job(name, lambda module: partial(tfx_opt.run_pipeline, module, invocation), dialects)
 
 
 def _writing(format: str, path: Path, module: tfx_opt.Module) -> Work:

@@ -9,6 +9,7 @@ from pathlib import Path
 import tfx_opt
 from tfx_opt.dialects.func import Func, functions_in
 from tfx_opt.ir import Block, Operation, Value
+from tfx_opt.ir.locations import NameLoc
 from tfx_opt.ir.spec import TERMINATOR
 from tfx_opt.ir.symbols import rename_references, symbol_name, symbol_uses, visibility
 from tfx_opt.ir.verifier import verify
@@ -75,9 +76,10 @@ def _lengthen(function: Func, count: int, is_chained: bool) -> None:
 
 
 def _longer_regions(module: tfx_opt.Module, count: int) -> None:
-    """Those of the graphs, clusters and loops in the public functions."""
+    """Those of the graphs, clusters and loops in the public functions, and of graphs outside any."""
     public = [function for function in functions_in(module) if visibility(function) == "public"]
     holders = [op for function in public for block in function.regions[0].blocks for op in block]
+    holders += [op for op in module.body if not symbol_name(op)]
     for block in [block for op in holders for region in op.regions for block in region.blocks]:
         originals = [op for op in block if TERMINATOR not in op.spec.traits]
         for number in range(count if originals else 0):
@@ -91,6 +93,9 @@ def _add_copies(
     for op in ops:
         copy = op.clone(values)
         block.insert(copy, before)
+        for inner in copy.walk():
+            if isinstance(inner.location, NameLoc):  # Options name nodes by these.
+                inner.set_location(NameLoc(inner.location.name + suffix))
         if name := symbol_name(op):
             copy.set_attr("sym_name", new_names[name])
             rename_references(copy, new_names)

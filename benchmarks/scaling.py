@@ -22,7 +22,7 @@ from pathlib import Path
 import growth
 from jobs import Job, all_jobs
 from repeating import EXAMPLES
-from workloads import SHAPES, Workload, workloads
+from workloads import FALLBACK_SHAPES, SHAPES, Workload, workloads
 
 import tfx_opt
 from tfx_opt.formats.options import FormatError
@@ -62,6 +62,11 @@ def sweep(chosen: Iterable[Workload], judge: Judge, is_verbose: bool) -> list[tu
     return runs
 
 
+def _without_runs(jobs: list[Job], runs: list[tuple[str, bool]]) -> list[Job]:
+    measured = {name for name, _ in runs}
+    return [job for job in jobs if job.name not in measured]
+
+
 def _excuse(job: Job, workload: Workload) -> str | None:
     shape = workload.title.partition(",")[0]
     return next(
@@ -90,10 +95,13 @@ def main() -> int:
         jobs = all_jobs(Path(scratch), args.jobs or ["*"])
         if unknown := [pattern for pattern in args.jobs if not any(fnmatch(job.name, pattern) for job in jobs)]:
             sys.exit(f"there is no job {unknown[0]}")
-        runs = sweep(workloads(args.shape or SHAPES, jobs, with_pipelines=bool(args.jobs)), judge, args.verbose)
+        runs = sweep(workloads(args.shape or SHAPES, jobs), judge, args.verbose)
+        # The example of a pass that only checks is one that it refuses, and may be of the wrong dialect.
+        left = [job._replace(dialects=None) for job in _without_runs(jobs, runs) if not args.shape]
+        runs += sweep(workloads(FALLBACK_SHAPES, left), judge, args.verbose)
     measured, too_steep = {name for name, _ in runs}, sum(is_steep for _, is_steep in runs)
     print(f"{len(runs)} runs of {len(measured)} jobs: {too_steep} grew too fast or crashed")
-    missed = [] if args.shape else [job.name for job in jobs if job.name not in measured]
+    missed = [] if args.shape else [job.name for job in _without_runs(jobs, runs)]
     if missed:
         print(f"no input suits {', '.join(missed)}")
     return int(bool(too_steep or missed or not runs))

@@ -63,6 +63,7 @@ FORMS: dict[Shape, dict[str, str]] = {
 }
 """For each shape, the pipelines that bring it to the forms that different passes work on."""
 SHAPES = ["example", *[shape.__name__ for shape in FORMS]]
+FALLBACK_SHAPES = ["layers", "tpu_variables"]
 
 
 class Workload(NamedTuple):
@@ -71,15 +72,13 @@ class Workload(NamedTuple):
     jobs: list[Job]
 
 
-def workloads(shapes: list[str], jobs: list[Job], *, with_pipelines: bool) -> Iterator[Workload]:
-    """Without `with_pipelines`, a named pipeline gets only its example, since its passes get the rest."""
+def workloads(shapes: list[str], jobs: list[Job]) -> Iterator[Workload]:
     if "example" in shapes:
         for job in jobs:
             if is_pass(job.name):
                 yield from _examples(job)
-    jobs = [job for job in jobs if with_pipelines or not job.is_pipeline]
     for shape, forms in FORMS.items():
-        for form, pipeline in forms.items() if shape.__name__ in shapes else ():
+        for form, pipeline in forms.items() if jobs and shape.__name__ in shapes else ():
             inputs = Inputs(partial(_generate, shape, pipeline))
             dialects = dialects_in(inputs.original(STEP))
             suited = [job for job in jobs if job.dialects is None or job.dialects & dialects]
