@@ -48,8 +48,9 @@ def make(
     """A new op of the dialect of `op`, by default with its result type. An attribute that is None is left out."""
     full_name = f"{op.spec.dialect}.{name}"
     declared = spec_for(full_name).attributes
-    made = {key: as_declared(value, declared[key]) for key, value in attributes.items() if value is not None}
-    return build.op(full_name, operands, [type or op.result.type], made).result
+    made = {key: as_declared(value, declared.get(key)) for key, value in attributes.items()}
+    given = {key: attribute for key, attribute in made.items() if attribute is not None}
+    return build.op(full_name, operands, [type or op.result.type], given).result
 
 
 def producer(value: Value, name: str) -> Operation | None:
