@@ -74,6 +74,13 @@ def test_other_ops_keep_the_results_of_their_first_cases():
     assert len(not_lowered) < len(ops) / 10  # Some have strings, or sizes that depend on the data.
 
 
+@pytest.mark.parametrize(("width", "windows"), [(0, 0), (1, 1), (4, 2), (5, 3)])
+def test_same_padding_of_an_open_size_gives_an_empty_axis_no_window(width, windows):
+    case = Case("MaxPool", make(F32, 1, 1, width, 2), ksize=[1, 1, 4, 1], strides=[1, 1, 2, 1], padding="SAME")
+    [result] = lowered_results(case, [np.empty((1, 1, windows, 2), F32)], "dynamic")
+    assert result.shape == (1, 1, windows, 2)
+
+
 def per_pixel(function, images=COLOURS):
     return np.apply_along_axis(lambda pixel: function(*pixel), -1, images)
 

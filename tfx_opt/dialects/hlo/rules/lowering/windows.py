@@ -24,8 +24,8 @@ Margins = list[tuple[Size, Size]]
 
 
 def _same_padding(extent: Size, span: int, step: int) -> Size:
-    """On both sides together."""
-    return span - 1 if 1 in (span, step) else larger(span - 1 - (extent - 1) % step, 0)
+    """On both sides together. HLO's remainder has the sign of its dividend, which must not be negative."""
+    return span - 1 if 1 in (span, step) else larger(span - 1 - (extent + (step - 1)) % step, 0)
 
 
 class Windows:
