@@ -66,7 +66,8 @@ class Judge:
         """Makes the calls, and raises `Miss` at a result that no difference between the runtimes explains."""
         run, numbers = TARGETS[target].load(written), list(self._calls_for(target))
         if target != "tflite":
-            yield from self._compare(run, numbers, leeway.is_undefined)
+            may_differ = leeway.differs_in_xla if target in ("stablehlo", "hlo") else leeway.is_undefined
+            yield from self._compare(run, numbers, may_differ)
             return
         safe = [number for number in numbers if not self._stops_tflite(written.file, number)]
         if safe != numbers and "state" in self._program.features:

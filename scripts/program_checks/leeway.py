@@ -48,6 +48,12 @@ def is_undefined(run: Run) -> bool:
     return run.op in _ORDERING and run.takes(np.isnan)
 
 
+def differs_in_xla(run: Run) -> bool:
+    """XLA turns a product with a cast boolean into a selection, so that 0 times a NaN or an infinity is 0."""
+    is_masked = run.op == "Mul" and not run.is_finite and any(np.isin(array, (0, 1)).all() for array in run.operands)
+    return is_masked or is_undefined(run)
+
+
 def differs_in_tfl(run: Run) -> bool:
     """As in TFLite, our kernels of its maxima and minima lose a NaN or keep it by the order of their operands."""
     return is_undefined(run) or (run.op in ("Max", "Maximum", "Min", "Minimum") and run.takes(np.isnan))
