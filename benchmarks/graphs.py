@@ -109,6 +109,15 @@ def call_chain(size: int) -> str:
     return "".join(functions) + _function("private @shared", [_unary("%v1", "Sin", "%v0")], "%v1")
 
 
+def nested_calls(size: int) -> str:
+    """Each function has work of its own before it calls the next."""
+    count, functions = size // 4, []
+    for i in range(count):
+        lines = [_unary("%v1", "Sin", "%v0"), _call("%v2", "PartitionedCall", f"g{i + 1}", {"%v1": FLOATS})]
+        functions.append(_function(f"private @g{i}" if i else "@main", lines, "%v2"))
+    return "".join(functions) + _function(f"private @g{count}", [], "%v0")
+
+
 def many_calls(size: int) -> str:
     """Calls in a row of one function, which is as long as they are many."""
     count = size // 2

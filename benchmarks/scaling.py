@@ -32,8 +32,7 @@ EXPECTED = {
     ("tf-test-resource-alias-analysis", "example"): "each remark lists every alias",
     ("tf-executor-island-coarsening", "nested_*"): "each node has a guard for every level around it",
     ("*-functionalize-control-flow", "nested_deciders"): "each level orders all the nodes inside it",
-    ("*-saved-model", "nested_deciders"): "it functionalizes",
-    ("read-meta-graph", "nested_deciders"): "it functionalizes",
+    ("inline", "nested_calls"): "each level is simplified with all that was inlined into it",
 }
 """The jobs and shapes that are known to have a square term, and why. docs/performance.md has their figures."""
 

@@ -36,6 +36,7 @@ FORMS: dict[Shape, dict[str, str]] = {
     graphs.many_devices: {"functional": "", "launches": "tf-device-attribute-to-launch", "islands": ISLANDS},
     graphs.many_loops: {"functional": "", "regions": "tf-functional-control-flow-to-regions", "islands": ISLANDS},
     graphs.call_chain: PLAIN_FORMS,
+    graphs.nested_calls: {"functional": ""},
     graphs.many_calls: {"functional": ""},
     graphs.many_branches: {"functional": "", **LOWERED_FORMS},
     graphs.nested_frames: {"islands": ""},
