@@ -108,8 +108,12 @@ def model_cases(rng: random.Random, args: argparse.Namespace) -> Iterator[Case]:
 
 
 def typed_arguments(function: tfx_opt.Func) -> set[tuple[object, ...]]:
-    """By key or by variable, since the order of a signature's variables means nothing."""
-    return {(type, *attributes.values()) for type, attributes in zip(function.type.inputs, function.argument_attrs())}
+    """By key or by variable, since the order of a signature's variables means nothing.
+
+    Nor does the number that tells apart two variables of one name.
+    """
+    names = [[re.sub(r"(_\d+)+$", "", str(value)) for value in each.values()] for each in function.argument_attrs()]
+    return {(type, *own) for type, own in zip(function.type.inputs, names)}
 
 
 def write_and_read(data: bytes, path: str) -> None:
