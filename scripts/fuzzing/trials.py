@@ -55,7 +55,7 @@ def attempt(trial: Callable[[], object]) -> str:
         return "refused"
     except (Exception, HangError) as error:
         cause = error.__cause__ or error
-        frame = traceback.extract_tb(cause.__traceback__)[-1]
+        frame = traceback.extract_tb(cause.__traceback__ or error.__traceback__)[-1]
         return f"{Path(frame.filename).name}:{frame.lineno}: {type(cause).__name__}: {str(cause)[:200]}"
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

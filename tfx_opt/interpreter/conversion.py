@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypeVar, cast
 
@@ -125,6 +126,10 @@ def to_tensor(given: object, type: Type | None) -> Array:
 
 
 def _to_strings(array: Array) -> Array:
+    if array.dtype.kind == "U":
+        codes = np.frombuffer(array.tobytes(), f"{array.dtype.byteorder}u4")
+        if (codes > sys.maxunicode).any():
+            raise ValueError("its text is damaged: it holds a number that is no character")
     items = array.ravel().tolist()
     if all(isinstance(item, bytes) for item in items):
         return array.astype(object, copy=False)

@@ -6,6 +6,7 @@ import pytest
 
 from tfx_opt import DiagnosticError
 from tfx_opt.interpreter.archives import Archive
+from tfx_opt.interpreter.conversion import to_tensor
 
 
 def archive_of(method=zipfile.ZIP_STORED, shape=(2,)):
@@ -27,3 +28,9 @@ def test_damaged_compression_is_an_error(method):
 def test_a_size_past_64_bits_is_an_error():
     with pytest.raises(DiagnosticError, match="cannot read the array 'x'"):
         Archive(archive_of(shape=(10**30,)), "in.npz")["x"]
+
+
+def test_text_that_is_no_unicode_is_refused():
+    assert to_tensor(np.array(["é"], ">U1"), None).tolist() == ["é".encode()]
+    with pytest.raises(ValueError, match="no character"):
+        to_tensor(np.frombuffer(b"\xff" * 4, "U1"), None)

@@ -7,6 +7,7 @@ from saved_models import CheckpointWriter, table
 from tfx_opt import load
 from tfx_opt.dialects.tf import protos
 from tfx_opt.dialects.tf.protos import text_pieces
+from tfx_opt.formats.graphdef.files import read_message
 from tfx_opt.formats.saved_model.importer import import_saved_model
 from tfx_opt.ir import DiagnosticError
 
@@ -72,3 +73,8 @@ def test_a_part_of_a_checkpoint_is_named(tmp_path, name):
     CheckpointWriter().write(tmp_path)
     with pytest.raises(DiagnosticError, match=r"part of a checkpoint.*\nhint: give the .meta file"):
         load(str(tmp_path / "variables" / name))
+
+
+def test_a_stray_byte_for_an_enum_is_an_error():
+    with pytest.raises(DiagnosticError, match="Error parsing Protobuf"):
+        read_message("GraphDef", b'node { attr { key: "T" value { type: \xa0 } } }', "graph.pbtxt")

@@ -113,6 +113,8 @@ def parse_text(name: str, text: str | bytes) -> Proto:
         offset = min(start + (error.GetColumn() or 1) - 1, len(text))
         line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
         raise ProtoError(reason.removeprefix(f"'{piece}': ")[:_LONGEST_REASON], line, column) from None
+    except SystemError:  # From protobuf's C code, when it looks up a name that it cannot encode.
+        raise ProtoError("a byte that is not UTF-8 stands where an enum's name should") from None
     except ValueError as error:  # Such as an enum's number that does not fit 32 bits.
         raise ProtoError(str(error)) from None
 
