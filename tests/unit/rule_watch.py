@@ -1,6 +1,5 @@
 """Finds every rule, pattern and fold of the package, and judges single rewrites as the drivers make them."""
 
-import gc
 import inspect
 import math
 import pkgutil
@@ -21,8 +20,10 @@ from tfx_opt.rewrite import driver, folding
 from tfx_opt.rewrite.conversion import Conversion
 from tfx_opt.rewrite.conversion_driver import ConversionDriver
 from tfx_opt.rewrite.conversion_rules import Renaming
+from tfx_opt.rewrite.large_conversion import LargeConversion
 from tfx_opt.rewrite.registry import fold
 from tfx_opt.rewrite.rule_set import RuleSet
+from tfx_opt.rewrite.watching import is_ours
 
 STEPS, ROUNDING = 500, 0.03
 SETTINGS = Settings({}, seed=0, trials=2, tolerance=1e-4, max_steps=STEPS)
@@ -38,21 +39,22 @@ def name_of(rule, root):
     if isinstance(rule, Renaming):
         return f"rename {root} to {rule._new.name}"
     function = inspect.unwrap(getattr(rule, "func", rule))
-    package, *folders, file = function.__module__.replace(".dialects.", ".").split(".")
-    return f"{folders[0]}.{file}.{function.__code__.co_name}" if package == "tfx_opt" else None
+    parts = str(function.__module__).replace(".dialects.", ".").split(".")
+    return f"{parts[1]}.{parts[-1]}.{function.__code__.co_name}" if is_ours(function) else None
 
 
 def declared_rules():
     """By name: each root op, what holds the rule for it, and the rule. One that a pass makes comes when it is tried."""
-    for module in pkgutil.walk_packages(tfx_opt.__path__, "tfx_opt."):
-        if module.name.startswith(("tfx_opt.dialects.", "tfx_opt.passes.")):
-            import_module(module.name)
+    names = [module.name for module in pkgutil.walk_packages(tfx_opt.__path__, "tfx_opt.")]
+    modules = [import_module(name) for name in names if name.startswith(("tfx_opt.dialects.", "tfx_opt.passes."))]
+    holders = [each for module in modules for each in vars(module).values() if isinstance(each, RuleSet | Conversion)]
     rules = defaultdict(list)
-    for holder in gc.get_objects():
-        if type(holder) in (RuleSet, type(fold)) or Conversion in type(holder).__mro__:
-            for root, items in (holder._rules if isinstance(holder, Conversion) else holder._items).items():
-                for rule in items:
-                    rules[name_of(rule, root)].append((root, holder, rule))
+    for holder in dict.fromkeys([fold, *holders]):
+        for root in list(holder.waiting) if isinstance(holder, LargeConversion) else ():
+            holder.rules_for(root)
+        for root, items in (holder._rules if isinstance(holder, Conversion) else holder._items).items():
+            for rule in items:
+                rules[name_of(rule, root)].append((root, holder, rule))
     return {name: places for name, places in rules.items() if name}
 
 
