@@ -82,6 +82,11 @@ def counted_tensors(count):
     tfx_opt.load(nodes.encode())
 
 
+def dimension(size):
+    node = saved_models.node("x", "Placeholder", dtype="type: DT_FLOAT", shape=f"shape {{ dim {{ size: {size} }} }}")
+    read(tfx_opt.to_text(tfx_opt.load(node.encode())))
+
+
 def bef_with(attribute):
     module = read(f"func.func @f() {{\n{holding(attribute)}\ntfrt.return\n}}")
     tfx_opt.load(b"".join(export_module(module)))
@@ -126,6 +131,7 @@ LIMITS = [
     (binary_messages, 100, 103, "nested more than 100 deep"),
     (text_messages, 1000, 30_000, "nested too deeply"),
     (counted_tensors, 2, 2**20 + 1, "counts tensors, and cannot be"),
+    (dimension, 10**18 - 1, 10**18, "past the limit of 18 digits"),
     (checkpoint_key, 65_536, 65_537, "a key is longer than the limit of 64 KB"),
     (bef_arrays, 200, 201, "cannot be nested"),
     (bef_rank, 255, 256, "more than 255 dimensions"),

@@ -13,6 +13,8 @@ Dims = Shape | None
 SCALAR: Shape = ()
 VECTOR: Shape = (DYNAMIC,)
 MAX_RANK = 254
+MAX_SIZE = 10**18 - 1
+"""Of a dimension. Text holds no more digits, so a larger one could not be read back."""
 
 
 class ShapeError(ValueError):

@@ -11,6 +11,7 @@ from tfx_opt.formats.bytecode.layout import DYNAMIC_SIZE
 from tfx_opt.ir import DYNAMIC, F64, Attribute, DiagnosticError, Location, Shape, StringAttr, Type
 from tfx_opt.ir.locations import LocationAttr, Source
 from tfx_opt.ir.spelling import from_bytes, printable
+from tfx_opt.shapes.dims import MAX_SIZE
 from tfx_opt.text.reader import Reader
 from tfx_opt.text.syntax.core import MAX_ALIAS_GROWTH
 
@@ -18,7 +19,6 @@ Kind = TypeVar("Kind")
 
 AS_TEXT = "have the tool that wrote it print it as text, in generic form"
 _MAX_REPEATS = 8
-_MAX_SIZE = 10**18 - 1  # As in text.
 
 
 class Slot:
@@ -79,7 +79,7 @@ class Entry(Cursor):
 
     def shape(self) -> Shape:
         sizes = self.integers()
-        if any(not 0 <= size <= _MAX_SIZE and size != DYNAMIC_SIZE for size in sizes):
+        if any(not 0 <= size <= MAX_SIZE and size != DYNAMIC_SIZE for size in sizes):
             raise self.error("a size is negative, or too large")
         return tuple([max(size, DYNAMIC) for size in sizes])
 

@@ -9,6 +9,7 @@ from tfx_opt.dialects.tf.ops.tf_type import drop_subtypes
 from tfx_opt.dialects.tf.protos import Proto
 from tfx_opt.formats.graphdef.errors import GraphError
 from tfx_opt.ir import DYNAMIC, Shape, Type
+from tfx_opt.shapes.dims import MAX_SIZE
 
 
 def element_of(dtype: int) -> Type:
@@ -34,7 +35,10 @@ def value_dtype_of(type: Type) -> int:
 def shape_of(proto: Proto) -> Shape | None:
     if proto.unknown_rank:
         return None
-    return tuple([max(dimension.size, DYNAMIC) for dimension in proto.dim])
+    shape = tuple([max(dimension.size, DYNAMIC) for dimension in proto.dim])
+    if shape and max(shape) > MAX_SIZE:
+        raise GraphError(f"the size {max(shape)} is past the limit of 18 digits")
+    return shape
 
 
 def write_shape(shape: Shape | None, proto: Proto) -> None:

@@ -21,6 +21,7 @@ from tfx_opt.formats.saved_model.folder import Folder, file_error
 from tfx_opt.formats.saved_model.sorted_table import checksum, read_table
 from tfx_opt.ir import DenseElementsAttr, DenseStringsAttr, ElementsAttr, TensorType, Type
 from tfx_opt.ir.elements import element_bytes, is_numeric
+from tfx_opt.shapes.dims import MAX_SIZE
 
 Box = Sequence[range]
 """A part of a tensor: the indices that it covers along each axis."""
@@ -141,7 +142,8 @@ def _v1_files(folder: Folder, prefix: str) -> list[str]:
 
 def _shape(entry: Proto) -> tuple[int, ...]:
     shape = tuple([dimension.size for dimension in entry.shape.dim])
-    if entry.shape.unknown_rank or min(shape, default=0) < 0 or len(shape) > 32 or math.prod(shape) >> 63:
+    is_in_range = all(0 <= size <= MAX_SIZE for size in shape)
+    if entry.shape.unknown_rank or not is_in_range or len(shape) > 32 or math.prod(shape) >> 63:
         raise CorruptError("its shape is not a valid one")
     return shape
 

@@ -10,9 +10,7 @@ from tfx_opt.dialects.tf.shapes.refinement import meet
 from tfx_opt.dialects.tf.shapes.registry import Result, ShapeFunction, shape_function
 from tfx_opt.ir import DYNAMIC, Operation, TensorType, Type
 from tfx_opt.ir.types import UNINFERRED
-from tfx_opt.shapes.dims import ShapeError, require
-
-_LARGEST_SIZE = 2**63 - 1
+from tfx_opt.shapes.dims import MAX_SIZE, ShapeError, require
 
 
 def has_shape_function(op_name: str) -> bool:
@@ -92,5 +90,5 @@ def returned_types(function: ShapeFunction, query: Query, types: list[Type]) -> 
 def _as_type(result: Result, element: Type) -> TensorType:
     if isinstance(result, TensorType):
         return result
-    require(all(DYNAMIC <= size <= _LARGEST_SIZE for size in result or ()), "a dimension is out of range")
+    require(all(DYNAMIC <= size <= MAX_SIZE for size in result or ()), "a dimension is out of range")
     return TensorType(result, element)
