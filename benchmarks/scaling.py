@@ -29,7 +29,7 @@ from tfx_opt.formats.options import FormatError
 from tfx_opt.ir.hazards import avoiding_hazards
 
 EXPECTED = {
-    ("tf-test-resource-alias-analysis", "example"): "each remark lists every alias",
+    ("tf-test-resource-alias-analysis", "*"): "each remark lists every alias",
     ("tf-executor-island-coarsening", "nested_*"): "each node has a guard for every level around it",
     ("*-functionalize-control-flow", "nested_deciders"): "each level orders all the nodes inside it",
     ("inline", "nested_calls"): "each level is simplified with all that was inlined into it",
