@@ -151,3 +151,11 @@ func.func @whole_slice_of_six_axes(%x: tensor<1x2x1x2x1x2xf32>) -> tensor<1x2x1x
   %y = "tf.Slice"(%x, %begin, %size) : (tensor<1x2x1x2x1x2xf32>, tensor<6xi32>, tensor<6xi32>) -> tensor<1x2x1x2x1x2xf32>
   return %y : tensor<1x2x1x2x1x2xf32>
 }
+
+// CHECK-LABEL: func.func @product_without_terms(
+// CHECK-NOT: tfl.fully_connected
+// CHECK: tfl.mul
+func.func @product_without_terms(%x: tensor<?x0xf32>, %w: tensor<3x0xf32>) -> tensor<?x3xf32> {
+  %y = "tf.MatMul"(%x, %w) {transpose_b = true} : (tensor<?x0xf32>, tensor<3x0xf32>) -> tensor<?x3xf32>
+  return %y : tensor<?x3xf32>
+}

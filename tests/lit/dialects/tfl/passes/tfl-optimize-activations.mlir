@@ -328,3 +328,11 @@ func.func private @fake_quantized_nan(%x: tensor<2x2xf32>, %w: tensor<2x2xf32>) 
   %3 = tfl.add(%0, %2) <{fused_activation_function = "NONE"}> : (tensor<2x2xf32>, tensor<2xf32>) -> tensor<2x2xf32>
   return %3 : tensor<2x2xf32>
 }
+
+// CHECK-LABEL: func.func @empty_bias(
+// CHECK-NEXT: return %arg0
+func.func @empty_bias(%x: tensor<?x0xf32>) -> tensor<?x0xf32> {
+  %bias = arith.constant dense<> : tensor<0xf32>
+  %y = tfl.add(%x, %bias) <{fused_activation_function = "RELU"}> : (tensor<?x0xf32>, tensor<0xf32>) -> tensor<?x0xf32>
+  return %y : tensor<?x0xf32>
+}

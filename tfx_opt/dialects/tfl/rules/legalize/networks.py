@@ -31,8 +31,22 @@ from tfx_opt.rewrite.expressions import OpExpression
 _MOST_MATRIX_AXES = 5
 
 
+def _without_terms(x: Value, y: Value, node: Operation) -> OpExpression | None:
+    """A dense layer of no inputs miscounts its rows and skips its bias. Sums of nothing are the zeros to give."""
+    left = -2 if node.get_flag("transpose_a") or node.get_flag("adj_x") else -1
+    right = -1 if node.get_flag("transpose_b") or node.get_flag("adj_y") else -2
+    depths = [factor.type.shape[axis] for factor, axis in ((x, left), (y, right)) if factor.type.shape]
+    if 0 not in depths or not x.type.element is y.type.element is node.result.type.element:
+        return None
+    rows = tf.ExpandDims(tf.Sum(x, scalar(left, I32), keep_dims=False), scalar(-1, I32))
+    columns = tf.ExpandDims(tf.Sum(y, scalar(right, I32), keep_dims=False), scalar(-2, I32))
+    return tf.Mul(rows, columns)
+
+
 @LEGALIZE.op("tf.MatMul")
 def multiply_matrices(x: Value, y: Value, *, node: Operation, draft: Draft) -> Term:
+    if (zeros := _without_terms(x, y, node)) is not None:
+        return zeros
     rows = draft(permuted(x, (1, 0))) if node.get_flag("transpose_a") else x
     weights = y if node.get_flag("transpose_b") else draft(permuted(y, (1, 0)))
     return tfl.fully_connected(rows, weights, no_value(), keep_num_dims=False, weights_format="DEFAULT", **PLAIN)
@@ -40,6 +54,8 @@ def multiply_matrices(x: Value, y: Value, *, node: Operation, draft: Draft) -> T
 
 @LEGALIZE.op("tf.BatchMatMul", "tf.BatchMatMulV2", "tf.BatchMatMulV3")
 def multiply_batches(x: Value, y: Value, *, node: Operation) -> Term:
+    if (zeros := _without_terms(x, y, node)) is not None:
+        return zeros
     return tfl.batch_matmul(x, y, adj_x=node.get_flag("adj_x"), adj_y=node.get_flag("adj_y"))
 
 

@@ -97,3 +97,16 @@ def add_computed_zero(op: Operation, build: Builder) -> Value | None:
         if not is_float(x) or take_hazard(op, "takes y - y for 0, which it is not if y is infinite or NaN"):
             return x
     return None
+
+
+@rules(
+    "tfl.add", "tfl.sub", "tfl.mul", "tfl.div", "tfl.maximum", "tfl.minimum", "tfl.pow", "tfl.squared_difference",
+    "tfl.floor_div", "tfl.floor_mod",
+)  # fmt: skip
+def keep_empty_operand(op: Operation, build: Builder) -> Value | None:
+    """There is nothing to compute, and the interpreter crashes as it broadcasts an empty constant."""
+    for x, other in (op.operands, op.operands[::-1]):
+        is_empty = x.type is op.result.type and other.type.size == 0
+        if is_empty and broadcasts_into(other.type.shape, x.type.shape):
+            return x
+    return None
