@@ -49,9 +49,9 @@ def is_undefined(run: Run) -> bool:
 
 
 def differs_in_xla(run: Run) -> bool:
-    """XLA turns a product with a cast boolean into a selection, so that 0 times a NaN or an infinity is 0."""
+    """XLA turns a product with a cast boolean into a selection, and its larger reductions may lose a NaN."""
     is_masked = run.op == "Mul" and not run.is_finite and any(np.isin(array, (0, 1)).all() for array in run.operands)
-    return is_masked or is_undefined(run)
+    return is_masked or is_undefined(run) or (run.op in ("Max", "Min") and run.takes(np.isnan))
 
 
 def differs_in_tfl(run: Run) -> bool:
@@ -94,7 +94,7 @@ def _runs_of(line: Line, scope: Scope) -> list[Run]:
     runs = []
 
     def note(op: str, operands: Sequence[Any], attributes: Any, results: Sequence[Any], *_: Any, **__: Any) -> None:
-        runs.append(Run(op, _numbers(operands), _numbers(results)))
+        runs.append(Run(tf.compat.as_str(op), _numbers(operands), _numbers(results)))
 
     op_callbacks.add_op_callback(note)
     try:
