@@ -30,8 +30,8 @@ NOT_RUN_HERE = {
     "CONTRIBUTING.md": None,
 }
 """The test that follows each of these pages, or None if the page shows only fragments of the package and its tests."""
-NOT_RUN = re.compile(r"pip install|benchmarks/|scripts/")
-"""CI runs the commands that install. The others measure, or compare with another runtime."""
+NOT_RUN = re.compile(r"pip install|pytest |benchmarks/|scripts/")
+"""CI runs the commands that install or test. The others measure, or compare with another runtime."""
 
 
 def each(pages):

@@ -22,6 +22,7 @@ OTHERS = {
     "tf-opt", "tf-mlir-translate", "stablehlo-translate", "tfx-convert", "tfx-translate", "hlo-proto",
     # Flags of scripts, of a plugin and of tf-opt; parts of flags; suites.
     "--record", "--tool", "--chain-size", "-fail-to-fetch-local-device-manager", "-via-builder", "stablehlo-controls",
+    "--trust-refusals",
     # An attribute, and ops that are said to be absent or generic.
     "tf.devices", "tfrt_test.async_value_get", "shape.const_shape", "scf.for",
 }  # fmt: skip
