@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from tfx_opt.dialects.func import Func
-from tfx_opt.ir import Builder
+from tfx_opt.dialects.hlo.transforms.composites import call_decomposition
 from tfx_opt.pipeline import function_pass
 
 
@@ -10,5 +10,4 @@ def composite_to_call(function: Func, *, except_: tuple[str, ...] = ()) -> None:
     """Replace each `stablehlo.composite` with a call of its decomposition, unless its name is listed in `except`."""
     for op in function.walk("stablehlo.composite"):
         if op.get_str("name") not in except_:
-            callee = {"callee": op.attributes["decomposition"]}
-            op.replace_with(Builder.before(op).op("func.call", op.operands, op.result_types, callee))
+            call_decomposition(op)

@@ -69,7 +69,7 @@ def static_iota(op: Operation, build: Rewriter) -> Value | None:
     return make(build, op, "iota", type=type, iota_dimension=value_of(op, "iota_dimension")) if type else None
 
 
-def _all_constant(values: Sequence[Value]) -> list[list[int]] | None:
+def all_constant(values: Sequence[Value]) -> list[list[int]] | None:
     found = [numbers for numbers in map(constant_ints, values) if numbers is not None]
     return found if len(found) == len(values) else None
 
@@ -89,7 +89,7 @@ def _static_slice(
 
 @simplifies("real_dynamic_slice")
 def slice_with_known_bounds(op: Operation, build: Rewriter) -> Value | None:
-    bounds = _all_constant(op.operands[1:])
+    bounds = all_constant(op.operands[1:])
     return _static_slice(op, build, *bounds) if bounds else None
 
 
@@ -128,7 +128,7 @@ def slice_with_known_starts(op: Operation, build: Rewriter) -> Value | None:
 @simplifies("dynamic_pad")
 def static_pad(op: Operation, build: Rewriter) -> Value | None:
     x, value, *operands = op.operands
-    amounts = _all_constant(operands)
+    amounts = all_constant(operands)
     if not amounts or not x.type.has_static_shape or min(amounts[2], default=0) < 0:
         return None
     axes = zip(x.type.shape or (), *amounts)

@@ -8,6 +8,7 @@ from tfx_opt.analysis.calls import referenced_functions
 from tfx_opt.analysis.constants import constant_ints, small_ints
 from tfx_opt.dialects.hlo.ops.custom_calls import ANNOTATIONS, SHAPE_ASSERTION, assertion_message
 from tfx_opt.dialects.hlo.ops.values import attribute_for
+from tfx_opt.dialects.hlo.rules.canonical.dynamic import all_constant
 from tfx_opt.ir import Builder, DenseElementsAttr, Operation, SymbolTables, TensorType, Value
 from tfx_opt.ir.types import shapes_are_compatible
 
@@ -36,18 +37,13 @@ def refine_custom_call(call: Operation) -> Operation | None:
 
 
 def _settle_assertion(call: Operation) -> None:
-    known = _constants(call.operands)
+    known = all_constant(call.operands)
     if known is None:
         return
     if not all(known[0]):
         sizes = [number for numbers in known[1:] for number in numbers]
         raise call.plain_error(assertion_message(call.get_str("error_message") or "a shape assertion fails", sizes))
     call.erase()
-
-
-def _constants(values: Sequence[Value]) -> list[list[int]] | None:
-    found = [numbers for numbers in map(constant_ints, values) if numbers is not None]
-    return found if len(found) == len(values) else None
 
 
 def _set_shape(value: Value, shape: Sequence[int] | None) -> None:
@@ -61,7 +57,7 @@ def _apply_shape_operands(call: Operation) -> None:
     kept = len(call.operands) - len(call.results)
     if kept < 0 or small_ints(call.attributes.get(_SHAPE_OPERANDS)) != list(range(kept, len(call.operands))):
         return
-    if (shapes := _constants(call.operands[kept:])) is None:
+    if (shapes := all_constant(call.operands[kept:])) is None:
         return
     for result, shape in zip(call.results, shapes):
         _set_shape(result, shape)
@@ -87,7 +83,7 @@ def _random_bits(call: Operation) -> Operation | None:
 
 def _reduce_window(call: Operation) -> Operation | None:
     name, count = "stablehlo.reduce_window", 2 * len(call.results)
-    window, bodies = _constants(call.operands[count:]), referenced_functions(call, SymbolTables())
+    window, bodies = all_constant(call.operands[count:]), referenced_functions(call, SymbolTables())
     if window is None or len(window) != len(_WINDOW) or len(bodies) != 1 or len(bodies[0].regions[0].blocks) != 1:
         return None
     *lists, padding = window

@@ -5,7 +5,8 @@ from __future__ import annotations
 from tfx_opt.analysis.calls import CallGraph, callee_of
 from tfx_opt.dialects.builtin import Module
 from tfx_opt.dialects.func import Func
-from tfx_opt.ir import Builder, Operation
+from tfx_opt.dialects.hlo.transforms.composites import call_decomposition
+from tfx_opt.ir import Operation
 from tfx_opt.rewrite.inlining import can_inline, inline_call
 
 MAX_INLINED_OPS = 1_000_000
@@ -14,9 +15,7 @@ MAX_INLINED_OPS = 1_000_000
 def flatten(module: Module, main: Func) -> None:
     """What cannot be inlined stays a call."""
     for composite in module.walk("stablehlo.composite"):
-        attributes = {"callee": composite.attributes["decomposition"]}
-        call = Builder.before(composite).op("func.call", composite.operands, composite.result_types, attributes)
-        composite.replace_with(call.results)
+        call_decomposition(composite)
     graph = CallGraph(module)
     if recursive := graph.recursive_functions():
         raise recursive[0].plain_error(f"@{recursive[0].symbol} calls itself, so its sizes cannot be fixed")
